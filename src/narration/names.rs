@@ -1,0 +1,230 @@
+//! What things are called, in sentences and on the stage alike.
+
+use crate::cluster::{DRIVER, TaskKind};
+use crate::joins::Cause;
+use crate::run::Moment;
+use crate::scenario::{Algorithm, Cell, Family};
+use crate::side::Side;
+use crate::storage::{PageId, PileId, Role, Spot};
+use crate::tables::{Table, Tables};
+use crate::text::{Message, Name, Phrase, Working, grouped};
+use crate::trace::{Counter, Phase};
+
+/// The most of a user's value that a sentence quotes.
+const QUOTED_CHARS: usize = 20;
+
+pub fn cut(text: &str) -> String {
+    match text.char_indices().nth(QUOTED_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub fn signed(amount: i64) -> String {
+    format!("{}{}", if amount > 0 { "+" } else { "" }, grouped(amount))
+}
+
+pub fn algorithm(algorithm: Algorithm) -> Name {
+    match algorithm {
+        Algorithm::SimpleNestedLoop => Name::SimpleNestedLoop,
+        Algorithm::PageNestedLoop => Name::PageNestedLoop,
+        Algorithm::BlockNestedLoop => Name::BlockNestedLoop,
+        Algorithm::IndexNestedLoop => Name::IndexNestedLoop,
+        Algorithm::SortMerge => Name::SortMerge,
+        Algorithm::Hash => Name::Hash,
+        Algorithm::GraceHash => Name::GraceHash,
+        Algorithm::HybridHash => Name::HybridHash,
+        Algorithm::ReduceSide => Name::ReduceSide,
+        Algorithm::SecondarySort => Name::SecondarySort,
+        Algorithm::MapSide => Name::MapSide,
+        Algorithm::BucketMap => Name::BucketMap,
+        Algorithm::SortMergeBucket => Name::SortMergeBucket,
+        Algorithm::Spark => Name::Spark,
+        Algorithm::PrejoinedScan => Name::PrejoinedScan,
+    }
+}
+
+pub fn family(family: Family) -> Name {
+    match family {
+        Family::NestedLoops => Name::NestedLoops,
+        Family::Sorting => Name::Sorting,
+        Family::Hashing => Name::Hashing,
+        Family::Hadoop => Name::Hadoop,
+        Family::Hive => Name::Hive,
+        Family::Spark => Name::SparkFamily,
+    }
+}
+
+pub fn phase(phase: Phase, tables: &Tables) -> Phrase {
+    let table = |side| cut(tables.name(side));
+    let name = match phase {
+        Phase::Sort { side, pass } => return Name::SortPass.with(&[&table(side), &pass]),
+        Phase::Partition { side } => return Name::PartitionPhase.with(&[&table(side)]),
+        Phase::Exchange { side } => return Name::Exchange.with(&[&table(side)]),
+        Phase::Split { level } => return Name::Split.with(&[&level]),
+        Phase::Loops => Name::Loops,
+        Phase::CollectEntries | Phase::SortEntries { .. } | Phase::BuildTree => Name::BuildIndex,
+        Phase::Lookups => Name::Lookups,
+        Phase::Merge => Name::Merge,
+        Phase::Build => Name::Build,
+        Phase::Probe => Name::Probe,
+        Phase::JoinPairs => Name::JoinPairs,
+        Phase::Map => Name::Map,
+        Phase::Shuffle => Name::Shuffle,
+        Phase::MergeSegments => Name::MergeSegments,
+        Phase::Reduce => Name::Reduce,
+        Phase::Cache => Name::Cache,
+        Phase::MapJoin => Name::MapJoin,
+        Phase::Broadcast => Name::Broadcast,
+        Phase::JoinTasks => Name::JoinTasks,
+        Phase::Scan => Name::Scan,
+    };
+    name.phrase()
+}
+
+pub fn cause(cause: Cause) -> Phrase {
+    let reason = match cause {
+        Cause::NullKeys => Working::NullKeys,
+        Cause::BloomFilter => Working::BloomFilter,
+        Cause::PartFilledPages => Working::PartFilledPages,
+        Cause::FurtherPasses => Working::FurtherPasses,
+        Cause::BuildingIndex => Working::BuildingIndex,
+        Cause::ReadAgain => Working::ReadAgain,
+        Cause::Fetched => Working::Fetched,
+        Cause::FurtherLeaves => Working::FurtherLeaves,
+        Cause::MoreDataPages => Working::MoreDataPages,
+        Cause::FewerDataPages => Working::FewerDataPages,
+        Cause::KeptInMemory => Working::KeptInMemory,
+        Cause::ResidentShare => Working::ResidentShare,
+        Cause::MergeStopped => Working::MergeStopped,
+        Cause::EmptyPartner => Working::EmptyPartner,
+    };
+    reason.phrase()
+}
+
+/// Hadoop's counters, by Hadoop's names.
+pub fn hadoop_counters(algorithm: Algorithm) -> &'static [(&'static str, Counter)] {
+    match algorithm {
+        Algorithm::MapSide => &[("MAP_INPUT_RECORDS", Counter::MapInput), ("MAP_OUTPUT_RECORDS", Counter::Results)],
+        Algorithm::ReduceSide | Algorithm::SecondarySort => &[
+            ("MAP_INPUT_RECORDS", Counter::MapInput),
+            ("MAP_OUTPUT_RECORDS", Counter::MapOutput),
+            ("REDUCE_INPUT_GROUPS", Counter::ReduceGroups),
+            ("REDUCE_INPUT_RECORDS", Counter::ReduceInput),
+            ("REDUCE_OUTPUT_RECORDS", Counter::Results),
+        ],
+        _ => &[],
+    }
+}
+
+pub fn filter(table: &Table) -> String {
+    let condition = |filter: &crate::scenario::Filter| {
+        format!("{} = {}", cut(&table.columns[filter.column]), cut(&filter.equals.shown()))
+    };
+    table.spec.filter.as_ref().map(condition).unwrap_or_default()
+}
+
+/// The cell by which a person would know a row: its first text beside the key, or else its first other cell.
+pub fn nickname(table: &Table, row: u32) -> Option<(usize, String)> {
+    let others = || (0..table.columns.len()).filter(|&column| column != table.spec.key_column());
+    let column =
+        others().find(|&column| matches!(*table.cell(row, column), Cell::Text(_))).or_else(|| others().next())?;
+    Some((column, table.cell(row, column).shown()))
+}
+
+impl Moment<'_> {
+    pub fn table(&self, side: Side) -> String {
+        cut(self.run.tables.name(side))
+    }
+
+    pub fn side(&self, spot: Spot) -> Side {
+        self.run.row(spot).id.side().unwrap_or(Side::Left)
+    }
+
+    pub fn key(&self, spot: Spot) -> String {
+        cut(&self.run.tables.key_cell(self.run.row(spot).key).shown())
+    }
+
+    /// A row, as a sentence calls it.
+    pub fn who(&self, spot: Spot) -> String {
+        let (table, row) = (&self.run.tables[self.side(spot)], self.run.row(spot).id.index());
+        match nickname(table, row) {
+            Some((column, name)) if matches!(*table.cell(row, column), Cell::Text(_)) => format!("“{}”", cut(&name)),
+            Some((column, value)) => format!("“{} {value}”", cut(&table.columns[column])),
+            None => format!("“{} #{}”", self.table(self.side(spot)), row + 1),
+        }
+    }
+
+    /// `1.0` is partition 0 of partition 1.
+    pub fn partition_number(&self, node: u32) -> String {
+        let node = &self.run.outcome.details.partitions[node as usize];
+        node.parent
+            .map_or(node.number.to_string(), |parent| format!("{}.{}", self.partition_number(parent), node.number))
+    }
+
+    pub fn task_name(&self, task: u32) -> Phrase {
+        if task == DRIVER {
+            return Name::Driver.phrase();
+        }
+        let task = &self.run.outcome.details.cluster.tasks[task as usize];
+        let name = match (self.run.scenario.algorithm, task.kind) {
+            (Algorithm::Spark, TaskKind::Mapper) => Name::ScanTask,
+            (Algorithm::Spark, _) => Name::Task,
+            (_, TaskKind::Reducer) => Name::Reducer,
+            _ => Name::Mapper,
+        };
+        name.with(&[&task.number])
+    }
+
+    /// The task that a segment is for.
+    pub fn reducer_task(&self, reducer: u32) -> u32 {
+        self.run.outcome.details.cluster.tasks.partition_point(|task| task.kind == TaskKind::Mapper) as u32 + reducer
+    }
+
+    pub fn pile_name(&self, id: PileId) -> Phrase {
+        let pile = self.run.pile(id);
+        let table = match pile.side {
+            Some(side) => Phrase::notation("{0}", &[&self.table(side)]),
+            None => Name::JoinedTable.with(&[&self.table(Side::Left), &self.table(Side::Right)]),
+        };
+        match pile.role {
+            _ if self.run.outcome.details.index.first() == Some(&id) => Name::Leaves.phrase(),
+            Role::Run { .. } if pile.side.is_some_and(|side| self.run.outcome.details.merged[side] == [id]) => {
+                Name::SortedTable.with(&[&table])
+            }
+            Role::Run { number, .. } if self.state.phase == Some(Phase::Merge) => {
+                Name::RunOf.with(&[&table, &(number + 1)])
+            }
+            Role::Run { number, .. } => Name::Run.with(&[&(number + 1)]),
+            Role::Partition { node } => Name::PartitionOf.with(&[&table, &self.partition_number(node)]),
+            Role::IndexEntries => Name::IndexEntries.phrase(),
+            Role::IndexLevel { height } => Name::IndexLevel.with(&[&height]),
+            Role::HashTable { .. } => Name::HashTable.phrase(),
+            Role::Segment { reducer, .. } => Name::Segment.with(&[&self.task_name(self.reducer_task(reducer))]),
+            Role::Copy { .. } => Name::CopyOf.with(&[&table]),
+            Role::Input { directory, bucket, .. } => {
+                let directory = directory.zip(pile.side).and_then(|(row, side)| {
+                    let (table, column) = (&self.run.tables[side], self.run.tables[side].spec.partition_by?);
+                    Some(Phrase::notation(
+                        "{0}={1}",
+                        &[&cut(&table.columns[column]), &cut(&table.cell(row, column).shown())],
+                    ))
+                });
+                let parts = directory.into_iter().chain(bucket.map(|bucket| Name::Bucket.with(&[&bucket])));
+                parts.fold(table, |path, part| Phrase::notation("{0}/{1}", &[&path, &part]))
+            }
+            Role::Table | Role::Emitted { .. } | Role::Fetched { .. } | Role::Merged { .. } | Role::Held { .. } => {
+                table
+            }
+        }
+    }
+
+    pub fn page_name(&self, page: PageId) -> Phrase {
+        Name::PageOf.with(&[&self.pile_name(page.pile), &(page.number + 1)])
+    }
+
+    pub fn is_full(&self, page: PageId) -> bool {
+        let pile = self.run.pile(page.pile);
+        pile.page_rows(page.number).len() == pile.page_size() as usize
+    }
+}

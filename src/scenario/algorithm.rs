@@ -1,0 +1,76 @@
+//! The algorithms that a scenario can name, and the settings that each one takes.
+
+use super::settings::{Choice, Setting};
+
+choices!(Algorithm {
+    SimpleNestedLoop = "simple-nested-loop",
+    PageNestedLoop = "page-nested-loop",
+    BlockNestedLoop = "block-nested-loop",
+    IndexNestedLoop = "index-nested-loop",
+    SortMerge = "sort-merge",
+    Hash = "hash",
+    GraceHash = "grace-hash",
+    HybridHash = "hybrid-hash",
+    ReduceSide = "reduce-side",
+    SecondarySort = "secondary-sort",
+    MapSide = "map-side",
+    BucketMap = "bucket-map",
+    SortMergeBucket = "sort-merge-bucket",
+    Spark = "spark",
+    PrejoinedScan = "prejoined-scan",
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    NestedLoops,
+    Sorting,
+    Hashing,
+    Hadoop,
+    Hive,
+    Spark,
+}
+
+impl Family {
+    pub const ALL: [Family; 6] =
+        [Family::NestedLoops, Family::Sorting, Family::Hashing, Family::Hadoop, Family::Hive, Family::Spark];
+}
+
+impl Algorithm {
+    pub fn family(self) -> Family {
+        use Algorithm::*;
+        match self {
+            SimpleNestedLoop | PageNestedLoop | BlockNestedLoop | IndexNestedLoop => Family::NestedLoops,
+            SortMerge => Family::Sorting,
+            Hash | GraceHash | HybridHash => Family::Hashing,
+            ReduceSide | SecondarySort | MapSide => Family::Hadoop,
+            BucketMap | SortMergeBucket | PrejoinedScan => Family::Hive,
+            Spark => Family::Spark,
+        }
+    }
+
+    pub fn on_cluster(self) -> bool {
+        matches!(self.family(), Family::Hadoop | Family::Hive | Family::Spark)
+    }
+
+    pub fn compares_every_pair(self) -> bool {
+        self.family() == Family::NestedLoops && self != Algorithm::IndexNestedLoop
+    }
+
+    /// The most telling settings come first.
+    pub fn settings(self) -> &'static [Setting] {
+        use Setting::*;
+        match self {
+            Self::SimpleNestedLoop | Self::PageNestedLoop | Self::BlockNestedLoop => &[Replacement],
+            Self::IndexNestedLoop => &[Fanout, BuildIndex, Replacement],
+            Self::SortMerge => &[Rewind, FuseLastPass],
+            Self::Hash => &[Table, BloomBits, Materialize, Hash, BloomHashes, EntriesPerPage],
+            Self::GraceHash | Self::HybridHash => &[Hash, Partitions, BloomBits, BloomHashes],
+            Self::ReduceSide => &[Reducers, BPosition, ABeforeB, RowsPerSplit],
+            Self::SecondarySort => &[Partitioner, SortComparator, GroupingComparator, Reducers, Reducer, RowsPerSplit],
+            Self::MapSide => &[RowsPerSplit],
+            Self::BucketMap | Self::SortMergeBucket => &[BucketingVersion],
+            Self::Spark => &[Strategy, Partitions, BroadcastThreshold],
+            Self::PrejoinedScan => &[],
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Typed access to one JSON object, with a refusal that names the field for whatever is amiss.
+
+use super::{Cell, Refusal};
+use crate::text::{Fill, Problem};
+use serde_json::{Map, Value};
+use std::ops::RangeInclusive;
+
+pub struct Fields<'a> {
+    path: String,
+    values: &'a Map<String, Value>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(value: &'a Value, path: String) -> Result<Fields<'a>, Refusal> {
+        match value.as_object() {
+            Some(values) => Ok(Fields { path, values }),
+            None if path.is_empty() => Err(Refusal::new("scenario", Problem::NotAnObject, &[&"scenario"])),
+            None => Err(Refusal::new(&path, Problem::NotAnObject, &[&path])),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) }
+    }
+
+    /// The field's path is the message's first value.
+    pub fn refuse(&self, name: &str, problem: Problem, values: &[&dyn Fill]) -> Refusal {
+        let path = self.path(name);
+        Refusal::new(&path, problem, &[&[&path as &dyn Fill], values].concat())
+    }
+
+    pub fn allow_only(&self, known: &[&str]) -> Result<(), Refusal> {
+        match self.values.keys().find(|name| !known.contains(&name.as_str())) {
+            Some(unknown) if known.is_empty() => Err(self.refuse(unknown, Problem::TakesNoOptions, &[])),
+            Some(unknown) => Err(self.refuse(unknown, Problem::UnknownField, &[&known.join(", ")])),
+            None => Ok(()),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a Value> {
+        self.values.get(name).filter(|value| !value.is_null())
+    }
+
+    pub fn require<T>(&self, name: &str, value: Option<T>) -> Result<T, Refusal> {
+        value.ok_or_else(|| self.refuse(name, Problem::Missing, &[]))
+    }
+
+    pub fn object(&self, name: &str) -> Result<Option<Fields<'a>>, Refusal> {
+        self.get(name).map(|value| Fields::of(value, self.path(name))).transpose()
+    }
+
+    pub fn list(&self, name: &str) -> Result<Option<&'a Vec<Value>>, Refusal> {
+        self.read(name, Value::as_array, Problem::NotAList, &[])
+    }
+
+    pub fn text(&self, name: &str) -> Result<Option<&'a str>, Refusal> {
+        self.read(name, Value::as_str, Problem::NotText, &[])
+    }
+
+    pub fn flag(&self, name: &str) -> Result<Option<bool>, Refusal> {
+        self.read(name, Value::as_bool, Problem::NotAFlag, &[])
+    }
+
+    pub fn integer(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, Refusal> {
+        let within = |value: &Value| value.as_i64().filter(|integer| range.contains(integer));
+        self.read(name, within, Problem::OutOfRange, &[range.start(), range.end()])
+    }
+
+    pub fn count(&self, name: &str, min: u32, max: u32) -> Result<Option<u32>, Refusal> {
+        Ok(self.integer(name, min.into()..=max.into())?.map(|count| count as u32))
+    }
+
+    pub fn number(&self, name: &str, max: u32) -> Result<Option<f64>, Refusal> {
+        let within = |value: &Value| value.as_f64().filter(|number| (0.0..=max.into()).contains(number));
+        self.read(name, within, Problem::NotANumber, &[&max])
+    }
+
+    /// The position of the field's word among `words`.
+    pub fn word(&self, name: &str, words: &[&str]) -> Result<Option<usize>, Refusal> {
+        let position = |value: &Value| words.iter().position(|word| value.as_str() == Some(word));
+        self.read(name, position, Problem::NotOneOf, &[&words.join(", ")])
+    }
+
+    pub fn cell(&self, name: &str) -> Result<Option<Cell>, Refusal> {
+        self.read(name, cell, Problem::NotACell, &[])
+    }
+
+    fn read<T>(
+        &self,
+        name: &str,
+        convert: impl Fn(&'a Value) -> Option<T>,
+        problem: Problem,
+        values: &[&dyn Fill],
+    ) -> Result<Option<T>, Refusal> {
+        let Some(value) = self.get(name) else { return Ok(None) };
+        match convert(value) {
+            None => Err(self.refuse(name, problem, &[&[&excerpt(value) as &dyn Fill], values].concat())),
+            converted => Ok(converted),
+        }
+    }
+}
+
+pub fn cell(value: &Value) -> Option<Cell> {
+    match value {
+        Value::Null => Some(Cell::Null),
+        Value::String(text) => Some(Cell::Text(text.as_str().into())),
+        _ => value.as_i64().map(Cell::Integer),
+    }
+}
+
+/// Enough of a value to recognise it in a message.
+pub fn excerpt(value: &Value) -> String {
+    let json = value.to_string();
+    match json.char_indices().nth(40) {
+        Some((cut, _)) => format!("{}…", &json[..cut]),
+        None => json,
+    }
+}

@@ -1,0 +1,143 @@
+//! What to run: the scenario format, its limits, generated tables, file import and links.
+
+/// Declares an enum whose values a scenario names by a word.
+macro_rules! choices {
+    ($name:ident { $($variant:ident = $word:literal,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($variant,)* }
+
+        impl Choice for $name {
+            const ALL: &'static [Self] = &[$($name::$variant,)*];
+            const WORDS: &'static [&'static str] = &[$($word,)*];
+
+            fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+        }
+    };
+}
+
+mod algorithm;
+mod cell;
+mod fields;
+mod generate;
+pub mod import;
+pub mod limits;
+mod lines;
+pub mod link;
+mod read;
+mod settings;
+mod write;
+
+pub use algorithm::{Algorithm, Family};
+pub use cell::Cell;
+pub use generate::{Distribution, Generator};
+pub use read::{NoFiles, OpenFile};
+pub use settings::*;
+
+use crate::side::Both;
+use crate::text::{Phrase, Problem};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// The format version that this release writes.
+pub const VERSION: i64 = 1;
+
+/// Hive's default for `hive.exec.max.dynamic.partitions.pernode`.
+pub const HIVE_PARTITION_LIMIT: u32 = 100;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    pub algorithm: Algorithm,
+    pub frames: u32,
+    pub tables: Both<TableSpec>,
+    pub options: Options,
+    /// What reading the tables' files turned up.
+    pub notices: Vec<Phrase>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TableSpec {
+    pub name: String,
+    pub source: Source,
+    pub rows_per_page: u32,
+    pub sorted: bool,
+    pub buckets: Option<u32>,
+    pub partition_by: Option<usize>,
+    pub partition_limit: u32,
+    pub filter: Option<Filter>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Rows(Rc<Grid>),
+    Generated(Generator),
+}
+
+/// Rows that were typed, pasted or read from a file. Every row has a cell for each column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub columns: Vec<String>,
+    pub key: usize,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+/// `WHERE column = equals`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter {
+    pub column: usize,
+    pub equals: Cell,
+}
+
+impl TableSpec {
+    pub fn new(name: &str, source: Source, rows_per_page: u32) -> TableSpec {
+        TableSpec {
+            name: name.to_owned(),
+            source,
+            rows_per_page,
+            sorted: false,
+            buckets: None,
+            partition_by: None,
+            partition_limit: HIVE_PARTITION_LIMIT,
+            filter: None,
+        }
+    }
+
+    pub fn row_count(&self) -> u32 {
+        match &self.source {
+            Source::Rows(grid) => grid.rows.len() as u32,
+            Source::Generated(generator) => generator.rows,
+        }
+    }
+
+    pub fn columns(&self) -> Vec<String> {
+        match &self.source {
+            Source::Rows(grid) => grid.columns.clone(),
+            Source::Generated(_) => Generator::COLUMNS.map(String::from).to_vec(),
+        }
+    }
+
+    pub fn key_column(&self) -> usize {
+        match &self.source {
+            Source::Rows(grid) => grid.key,
+            Source::Generated(_) => 0,
+        }
+    }
+}
+
+/// Why a scenario cannot run, and the field to mend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub field: String,
+    pub message: Box<Phrase>,
+}
+
+impl Refusal {
+    pub fn new(field: &str, problem: Problem, values: &[&dyn crate::text::Fill]) -> Refusal {
+        Refusal::saying(field, crate::text::Message::with(problem, values))
+    }
+
+    pub fn saying(field: &str, message: Phrase) -> Refusal {
+        Refusal { field: field.to_owned(), message: Box::new(message) }
+    }
+}

@@ -1,0 +1,179 @@
+//! From JSON to a scenario, refusing whatever the format does not allow.
+
+use super::fields::{self, Fields};
+use super::*;
+use crate::side::Side;
+use crate::text::Message;
+use serde_json::Value;
+
+/// Gives the text of a table's `file`, decoded with the WHATWG label if there is one.
+pub trait OpenFile {
+    fn open(&self, path: &str, encoding: Option<&str>) -> Result<String, (&'static str, Phrase)>;
+}
+
+/// For the page and for links, which cannot reach files.
+pub struct NoFiles;
+
+impl OpenFile for NoFiles {
+    fn open(&self, _: &str, _: Option<&str>) -> Result<String, (&'static str, Phrase)> {
+        Err(("file", Problem::FilesNeedTerminal.phrase()))
+    }
+}
+
+const DEFAULT_ROWS_PER_PAGE: u32 = 2;
+const MAX_SKEW: u32 = 10;
+const STORAGE_FIELDS: [&str; 7] =
+    ["name", "rows_per_page", "sorted", "buckets", "partition_by", "partition_limit", "filter"];
+
+impl Scenario {
+    pub fn from_json(json: &str, files: &dyn OpenFile) -> Result<Scenario, Refusal> {
+        let value = serde_json::from_str(json)
+            .map_err(|error| Refusal::new("scenario", Problem::NotJson, &[&error.line(), &error.column()]))?;
+        Scenario::from_value(&value, files)
+    }
+
+    pub fn from_value(value: &Value, files: &dyn OpenFile) -> Result<Scenario, Refusal> {
+        let fields = Fields::of(value, String::new())?;
+        // First, because a newer version's fields would be refused as unknown.
+        if let Some(version) = fields.get("version").and_then(Value::as_i64).filter(|&version| version > VERSION) {
+            return Err(Refusal::new("version", Problem::NewerVersion, &[&version, &VERSION]));
+        }
+        fields.integer("version", 1..=VERSION)?;
+        fields.allow_only(&["version", "algorithm", "frames", "left", "right", "options"])?;
+        let mut notices = Vec::new();
+        let mut scenario = Scenario {
+            algorithm: Algorithm::ALL[fields.require("algorithm", fields.word("algorithm", Algorithm::WORDS)?)?],
+            frames: fields.require("frames", fields.count("frames", limits::MIN_FRAMES, limits::FRAMES)?)?,
+            tables: Both::try_new(|side| {
+                table(&fields.require(side.field(), fields.object(side.field())?)?, side, files, &mut notices)
+            })?,
+            options: Options::default(),
+            notices,
+        };
+        if let Some(given) = fields.object("options")? {
+            scenario.options = options(&given, &scenario)?;
+        }
+        Ok(scenario)
+    }
+}
+
+fn options(fields: &Fields, scenario: &Scenario) -> Result<Options, Refusal> {
+    let settings = scenario.algorithm.settings();
+    fields.allow_only(&settings.iter().map(|setting| setting.word()).collect::<Vec<_>>())?;
+    let mut options = Options::default();
+    for &setting in settings {
+        let name = setting.word();
+        let value = match scenario.domain(setting) {
+            Domain::Flag => fields.flag(name)?.map(i32::from),
+            Domain::Count { min, max } => fields.integer(name, min.into()..=max.into())?.map(|count| count as i32),
+            Domain::Words(words) => fields.word(name, words)?.map(|position| position as i32),
+        };
+        options.set(setting, value);
+    }
+    Ok(options)
+}
+
+fn table(fields: &Fields, side: Side, files: &dyn OpenFile, notices: &mut Vec<Phrase>) -> Result<TableSpec, Refusal> {
+    let allow = |own: &[&str]| fields.allow_only(&[own, &STORAGE_FIELDS].concat());
+    let name = fields.text("name")?.unwrap_or(side.pick("R", "S"));
+    let source = if let Some(generate) = fields.object("generate")? {
+        allow(&["generate", "key"])?;
+        fields.word("key", &Generator::COLUMNS[..1])?;
+        Source::Generated(generator(&generate)?)
+    } else if let Some(path) = fields.text("file")? {
+        allow(&["file", "key", "header", "encoding", "separator"])?;
+        Source::Rows(Rc::new(imported(fields, path, files, notices)?))
+    } else {
+        allow(&["rows", "columns", "key", "generate", "file"])?;
+        Source::Rows(Rc::new(listed(fields)?))
+    };
+    let rows_per_page = fields.count("rows_per_page", 1, limits::ROWS)?.unwrap_or(DEFAULT_ROWS_PER_PAGE);
+    let mut table = TableSpec::new(name, source, rows_per_page);
+    let columns = table.columns();
+    table.sorted = fields.flag("sorted")?.unwrap_or(false);
+    table.buckets = fields.count("buckets", 1, limits::TASKS)?;
+    table.partition_by = column(fields, "partition_by", &columns)?;
+    table.partition_limit = fields.count("partition_limit", 1, limits::TASKS)?.unwrap_or(HIVE_PARTITION_LIMIT);
+    if let Some(filter) = fields.object("filter")? {
+        filter.allow_only(&["column", "equals"])?;
+        table.filter = Some(Filter {
+            column: filter.require("column", column(&filter, "column", &columns)?)?,
+            equals: filter.require("equals", filter.cell("equals")?)?,
+        });
+    }
+    Ok(table)
+}
+
+/// The column that a field names: exactly, or else in another letter case.
+fn column(fields: &Fields, name: &str, columns: &[String]) -> Result<Option<usize>, Refusal> {
+    let Some(wanted) = fields.text(name)? else { return Ok(None) };
+    let loosely = |text: &str| text.trim().to_lowercase();
+    let mut found: Vec<usize> = (0..columns.len()).filter(|&at| columns[at] == wanted).collect();
+    if found.is_empty() {
+        found.extend((0..columns.len()).filter(|&at| loosely(&columns[at]) == loosely(wanted)));
+    }
+    match found[..] {
+        [at] => Ok(Some(at)),
+        [] => Err(fields.refuse(name, Problem::NoSuchColumn, &[&wanted, &columns.join(", ")])),
+        _ => Err(fields.refuse(name, Problem::AmbiguousColumn, &[&wanted])),
+    }
+}
+
+fn generator(fields: &Fields) -> Result<Generator, Refusal> {
+    fields.allow_only(&["keys", "rows", "distinct", "offset", "seed", "skew"])?;
+    let keys = Distribution::ALL[fields.word("keys", Distribution::WORDS)?.unwrap_or(0)];
+    let rows = fields.require("rows", fields.count("rows", 0, limits::ROWS)?)?;
+    Ok(Generator {
+        keys,
+        rows,
+        distinct: fields.count("distinct", 1, keys.max_distinct())?.unwrap_or(rows.max(1)),
+        offset: fields.count("offset", 0, limits::DISTINCT_KEYS)?.unwrap_or(0),
+        seed: fields.integer("seed", 0..=i64::MAX)?.unwrap_or(0) as u64,
+        skew: fields.number("skew", MAX_SKEW)?.unwrap_or(1.0),
+    })
+}
+
+fn listed(fields: &Fields) -> Result<Grid, Refusal> {
+    let rows = fields.list("rows")?.ok_or_else(|| fields.refuse("rows", Problem::NoRows, &[]))?;
+    let names = fields.require("columns", fields.list("columns")?)?;
+    if rows.len() > limits::ROWS as usize {
+        return Err(fields.refuse("rows", Problem::TooManyRows, &[&limits::ROWS]));
+    }
+    if names.len() > limits::COLUMNS as usize {
+        return Err(fields.refuse("columns", Problem::TooManyColumns, &[&limits::COLUMNS]));
+    }
+    let columns: Option<Vec<String>> = names.iter().map(|name| name.as_str().map(String::from)).collect();
+    let columns = columns.ok_or_else(|| fields.refuse("columns", Problem::NotNames, &[]))?;
+    let key = fields.require("key", column(fields, "key", &columns)?)?;
+    let row = |(at, row): (usize, &Value)| {
+        let Some(cells) = row.as_array().filter(|cells| cells.len() == columns.len()) else {
+            return Err(fields.refuse(
+                &format!("rows[{at}]"),
+                Problem::NotARow,
+                &[&fields::excerpt(row), &columns.len()],
+            ));
+        };
+        let refuse = |column, value| {
+            fields.refuse(&format!("rows[{at}][{column}]"), Problem::NotACell, &[&fields::excerpt(value)])
+        };
+        cells
+            .iter()
+            .enumerate()
+            .map(|(column, value)| fields::cell(value).ok_or_else(|| refuse(column, value)))
+            .collect()
+    };
+    let rows = rows.iter().enumerate().map(row).collect::<Result<_, _>>()?;
+    Ok(Grid { columns, key, rows })
+}
+
+fn imported(fields: &Fields, path: &str, files: &dyn OpenFile, notices: &mut Vec<Phrase>) -> Result<Grid, Refusal> {
+    let in_file = |message: Phrase| Phrase::notation("{0}: {1}", &[&path, &message]);
+    let refuse = |name: &str, message| Refusal::saying(&fields.path(name), in_file(message));
+    let text = files.open(path, fields.text("encoding")?).map_err(|(name, message)| refuse(name, message))?;
+    let header = fields.flag("header")?.unwrap_or(true);
+    let separator = fields.word("separator", import::Separator::WORDS)?.map(|at| import::Separator::ALL[at]);
+    let mut sheet = import::read(&text, separator, header).map_err(|fault| refuse(fault.field(), fault.message()))?;
+    notices.extend(sheet.notices.drain(..).map(in_file));
+    let key = fields.require("key", column(fields, "key", &sheet.columns)?)?;
+    Ok(sheet.keyed_on(key))
+}

@@ -1,0 +1,186 @@
+//! A message with its values, and how a template turns it into text.
+//!
+//! In a template `{0}` is the first value and `*...*` is emphasis. `{0:row/rows}` is a count followed by the noun that
+//! agrees with it, and `{0~이/가}` is the Korean particle that agrees with the value. Values are never read as markup.
+
+use super::{Language, particle};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// A message that is not yet in any one language.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Phrase {
+    templates: [Cow<'static, str>; Language::ALL.len()],
+    values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Text(String),
+    Phrase(Phrase),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Span {
+    pub text: String,
+    pub strong: bool,
+}
+
+pub trait Message: Copy {
+    fn text(self, language: Language) -> &'static str;
+
+    fn with(self, values: &[&dyn Fill]) -> Phrase {
+        Phrase::new(Language::ALL.map(|language| self.text(language)), values)
+    }
+
+    fn phrase(self) -> Phrase {
+        self.with(&[])
+    }
+}
+
+impl Phrase {
+    #[inline(never)]
+    fn new(templates: [&'static str; Language::ALL.len()], values: &[&dyn Fill]) -> Phrase {
+        Phrase { templates: templates.map(Cow::Borrowed), values: values.iter().map(|value| value.fill()).collect() }
+    }
+
+    /// Notation that is the same in every language, such as a formula.
+    pub fn notation(template: &'static str, values: &[&dyn Fill]) -> Phrase {
+        Phrase::new(Language::ALL.map(|_| template), values)
+    }
+
+    /// This sentence, then another.
+    pub fn then(self, next: Phrase) -> Phrase {
+        Phrase::notation("{0} {1}", &[&self, &next])
+    }
+
+    pub fn plain(&self, language: Language) -> String {
+        self.spans(language).iter().map(|span| span.text.as_str()).collect()
+    }
+
+    pub fn spans(&self, language: Language) -> Vec<Span> {
+        let mut spans = Vec::new();
+        self.write(language, false, &mut spans);
+        spans
+    }
+
+    fn write(&self, language: Language, mut strong: bool, spans: &mut Vec<Span>) {
+        let mut rest: &str = &self.templates[language as usize];
+        while let Some(at) = rest.find(['{', '*']) {
+            append(spans, &rest[..at], strong);
+            if rest[at..].starts_with('*') {
+                strong = !strong;
+                rest = &rest[at + 1..];
+            } else {
+                let (slot, after) = rest[at + 1..].split_once('}').expect("templates close their slots");
+                self.write_slot(slot, language, strong, spans);
+                rest = after;
+            }
+        }
+        append(spans, rest, strong);
+    }
+
+    fn write_slot(&self, slot: &str, language: Language, strong: bool, spans: &mut Vec<Span>) {
+        let value = &self.values[usize::from(slot.as_bytes()[0] - b'0')];
+        match (value, slot.as_bytes().get(1)) {
+            (_, Some(b'~')) => append(spans, particle::agreeing(&value.plain(language), &slot[2..]), strong),
+            (_, Some(_)) => {
+                let (one, many) = slot[2..].split_once('/').expect("a noun has two forms");
+                let count = value.plain(language);
+                append(spans, &format!("{count} {}", if count == "1" { one } else { many }), strong);
+            }
+            (Value::Text(text), None) => append(spans, text, strong),
+            (Value::Phrase(phrase), None) => phrase.write(language, strong, spans),
+        }
+    }
+}
+
+impl Value {
+    pub fn plain(&self, language: Language) -> String {
+        match self {
+            Value::Text(text) => text.clone(),
+            Value::Phrase(phrase) => phrase.plain(language),
+        }
+    }
+}
+
+fn append(spans: &mut Vec<Span>, text: &str, strong: bool) {
+    match spans.last_mut() {
+        _ if text.is_empty() => {}
+        Some(last) if last.strong == strong => last.text.push_str(text),
+        _ => spans.push(Span { text: text.to_owned(), strong }),
+    }
+}
+
+/// What can stand in a template's slot.
+pub trait Fill {
+    fn fill(&self) -> Value;
+}
+
+impl Fill for Phrase {
+    fn fill(&self) -> Value {
+        Value::Phrase(self.clone())
+    }
+}
+
+impl Fill for String {
+    fn fill(&self) -> Value {
+        Value::Text(self.clone())
+    }
+}
+
+impl Fill for &str {
+    fn fill(&self) -> Value {
+        Value::Text((*self).to_owned())
+    }
+}
+
+macro_rules! fill_with_counts {
+    ($($count:ty),*) => {$(
+        impl Fill for $count {
+            fn fill(&self) -> Value {
+                Value::Text(grouped(*self as i64))
+            }
+        }
+    )*};
+}
+fill_with_counts!(u8, u32, u64, usize, i32, i64);
+
+/// A count with its thousands set apart.
+pub fn grouped(count: i64) -> String {
+    let digits = count.unsigned_abs().to_string();
+    let mut text = String::from(if count < 0 { "−" } else { "" });
+    for (at, digit) in digits.chars().enumerate() {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `part / whole` to one decimal place, without the float formatter that would add 10 KB to the page.
+pub fn tenths(part: u64, whole: u64) -> String {
+    let tenths = (part * 10 + whole / 2) / whole.max(1);
+    format!("{}.{}", grouped((tenths / 10) as i64), tenths % 10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_never_read_as_markup() {
+        let phrase = Phrase::notation("*{0}* in {1:page/pages}", &[&"*{1}", &1_000u32]);
+        let spans = phrase.spans(Language::English);
+        assert_eq!(spans[0], Span { text: "*{1}".into(), strong: true });
+        assert_eq!(spans[1], Span { text: " in 1,000 pages".into(), strong: false });
+    }
+
+    #[test]
+    fn numbers_read_as_people_write_them() {
+        assert_eq!(Phrase::notation("{0:row/rows}", &[&1u32]).plain(Language::English), "1 row");
+        assert_eq!(grouped(-1_234_567), "−1,234,567");
+        assert_eq!(tenths(2, 3), "0.7");
+    }
+}

@@ -1,0 +1,114 @@
+//! Keeps a run's events: row by row while that is short enough, then IO by IO, then not at all.
+
+use super::{Counter, Counters, Event};
+use crate::storage::Io;
+use serde::{Deserialize, Serialize};
+
+/// Work, in comparisons, between two reports of progress.
+const PROGRESS_INTERVAL: u64 = 1 << 25;
+const WORK_OF_AN_IO: u64 = 1 << 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Grain {
+    Row,
+    Io,
+    /// Only counted.
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tape {
+    pub grain: Grain,
+    pub events: Vec<Event>,
+    /// For each step from 1, the position of the event that ends it.
+    pub steps: Vec<u32>,
+}
+
+pub struct Recorder<'a> {
+    pub counters: Counters,
+    tape: Tape,
+    max_steps: usize,
+    /// Recording by IO: the last row event of each kind since the last page event.
+    latest: Vec<Event>,
+    on_progress: &'a dyn Fn(Io),
+    next_progress: u64,
+}
+
+impl<'a> Recorder<'a> {
+    /// `on_progress` hears the IO so far, now and then.
+    pub fn new(max_steps: usize, on_progress: &'a dyn Fn(Io)) -> Recorder<'a> {
+        let grain = if max_steps == 0 { Grain::None } else { Grain::Row };
+        let tape = Tape { grain, events: Vec::new(), steps: Vec::new() };
+        Recorder { counters: Counters::default(), tape, max_steps, latest: Vec::new(), on_progress, next_progress: 0 }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.tape.grain != Grain::None
+    }
+
+    pub fn wants_rows(&self) -> bool {
+        self.tape.grain == Grain::Row
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, event: Event) {
+        if self.tape.grain != Grain::None {
+            self.keep(event);
+        }
+    }
+
+    pub fn record_io(&mut self, event: Event, io: Io) {
+        self.record(event);
+        let work = io.total() * WORK_OF_AN_IO + self.counters[Counter::Comparisons];
+        if work >= self.next_progress {
+            self.next_progress = work + PROGRESS_INTERVAL;
+            (self.on_progress)(io);
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, counter: Counter, amount: u64) {
+        self.raise(counter, self.counters[counter] + amount);
+    }
+
+    /// For a counter that keeps a peak.
+    #[inline]
+    pub fn raise(&mut self, counter: Counter, value: u64) {
+        if value > self.counters[counter] {
+            self.counters[counter] = value;
+            self.record(Event::Count(counter, value));
+        }
+    }
+
+    /// A run that was only counted still has one step, its end.
+    pub fn finish(mut self, io: Io) -> Tape {
+        self.record(Event::Finish(io));
+        if !self.is_recording() {
+            self.tape = Tape { grain: Grain::None, events: vec![Event::Finish(io)], steps: vec![0] };
+        }
+        self.tape.events.shrink_to_fit();
+        self.tape
+    }
+
+    fn keep(&mut self, event: Event) {
+        if self.tape.grain == Grain::Io && !event.is_page_level() {
+            self.latest.retain(|earlier| !event.supersedes(earlier));
+            self.latest.push(event);
+            return;
+        }
+        self.tape.events.append(&mut self.latest);
+        if event.is_step() {
+            self.tape.steps.push(self.tape.events.len() as u32);
+        }
+        self.tape.events.push(event);
+        if self.tape.steps.len() > self.max_steps {
+            self.coarsen();
+        }
+    }
+
+    fn coarsen(&mut self) {
+        let grain = if self.wants_rows() { Grain::Io } else { Grain::None };
+        let finer = std::mem::replace(&mut self.tape, Tape { grain, events: Vec::new(), steps: Vec::new() });
+        finer.events.into_iter().for_each(|event| self.record(event));
+    }
+}

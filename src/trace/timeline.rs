@@ -1,0 +1,116 @@
+//! Seeking: the state at any step, from the nearest checkpoint before it. Going back needs no undo code.
+
+use super::{Event, Phase, State, Tape};
+use crate::storage::Pile;
+
+/// The fewest events between two checkpoints.
+const CHECKPOINT_EVENTS: usize = 2_048;
+
+/// How far one press of next or back goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stride {
+    Row,
+    Io,
+    KeyMoment,
+    Phase,
+}
+
+impl Stride {
+    pub const ALL: [Stride; 4] = [Stride::Row, Stride::Io, Stride::KeyMoment, Stride::Phase];
+}
+
+pub struct Timeline {
+    /// Each with its step.
+    checkpoints: Vec<(u32, State)>,
+    /// The step at which each phase begins.
+    pub phases: Vec<(u32, Phase)>,
+    pub io_steps: Vec<u32>,
+    pub key_moments: Vec<u32>,
+    pub rewinds: Vec<u32>,
+}
+
+impl Tape {
+    pub fn last_step(&self) -> u32 {
+        self.steps.len() as u32
+    }
+
+    /// The event that a step is about; step 0 has none.
+    pub fn event(&self, step: u32) -> Option<Event> {
+        Some(self.events[self.steps[step.checked_sub(1)? as usize] as usize])
+    }
+
+    /// The events that lead from one step to a later one.
+    pub fn between(&self, from: u32, to: u32) -> &[Event] {
+        let end_of = |step: u32| step.checked_sub(1).map_or(0, |last| self.steps[last as usize] as usize + 1);
+        &self.events[end_of(from)..end_of(to)]
+    }
+}
+
+impl Timeline {
+    /// Goes through the run once, showing `visit` each step.
+    pub fn new(tape: &Tape, piles: &[Pile], visit: &mut dyn FnMut(u32, Event, &State)) -> Timeline {
+        let mut state = State::start(piles);
+        let mut timeline = Timeline {
+            checkpoints: vec![(0, state.clone())],
+            phases: Vec::new(),
+            io_steps: Vec::new(),
+            key_moments: Vec::new(),
+            rewinds: Vec::new(),
+        };
+        let mut since_checkpoint = 0;
+        for step in 1..=tape.last_step() {
+            let events = tape.between(step - 1, step);
+            events.iter().for_each(|event| state.apply(event, piles));
+            let event = events[events.len() - 1];
+            timeline.note(step, event);
+            visit(step, event, &state);
+            // A large state is copied less often, so the checkpoints never outweigh the events.
+            since_checkpoint += events.len();
+            if since_checkpoint >= CHECKPOINT_EVENTS.max(2 * (state.piles.len() + state.frames.len())) {
+                timeline.checkpoints.push((step, state.clone()));
+                since_checkpoint = 0;
+            }
+        }
+        timeline
+    }
+
+    fn note(&mut self, step: u32, event: Event) {
+        match event {
+            Event::Begin(phase) if self.phases.last().is_none_or(|&(_, last)| last != phase.heading()) => {
+                self.phases.push((step, phase.heading()));
+            }
+            Event::Rewind { .. } | Event::NoRewind { .. } => self.rewinds.push(step),
+            _ if event.is_io() => self.io_steps.push(step),
+            _ => {}
+        }
+        if event.is_key_moment() {
+            self.key_moments.push(step);
+        }
+    }
+
+    pub fn state_at(&self, step: u32, tape: &Tape, piles: &[Pile]) -> State {
+        let (from, checkpoint) = &self.checkpoints[self.checkpoints.partition_point(|&(at, _)| at <= step) - 1];
+        let mut state = checkpoint.clone();
+        tape.between(*from, step).iter().for_each(|event| state.apply(event, piles));
+        state
+    }
+
+    /// The next stop after `step`, or the one before it. The start and the end are always stops.
+    pub fn stop(&self, step: u32, stride: Stride, forward: bool, last_step: u32) -> u32 {
+        let phase_steps: Vec<u32>;
+        let stops = match stride {
+            Stride::Row if forward => return last_step.min(step + 1),
+            Stride::Row => return step.saturating_sub(1),
+            Stride::Io => &self.io_steps,
+            Stride::KeyMoment => &self.key_moments,
+            Stride::Phase => {
+                phase_steps = self.phases.iter().map(|&(step, _)| step).collect();
+                &phase_steps
+            }
+        };
+        match forward {
+            true => stops.get(stops.partition_point(|&stop| stop <= step)).copied().unwrap_or(last_step),
+            false => stops[..stops.partition_point(|&stop| stop < step)].last().copied().unwrap_or(0),
+        }
+    }
+}
