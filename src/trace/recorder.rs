@@ -1,6 +1,7 @@
 //! Keeps a run's events: row by row while that is short enough, then IO by IO, then not at all.
 
 use super::{Counter, Counters, Event};
+use crate::side::Side;
 use crate::storage::Io;
 use serde::{Deserialize, Serialize};
 
@@ -92,7 +93,8 @@ impl<'a> Recorder<'a> {
 
     fn keep(&mut self, event: Event) {
         if self.tape.grain == Grain::Io && !event.is_page_level() {
-            self.latest.retain(|earlier| !event.supersedes(earlier));
+            let (marked_point, mut at) = (self.marked_point(), 0..);
+            self.latest.retain(|earlier| at.next() == marked_point || !event.supersedes(earlier));
             self.latest.push(event);
             return;
         }
@@ -104,6 +106,12 @@ impl<'a> Recorder<'a> {
         if self.tape.steps.len() > self.max_steps {
             self.coarsen();
         }
+    }
+
+    /// A mark copies the right pointer, so the move that put the pointer there has to stay before it.
+    fn marked_point(&self) -> Option<usize> {
+        let mark = self.latest.iter().position(|event| matches!(event, Event::Mark { .. }))?;
+        self.latest[..mark].iter().rposition(|event| matches!(event, Event::Point { side: Side::Right, .. }))
     }
 
     fn coarsen(&mut self) {
