@@ -13,11 +13,10 @@ use crate::trace::{Counter, Phase};
 /// The most of a user's value that a sentence quotes.
 const QUOTED_CHARS: usize = 20;
 
+/// A user's text, short and on one line.
 pub fn cut(text: &str) -> String {
-    match text.char_indices().nth(QUOTED_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+    let end = text.char_indices().nth(QUOTED_CHARS).map_or(text.len(), |(end, _)| end);
+    text[..end].replace(['\n', '\r'], "↵") + if end < text.len() { "…" } else { "" }
 }
 
 pub fn signed(amount: i64) -> String {
