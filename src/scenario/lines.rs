@@ -28,7 +28,7 @@ impl Line {
 }
 
 pub fn lines(text: &str, separator: Separator) -> impl Iterator<Item = Result<Line, Fault>> + use<> {
-    let text = format!("{}\n{END}", without_spaces_before_quotes(text, separator));
+    let text = format!("{}\n{END}", with_strict_quotes(text, separator));
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator.word().as_bytes()[0])
         .has_headers(false)
@@ -65,14 +65,36 @@ pub fn line_breaks(text: &str) -> usize {
     text.matches(['\r', '\n']).count() - text.matches("\r\n").count()
 }
 
-/// People type `1, "a, b"`, and CSV sees a quote only at the very start of a cell.
-fn without_spaces_before_quotes(text: &str, separator: Separator) -> String {
-    let mut tight = String::with_capacity(text.len());
-    for (at, part) in text.split('"').enumerate() {
-        let trimmed = part.trim_end_matches(' ');
-        let starts_cell = trimmed.ends_with(separator.word()) || trimmed.ends_with(['\r', '\n']);
-        tight.push_str(if at > 0 { "\"" } else { "" });
-        tight.push_str(if at % 2 == 0 && starts_cell { trimmed } else { part });
+/// People type `1, "a, b"` and `"Big" mug`. CSV would split the first, and drop the quotes from the second.
+fn with_strict_quotes(text: &str, separator: Separator) -> String {
+    let cell_ends = [separator.word().as_bytes()[0], b'\r', b'\n'];
+    let (mut strict, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(quote) = rest.find('"') {
+        let (before, from_quote) = rest.split_at(quote);
+        let tight = before.trim_end_matches(' ');
+        let opens_cell = tight.bytes().last().is_none_or(|last| cell_ends.contains(&last));
+        let quoted = if opens_cell { quoted_length(from_quote) } else { 0 };
+        let after = from_quote.bytes().skip(quoted).take_while(|byte| !cell_ends.contains(byte)).count();
+        let cell;
+        (cell, rest) = from_quote.split_at(quoted + after);
+        strict.push_str(if opens_cell { tight } else { before });
+        if !opens_cell || cell[quoted..].trim().is_empty() {
+            strict.push_str(cell);
+        } else if cell.contains(['\r', '\n']) {
+            // What seems to close it opens a cell on a later line, so it is left open and swallows no row unseen.
+            return strict + "\"";
+        } else {
+            strict.push_str(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        }
     }
-    tight
+    strict + rest
+}
+
+/// From an opening quote to just after the one that closes it, or to the end.
+fn quoted_length(text: &str) -> usize {
+    let mut length = 0;
+    while text[length..].starts_with('"') {
+        length = text[length + 1..].find('"').map_or(text.len(), |at| length + at + 2);
+    }
+    length
 }
