@@ -56,6 +56,8 @@ pub struct Table {
     pub keys: Vec<Key>,
     /// How many rows that pass the filter have each key.
     pub key_counts: Vec<u32>,
+    selected_count: u32,
+    distinct_keys: u32,
     generated: Vec<i64>,
 }
 
@@ -73,7 +75,15 @@ impl Table {
             Source::Generated(generator) => generator.key_column(),
             Source::Rows(_) => Vec::new(),
         };
-        Table { spec: spec.clone(), columns: spec.columns(), keys: Vec::new(), key_counts: Vec::new(), generated }
+        Table {
+            spec: spec.clone(),
+            columns: spec.columns(),
+            keys: Vec::new(),
+            key_counts: Vec::new(),
+            selected_count: 0,
+            distinct_keys: 0,
+            generated,
+        }
     }
 
     pub fn cell(&self, row: u32, column: usize) -> Cow<'_, Cell> {
@@ -105,7 +115,7 @@ impl Table {
     }
 
     pub fn selected_count(&self) -> u32 {
-        self.key_counts.iter().sum()
+        self.selected_count
     }
 
     /// A row's size as a line of tab-separated UTF-8.
@@ -118,7 +128,7 @@ impl Table {
     }
 
     pub fn distinct_keys(&self) -> u32 {
-        self.key_counts[1..].iter().filter(|&&count| count > 0).count() as u32
+        self.distinct_keys
     }
 
     fn key_cells(&self) -> impl Iterator<Item = Cow<'_, Cell>> {
@@ -213,6 +223,8 @@ fn intern<T: Ord + Clone>(sides: &mut Both<Table>, value: fn(&Cell) -> Option<T>
         table.keys = values[side].iter().map(|value| value.as_ref().map_or(NULL_KEY, rank)).collect();
         let mut counts = vec![0; distinct.len() + 1];
         table.selected().for_each(|row| counts[table.keys[row as usize] as usize] += 1);
+        table.selected_count = counts.iter().sum();
+        table.distinct_keys = counts[1..].iter().filter(|&&count| count > 0).count() as u32;
         table.key_counts = counts;
     }
     distinct
