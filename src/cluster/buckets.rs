@@ -20,8 +20,7 @@ pub fn map_join(machine: &mut Machine) -> Result<(), Refusal> {
         return Err(Refusal::new("right.buckets", Problem::BucketsNotMultiples, &[&counts.left, &counts.right]));
     }
     let files = store(machine)?;
-    let group = |file: &File| file.bucket.map(|bucket| bucket % fewer);
-    map_side::join(machine, files, &|split, file| group(split) == group(file))
+    map_side::join(machine, files, fewer)
 }
 
 pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
@@ -33,15 +32,14 @@ pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
     machine.pool.reserve_output_frame();
     machine.begin(Phase::MapJoin);
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
+    let buckets = layout::grouped(&files.right, counts.right);
+    // Each left directory's mapper reads the same right bucket again.
+    map_side::check_copies(layout::sum_for_each(&files.left, &buckets, &|pile| machine.pool.len(pile)).iter().sum())?;
     for split in &files.left {
-        let filled = |files: &[File]| -> Vec<PileId> {
-            files
-                .iter()
-                .filter(|file| file.bucket == split.bucket && machine.pool.len(file.pile) > 0)
-                .map(|file| file.pile)
-                .collect()
+        let filled = |piles: &[PileId]| -> Vec<PileId> {
+            piles.iter().copied().filter(|&pile| machine.pool.len(pile) > 0).collect()
         };
-        let runs = Both { left: filled(&[*split]), right: filled(&files.right) };
+        let runs = Both { left: filled(&[split.pile]), right: filled(&buckets[split.group(counts.right)]) };
         let frames_needed = runs.right.len() + 2;
         if frames_needed > machine.scenario.frames as usize {
             return Err(Refusal::new("frames", Problem::TooManyBucketFiles, &[&runs.right.len(), &frames_needed]));

@@ -16,6 +16,12 @@ pub struct File {
     pub pruned: bool,
 }
 
+impl File {
+    pub fn group(&self, groups: u32) -> usize {
+        (self.bucket.unwrap_or(0) % groups) as usize
+    }
+}
+
 /// Whether a table's filter costs the scan of the rows that it drops. Elsewhere the table is stored without them.
 pub fn filters_while_scanning(scenario: &Scenario, side: Side) -> bool {
     match scenario.algorithm {
@@ -64,10 +70,12 @@ pub fn store(machine: &mut Machine, side: Side, split_rows: u32) -> Result<Vec<F
     let groups = records.chunk_by(|(_, one), (_, next)| place(one.index()) == place(next.index()));
     let splits = || groups.clone().flat_map(|group| group.chunks(split_rows as usize));
     if splits().count() > limits::TASKS as usize {
-        let field = if split_rows < table.spec.row_count() {
-            "options.rows_per_split".into()
-        } else {
+        let field = if groups.clone().count() > limits::TASKS as usize {
             format!("{}.partition_by", side.field())
+        } else if scenario.algorithm == Algorithm::Spark {
+            "options.partitions".into()
+        } else {
+            "options.rows_per_split".into()
         };
         return Err(Refusal::new(
             &field,
@@ -124,6 +132,19 @@ pub fn prune(machine: &mut Machine, mut files: Vec<File>) -> Vec<File> {
     }
     files.retain(|file| !file.pruned);
     files
+}
+
+/// The piles of each group of buckets, where bucket b is in group b mod `groups`.
+pub fn grouped(files: &[File], groups: u32) -> Vec<Vec<PileId>> {
+    let mut piles = vec![Vec::new(); groups as usize];
+    files.iter().for_each(|file| piles[file.group(groups)].push(file.pile));
+    piles
+}
+
+/// For each split, the total `size` of the piles in its group.
+pub fn sum_for_each(splits: &[File], groups: &[Vec<PileId>], size: &dyn Fn(PileId) -> u32) -> Vec<u64> {
+    let sums: Vec<u64> = groups.iter().map(|piles| piles.iter().map(|&pile| u64::from(size(pile))).sum()).collect();
+    splits.iter().map(|split| sums[split.group(groups.len() as u32)]).collect()
 }
 
 /// Whether a scanned row takes part in the join. If not, it is dropped as a step.

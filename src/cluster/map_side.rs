@@ -16,26 +16,26 @@ use crate::trace::{Counter, Phase};
 pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
     let left = layout::store(machine, Side::Left, machine.scenario.count(Setting::RowsPerSplit))?;
     let right = layout::store(machine, Side::Right, limits::ROWS)?;
-    join(machine, Both { left, right }, &|_, _| true)
+    join(machine, Both { left, right }, 1)
 }
 
-/// A mapper for each left file, which loads the right files that it `needs`.
-pub fn join(
-    machine: &mut Machine,
-    files: Both<Vec<File>>,
-    needs: &dyn Fn(&File, &File) -> bool,
-) -> Result<(), Refusal> {
+/// A mapper for each left file, which loads the right files in the same of `groups` groups of buckets.
+pub fn join(machine: &mut Machine, files: Both<Vec<File>>, groups: u32) -> Result<(), Refusal> {
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Cache);
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
-    let needed = |split| files.right.iter().filter(move |file| needs(split, file)).map(|file| file.pile);
-    let most_pages = files.left.iter().map(|split| needed(split).map(|pile| machine.pool.pages(pile)).sum()).max();
-    check_fits(machine, most_pages.unwrap_or(0))?;
-    check_copies(files.left.iter().flat_map(needed).map(|pile| u64::from(machine.pool.len(pile))).sum())?;
+    let cached = layout::grouped(&files.right, groups);
+    let pages = layout::sum_for_each(&files.left, &cached, &|pile| machine.pool.pages(pile));
+    check_fits(machine, pages.into_iter().max().unwrap_or(0) as u32)?;
+    check_copies(layout::sum_for_each(&files.left, &cached, &|pile| machine.pool.len(pile)).iter().sum())?;
 
+    let measured = |piles: &Vec<PileId>| piles.iter().map(|&pile| (pile, bytes_of(machine, pile))).collect();
+    let parcels: Vec<Vec<(PileId, u64)>> = cached.iter().map(measured).collect();
     for split in &files.left {
-        let task = machine.add_task(TaskKind::MapJoin, Both { left: vec![split.pile], right: needed(split).collect() });
-        machine.task(task).inputs.right = needed(split).map(|pile| send_copy(machine, pile, task)).collect();
+        let group = split.group(groups);
+        let task = machine.add_task(TaskKind::MapJoin, Both { left: vec![split.pile], right: cached[group].clone() });
+        machine.task(task).inputs.right =
+            parcels[group].iter().map(|&(pile, bytes)| send_copy(machine, pile, bytes, task)).collect();
     }
     machine.begin(Phase::MapJoin);
     for (split, task) in files.left.iter().zip(0..) {
@@ -60,10 +60,13 @@ pub fn check_copies(rows: u64) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn send_copy(machine: &mut Machine, pile: PileId, task: u32) -> PileId {
-    let copy = machine.pool.copy(pile, Role::Copy { task });
+pub fn bytes_of(machine: &Machine, pile: PileId) -> u64 {
     let row_bytes = |id: &crate::tables::RowId| machine.tables[id.side().expect("a table's row")].row_bytes(id.index());
-    let bytes = machine.pool.ids_to_measure(pile).iter().map(row_bytes).sum();
+    machine.pool.ids_to_measure(pile).iter().map(row_bytes).sum()
+}
+
+pub fn send_copy(machine: &mut Machine, pile: PileId, bytes: u64, task: u32) -> PileId {
+    let copy = machine.pool.copy(pile, Role::Copy { task });
     shuffle::send(machine, pile, copy.spot(0), bytes);
     copy
 }
@@ -74,7 +77,8 @@ fn mapper(machine: &mut Machine, task: u32, split: PileId) {
         HashTable::new(machine, Hasher::Murmur { seed: 0 }, copies.iter().map(|&copy| machine.pool.len(copy)).sum());
     let pile = table.show(machine, task, Side::Right, None);
     let mut pages = Vec::new();
-    for &copy in &copies {
+    for copy in copies {
+        machine.pool.forget_reads(copy);
         for number in 0..machine.pool.pages(copy) {
             let page = machine.pool.read(copy.page(number));
             for row in machine.pool.rows(&page) {
@@ -85,7 +89,7 @@ fn mapper(machine: &mut Machine, task: u32, split: PileId) {
     }
     stream(machine, &table, split);
     machine.pool.release_all(pages);
-    copies.into_iter().chain([pile]).for_each(|pile| machine.pool.discard(pile));
+    machine.pool.discard(pile);
 }
 
 /// Puts a scanned row into a task's hash table.

@@ -122,10 +122,10 @@ fn broadcast(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
     let files = Both::new(|side| piles(layout::prune(machine, files[side].clone())));
     map_side::check_copies(files[streamed].len() as u64 * u64::from(machine.tables[plan.build].selected_count()))?;
     let (table, pile) = build(machine, DRIVER, plan.build, &files[plan.build]);
+    let bytes = map_side::bytes_of(machine, pile);
     for &split in &files[streamed] {
         let task = machine.add_task(TaskKind::MapJoin, Both::around(streamed, vec![split], vec![pile]));
-        let copy = map_side::send_copy(machine, pile, task);
-        machine.pool.discard(copy);
+        map_side::send_copy(machine, pile, bytes, task);
     }
     machine.begin(Phase::JoinTasks);
     for (&split, task) in files[streamed].iter().zip(0..) {

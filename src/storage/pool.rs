@@ -99,11 +99,19 @@ impl<'a> Pool<'a> {
         id
     }
 
-    /// Copies a pile to another node. That is network traffic, not IO.
+    /// Copies a pile to another node. That is network traffic, not IO. Only a recording needs a second pile.
     pub fn copy(&mut self, pile: PileId, role: Role) -> PileId {
+        if !self.recorder.is_recording() {
+            return pile;
+        }
         let id = self.create(role, None, None);
         self.piles[id.0 as usize] = Pile { role, stored: false, ..self.pile(pile).clone() };
         id
+    }
+
+    /// Whoever reads the pile next has a copy of their own, so reads nothing again.
+    pub fn forget_reads(&mut self, pile: PileId) {
+        self.was_read[pile.0 as usize].clear();
     }
 
     /// Frees a pile that will not be read again, unless a recording has to show it.
