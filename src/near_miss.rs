@@ -1,5 +1,6 @@
 //! When no keys match, what would have: another letter case, leading zeros, another column.
 
+use crate::scenario::Source;
 use crate::side::{Both, Side};
 use crate::tables::Table;
 use crate::text::{Message, Notice, Phrase};
@@ -34,7 +35,9 @@ pub fn explain(tables: &Both<Table>) -> Option<Phrase> {
 fn other_columns(tables: &Both<Table>) -> Option<Phrase> {
     let columns = Both::new(|side| {
         let table = &tables[side];
-        (0..table.columns.len().min(SAMPLE_COLUMNS)).map(|column| sample(table, column)).collect::<Vec<_>>()
+        // A generated table's key is always its first column.
+        let choices = if matches!(table.spec.source, Source::Generated(_)) { 1 } else { SAMPLE_COLUMNS };
+        (0..table.columns.len().min(choices)).map(|column| sample(table, column)).collect::<Vec<_>>()
     });
     let pairs = (0..columns.left.len()).flat_map(|left| (0..columns.right.len()).map(move |right| (left, right)));
     let shared = |&(left, right): &(usize, usize)| {
@@ -52,4 +55,57 @@ fn sample(table: &Table, column: usize) -> Vec<String> {
     values.sort_unstable();
     values.dedup();
     values
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::{NoFiles, Scenario};
+    use crate::tables::Tables;
+    use crate::text::{Message, Notice, Phrase};
+    use serde_json::{Value, json};
+
+    fn keys(keys: Value) -> Value {
+        let rows: Vec<Value> = keys.as_array().unwrap().iter().map(|key| json!([key])).collect();
+        json!({"columns": ["id"], "key": "id", "rows": rows})
+    }
+
+    fn last_notice(left: Value, right: Value) -> Option<Phrase> {
+        let scenario = json!({"algorithm": "sort-merge", "frames": 3, "left": left, "right": right});
+        Tables::new(&Scenario::from_value(&scenario, &NoFiles).unwrap()).unwrap().notices.pop()
+    }
+
+    #[test]
+    fn names_two_keys_that_nearly_match() {
+        for (left, right, expected) in [
+            (json!(["x", "k"]), json!(["K"]), Notice::WouldMatchCase.with(&[&"k", &"K"])),
+            (json!(["K "]), json!(["y", "K"]), Notice::WouldMatchSpaces.with(&[&"K ", &"K"])),
+            (json!([7, null]), json!(["007"]), Notice::WouldMatchZeros.with(&[&"7", &"007"])),
+        ] {
+            assert_eq!(last_notice(keys(left), keys(right)), Some(expected));
+        }
+    }
+
+    #[test]
+    fn names_the_columns_that_share_the_most_values() {
+        let left = json!({"columns": ["id", "size", "code"], "key": "id", "rows": [[1, 7, 7], [2, 0, 8]]});
+        let expected = Notice::WouldMatchColumns.with(&[&"R.code", &"S.id"]);
+        assert_eq!(last_notice(left, keys(json!([7, 8]))), Some(expected));
+    }
+
+    #[test]
+    fn never_suggests_a_column_that_cannot_be_the_key() {
+        let generated = |offset: u32| json!({"generate": {"rows": 4, "offset": offset}});
+        assert_eq!(last_notice(generated(0), generated(100)), Some(Notice::NothingMatches.phrase()));
+    }
+
+    #[test]
+    fn nulls_are_not_shared_values() {
+        assert_eq!(last_notice(keys(json!([1, null])), keys(json!([2, null]))), Some(Notice::NothingMatches.phrase()));
+    }
+
+    #[test]
+    fn says_nothing_where_a_key_matches_or_a_table_is_empty() {
+        assert_eq!(last_notice(keys(json!(["k", "T"])), keys(json!(["K", "T"]))), None);
+        assert_eq!(last_notice(keys(json!([])), keys(json!([1]))), None);
+    }
 }
