@@ -15,6 +15,8 @@ mod joins;
 mod machine;
 mod narration;
 mod near_miss;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod properties;
 mod report;
 mod run;
 mod scenario;

@@ -88,6 +88,11 @@ impl Timeline {
         }
     }
 
+    #[cfg(test)]
+    pub fn checkpoint_count(&self) -> usize {
+        self.checkpoints.len()
+    }
+
     pub fn state_at(&self, step: u32, tape: &Tape, piles: &[Pile]) -> State {
         let (from, checkpoint) = &self.checkpoints[self.checkpoints.partition_point(|&(at, _)| at <= step) - 1];
         let mut state = checkpoint.clone();

@@ -1,0 +1,150 @@
+//! A scenario survives being written down, and no input makes a reader panic.
+
+use super::{any_scenario, for_all, recorded};
+use crate::scenario::import::{self, Separator};
+use crate::scenario::{Cell, Choice, NoFiles, Refusal, Scenario, link};
+use crate::text::Language;
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use serde_json::{Value, json};
+
+/// Overwrites, inserts and removes a few bytes, or cuts the rest off.
+fn damaged(original: impl Strategy<Value = String>) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![any::<u8>(), select(&b"0123456789-\",:[]{}\n"[..])];
+    (original, vec((any::<Index>(), 0..10u8, byte), 1..4)).prop_map(|(original, edits)| {
+        let mut bytes = original.into_bytes();
+        for (at, kind, byte) in edits {
+            let at = at.index(bytes.len() + 1);
+            match kind {
+                0 => bytes.truncate(at),
+                1..4 if at < bytes.len() => _ = bytes.remove(at),
+                4..8 if at < bytes.len() => bytes[at] = byte,
+                _ => bytes.insert(at, byte),
+            }
+        }
+        bytes
+    })
+}
+
+/// What was read is refused with a message, or else is a whole scenario that can be tried.
+fn check_reading(read: Result<Scenario, Refusal>) {
+    match read {
+        Err(refusal) => assert!(!refusal.message.plain(Language::English).is_empty()),
+        Ok(scenario) => {
+            assert_eq!(Scenario::from_value(&scenario.to_value(), &NoFiles).as_ref(), Ok(&scenario));
+            let is_small = scenario.tables.left.row_count().max(scenario.tables.right.row_count()) < 1_000;
+            if let Some(run) = is_small.then(|| recorded(&scenario, 1_000)).flatten() {
+                assert!(run.outcome.peak_frames <= scenario.frames);
+            }
+        }
+    }
+}
+
+/// The JSON pointer of every value but the rows' cells, which would crowd the others out.
+fn pointers(value: &Value, path: &str) -> Vec<String> {
+    let inner: Vec<String> = match value {
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(name, field)| pointers(field, &format!("{path}/{name}"))).collect()
+        }
+        Value::Array(items) => items.iter().take(1).flat_map(|item| pointers(item, &format!("{path}/0"))).collect(),
+        _ => Vec::new(),
+    };
+    [vec![path.to_owned()], inner].concat()
+}
+
+#[test]
+fn a_scenario_survives_json_and_a_link() {
+    for_all(2_000, any_scenario(), |scenario| {
+        assert_eq!(Scenario::from_value(&scenario.to_value(), &NoFiles).as_ref(), Ok(&scenario));
+        assert_eq!(link::unpack(&link::pack(&scenario).unwrap()), Ok(scenario));
+    });
+}
+
+#[test]
+fn any_bytes_are_a_scenario_or_a_refusal() {
+    let json = any_scenario().prop_map(|scenario| scenario.to_value().to_string());
+    for_all(3_000, prop_oneof![1 => vec(any::<u8>(), 0..200), 4 => damaged(json)], |bytes| {
+        check_reading(Scenario::from_json(&String::from_utf8_lossy(&bytes), &NoFiles));
+        let deflated = miniz_oxide::deflate::compress_to_vec(&bytes, 1);
+        check_reading(link::unpack(&URL_SAFE_NO_PAD.encode(deflated)));
+    });
+}
+
+#[test]
+fn any_value_in_any_field_is_a_scenario_or_a_refusal() {
+    let odd = json!([null, true, -1, 0, 1, 2, 0.5, 10_000, 1_000_000, u32::MAX, i64::MIN, u64::MAX, "", "id", [], {}]);
+    let odd = odd.as_array().unwrap().clone();
+    for_all(4_000, (any_scenario(), any::<Index>(), select(odd)), |(scenario, field, odd)| {
+        let mut value = scenario.to_value();
+        let pointer = field.get(&pointers(&value, "")).clone();
+        *value.pointer_mut(&pointer).unwrap() = odd;
+        check_reading(Scenario::from_value(&value, &NoFiles));
+    });
+}
+
+#[test]
+fn any_text_is_a_link_or_a_refusal() {
+    let links = any_scenario().prop_map(|scenario| link::pack(&scenario).unwrap());
+    for_all(2_000, prop_oneof![vec(any::<u8>(), 0..200), damaged(links)], |bytes| {
+        check_reading(link::unpack(&String::from_utf8_lossy(&bytes)));
+        check_reading(link::unpack(&URL_SAFE_NO_PAD.encode(bytes)));
+    });
+}
+
+#[test]
+fn any_bytes_are_a_table_or_a_fault() {
+    let pieces = [",", ",", ";", "\t", "|", "\"", "\n", "\n", "\r", " ", "sep=", "id", "1", "1.0", "주", "\u{feff}"];
+    let delimited = || vec(select(pieces.to_vec()), 0..40).prop_map(|pieces| pieces.concat());
+    let bytes = prop_oneof![vec(any::<u8>(), 0..100), damaged(delimited()), delimited().prop_map(String::into_bytes)];
+    let encoding = select(vec![encoding_rs::UTF_8, encoding_rs::UTF_8, encoding_rs::EUC_KR, encoding_rs::UTF_16LE]);
+    let choices = (encoding, proptest::option::of(select(Separator::ALL)), any::<bool>());
+    for_all(10_000, (bytes, choices), |(bytes, (encoding, separator, header))| {
+        match import::read(&encoding.decode(&bytes).0, separator, header) {
+            Err(fault) => assert!(!fault.message().plain(Language::English).is_empty()),
+            Ok(sheet) => {
+                let grid = sheet.keyed_on(0);
+                assert!(grid.rows.iter().all(|row| row.len() == grid.columns.len()));
+                assert!((1..grid.columns.len()).all(|at| !grid.columns[..at].contains(&grid.columns[at])));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_table_survives_being_saved_with_any_separator_and_line_ending() {
+    let cells = [
+        "7",
+        "007",
+        "9,50",
+        "a;b",
+        "a|b",
+        "a\tb",
+        "say \"hi\"",
+        "a, \"b\"",
+        "\"Big\" mug",
+        "two\nlines",
+        "주전자",
+        "NA",
+        "",
+    ];
+    let rows = (2..5usize).prop_flat_map(move |width| vec(vec(select(cells.to_vec()), width - 1), 1..8));
+    let style = (select(Separator::ALL), select(vec!["\n", "\r\n", "\r"]), any::<bool>());
+    for_all(3_000, (rows, style), |(rows, (separator, ending, quotes_all))| {
+        let header: Vec<&str> = ["id", "a", "b", "c"][..=rows[0].len()].to_vec();
+        let rows: Vec<Vec<&str>> = rows.iter().map(|row| [&["1"], &row[..]].concat()).collect();
+        let write = |cell: &&str| match quotes_all || cell.contains(separator.word()) || cell.contains(['"', '\n']) {
+            true => format!("\"{}\"", cell.replace('"', "\"\"")),
+            false => cell.to_string(),
+        };
+        let line = |row: &Vec<&str>| row.iter().map(write).collect::<Vec<_>>().join(separator.word()) + ending;
+        let text: String = [&header].into_iter().chain(&rows).map(line).collect();
+
+        let sheet = import::read(&text, None, true).unwrap();
+        let typed: Vec<Vec<Cell>> = rows.iter().map(|row| row.iter().map(|cell| Cell::typed(cell)).collect()).collect();
+        assert_eq!((sheet.separator, sheet.rows, sheet.notices), (separator, typed, Vec::new()), "{text:?}");
+        assert_eq!(sheet.columns, header);
+    });
+}

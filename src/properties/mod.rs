@@ -1,0 +1,41 @@
+//! What must hold for every scenario, tried on random ones. The seed is fixed, so a failure repeats.
+
+mod counting;
+mod formats;
+mod scenarios;
+mod stepping;
+
+pub use scenarios::{any_scenario, for_all};
+
+use crate::machine;
+use crate::run::{Moment, Run};
+use crate::scenario::Scenario;
+use crate::tables::Tables;
+use crate::trace::Grain;
+
+/// The run recorded in at most `max_steps` steps, unless the scenario is refused.
+pub fn recorded(scenario: &Scenario, max_steps: usize) -> Option<Run> {
+    let tables = Tables::new(scenario).ok()?;
+    let outcome = machine::execute(scenario, &tables, max_steps, &|_| ()).ok()?;
+    Some(Run::of(scenario.clone(), tables, outcome))
+}
+
+/// The same run with one step too few for its rows, unless it has nothing but IO to record.
+pub fn by_io(by_row: &Run) -> Option<Run> {
+    recorded(&by_row.scenario, by_row.last_step() as usize - 1).filter(|run| run.outcome.tape.grain == Grain::Io)
+}
+
+/// Checks random scenarios that are not refused, recorded by row.
+pub fn for_all_runs(cases: u32, check: impl Fn(&Run)) {
+    for_all(cases, any_scenario(), |scenario| Run::new(scenario).iter().for_each(&check));
+}
+
+/// Visits every step, from 0 to the end.
+pub fn walk(run: &Run, mut visit: impl FnMut(&Moment)) {
+    let mut moment = run.at(0);
+    visit(&moment);
+    while moment.step < run.last_step() {
+        moment.advance();
+        visit(&moment);
+    }
+}
