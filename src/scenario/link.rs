@@ -25,3 +25,73 @@ pub fn unpack(packed: &str) -> Result<Scenario, Refusal> {
     })?;
     Scenario::from_json(str::from_utf8(&json).map_err(|_| broken())?, &NoFiles)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::{Algorithm, Choice, Distribution, Setting, Source};
+    use crate::side::Side;
+    use serde_json::Value;
+
+    /// Links are handed out in slides, so these are only ever added to.
+    fn version_1() -> Vec<Value> {
+        serde_json::from_str(include_str!("../../tests/fixtures/v1/links.json")).unwrap()
+    }
+
+    fn open(fixture: &Value) -> Scenario {
+        unpack(fixture["link"].as_str().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn version_1_links_open_whole_and_run() {
+        for fixture in version_1() {
+            assert_eq!(open(&fixture).to_value(), fixture["scenario"], "{}", fixture["about"]);
+            assert!(!crate::run::Run::new(open(&fixture)).unwrap().outcome.results.is_empty(), "{}", fixture["about"]);
+        }
+    }
+
+    #[test]
+    fn version_1_links_generate_the_keys_that_they_always_did() {
+        let mut pinned = Vec::new();
+        for (fixture, side) in version_1().iter().flat_map(|fixture| Side::BOTH.map(|side| (fixture, side))) {
+            if let Source::Generated(generator) = open(fixture).tables[side].source {
+                assert_eq!(Value::from(generator.key_column()), fixture["keys"][side.field()], "{}", fixture["about"]);
+                pinned.push(generator.keys);
+            }
+        }
+        assert!(Distribution::ALL.iter().all(|keys| pinned.contains(keys)));
+    }
+
+    #[test]
+    fn every_algorithm_and_option_has_a_link() {
+        let scenarios: Vec<Scenario> = version_1().iter().map(open).collect();
+        for &algorithm in Algorithm::ALL {
+            assert!(scenarios.iter().any(|scenario| scenario.algorithm == algorithm), "{algorithm:?}");
+        }
+        for &setting in Setting::ALL {
+            assert!(scenarios.iter().any(|scenario| scenario.options.given(setting).is_some()), "{setting:?}");
+        }
+    }
+
+    #[test]
+    fn a_link_that_is_cut_off_anywhere_is_refused() {
+        let fixtures = version_1();
+        let link = fixtures[0]["link"].as_str().unwrap();
+        for end in 0..link.len() {
+            assert_eq!(unpack(&link[..end]), Err(Refusal::new("link", Problem::BrokenLink, &[])), "cut at {end}");
+        }
+    }
+
+    #[test]
+    fn the_largest_link_that_is_made_opens_and_a_larger_one_is_refused() {
+        let mut scenario = open(&version_1()[0]);
+        let room = limits::LINK_BYTES - scenario.to_value().to_string().len();
+        scenario.tables.left.name.push_str(&"x".repeat(room));
+        assert!(unpack(&pack(&scenario).unwrap()).is_ok_and(|opened| opened == scenario));
+
+        scenario.tables.left.name.push('x');
+        assert_eq!(pack(&scenario), None);
+        let too_large = URL_SAFE_NO_PAD.encode(compress_to_vec(scenario.to_value().to_string().as_bytes(), 1));
+        assert_eq!(unpack(&too_large).err(), Some(Refusal::new("link", Problem::LinkTooLarge, &[&limits::LINK_BYTES])));
+    }
+}
