@@ -17,6 +17,13 @@ use std::process::ExitCode;
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// The language of sentences and refusals
+    #[arg(long, global = true, value_name = "en|ko", default_value = "en", value_parser = parse_language)]
+    lang: Language,
+}
+
+fn parse_language(code: &str) -> Result<Language, String> {
+    Language::of_code(code).ok_or_else(|| format!("choose {}", Language::ALL.map(Language::code).join(" or ")))
 }
 
 #[derive(Subcommand)]
@@ -29,9 +36,9 @@ enum Command {
 
 /// Runs the `joinscope` command on the process's arguments.
 pub fn terminal() -> ExitCode {
-    let language = Language::English;
+    let Arguments { command, lang: language } = Arguments::parse();
     let mut out = BufWriter::new(io::stdout().lock());
-    let printed = match Arguments::parse().command {
+    let printed = match command {
         Command::Run { file } => print_report(&file, language, &mut out),
         Command::Steps { file } => print_steps(&file, language, &mut out),
     };

@@ -1,4 +1,5 @@
-//! Every sentence that a user reads. `english/` declares the messages, an enum for each subject.
+//! Every sentence that a user reads. `english/` declares the messages, an enum for each subject, and `korean/`
+//! translates them.
 
 /// Declares an enum of messages with their English templates.
 macro_rules! messages {
@@ -16,25 +17,64 @@ macro_rules! messages {
             fn text(self, language: $crate::text::Language) -> &'static str {
                 match language {
                     $crate::text::Language::English => match self { $($name::$variant => $template,)* },
+                    $crate::text::Language::Korean => self.korean(),
                 }
             }
         }
     };
 }
 
+/// Gives an enum of messages its Korean templates. The match is exhaustive, so a missing one does not compile.
+macro_rules! korean {
+    ($name:ident { $($variant:ident => $template:literal,)* }) => {
+        impl $crate::text::$name {
+            pub(in crate::text) fn korean(self) -> &'static str {
+                match self { $(Self::$variant => $template,)* }
+            }
+        }
+    };
+}
+
 mod english;
+mod korean;
 mod particle;
 mod phrase;
 
 pub use english::*;
-pub use phrase::{Fill, Message, Phrase, grouped, tenths};
+pub use phrase::{Fill, Message, Phrase, Span, grouped, tenths};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
     #[default]
     English,
+    Korean,
 }
 
 impl Language {
-    pub const ALL: [Language; 1] = [Language::English];
+    pub const ALL: [Language; 2] = [Language::English, Language::Korean];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Language::English => "en",
+            Language::Korean => "ko",
+        }
+    }
+
+    /// The language of a tag such as `ko` or `en-GB`, in any letter case.
+    pub fn of_code(tag: &str) -> Option<Language> {
+        let code = tag.split('-').next()?;
+        Language::ALL.into_iter().find(|language| language.code().eq_ignore_ascii_case(code))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Language;
+
+    #[test]
+    fn a_tag_names_its_language_whatever_its_region_or_case() {
+        assert_eq!(["ko", "ko-KR", "KO-kr"].map(Language::of_code), [Some(Language::Korean); 3]);
+        assert_eq!(["en", "en-GB"].map(Language::of_code), [Some(Language::English); 2]);
+        assert_eq!(["", "kok", "fr-KO"].map(Language::of_code), [None; 3]);
+    }
 }
