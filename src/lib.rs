@@ -12,6 +12,7 @@
 
 mod cluster;
 mod joins;
+mod lessons;
 mod machine;
 mod narration;
 mod near_miss;

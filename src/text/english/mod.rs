@@ -2,6 +2,7 @@
 
 mod cluster_steps;
 mod code;
+mod lessons;
 mod names;
 mod problems;
 mod steps;
@@ -9,6 +10,7 @@ mod working;
 
 pub use cluster_steps::ClusterStep;
 pub use code::Code;
+pub use lessons::*;
 pub use names::Name;
 pub use problems::{Notice, Problem};
 pub use steps::{HashStep, SortStep, Step};

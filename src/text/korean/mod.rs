@@ -4,6 +4,7 @@
 
 mod cluster_steps;
 mod code;
+mod lessons;
 mod names;
 mod problems;
 mod steps;
@@ -62,6 +63,13 @@ mod tests {
         check(SortStep::ALL);
         check(Step::ALL);
         check(Working::ALL);
+
+        check(HadoopLesson::ALL);
+        check(HashLesson::ALL);
+        check(HiveLesson::ALL);
+        check(LoopLesson::ALL);
+        check(SortLesson::ALL);
+        check(SparkLesson::ALL);
     }
 
     #[test]

@@ -1,0 +1,64 @@
+//! The nested loop lessons.
+
+use super::data::*;
+use super::{Cue, Lesson};
+use crate::text::LoopLesson::*;
+
+pub static LESSONS: &[Lesson] = &[
+    Lesson {
+        id: "simple-loop",
+        tables: [(CUSTOMERS, 4), (ORDERS, 6)],
+        setup: "algorithm=simple-nested-loop frames=3",
+        change: "algorithm=page-nested-loop",
+        text: [&SimpleTitle, &SimpleQuestion, &SimpleTakeaway, &SimpleTry, &SimpleTried],
+        bookmarks: &[(Cue::Emit, 1, &SimpleMatch), (Cue::ReadAgain, 1, &SimpleRescan)],
+    },
+    Lesson {
+        id: "page-loop",
+        tables: [(CUSTOMERS, 4), (ORDERS, 6)],
+        setup: "algorithm=page-nested-loop frames=3",
+        change: "frames=6",
+        text: [&PageTitle, &PageQuestion, &PageTakeaway, &PageTry, &PageTried],
+        bookmarks: &[(Cue::Emit, 1, &PageShared), (Cue::ReadAgain, 1, &PageRescan)],
+    },
+    Lesson {
+        id: "block-loop",
+        tables: [(CUSTOMERS, 8), (ORDERS, 6)],
+        setup: "algorithm=block-nested-loop frames=4",
+        change: "frames=6",
+        text: [&BlockTitle, &BlockQuestion, &BlockTakeaway, &BlockTry, &BlockTried],
+        bookmarks: &[(Cue::Read, 2, &BlockFull), (Cue::ReadAgain, 1, &BlockRescan)],
+    },
+    Lesson {
+        id: "outer-table",
+        tables: [(ORDERS, 10), (CUSTOMERS, 4)],
+        setup: "algorithm=block-nested-loop frames=4",
+        change: "swap",
+        text: [&OuterTitle, &OuterQuestion, &OuterTakeaway, &OuterTry, &OuterTried],
+        bookmarks: &[(Cue::Read, 3, &OuterInner), (Cue::ReadAgain, 3, &OuterLastBlock)],
+    },
+    Lesson {
+        id: "lru-flooding",
+        tables: [(CUSTOMERS, 6), (ORDERS, 6)],
+        setup: "algorithm=page-nested-loop frames=4 replacement=lru",
+        change: "replacement=mru",
+        text: [&FloodTitle, &FloodQuestion, &FloodTakeaway, &FloodTry, &FloodTried],
+        bookmarks: &[(Cue::Read, 4, &FloodEvict), (Cue::ReadAgain, 1, &FloodBehind)],
+    },
+    Lesson {
+        id: "index-lookup",
+        tables: [(ORDERS, 3), (CUSTOMERS, 9)],
+        setup: "algorithm=index-nested-loop frames=4 fanout=3",
+        change: "build_index=true",
+        text: [&IndexTitle, &IndexQuestion, &IndexTakeaway, &IndexTry, &IndexTried],
+        bookmarks: &[(Cue::Descend, 1, &IndexRoot), (Cue::Found, 1, &IndexLeaf), (Cue::Lookup, 2, &IndexAgain)],
+    },
+    Lesson {
+        id: "unclustered",
+        tables: [(CUSTOMERS, 2), (ALTERNATING_ORDERS, 8)],
+        setup: "algorithm=index-nested-loop frames=4",
+        change: "right.sorted=true",
+        text: [&UnclusteredTitle, &UnclusteredQuestion, &UnclusteredTakeaway, &UnclusteredTry, &UnclusteredTried],
+        bookmarks: &[(Cue::Found, 1, &UnclusteredScattered), (Cue::Read, 10, &UnclusteredWasted)],
+    },
+];

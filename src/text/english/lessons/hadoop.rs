@@ -1,0 +1,55 @@
+messages! {
+    /// The MapReduce lessons.
+    HadoopLesson {
+        ReduceTitle => "The reduce-side join",
+        ReduceQuestion => "Items and their categories lie on different machines. How does MapReduce bring them together?",
+        ReduceMeet => "This mapper has never seen an item, and need not ask where they went: the same hash of key 10 picks the reducer that has “lamp”.",
+        ReduceWait => "The reducer cannot tell when the B row will come. With a huge category, the waiting items could fill its memory.",
+        ReduceUnmatched => "No category has code 40, but its mapper could not know that. “kite” crossed the network only to be dropped.",
+        ReduceTakeaway => "It works on any tables, but all 9 rows are written, sent and read again: 15 IOs. And a reducer had to hold 4 rows of one key at once.",
+        ReduceTry => "Let B arrive first",
+        ReduceTried => "No item has to wait now. But that is luck, so the reducer must still keep every A row in case another B follows.",
+
+        SecondaryTitle => "Secondary sort",
+        SecondaryQuestion => "How can a job make sure that the category comes first, so that no item has to wait?",
+        SecondaryPartitioner => "(10, A) and (10, B) are different keys to Hadoop. Only the *Partitioner* keeps this category with its items.",
+        SecondaryOrder => "The shuffle sorts by key anyway. The *SortComparator* only changes the order, so putting B first costs no extra IO.",
+        SecondaryGroup => "Thanks to the *GroupingComparator*, 1 category and its 3 items arrive in a single call. Only the category needs keeping.",
+        SecondaryTakeaway => "The same 15 IOs as the plain reduce-side join, but a reducer holds 1 row, not 4. Items stream past, however many a category has.",
+        SecondaryTry => "Turn the SortComparator off",
+        SecondaryTried => "A now sorts before B, so each item has gone by before its category arrives. All 5 rows are lost, and Hadoop would report no error.",
+
+        CompositeTitle => "A composite key is not enough",
+        CompositeQuestion => "Starting from the composite key (code, tag) alone, what does each piece of secondary sort add?",
+        CompositeMachine => "First failure: the wrong *machine*. A Partitioner that hashes only the code would bring items and their category to one reducer.",
+        CompositeOrder => "Second failure: the wrong *order*. Even on the same reducer, a category would come after its items. A SortComparator puts it first.",
+        CompositeCall => "Third failure: the wrong *call*. Even if it came first, a category would be forgotten when its call ended. A GroupingComparator merges the calls.",
+        CompositeTakeaway => "The Partitioner picks the machine, the SortComparator the order, the GroupingComparator the call. With any of them off, 0 of the 5 rows come out.",
+        CompositeTry => "Turn the Partitioner on",
+        CompositeTried => "Items and their category now reach the same reducer, but still 0 rows come out. Turn on the other pieces, one at a time.",
+
+        MapTitle => "The map-side join",
+        MapQuestion => "If one table is small, can the join do without the shuffle?",
+        MapCopy => "Every mapper gets *all* of categories, so whichever items it holds, their matches are at hand. The items never move.",
+        MapSetup => "Mappers share nothing, so each one reads the 2 pages of categories and builds the same hash table for itself.",
+        MapTakeaway => "M + mappers·N = 3 + 2 × 2 = 7 IOs, against 15 for a reduce-side join, and nothing is written. The small table must fit in each mapper’s memory.",
+        MapTry => "Use smaller splits",
+        MapTried => "A split is the part of a table that one mapper reads. With 3 mappers there is another copy to send, and 2 more pages to read.",
+
+        WrongTitle => "When map-side is the wrong choice",
+        WrongQuestion => "A map-side join has no shuffle. When is it the wrong choice all the same?",
+        WrongCopies => "The copies come to 18 records. A shuffle would send each row of both tables just once: 12 records.",
+        WrongLoad => "This mapper loads 3 pages of orders to join just 1 page of its own. The copy is most of its work.",
+        WrongTakeaway => "Copying costs the table’s size times the mappers: 9 of these 12 IOs. It is wasteful when the copied table is large, and impossible when it does not fit.",
+        WrongTry => "Take a frame away",
+        WrongTried => "It is refused: the 3 pages of orders no longer fit in a mapper. A reduce-side join would still run.",
+
+        SkewTitle => "Skew and the straggler",
+        SkewQuestion => "Customer 1 placed 7 of the 9 orders. Will more reducers finish the job sooner?",
+        SkewFollow => "A hash spreads *keys* over the reducers, not rows. It cannot know that this key will bring 7 orders with it.",
+        SkewStraggler => "The *straggler*: it has 8 records, while the others have 2 each. Reducers run side by side, so the whole job waits for this one.",
+        SkewTakeaway => "A job is as slow as its slowest task, and a key cannot be divided: with 6 reducers, the busiest still gets 8 records. The cure is not to shuffle by that key.",
+        SkewTry => "Broadcast customers instead",
+        SkewTried => "A map-side join divides orders by position, not by key. Each of 3 mappers gets 3 orders and a copy of customers: no straggler.",
+    }
+}

@@ -1,0 +1,61 @@
+messages! {
+    /// The nested loop lessons.
+    LoopLesson {
+        SimpleTitle => "The simple nested loop",
+        SimpleQuestion => "What does it cost to scan the whole inner table for every outer row?",
+        SimpleMatch => "A match does not end the scan: Ada could have more orders, so she is compared with all 6.",
+        SimpleRescan => "Bo was in memory all through Ada’s scan, on the same page. Yet he gets a scan of his own: 3 more reads.",
+        SimpleTakeaway => "M + m·N = 2 + 4 × 3 = 14 IOs. The inner table is scanned for every outer *row*, so the cost grows with its rows (m), not its pages (M).",
+        SimpleTry => "Share a scan across a page",
+        SimpleTried => "The 2 rows on a page now share a scan, so orders is scanned 2 times, not 4.",
+
+        PageTitle => "A page at a time",
+        PageQuestion => "How can the simple loop’s 24 comparisons be made with fewer reads?",
+        PageShared => "Bo’s turn comes before Ada has finished: while an inner page is in memory, every row of the outer page uses it.",
+        PageRescan => "Only a new outer *page* starts a new scan, so 4 customers need just 2 scans of orders.",
+        PageTakeaway => "M + M·N = 2 + 2 × 3 = 8 IOs, against 14 for the simple loop. Some courses call this one the block nested loop.",
+        PageTry => "Give it 6 frames",
+        PageTried => "Nothing changes: this loop only ever uses 3 frames. It takes a block nested loop to put the others to work.",
+
+        BlockTitle => "What a block buys",
+        BlockQuestion => "What is gained by holding a block of several outer pages, instead of a single page?",
+        BlockFull => "The block is full at B − 2 = 2 pages. The other frames are kept for the inner page and for the output.",
+        BlockRescan => "Each scan of orders serves 4 customers at once, so 2 scans will do. A page at a time would take 4.",
+        BlockTakeaway => "M + ⌈M/(B − 2)⌉·N = 4 + 2 × 3 = 10 IOs, against 16 a page at a time. The comparisons are the same 48: a block saves only reads.",
+        BlockTry => "Give it 6 frames",
+        BlockTried => "At B = M + 2 the whole outer table is one block, so each table is read just once. More frames than that buy nothing.",
+
+        OuterTitle => "Which table goes outside?",
+        OuterQuestion => "Orders has 5 pages and customers has 2. Which should be the outer table?",
+        OuterInner => "The outer table is read once, whichever it is. What the choice decides is how often the inner table is read.",
+        OuterLastBlock => "The last block has only 1 page, but costs a whole scan: 5 outer pages make 3 blocks.",
+        OuterTakeaway => "11 IOs this way round, 7 the other. The smaller table is usually the better outer, but count the blocks: with 4 and 6 pages and B = 5, the larger wins.",
+        OuterTry => "Swap the tables",
+        OuterTried => "The 2 pages of customers are a single block, so orders is scanned only once.",
+
+        FloodTitle => "When a scan floods the pool",
+        FloodQuestion => "A buffer pool keeps pages in case they are needed again. Why does that save nothing here?",
+        FloodEvict => "LRU evicts the least recently used page. In a repeated scan, that is the very page that will be needed soonest.",
+        FloodBehind => "Each read pushes out the page that is wanted next. With 2 frames for a scan of 3 pages, the pool is always a step behind.",
+        FloodTakeaway => "12 IOs, and no page was ever found in the pool. A scan just one page too long for memory defeats LRU. This is *sequential flooding*.",
+        FloodTry => "Evict the most recent page (MRU)",
+        FloodTried => "MRU gives up the page just used, which the scan will need last. Older pages stay in the pool, and that saves 3 reads.",
+
+        IndexTitle => "Look it up in an index",
+        IndexQuestion => "With a B+ tree on the inner table, what does it cost to find one row’s match?",
+        IndexRoot => "Each entry of the root holds the largest key of a leaf. So one read narrows 9 customers down to 3.",
+        IndexLeaf => "A leaf holds keys and row ids (where each row is stored), not the rows. Getting Bo’s name takes another read.",
+        IndexAgain => "“desk” is on the same page as “lamp”, but pays for its own lookup. The cost is for each outer *row*, not each page.",
+        IndexTakeaway => "A lookup costs C = 2 index levels + 1 data page, so M + m·C = 2 + 3 × 3 = 11 IOs. An index pays when few outer rows look into a large table.",
+        IndexTry => "Build the index first",
+        IndexTried => "Building the tree adds 18 IOs, more than the join itself. An index is worth it if it is already there, or will be used again.",
+
+        UnclusteredTitle => "An unclustered index",
+        UnclusteredQuestion => "The index finds all of a key’s matches at once. Why does each of them still cost a read?",
+        UnclusteredScattered => "The index keeps Ada’s 4 entries side by side. But it is *unclustered*: the rows that they point to are scattered over 4 pages.",
+        UnclusteredWasted => "This page was read for Ada, with Bo’s desk already on it. Each read of a data page brings just 1 useful row.",
+        UnclusteredTakeaway => "13 IOs, of which 8 fetch the 8 matches: a read each. A table can be stored in only one order, so indexes on its other columns pay this price.",
+        UnclusteredTry => "Cluster orders on the key",
+        UnclusteredTried => "Stored in key order, each customer’s 4 orders share 2 pages. The index is no smaller, but the data reads are halved.",
+    }
+}

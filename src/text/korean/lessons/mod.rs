@@ -1,0 +1,6 @@
+mod hadoop;
+mod hashing;
+mod hive;
+mod loops;
+mod sorting;
+mod spark;
