@@ -10,7 +10,9 @@
 // Only the page uses every part, so the WebAssembly build is the one that finds dead code.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
+mod address;
 mod cluster;
+mod download;
 mod joins;
 mod lessons;
 mod machine;
@@ -22,12 +24,18 @@ mod report;
 mod run;
 mod scenario;
 mod side;
+mod stage;
 mod storage;
+mod study;
 mod tables;
 #[cfg(not(target_arch = "wasm32"))]
 mod terminal;
 mod text;
 mod trace;
+#[cfg(target_arch = "wasm32")]
+mod ui;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use terminal::terminal;
+#[cfg(target_arch = "wasm32")]
+pub use ui::page;

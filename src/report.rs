@@ -6,6 +6,7 @@ use crate::machine::Outcome;
 use crate::narration::names;
 use crate::scenario::{Algorithm, Choice, Family, Scenario};
 use crate::side::{Both, Side};
+use crate::storage::Io;
 use crate::tables::Tables;
 use crate::text::Language;
 use crate::trace::Counter;
@@ -68,19 +69,20 @@ fn rows<'a>(tables: &'a Tables, pairs: &'a [Both<u32>]) -> Json<'a> {
     list(pairs, |&pair| Json::ResultRow(tables, pair))
 }
 
+pub fn io<'a>(io: Io) -> Json<'a> {
+    Json::Object(vec![("reads", count(io.reads)), ("writes", count(io.writes)), ("total", count(io.total()))])
+}
+
 pub fn columns(tables: &Tables) -> impl Iterator<Item = &String> {
     tables[Side::Left].columns.iter().chain(&tables[Side::Right].columns)
 }
 
 pub fn report<'a>(scenario: &Scenario, tables: &'a Tables, outcome: &'a Outcome, language: Language) -> Json<'a> {
-    let (io, counters) = (outcome.io, &outcome.counters);
+    let counters = &outcome.counters;
     let algorithm = scenario.algorithm;
     let mut fields = vec![
         ("algorithm", text(algorithm.word())),
-        (
-            "io",
-            Json::Object(vec![("reads", count(io.reads)), ("writes", count(io.writes)), ("total", count(io.total()))]),
-        ),
+        ("io", io(outcome.io)),
         (
             "phases",
             list(&outcome.phases, move |&(phase, io)| {

@@ -187,7 +187,7 @@ fn a_table_is_not_copied_or_read_again_without_bound() {
         "left": left, "left.buckets": 1, "left.partition_by": "id", "left.partition_limit": 1_000,
         "right": right, "right.buckets": 1,
     });
-    assert_refused(scenario("sort-merge-bucket", read_again), "options", "20,000,000");
+    assert_refused(scenario("sort-merge-bucket", read_again), "left.partition_by", "20,000,000");
 }
 
 #[test]

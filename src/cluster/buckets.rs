@@ -34,7 +34,15 @@ pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
     let buckets = layout::grouped(&files.right, counts.right);
     // Each left directory's mapper reads the same right bucket again.
-    map_side::check_copies(layout::sum_for_each(&files.left, &buckets, &|pile| machine.pool.len(pile)).iter().sum())?;
+    let right_rows: u64 = layout::sum_for_each(&files.left, &buckets, &|pile| machine.pool.len(pile)).iter().sum();
+    if right_rows > limits::COPIED_ROWS {
+        let [left, right] = Side::BOTH.map(|side| machine.tables.name(side));
+        return Err(Refusal::new(
+            "left.partition_by",
+            Problem::TooManyRereads,
+            &[&left, &right, &right_rows, &limits::COPIED_ROWS],
+        ));
+    }
     for split in &files.left {
         let filled = |piles: &[PileId]| -> Vec<PileId> {
             piles.iter().copied().filter(|&pile| machine.pool.len(pile) > 0).collect()

@@ -13,7 +13,7 @@ pub struct Sizes {
     /// m and n.
     pub rows: Both<u64>,
     pub distinct_right: u64,
-    /// C, where a question gives it.
+    /// C in hundredths, where a question gives it.
     pub index_cost: Option<u64>,
 }
 

@@ -8,7 +8,7 @@ use crate::scenario::{Scenario, Setting};
 use crate::side::{Both, Side};
 use crate::storage::{PileId, Row, Spot};
 use crate::tables::NULL_KEY;
-use crate::text::{Message, Phrase, Working};
+use crate::text::{Message, Phrase, Working, hundredths};
 use crate::trace::{Counter, Discard, Event, Phase};
 
 /// The textbook's C: a node on each level, then the data pages of an average key.
@@ -28,10 +28,11 @@ fn probe_cost(scenario: &Scenario, sizes: &Sizes) -> ProbeCost {
 
 pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
     let ProbeCost { levels, data_pages } = probe_cost(scenario, sizes);
-    let cost = sizes.index_cost.unwrap_or(levels + data_pages);
+    let cost = sizes.index_cost.unwrap_or(100 * (levels + data_pages));
+    let total = sizes.pages.left + (sizes.rows.left * cost).div_ceil(100);
+    let cost = hundredths(cost);
     let numbers = Phrase::notation("{0} + {1} × {2}", &[&sizes.pages.left, &sizes.rows.left, &cost]);
-    let mut textbook =
-        Textbook::new(sizes.pages.left + sizes.rows.left * cost, Phrase::notation("M + m·C", &[]), numbers);
+    let mut textbook = Textbook::new(total, Phrase::notation("M + m·C", &[]), numbers);
     textbook.working.push(match sizes.index_cost {
         Some(_) => Working::GivenCost.with(&[&cost]),
         None if scenario.tables.right.sorted => Working::ClusteredCost.with(&[&levels, &data_pages, &cost]),

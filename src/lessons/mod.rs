@@ -8,6 +8,8 @@ mod hive;
 mod loops;
 mod sorting;
 mod spark;
+#[cfg(test)]
+mod tests;
 
 use crate::run::Run;
 use crate::scenario::Scenario;

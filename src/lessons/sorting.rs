@@ -31,7 +31,7 @@ pub static LESSONS: &[Lesson] = &[
     },
     Lesson {
         id: "sort-then-merge",
-        tables: [(SHUFFLED_CUSTOMERS, 10), (ORDERS, 6)],
+        tables: [(SHUFFLED_CUSTOMERS, 10), (ORDERS, 8)],
         setup: "algorithm=sort-merge frames=4",
         change: "fuse_last_pass=true",
         text: [&UnsortedTitle, &UnsortedQuestion, &UnsortedTakeaway, &UnsortedTry, &UnsortedTried],

@@ -1,5 +1,6 @@
 //! A moment in words: one sentence on what happened and why, and the line of pseudocode that did it.
 
+pub mod arithmetic;
 mod cluster;
 mod hashing;
 mod loops;

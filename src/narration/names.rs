@@ -3,11 +3,11 @@
 use crate::cluster::{DRIVER, TaskKind};
 use crate::joins::Cause;
 use crate::run::Moment;
-use crate::scenario::{Algorithm, Cell, Family};
+use crate::scenario::{Algorithm, Cell, Family, Setting};
 use crate::side::Side;
 use crate::storage::{PageId, PileId, Role, Spot};
 use crate::tables::{Table, Tables};
-use crate::text::{Message, Name, Phrase, Working, grouped};
+use crate::text::{Message, Name, Phrase, Ui, Working, grouped};
 use crate::trace::{Counter, Phase};
 
 /// The most of a user's value that a sentence quotes.
@@ -43,6 +43,13 @@ pub fn algorithm(algorithm: Algorithm) -> Name {
     }
 }
 
+/// For a chart of the single-machine algorithms.
+pub fn short_algorithm(algorithm: Algorithm) -> Name {
+    use Name::*;
+    let short = [ShortSimple, ShortPage, ShortBlock, ShortIndex, ShortSortMerge, ShortHash, ShortGrace, ShortHybrid];
+    short.get(algorithm as usize).copied().unwrap_or(self::algorithm(algorithm))
+}
+
 pub fn family(family: Family) -> Name {
     match family {
         Family::NestedLoops => Name::NestedLoops,
@@ -51,6 +58,35 @@ pub fn family(family: Family) -> Name {
         Family::Hadoop => Name::Hadoop,
         Family::Hive => Name::Hive,
         Family::Spark => Name::SparkFamily,
+    }
+}
+
+/// A setting's name, and the names of its values if it is a choice.
+pub fn setting(setting: Setting) -> (Ui, &'static [Ui]) {
+    match setting {
+        Setting::Replacement => (Ui::Replacement, &[Ui::None, Ui::Lru, Ui::Mru]),
+        Setting::Fanout => (Ui::Fanout, &[]),
+        Setting::BuildIndex => (Ui::BuildIndex, &[]),
+        Setting::Rewind => (Ui::Rewind, &[]),
+        Setting::FuseLastPass => (Ui::FuseLastPass, &[]),
+        Setting::Hash => (Ui::Hash, &[Ui::Murmur, Ui::Mod]),
+        Setting::BloomBits => (Ui::BloomBits, &[]),
+        Setting::BloomHashes => (Ui::BloomHashes, &[]),
+        Setting::Table => (Ui::Table, &[Ui::Static, Ui::Dynamic]),
+        Setting::Materialize => (Ui::Materialize, &[Ui::Early, Ui::Late]),
+        Setting::EntriesPerPage => (Ui::EntriesPerPage, &[]),
+        Setting::Partitions => (Ui::Partitions, &[]),
+        Setting::Reducers => (Ui::Reducers, &[]),
+        Setting::RowsPerSplit => (Ui::RowsPerSplit, &[]),
+        Setting::BPosition => (Ui::BPosition, &[Ui::ArrivesLast, Ui::ArrivesFirst, Ui::ArrivesBetween]),
+        Setting::ABeforeB => (Ui::ABeforeB, &[]),
+        Setting::Partitioner => (Ui::Partitioner, &[]),
+        Setting::SortComparator => (Ui::SortComparator, &[]),
+        Setting::GroupingComparator => (Ui::GroupingComparator, &[]),
+        Setting::Reducer => (Ui::Reducer, &[Ui::Streaming, Ui::Buffering]),
+        Setting::BucketingVersion => (Ui::BucketingVersion, &[]),
+        Setting::Strategy => (Ui::Strategy, &[Ui::Auto, Ui::SortMerge, Ui::ShuffledHash, Ui::Broadcast]),
+        Setting::BroadcastThreshold => (Ui::BroadcastThreshold, &[]),
     }
 }
 

@@ -3,7 +3,7 @@
 /// Declares an enum whose values a scenario names by a word.
 macro_rules! choices {
     ($name:ident { $($variant:ident = $word:literal,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $name { $($variant,)* }
 
         impl Choice for $name {
@@ -19,6 +19,7 @@ macro_rules! choices {
 
 mod algorithm;
 mod cell;
+mod edit;
 mod fields;
 mod generate;
 pub mod import;
@@ -31,8 +32,11 @@ mod write;
 
 pub use algorithm::{Algorithm, Family};
 pub use cell::Cell;
+pub use edit::Edit;
 pub use generate::{Distribution, Generator};
-pub use read::{NoFiles, OpenFile};
+pub use read::NoFiles;
+#[cfg(not(target_arch = "wasm32"))]
+pub use read::OpenFile;
 pub use settings::*;
 
 use crate::side::Both;
@@ -89,6 +93,12 @@ pub struct Filter {
     pub equals: Cell,
 }
 
+impl Scenario {
+    pub fn listed_rows(&self) -> usize {
+        self.tables.left.listed_rows() + self.tables.right.listed_rows()
+    }
+}
+
 impl TableSpec {
     pub fn new(name: &str, source: Source, rows_per_page: u32) -> TableSpec {
         TableSpec {
@@ -115,6 +125,20 @@ impl TableSpec {
             Source::Rows(grid) => grid.columns.clone(),
             Source::Generated(_) => Generator::COLUMNS.map(String::from).to_vec(),
         }
+    }
+
+    /// The rows that are listed, and so take room in a link or in storage.
+    fn listed_rows(&self) -> usize {
+        if let Source::Rows(grid) = &self.source { grid.rows.len() } else { 0 }
+    }
+
+    /// A value that a column holds, for a new filter to start from.
+    pub fn first_value(&self, column: usize) -> Cell {
+        match &self.source {
+            Source::Rows(grid) => grid.rows.iter().map(|row| &row[column]).find(|cell| **cell != Cell::Null).cloned(),
+            Source::Generated(generator) => (column == 0).then(|| Cell::Integer(generator.offset.into())),
+        }
+        .unwrap_or(Cell::Integer(0))
     }
 
     pub fn key_column(&self) -> usize {

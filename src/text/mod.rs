@@ -41,7 +41,7 @@ mod particle;
 mod phrase;
 
 pub use english::*;
-pub use phrase::{Fill, Message, Phrase, Span, grouped, tenths};
+pub use phrase::{Fill, Message, Phrase, grouped, hundredths, tenths};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {

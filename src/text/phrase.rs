@@ -165,6 +165,12 @@ pub fn tenths(part: u64, whole: u64) -> String {
     format!("{}.{}", grouped((tenths / 10) as i64), tenths % 10)
 }
 
+/// A count of hundredths, with as few decimals as it needs.
+pub fn hundredths(count: u64) -> String {
+    let number = format!("{}.{:02}", count / 100, count % 100);
+    number.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -182,5 +188,6 @@ mod tests {
         assert_eq!(Phrase::notation("{0:row/rows}", &[&1u32]).plain(Language::English), "1 row");
         assert_eq!(grouped(-1_234_567), "−1,234,567");
         assert_eq!(tenths(2, 3), "0.7");
+        assert_eq!([1_000, 220, 5].map(hundredths), ["10", "2.2", "0.05"]);
     }
 }

@@ -2,16 +2,26 @@
 
 mod cluster_steps;
 mod code;
+mod data;
+mod labels;
 mod lessons;
 mod names;
+mod page;
 mod problems;
+mod questions;
 mod steps;
+mod study;
 mod working;
 
 pub use cluster_steps::ClusterStep;
 pub use code::Code;
+pub use data::Data;
+pub use labels::Label;
 pub use lessons::*;
 pub use names::Name;
+pub use page::Ui;
 pub use problems::{Notice, Problem};
+pub use questions::Ask;
 pub use steps::{HashStep, SortStep, Step};
+pub use study::Study;
 pub use working::Working;

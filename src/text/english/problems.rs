@@ -53,6 +53,10 @@ messages! {
         NoSuchExample => "There is no example called “{0}”. Choose one from the list.",
         WorkerFailed => "The run stopped before its end, probably for lack of memory. Use fewer rows.",
         Superseded => "The run was cancelled, or replaced by a newer one.",
+        NotAStep => "seek takes the number of a step.",
+        EmptyName => "A name cannot be empty.",
+        NameTaken => "Another column is already called “{0}”. Choose another name.",
+        TooManyRereads => "Each directory of {0} reads its bucket of {1} again: {2} rows in all, over the limit of {3}. Use fewer directories, or more buckets.",
     }
 }
 

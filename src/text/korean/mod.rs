@@ -4,10 +4,15 @@
 
 mod cluster_steps;
 mod code;
+mod data;
+mod labels;
 mod lessons;
 mod names;
+mod page;
 mod problems;
+mod questions;
 mod steps;
+mod study;
 mod working;
 
 #[cfg(test)]
@@ -55,7 +60,12 @@ mod tests {
     #[test]
     fn templates_are_well_formed() {
         check(ClusterStep::ALL);
+        check(Ask::ALL);
         check(Code::ALL);
+        check(Data::ALL);
+        check(Label::ALL);
+        check(Study::ALL);
+        check(Ui::ALL);
         check(HashStep::ALL);
         check(Name::ALL);
         check(Notice::ALL);

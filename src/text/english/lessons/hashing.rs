@@ -25,7 +25,7 @@ messages! {
         LateFetch => "Late pays here, for each match. *Cardinality* is a count of rows, and the result’s is low: only 2 of the 6 orders have a referrer.",
         LateTakeaway => "Late saved memory for just 2 extra reads. That cost grows with the result’s cardinality: fetch late when few rows match, and carry rows early when most do.",
         LateTry => "Join on the buyer instead",
-        LateTried => "Every order has a buyer, so the result’s cardinality rises from 2 to 6, and so do the fetches. Early would fetch nothing.",
+        LateTried => "Every order has a buyer, so the result’s cardinality rises from 2 to 6, and so do the fetches. Early, given the frames, would fetch nothing.",
 
         GraceTitle => "GRACE: partition first",
         GraceQuestion => "Customers has 4 pages, and the hash table has room for 2. How can a hash join still work?",

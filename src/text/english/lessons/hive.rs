@@ -13,7 +13,7 @@ messages! {
         SmallQuestion => "If partitions save reads, why not have one for every customer?",
         SmallTasks => "Each file gets a mapper, and each mapper its own copy: 4 tasks for 8 orders. On a cluster, starting a task takes longer than such work.",
         SmallPages => "This page has room for 4 rows and holds 2, since directories cannot share a file. Orders takes 4 pages where 2 would do.",
-        SmallTakeaway => "Fine partitions mean small files: 8 IOs here, 3 with none. By default Hive will not make over 100 partitions on a node. For a column of many values, use buckets.",
+        SmallTakeaway => "Fine partitions mean small files: 8 IOs here, 3 unpartitioned. By default Hive will not make over 100 partitions on a node. For a column of many values, use buckets.",
         SmallTry => "Use 2 buckets instead",
         SmallTried => "A *bucket* is a file chosen by hashing the key. There are 2 however many customers come, and the pages of orders are full again.",
 

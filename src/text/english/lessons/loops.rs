@@ -5,7 +5,7 @@ messages! {
         SimpleQuestion => "What does it cost to scan the whole inner table for every outer row?",
         SimpleMatch => "A match does not end the scan: Ada could have more orders, so she is compared with all 6.",
         SimpleRescan => "Bo was in memory all through Ada’s scan, on the same page. Yet he gets a scan of his own: 3 more reads.",
-        SimpleTakeaway => "M + m·N = 2 + 4 × 3 = 14 IOs. The inner table is scanned for every outer *row*, so the cost grows with its rows (m), not its pages (M).",
+        SimpleTakeaway => "M + m·N = 2 + 4 × 3 = 14 IOs. The inner table is scanned for every outer *row*, so the cost grows with the outer rows (m), not pages (M).",
         SimpleTry => "Share a scan across a page",
         SimpleTried => "The 2 rows on a page now share a scan, so orders is scanned 2 times, not 4.",
 

@@ -31,8 +31,8 @@ messages! {
         UnsortedQuestion => "A merge needs sorted tables. How is a table sorted when it does not fit in memory?",
         UnsortedRun => "A *run* is a sorted piece of a table. Only 4 of the 5 pages fit in memory, so this run cannot be the whole table.",
         UnsortedPass => "Merging needs just the front page of each run, so it can sort far more than memory holds.",
-        UnsortedMerge => "Sorting has cost 26 IOs before the first row is joined. In return, the pointers will read no page twice.",
-        UnsortedTakeaway => "Each sort pass reads and writes every page, which makes 26 of the 32 IOs. The sorting is the expensive part; the merge is cheap.",
+        UnsortedMerge => "Sorting has cost 28 IOs before the first row is joined. In return, the pointers will read no page twice.",
+        UnsortedTakeaway => "Each sort pass reads and writes every page, which makes 28 of the 37 IOs. The sorting is the expensive part; the merge is cheap.",
         UnsortedTry => "Join straight from the runs",
         UnsortedTried => "The 3 runs get a frame each, and the join merges them as it goes. Customers is spared its last pass, which saves 10 IOs.",
 

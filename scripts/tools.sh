@@ -1,0 +1,55 @@
+# Sourced by the other scripts. Installs what is missing into a per-user cache, and uses what is already on PATH.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+cache="${XDG_CACHE_HOME:-$HOME/.cache}/joinscope"
+export PATH="$cache/bin:$PATH"
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+# conda-forge's build takes seconds where micromamba is at hand; cargo needs only Rust, and minutes.
+install_tool() {
+  local program=$1 conda_package=$2
+  shift 2
+  echo "Installing $program into $cache"
+  mkdir -p "$cache/bin"
+  if [ -n "$conda_package" ] && command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$cache/conda-$program" --channel conda-forge "$conda_package"; then
+    ln -sf "$cache/conda-$program/bin/$program" "$cache/bin/$program"
+  else
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --force --root "$cache" "$@"
+  fi
+}
+
+need_page_tools() {
+  command -v cargo >/dev/null || fail "JoinScope needs Rust. Install it with rustup, then run this again."
+  if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+    echo "Installing Rust's WebAssembly target"
+    rustup target add wasm32-unknown-unknown
+  fi
+  command -v trunk >/dev/null || install_tool trunk trunk=0.21.14 trunk --version 0.21.14 --locked
+
+  # The command must be exactly the version of the crate.
+  local bindgen optimiser
+  bindgen=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
+    install_tool wasm-bindgen "" wasm-bindgen-cli --version "$bindgen"
+
+  # Older versions, such as Debian 12's, write a page that fails as it starts.
+  optimiser=$(wasm-opt --version 2>/dev/null | awk '{ print $3 }' || true)
+  [ "${optimiser:-0}" -ge 116 ] || install_tool wasm-opt binaryen=121 wasm-opt --version 0.116.1
+}
+
+need_browser() {
+  CHROMIUM=${CHROMIUM:-$(command -v chromium chromium-browser google-chrome | head -n 1 || true)}
+  [ -n "$CHROMIUM" ] ||
+    fail "This needs Chromium or Chrome. Install one (on Debian: apt install chromium chromium-driver), or set CHROMIUM to its path."
+  command -v npm >/dev/null || fail "This needs Node.js 20 or later. Install it (on Debian: apt install nodejs npm)."
+  export CHROMIUM
+  if [ ! tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]; then
+    echo "Installing playwright-core and axe-core into tests/browser/node_modules"
+    npm ci --prefix tests/browser --no-audit --no-fund
+  fi
+}

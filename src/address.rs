@@ -1,0 +1,107 @@
+//! The page's address: what it shows, written in the fragment so that the site can live at any path.
+
+use crate::text::Language;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Subject {
+    #[default]
+    Opening,
+    Example(String),
+    /// A scenario as `link::pack` gives it.
+    Packed(String),
+    /// The tables last saved in this browser, which are too large for a link.
+    Saved,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Watch,
+    Predict,
+    Compare,
+    Homework,
+}
+
+impl View {
+    pub const ALL: [View; 4] = [View::Watch, View::Predict, View::Compare, View::Homework];
+
+    fn word(self) -> &'static str {
+        ["watch", "predict", "compare", "homework"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Address {
+    pub subject: Subject,
+    /// The lesson that a packed scenario was changed from.
+    pub lesson: Option<String>,
+    pub step: u32,
+    pub view: View,
+    /// Chooses the questions of Predict.
+    pub seed: u32,
+    pub language: Option<Language>,
+    pub embed: bool,
+}
+
+impl Address {
+    /// Whatever is not understood is left at its default, so that a later release's parameters do no harm.
+    pub fn parse(fragment: &str) -> Address {
+        let mut address = Address::default();
+        for part in fragment.trim_start_matches('#').split('&') {
+            let (name, value) = part.split_once('=').unwrap_or((part, ""));
+            let is_count = !value.is_empty() && value.bytes().all(|digit| digit.is_ascii_digit());
+            let count = if is_count { value.parse().unwrap_or(u32::MAX) } else { 0 };
+            match name {
+                "example" => address.subject = Subject::Example(value.to_owned()),
+                "s" => address.subject = Subject::Packed(value.to_owned()),
+                "saved" => address.subject = Subject::Saved,
+                "lesson" => address.lesson = Some(value.to_owned()),
+                "step" => address.step = count,
+                "seed" => address.seed = count,
+                "view" => address.view = View::ALL.into_iter().find(|view| view.word() == value).unwrap_or_default(),
+                "lang" => address.language = Language::of_code(value),
+                "embed" => address.embed = true,
+                _ => {}
+            }
+        }
+        address
+    }
+
+    pub fn fragment(&self) -> String {
+        let subject = match &self.subject {
+            Subject::Opening => None,
+            Subject::Example(id) => Some(format!("example={id}")),
+            Subject::Packed(packed) => Some(format!("s={packed}")),
+            Subject::Saved => Some("saved".to_owned()),
+        };
+        let parts = [
+            subject,
+            self.lesson.as_ref().map(|id| format!("lesson={id}")),
+            (self.step > 0).then(|| format!("step={}", self.step)),
+            (self.view != View::Watch).then(|| format!("view={}", self.view.word())),
+            (self.seed > 0).then(|| format!("seed={}", self.seed)),
+            self.language.map(|language| format!("lang={}", language.code())),
+            self.embed.then(|| "embed".to_owned()),
+        ];
+        format!("#{}", parts.into_iter().flatten().collect::<Vec<_>>().join("&"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_reads_back_as_it_was_written() {
+        for fragment in ["#example=rewind", "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed", "#saved"]
+        {
+            assert_eq!(Address::parse(fragment).fragment(), fragment);
+        }
+    }
+
+    #[test]
+    fn a_step_beyond_any_run_is_the_end_and_nonsense_is_ignored() {
+        assert_eq!(Address::parse("#step=99999999999999999999").step, u32::MAX);
+        assert_eq!(Address::parse("#step=-3&view=x&lang=zz&later=1&&="), Address::default());
+    }
+}

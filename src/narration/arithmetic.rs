@@ -1,0 +1,66 @@
+//! The sum by which a key finds its partition, bucket or reducer.
+
+use super::names;
+use crate::cluster::{Job, hashes};
+use crate::joins::Hasher;
+use crate::run::Moment;
+use crate::scenario::Algorithm;
+use crate::storage::{Role, Spot};
+use crate::trace::Event;
+
+pub struct Sum {
+    /// How the key becomes the hash, unless it is its own.
+    pub hashing: Option<String>,
+    pub hash: i64,
+    pub slots: u32,
+}
+
+impl Sum {
+    pub fn slot(&self) -> u32 {
+        self.hash.rem_euclid(self.slots.into()) as u32
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        self.hashing.iter().cloned().chain([format!("{} mod {} = {}", self.hash, self.slots, self.slot())]).collect()
+    }
+}
+
+pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
+    let (run, tables) = (moment.run, &moment.run.tables);
+    match event {
+        Event::Assign { at, .. } if run.scenario.algorithm == Algorithm::Spark => {
+            let hash = hashes::spark(Some(tables.key_value(run.row(at).key))).into();
+            Some(hashed(&moment.key(at), hash, run.outcome.details.cluster.spark?.partitions))
+        }
+        Event::Assign { at, .. } => {
+            let job = Job::of(&run.scenario);
+            let tag = if job.partitions_by_tag { format!(", {}", moment.side(at).tag()) } else { String::new() };
+            Some(hashed(&(moment.key(at) + &tag), job.hash(tables, &run.row(at)).into(), job.reducers))
+        }
+        _ if run.scenario.algorithm.on_cluster() => None,
+        Event::Route { to, .. } => {
+            let Role::Partition { node } = run.pile(to.pile).role else { return None };
+            let node = &run.outcome.details.partitions[node as usize];
+            let slots = moment.hybrid_plan().filter(|_| node.level == 0).map_or(node.siblings, |plan| plan.slots);
+            Some(by_hasher(moment, to, node.hasher, slots))
+        }
+        Event::Insert { to: at, .. } | Event::Probe { at, .. } => match moment.hash_table() {
+            Some((_, hasher, buckets)) => Some(by_hasher(moment, at, hasher, buckets)),
+            None => Some(by_hasher(moment, at, Hasher::first(&run.scenario), moment.hybrid_plan()?.slots)),
+        },
+        _ => None,
+    }
+}
+
+fn hashed(key: &str, hash: i64, slots: u32) -> Sum {
+    Sum { hashing: Some(format!("hash({}) = {hash}", names::cut(key))), hash, slots }
+}
+
+fn by_hasher(moment: &Moment, at: Spot, hasher: Hasher, slots: u32) -> Sum {
+    let (key, hash) = (moment.key(at), hasher.hash(&moment.run.tables, moment.run.row(at).key));
+    match hasher {
+        Hasher::Mod { divisor: 1 } => Sum { hashing: None, hash, slots },
+        Hasher::Mod { divisor } => Sum { hashing: Some(format!("⌊{key} / {divisor}⌋ = {hash}")), hash, slots },
+        Hasher::Murmur { seed } => Sum { hashing: Some(format!("h{seed}({key}) = {hash}")), hash, slots },
+    }
+}

@@ -1,0 +1,188 @@
+//! The changes that a user can make to a table. Each leaves a table that the format can hold.
+
+use super::*;
+use crate::text::Message;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Rename(String),
+    SetCell {
+        row: usize,
+        column: usize,
+        text: String,
+    },
+    AddRow,
+    RemoveRow(usize),
+    /// Exchanges a row with the next.
+    MoveDown(usize),
+    AddColumn,
+    RemoveColumn(usize),
+    RenameColumn(usize, String),
+    Key(usize),
+    /// A table of just these keys, set apart by spaces or commas.
+    Keys(String),
+    Replace {
+        name: String,
+        grid: Rc<Grid>,
+    },
+    Generate(Generator),
+    /// Turns generated rows into listed ones.
+    List,
+    RowsPerPage(u32),
+    Sorted(bool),
+    Buckets(Option<u32>),
+    PartitionBy(Option<usize>),
+    PartitionLimit(u32),
+    Filter(Option<Filter>),
+}
+
+impl Edit {
+    /// Whether it changes what the table holds, and not just how it is stored.
+    pub fn changes_data(&self) -> bool {
+        use Edit::*;
+        !matches!(self, RowsPerPage(_) | Sorted(_) | Buckets(_) | PartitionBy(_) | PartitionLimit(_) | Filter(_))
+    }
+}
+
+impl TableSpec {
+    pub fn edit(&mut self, edit: Edit) -> Result<(), Phrase> {
+        match edit {
+            Edit::Rename(name) if name.trim().is_empty() => return Err(Problem::EmptyName.phrase()),
+            Edit::Rename(name) => self.name = name.trim().to_owned(),
+            Edit::Keys(text) => {
+                let keys =
+                    text.split([' ', ',', ';', '\t']).filter(|key| !key.is_empty()).take(limits::ROWS as usize + 1);
+                let cell = |key| if key == "null" { Cell::Null } else { Cell::typed(key) };
+                let initial = self.name.chars().next().unwrap_or('r').to_lowercase();
+                let rows: Vec<_> = keys
+                    .zip(1..)
+                    .map(|(key, at): (_, u32)| vec![cell(key), Cell::Text(format!("{initial}{at}").into())])
+                    .collect();
+                check_rows(rows.len())?;
+                self.replace(Source::Rows(Rc::new(Grid { columns: vec!["key".into(), "row".into()], key: 0, rows })));
+            }
+            Edit::Replace { name, grid } => {
+                self.replace(Source::Rows(grid));
+                self.name = name;
+            }
+            Edit::Generate(generator) if matches!(self.source, Source::Generated(_)) => {
+                self.source = Source::Generated(generator)
+            }
+            Edit::Generate(generator) => self.replace(Source::Generated(generator)),
+            Edit::List => {
+                if let Source::Generated(generator) = &self.source {
+                    let row = |(key, at)| vec![Cell::Integer(key), Cell::Integer(at)];
+                    let rows = generator.key_column().into_iter().zip(0..).map(row).collect();
+                    self.source = Source::Rows(Rc::new(Grid { columns: self.columns(), key: 0, rows }));
+                }
+            }
+            Edit::RowsPerPage(rows) => self.rows_per_page = rows,
+            Edit::Sorted(sorted) => self.sorted = sorted,
+            Edit::Buckets(buckets) => self.buckets = buckets,
+            Edit::PartitionBy(column) => self.partition_by = column,
+            Edit::PartitionLimit(limit) => self.partition_limit = limit,
+            Edit::Filter(filter) => self.filter = filter,
+            _ => return self.edit_grid(edit),
+        }
+        Ok(())
+    }
+
+    /// Other rows are not stored as these were.
+    fn replace(&mut self, source: Source) {
+        *self = TableSpec { buckets: self.buckets, ..TableSpec::new(&self.name, source, self.rows_per_page) };
+    }
+
+    fn edit_grid(&mut self, edit: Edit) -> Result<(), Phrase> {
+        let Source::Rows(grid) = &mut self.source else { return Ok(()) };
+        let grid = Rc::make_mut(grid);
+        let (rows, columns) = (grid.rows.len(), grid.columns.len());
+        match edit {
+            Edit::SetCell { row, column, text } if row < rows && column < columns => {
+                grid.rows[row][column] = Cell::typed(text.trim());
+            }
+            Edit::AddRow => {
+                check_rows(rows + 1)?;
+                grid.rows.push(vec![Cell::Null; columns]);
+            }
+            Edit::RemoveRow(row) if row < rows => _ = grid.rows.remove(row),
+            Edit::MoveDown(row) if row + 1 < rows => grid.rows.swap(row, row + 1),
+            Edit::Key(column) if column < columns => grid.key = column,
+            Edit::AddColumn if columns >= limits::COLUMNS as usize => {
+                return Err(Problem::FileTooManyColumns.with(&[&limits::COLUMNS]));
+            }
+            Edit::AddColumn => {
+                let unused = (columns + 1..).map(|at| format!("c{at}")).find(|name| !grid.columns.contains(name));
+                grid.columns.extend(unused);
+                grid.rows.iter_mut().for_each(|row| row.push(Cell::Null));
+            }
+            Edit::RenameColumn(column, name) if column < columns => match name.trim() {
+                "" => return Err(Problem::EmptyName.phrase()),
+                name if grid.columns.iter().position(|other| other == name).is_some_and(|at| at != column) => {
+                    return Err(Problem::NameTaken.with(&[&name]));
+                }
+                name => grid.columns[column] = name.to_owned(),
+            },
+            Edit::RemoveColumn(column) if column < columns && column != grid.key => {
+                grid.columns.remove(column);
+                grid.rows.iter_mut().for_each(|row| _ = row.remove(column));
+                let shifted = |at: usize| (at != column).then_some(at - usize::from(at > column));
+                grid.key -= usize::from(grid.key > column);
+                self.partition_by = self.partition_by.and_then(shifted);
+                self.filter =
+                    self.filter.take().and_then(|filter| Some(Filter { column: shifted(filter.column)?, ..filter }));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn check_rows(rows: usize) -> Result<(), Phrase> {
+    if rows > limits::ROWS as usize { Err(Problem::FileTooManyRows.with(&[&limits::ROWS])) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(edits: Vec<Edit>) -> TableSpec {
+        let mut table = TableSpec::new("Orders", Source::Generated(Generator::cycle(0, 1)), 2);
+        edits.into_iter().for_each(|edit| table.edit(edit).unwrap());
+        table
+    }
+
+    fn rows(table: &TableSpec) -> Vec<String> {
+        let Source::Rows(grid) = &table.source else { panic!("generated") };
+        grid.rows.iter().map(|row| row.iter().map(Cell::shown).collect::<Vec<_>>().join(" ")).collect()
+    }
+
+    #[test]
+    fn a_list_of_keys_makes_a_table() {
+        assert_eq!(
+            rows(&table(vec![Edit::Keys(" 1 2,2  007 null".into())])),
+            ["1 o1", "2 o2", "2 o3", "007 o4", "null o5"]
+        );
+    }
+
+    #[test]
+    fn rows_are_added_changed_moved_and_removed() {
+        let set = Edit::SetCell { row: 2, column: 0, text: " 9 ".into() };
+        let edits = vec![Edit::Keys("1 2".into()), Edit::AddRow, set, Edit::MoveDown(1), Edit::RemoveRow(0)];
+        assert_eq!(rows(&table(edits)), ["9 null", "2 o2"]);
+    }
+
+    #[test]
+    fn removing_a_column_keeps_the_key_and_the_layout_on_their_own_columns() {
+        let filter = Edit::Filter(Some(Filter { column: 0, equals: Cell::Integer(1) }));
+        let edits = vec![Edit::Keys("1".into()), Edit::AddColumn, Edit::Key(1), Edit::PartitionBy(Some(2)), filter];
+        let table = table([edits, vec![Edit::RemoveColumn(0)]].concat());
+        assert_eq!((table.columns(), table.key_column()), (vec!["row".to_owned(), "c3".to_owned()], 0));
+        assert_eq!((table.partition_by, table.filter), (Some(1), None));
+    }
+
+    #[test]
+    fn two_columns_cannot_share_a_name() {
+        let refused = table(vec![Edit::Keys("1".into())]).edit(Edit::RenameColumn(1, "key".into()));
+        assert_eq!(refused, Err(Problem::NameTaken.with(&[&"key"])));
+    }
+}

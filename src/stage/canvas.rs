@@ -1,0 +1,210 @@
+//! The shapes that a picture is made of. Their classes are styled in `static/stage.css`.
+
+use super::Room;
+use super::geometry::Rect;
+use super::measure::Font;
+use crate::scenario::Algorithm;
+use crate::text::{Fill, Message};
+
+/// What a shape is, whose colour it has, and what state it is in.
+pub type Class = [&'static str; 3];
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Shape {
+    pub class: Class,
+    pub form: Form,
+    /// How far away it was before this step.
+    pub flies_from: Option<(i32, i32)>,
+    /// All of a text that the shape shows a part of, or the name of a target.
+    pub whole: Option<String>,
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Form {
+    Box {
+        rect: Rect,
+        radius: i32,
+    },
+    Text {
+        bounds: Rect,
+        text: String,
+        font: Font,
+        align: Align,
+    },
+    Path(String),
+    /// Lines of square cells, each line one dashed stroke, so that a thousand pages are a few shapes.
+    Cells {
+        lines: String,
+        size: i32,
+        gap: i32,
+    },
+}
+
+/// What a click on a shape does.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Target {
+    Seek(u32),
+    Answer(usize),
+    Open(Algorithm, u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Align {
+    Start,
+    Middle,
+    End,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub font: Font,
+    align: Align,
+    tint: &'static str,
+}
+
+const fn style(size: i32, bold: bool, tint: &'static str) -> Style {
+    Style { font: Font { size, bold }, align: Align::Start, tint }
+}
+
+pub const BIG: Style = style(26, true, "");
+pub const KEY: Style = style(19, true, "");
+pub const TITLE: Style = style(15, true, "");
+pub const CELL: Style = style(15, false, "");
+pub const HEADING: Style = style(14, true, "muted");
+pub const NOTE: Style = style(14, false, "muted");
+
+/// The height of a line of small text.
+pub const LINE: i32 = 20;
+
+impl Style {
+    pub fn middle(self) -> Style {
+        Style { align: Align::Middle, ..self }
+    }
+
+    pub fn end(self) -> Style {
+        Style { align: Align::End, ..self }
+    }
+
+    pub fn tinted(self, tint: &'static str) -> Style {
+        Style { tint, ..self }
+    }
+
+    pub fn width(self, text: &str) -> i32 {
+        self.font.width(text)
+    }
+}
+
+pub struct Scene {
+    pub width: i32,
+    pub height: i32,
+    pub shapes: Vec<Shape>,
+}
+
+pub struct Canvas {
+    pub room: Room,
+    pub shapes: Vec<Shape>,
+    bottom: i32,
+}
+
+impl Canvas {
+    pub fn new(room: Room) -> Canvas {
+        Canvas { room, shapes: Vec::new(), bottom: room.height }
+    }
+
+    pub fn finish(self) -> Scene {
+        Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
+    }
+
+    pub fn say(&self, message: impl Message, values: &[&dyn Fill]) -> String {
+        message.with(values).plain(self.room.language)
+    }
+
+    pub fn add(&mut self, class: Class, form: Form) -> &mut Shape {
+        let at = self.shapes.len();
+        self.shapes.push(Shape { class, form, flies_from: None, whole: None, target: None });
+        &mut self.shapes[at]
+    }
+
+    pub fn rect(&mut self, rect: Rect, radius: i32, class: Class) -> &mut Shape {
+        self.bottom = self.bottom.max(rect.bottom());
+        self.add(class, Form::Box { rect, radius })
+    }
+
+    pub fn path(&mut self, path: String, class: Class) {
+        if !path.is_empty() {
+            self.add(class, Form::Path(path));
+        }
+    }
+
+    /// Writes a line in the middle of `rect`'s height, cut to its width, and returns the width that it took.
+    pub fn text(&mut self, rect: Rect, whole: &str, style: Style) -> i32 {
+        let Style { font, align, tint } = style;
+        let text = font.fit(whole, rect.w);
+        let (width, is_cut) = (font.width(&text), text != whole);
+        let x = rect.x + (rect.w - width) * align as i32 / 2;
+        if !text.is_empty() {
+            let bounds = Rect::new(x, rect.mid_y() - font.size / 2, width, font.size);
+            self.add(["", tint, ""], Form::Text { bounds, text, font, align }).whole = is_cut.then(|| whole.to_owned());
+        }
+        width
+    }
+
+    /// Writes the first of `texts` that fits, or else what it can of the last.
+    pub fn first_fitting(&mut self, rect: Rect, texts: &[&str], style: Style) -> i32 {
+        let fitting = texts.iter().find(|text| style.width(text) <= rect.w).or(texts.last());
+        self.text(rect, fitting.unwrap_or(&""), style)
+    }
+
+    /// White words on the step's colour, in the middle of `rect`.
+    pub fn pill(&mut self, rect: Rect, lines: &[&str], style: Style, state: &'static str) {
+        let pitch = style.font.size + 6;
+        let width = lines.iter().map(|line| style.width(line)).max().unwrap_or(0) + 22;
+        let pill = Rect::around(rect.mid_x(), rect.mid_y(), width.min(rect.w), pitch * lines.len() as i32 + 8);
+        self.rect(pill, 14, ["pill", "", state]);
+        let mut inner = pill.inset(5, 4);
+        for line in lines {
+            self.text(inner.cut_top(pitch), line, style.middle().tinted("inverse"));
+        }
+    }
+
+    pub fn target(&mut self, rect: Rect, class: Class, name: String, target: Target) {
+        let shape = self.rect(rect, 8, class);
+        (shape.whole, shape.target) = (Some(name), Some(target));
+    }
+
+    /// A line that leaves one point and reaches the other level.
+    pub fn wire(&mut self, from: (i32, i32), to: (i32, i32), class: Class) {
+        let middle = (from.0 + to.0) / 2;
+        self.path(outline("M C", &[from, (middle, from.1), (middle, to.1), to]), class);
+    }
+
+    /// From the side of one rectangle to the facing side of another, or round the right of both.
+    pub fn arrow(&mut self, from: Rect, to: Rect, state: &'static str) {
+        const HEAD: i32 = 11;
+        let (start, tip, heading) = match () {
+            _ if to.x >= from.right() + HEAD => (from.right(), to.x, 1),
+            _ if to.right() + HEAD <= from.x => (from.x, to.right(), -1),
+            _ => (from.right(), to.right(), -1),
+        };
+        let (y0, y1, neck) = (from.mid_y(), to.mid_y(), tip - heading * HEAD);
+        let turns_back = start == from.right() && heading < 0;
+        let bend = if turns_back { (start.max(neck) + 22).min(self.room.width) } else { (start + neck) / 2 };
+        let shaft = outline("M C", &[(start, y0), (bend, y0), (bend, y1), (neck, y1)]);
+        self.path(shaft.clone(), ["halo", "", ""]);
+        self.path(shaft, ["arrow", "", state]);
+        self.triangle((tip, y1), heading * (HEAD + 1), ["head", "", state]);
+    }
+
+    /// Points right if `length` is positive.
+    pub fn triangle(&mut self, (x, y): (i32, i32), length: i32, class: Class) {
+        let half = length.abs() * 3 / 5;
+        self.path(outline("M L", &[(x, y), (x - length, y - half), (x - length, y + half)]) + "Z", class);
+    }
+}
+
+/// SVG path data. `commands` is the first point's command, a space, and the command for the rest.
+pub fn outline(commands: &str, points: &[(i32, i32)]) -> String {
+    let mut commands = commands.split(' ');
+    points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).collect()
+}

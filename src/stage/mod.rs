@@ -1,0 +1,38 @@
+//! A moment as positioned shapes. Nothing here knows of the browser.
+//!
+//! A scene in `scenes/` divides the stage into panels and fills them from `parts/`, which zoom out until their rows
+//! fit. Each part notes where it drew things, and `now` then marks what the step did between those places.
+
+mod canvas;
+pub mod chart;
+mod geometry;
+mod measure;
+mod now;
+mod painter;
+mod parts;
+mod scenes;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+pub use canvas::{Align, Form, Scene, Shape, Target};
+pub use painter::{Thing, Veil};
+
+use crate::run::Moment;
+use crate::text::Language;
+
+/// The room for a picture, in units that are a pixel in a 1280×720 window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub width: i32,
+    /// Where the panels do not fit side by side, the height of each line of them.
+    pub height: i32,
+    pub language: Language,
+}
+
+/// `trouble` draws the step as the harm that a switch does. A veil asks about a step instead of showing it.
+pub fn scene(moment: &Moment, room: Room, trouble: bool, veil: Option<&Veil>) -> Scene {
+    let mut painter = painter::Painter::new(moment, room, trouble, veil);
+    scenes::draw(&mut painter);
+    painter.mark_now();
+    painter.canvas.finish()
+}

@@ -1,0 +1,162 @@
+//! What a step did, drawn over any scene: the arrow, the flight of the row, and the cost or the arithmetic.
+
+use super::canvas::{KEY, TITLE, Target};
+use super::geometry::Rect;
+use super::painter::{Painter, Place, Thing};
+use crate::narration::arithmetic;
+use crate::run::Moment;
+use crate::storage::{PileId, Role, Spot};
+use crate::text::Label;
+use crate::trace::{Counter, Discard, Event};
+
+/// The rows that a step is about.
+pub fn rows(moment: &Moment) -> Vec<Spot> {
+    use Event::*;
+    let pointers = [moment.state.pointers.left, moment.state.pointers.right].map(|pointer| pointer?.spot);
+    match moment.event {
+        Some(Emit { left, right } | Compare { left, right }) => vec![left, right],
+        Some(Move { from, to } | Route { from, to } | Insert { from, to } | Map { from, to }) => vec![from, to],
+        Some(Discard { at, .. } | Lookup { at } | Probe { at, .. } | Assign { at, .. } | Take { at, .. }) => vec![at],
+        Some(BloomAdd { at } | BloomPass { at } | NoRewind { at }) => vec![at],
+        Some(Mark { .. } | Rewind { .. }) => pointers.into_iter().flatten().collect(),
+        Some(Descend { entry }) => pointers[0].into_iter().chain([entry]).collect(),
+        Some(Found { first, matches }) => {
+            pointers[0].into_iter().chain((0..matches.min(16)).map(|at| first.pile.spot(first.at + at))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Painter<'_> {
+    pub fn mark_now(&mut self) {
+        if let Some(veil) = self.veil {
+            for (answer, (thing, name)) in veil.choices.iter().enumerate() {
+                if let Some(rect) = thing.and_then(|thing| self.rect_of(thing)) {
+                    let name = self.plain(name.clone());
+                    self.canvas.target(rect.inset(-2, -2), ["target", "", "choice"], name, Target::Answer(answer));
+                }
+            }
+            return;
+        }
+        let Some(event) = self.moment.event else { return };
+        self.movement(event);
+        let lines = match event {
+            Event::Read { again: true, .. } => vec![self.say(Label::ReadAgain, &[])],
+            Event::Read { .. } => vec![self.say(Label::Read, &[])],
+            Event::Write { .. } => vec![self.say(Label::Write, &[])],
+            Event::Hit { .. } => vec![self.say(Label::Hit, &[])],
+            Event::Prune { .. } => vec![self.say(Label::Pruned, &[])],
+            Event::Send { from, .. } => vec![self.say(Label::Sent, &[&self.run.pile(from).len()])],
+            Event::Discard { why: Discard::BloomFilter, .. } => vec![self.say(Label::Stopped, &[])],
+            Event::Discard { .. } => vec![self.say(Label::Dropped, &[])],
+            _ => arithmetic::of(self.moment, event).map(|sum| sum.lines()).unwrap_or_default(),
+        };
+        self.call_out(&lines);
+    }
+
+    fn call_out(&mut self, lines: &[String]) {
+        let Some(last) = lines.last() else { return };
+        let (room, joined) = (self.callout, lines.join(",  "));
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+        let ways: [(&[&str], _); 5] =
+            [(&[&joined], KEY), (&lines, KEY), (&[&joined], TITLE), (&lines, TITLE), (&[last], TITLE)];
+        let fits = |(lines, style): &&(&[&str], super::canvas::Style)| {
+            lines.len() as i32 * (style.font.size + 6) + 8 <= room.h
+                && lines.iter().all(|line| style.width(line) + 16 <= room.w)
+        };
+        let (lines, style) = ways.iter().find(fits).unwrap_or(&ways[4]);
+        if room.h > 0 {
+            self.canvas.pill(room, lines, *style, self.now);
+        }
+    }
+
+    fn movement(&mut self, event: Event) -> Option<()> {
+        match event {
+            Event::Read { page, .. } => {
+                let frame =
+                    [Thing::Page(page), Thing::Task].into_iter().find(|&to| self.find(to, Place::Memory).is_some());
+                self.carry(self.find(Thing::Page(page), Place::Disk)?.rect, frame?, Place::Memory)
+            }
+            Event::Write { page, .. } => {
+                self.carry(self.find(Thing::Page(page), Place::Memory)?.rect, Thing::Page(page), Place::Disk)
+            }
+            Event::Move { from, to }
+            | Event::Route { from, to }
+            | Event::Insert { from, to }
+            | Event::Map { from, to } => self.carry(self.nearest(from)?, Thing::Row(to), Place::Memory),
+            Event::Take { at, held, .. } => {
+                let last = held.pile.spot(held.at.checked_sub(1)?);
+                (self.run.row(last).id == self.run.row(at).id).then_some(())?;
+                self.carry(self.nearest(at)?, Thing::Row(last), Place::Memory)
+            }
+            Event::Probe { at, .. } => {
+                self.point(self.nearest(at)?, self.rect_of(Thing::Bucket(self.moment.bucket_of(at)?))?)
+            }
+            Event::Emit { left, right } => {
+                let result = Thing::Result(self.moment.state.counters[Counter::Results] as u32 - 1);
+                let mut sources = [left, right].map(|spot| self.nearest(spot)).into_iter().flatten();
+                let (one, other) = (sources.next()?, sources.next());
+                // Of two rows side by side, only the nearer has a clear way.
+                let nearer = other.filter(|other| other.right() > one.right()).unwrap_or(one);
+                if let Some(other) = other.filter(|other| other.right() == one.right()) {
+                    self.point(other, self.rect_of(result)?);
+                }
+                self.carry(nearer, result, Place::Memory)
+            }
+            Event::Send { from, to } => {
+                let place =
+                    if self.find(Thing::Pile(to.pile), Place::Disk).is_some() { Place::Disk } else { Place::Memory };
+                let source = self.rect_of(Thing::Pile(from))?;
+                match self.find(Thing::Row(to), Place::Memory).map(|anchor| anchor.rect) {
+                    Some(first_row) => self.point(source, first_row),
+                    None => self.carry(source, Thing::Pile(to.pile), place),
+                }
+            }
+            Event::Sorted { from, to } => self.reorder(from, to),
+            _ => None,
+        }
+    }
+
+    /// A row's chip, or the smallest thing drawn that holds it.
+    fn nearest(&self, spot: Spot) -> Option<Rect> {
+        [Thing::Row(spot), Thing::Page(self.page_of(spot)), Thing::Pile(spot.pile)]
+            .into_iter()
+            .find_map(|thing| self.rect_of(thing))
+    }
+
+    fn point(&mut self, from: Rect, to: Rect) -> Option<()> {
+        self.canvas.arrow(from, to, self.now);
+        Some(())
+    }
+
+    fn carry(&mut self, from: Rect, thing: Thing, place: Place) -> Option<()> {
+        let anchor = self.anchors.iter().position(|anchor| anchor.thing == thing && anchor.place == place)?;
+        self.fly(anchor, from);
+        self.point(from, self.anchors[anchor].rect)
+    }
+
+    fn fly(&mut self, anchor: usize, from: Rect) {
+        let anchor = &self.anchors[anchor];
+        for shape in &mut self.canvas.shapes[anchor.shapes.clone()] {
+            shape.flies_from = Some((from.x - anchor.rect.x, from.y - anchor.rect.y));
+        }
+    }
+
+    /// Each sorted row flies from where it stood before.
+    fn reorder(&mut self, from: Spot, to: PileId) -> Option<()> {
+        let in_place = matches!(self.run.pile(to).role, Role::Run { .. });
+        let before = &self.run.pile(from.pile).ids[from.at as usize..];
+        for anchor in 0..self.anchors.len() {
+            let Thing::Row(spot) = self.anchors[anchor].thing else { continue };
+            if spot.pile < to || in_place && spot.pile != to {
+                continue;
+            }
+            let position = before.iter().take(256).position(|&id| id == self.run.row(spot).id);
+            let old = position.map(|at| if in_place { to.spot(at as u32) } else { from.pile.spot(at as u32) });
+            if let Some(rect) = old.and_then(|old| self.rect_of(Thing::Row(old))) {
+                self.fly(anchor, rect);
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,211 @@
+//! A canvas with a moment to draw, and a memory of where each thing went.
+
+use super::Room;
+use super::canvas::{Canvas, HEADING, LINE, NOTE};
+use super::geometry::Rect;
+use crate::run::{Moment, Run};
+use crate::side::Side;
+use crate::storage::{PageId, PileId, Spot};
+use crate::text::{Fill, Label, Message, Phrase};
+use crate::trace::{Event, Frame};
+use std::ops::Range;
+
+pub const PANEL_GAP: i32 = 10;
+
+/// Something that a step can point at, or a question can offer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Thing {
+    Row(Spot),
+    Page(PageId),
+    Pile(PileId),
+    Result(u32),
+    Pointer(Side),
+    Bucket(u32),
+    Partition(u32),
+    Reducer(u32),
+    /// The task at work, for the pages that it reads into frames that are not drawn.
+    Task,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Disk,
+    Memory,
+}
+
+pub struct Anchor {
+    pub thing: Thing,
+    pub place: Place,
+    pub rect: Rect,
+    pub shapes: Range<usize>,
+}
+
+/// Keeps a step's outcome off the stage while a question is open.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Veil {
+    /// The rows that the question is about.
+    pub subjects: Vec<Spot>,
+    /// For each answer, where it can be clicked, and its name.
+    pub choices: Vec<(Option<Thing>, Phrase)>,
+}
+
+pub struct Painter<'a> {
+    pub canvas: Canvas,
+    pub moment: &'a Moment<'a>,
+    pub run: &'a Run,
+    pub veil: Option<&'a Veil>,
+    /// The class of whatever this step is about.
+    pub now: &'static str,
+    pub now_rows: Vec<Spot>,
+    pub now_page: Option<PageId>,
+    /// The state's frames, with a page that this step writes still in its frame.
+    pub frames: Vec<Frame>,
+    /// The pages in those frames, as `page_rank` gives them, in order.
+    pub in_memory: Vec<i64>,
+    /// In each of these piles, the rows before the spot are set back.
+    pub cursors: Vec<Spot>,
+    pub key_width: i32,
+    pub anchors: Vec<Anchor>,
+    /// Where the step's cost or arithmetic goes.
+    pub callout: Rect,
+}
+
+pub fn page_rank(page: PageId) -> i64 {
+    i64::from(page.pile.0) << 32 | i64::from(page.number)
+}
+
+pub fn tint(side: Option<Side>) -> &'static str {
+    side.map_or("result", Side::field)
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(moment: &'a Moment<'a>, room: Room, trouble: bool, veil: Option<&'a Veil>) -> Painter<'a> {
+        let mut frames = moment.state.frames.clone();
+        if let Some(Event::Write { page, frame }) = moment.event {
+            frames[frame.0 as usize] = Frame::Fills(page);
+        }
+        let mut in_memory: Vec<i64> = frames.iter().filter_map(|frame| frame.page()).map(page_rank).collect();
+        in_memory.sort_unstable();
+        Painter {
+            canvas: Canvas::new(room),
+            moment,
+            run: moment.run,
+            veil,
+            now: if trouble { "trouble" } else { "now" },
+            now_rows: veil.map_or_else(|| super::now::rows(moment), |veil| veil.subjects.clone()),
+            now_page: match moment.event {
+                Some(Event::Read { page, .. } | Event::Write { page, .. } | Event::Hit { page, .. }) => Some(page),
+                _ => None,
+            },
+            frames,
+            in_memory,
+            cursors: Vec::new(),
+            key_width: super::parts::chips::key_width(&moment.run.tables),
+            anchors: Vec::new(),
+            callout: Rect::default(),
+        }
+    }
+
+    pub fn say(&self, message: impl Message, values: &[&dyn Fill]) -> String {
+        self.canvas.say(message, values)
+    }
+
+    pub fn plain(&self, phrase: Phrase) -> String {
+        phrase.plain(self.canvas.room.language)
+    }
+
+    pub fn area(&self) -> Rect {
+        Rect::new(1, 1, self.canvas.room.width - 2, self.canvas.room.height - 2)
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        self.canvas.room.width < 640
+    }
+
+    /// Divides `area` in the proportions of `widths`. On a phone, panels that would be too thin go on another line.
+    pub fn columns<const N: usize>(&self, area: Rect, widths: [i32; N]) -> [Rect; N] {
+        let mut rects = [area; N];
+        self.divide(area, &widths, &mut rects);
+        rects
+    }
+
+    fn divide(&self, mut line: Rect, widths: &[i32], rects: &mut [Rect]) {
+        let mut count = widths.len();
+        if self.is_narrow() {
+            line.h = self.canvas.room.height;
+            count =
+                (2..=count).rev().find(|&count| widths[..count].iter().sum::<i32>() * 7 <= line.w * 10).unwrap_or(1);
+        }
+        let (total, room) = (widths[..count].iter().sum::<i32>(), line.w - PANEL_GAP * (count as i32 - 1));
+        let mut rest = line;
+        for at in 0..count {
+            rects[at] = rest.cut_left(if at + 1 == count { rest.w } else { room * widths[at] / total });
+            rest.cut_left(PANEL_GAP);
+        }
+        if count < widths.len() {
+            self.divide(Rect { y: line.bottom() + PANEL_GAP, ..line }, &widths[count..], &mut rects[count..]);
+        }
+    }
+
+    /// Draws a panel, and returns the room in it.
+    pub fn panel(&mut self, rect: Rect, place: Place, heading: &str) -> Rect {
+        self.canvas.rect(rect, 10, ["panel", "", if place == Place::Memory { "memory" } else { "" }]);
+        let mut inner = rect.inset(10, 8);
+        let short = heading.split(" · ").next().unwrap_or(heading);
+        self.canvas.first_fitting(inner.cut_top(LINE + 2), &[heading, short], HEADING);
+        inner.cut_top(2);
+        inner
+    }
+
+    /// Says how many are left out of a window, in a line taken from the bottom of `rect`.
+    pub fn more(&mut self, rect: &mut Rect, left_out: usize) {
+        let (long, short) = (self.say(Label::More, &[&left_out]), format!("+{left_out}"));
+        self.canvas.first_fitting(rect.cut_bottom(LINE), &[&long, &short], NOTE.middle());
+    }
+
+    /// Notes that the shapes from `first_shape` on show `thing`.
+    pub fn anchor(&mut self, thing: Thing, place: Place, rect: Rect, first_shape: usize) {
+        self.anchors.push(Anchor { thing, place, rect, shapes: first_shape..self.canvas.shapes.len() });
+    }
+
+    pub fn locate(&mut self, thing: Thing, place: Place, rect: Rect) {
+        self.anchor(thing, place, rect, self.canvas.shapes.len());
+    }
+
+    pub fn find(&self, thing: Thing, place: Place) -> Option<&Anchor> {
+        self.anchors.iter().find(|anchor| anchor.thing == thing && anchor.place == place)
+    }
+
+    /// Where a thing is in memory, or else on disk.
+    pub fn rect_of(&self, thing: Thing) -> Option<Rect> {
+        self.find(thing, Place::Memory).or_else(|| self.find(thing, Place::Disk)).map(|anchor| anchor.rect)
+    }
+
+    pub fn page_of(&self, spot: Spot) -> PageId {
+        spot.pile.page(self.run.pile(spot.pile).page_of(spot.at))
+    }
+
+    /// The row of this pile that the step is about, or else the next to be dealt with.
+    pub fn focus(&self, pile: PileId) -> u32 {
+        let page = self.now_page.filter(|page| page.pile == pile);
+        let spot = self.now_rows.iter().chain(&self.cursors).find(|spot| spot.pile == pile);
+        let progress = self.moment.state.progress(pile);
+        let next = if progress.used > 0 || self.run.pile(pile).stored { progress.used } else { progress.rows };
+        (page.map(|page| self.run.pile(pile).page_rows(page.number).start))
+            .or(spot.map(|spot| spot.at))
+            .unwrap_or(next.saturating_sub(1))
+    }
+
+    /// The rows before this one are set back.
+    pub fn used(&self, pile: PileId) -> u32 {
+        let cursor = self.cursors.iter().find(|spot| spot.pile == pile);
+        cursor.map_or(self.moment.state.progress(pile).used, |spot| spot.at)
+    }
+
+    /// Whether the step reads, writes or takes a row from this pile.
+    pub fn is_at_work(&self, pile: PileId) -> bool {
+        self.now_page.is_some_and(|page| page.pile == pile)
+            || self.now_rows.iter().any(|spot| spot.pile == pile)
+            || matches!(self.moment.event, Some(Event::Prune { pile: at } | Event::Send { from: at, .. } | Event::Sorted { to: at, .. }) if at == pile)
+    }
+}

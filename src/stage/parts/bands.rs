@@ -1,0 +1,66 @@
+//! Horizontal bands, one for each task or partition, as many as fit around the one at work.
+
+use crate::stage::canvas::{LINE, NOTE, TITLE};
+use crate::stage::geometry::{Rect, window};
+use crate::stage::painter::Painter;
+use crate::text::Label;
+
+pub const BAND_GAP: i32 = 4;
+/// A name and one line of chips.
+pub const NAMED_BAND: i32 = 53;
+
+impl Painter<'_> {
+    /// Each band that is shown, by its place in `weights`. The room beyond `least` goes by weight.
+    pub fn bands(&mut self, mut rect: Rect, weights: &[u32], least: i32, focus: usize) -> Vec<(usize, Rect)> {
+        let room = |rect: Rect| (rect.h + BAND_GAP) / (least + BAND_GAP);
+        let mut shown = 0..weights.len() as u32;
+        if weights.len() as i32 > room(rect) {
+            shown = window(shown, room(Rect { h: rect.h - LINE, ..rect }), focus as u32);
+            self.more(&mut rect, weights.len() - shown.len());
+        }
+        let shown = shown.start as usize..shown.end as usize;
+        // Unequal heights would tell where the rows are going.
+        let weight = |at: usize| if self.veil.is_some() { 1 } else { weights[at].clamp(1, 12) as i32 * 2 - 1 };
+        let total: i32 = shown.clone().map(weight).sum();
+        let spare = (rect.h + BAND_GAP - shown.len() as i32 * (least + BAND_GAP)).max(0);
+        let band = |at: usize| {
+            let band = rect.cut_top(least + spare * weight(at) / total);
+            rect.cut_top(BAND_GAP);
+            (at, band)
+        };
+        shown.map(band).collect()
+    }
+
+    /// Draws a band's backing, and returns the room in it.
+    pub fn band(&mut self, rect: Rect, is_at_work: bool) -> Rect {
+        self.canvas.rect(rect.inset(-5, 0), 8, ["band", "", if is_at_work { "active" } else { "" }]);
+        rect.inset(0, 2)
+    }
+
+    /// A task's band under its name. Returns the room below the name, and the room beside it.
+    pub fn task_band(&mut self, rect: Rect, task: u32) -> (Rect, Rect) {
+        let mut inner = self.band(rect, self.moment.state.task == Some(task) && !self.moment.state.finished);
+        let mut title = inner.cut_top(LINE - 1);
+        let width = self.canvas.text(title, &self.plain(self.moment.task_name(task)), TITLE);
+        title.cut_left(width + 10);
+        (inner, title)
+    }
+
+    /// How many rows a task has taken in so far, against the most that any task takes.
+    pub fn load_bar(&mut self, mut rect: Rect, rows: u32) {
+        let cluster = &self.run.outcome.details.cluster;
+        let (most, tasks) = (cluster.slowest_load().max(1), cluster.joining().count() as u32);
+        let all: u32 = cluster.joining().map(|task| task.load).sum();
+        let straggles = rows == most && tasks > 1 && u64::from(most) * u64::from(tasks) * 2 > u64::from(all) * 3;
+        let (count, slowest) = (self.say(Label::Rows, &[&rows]), self.say(Label::Straggler, &[&rows]));
+        let (texts, style): (&[&str], _) = if straggles { (&[&slowest, &count], TITLE) } else { (&[&count], NOTE) };
+        let words = rect.cut_right(if rect.w > 220 { 140 } else { 72 });
+        self.canvas.first_fitting(words, texts, style.end());
+        if rect.w >= 24 {
+            let track = Rect::new(rect.x, rect.mid_y() - 5, rect.w - 4, 10);
+            let bar = Rect { w: (i64::from(track.w) * i64::from(rows) / i64::from(most)) as i32, ..track };
+            self.canvas.rect(track, 3, ["track", "", ""]);
+            self.canvas.rect(bar, 3, ["bar", "", if straggles { "held" } else { "" }]);
+        }
+    }
+}

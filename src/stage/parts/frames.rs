@@ -1,0 +1,159 @@
+//! Memory: all B frames as a strip of cells, and the frames at work with their rows.
+
+use super::cells::{Cells, ranges};
+use super::chips::Chip;
+use super::pages::{PAGE_EDGE, Rows, places};
+use crate::side::Side;
+use crate::stage::canvas::{LINE, NOTE};
+use crate::stage::geometry::{Rect, div_up, window};
+use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::storage::{PageId, PileId};
+use crate::text::{Label, Message, Phrase};
+use crate::trace::{Counter, Event, Frame};
+
+pub const CALLOUT_HEIGHT: i32 = 36;
+const SLOT_GAP: i32 = 5;
+const NARROWEST_FRAME: i32 = 76;
+/// More frames than a panel can show.
+pub const MOST_SLOTS: usize = 40;
+
+/// A frame, placed by what it is for.
+#[derive(Clone)]
+pub struct Slot {
+    pub frame: Frame,
+    /// What it is for; without one it is called by its page.
+    pub purpose: Option<Phrase>,
+    pub thing: Option<Thing>,
+}
+
+impl Slot {
+    pub fn of(frame: Frame) -> Slot {
+        Slot { frame, purpose: None, thing: None }
+    }
+
+    /// Called by its page while it has one.
+    pub fn or_else(frame: Frame, purpose: Label) -> Slot {
+        Slot { purpose: (frame == Frame::Empty).then(|| purpose.phrase()), ..Slot::of(frame) }
+    }
+}
+
+impl Painter<'_> {
+    /// Draws the panel and its strip, keeps its foot for the callout, and returns the room between.
+    pub fn memory_panel(&mut self, rect: Rect) -> Rect {
+        let count = self.run.scenario.frames;
+        let mut inner = self.panel(rect, Place::Memory, &self.say(Label::Memory, &[&count]));
+        let most = if count > 24 { inner.h / 4 } else { 14 };
+        let cells = Cells::largest(&|cells| cells.size <= 14 && cells.height(count, inner.w) <= most);
+        let strip = inner.cut_top(cells.height(count, inner.w));
+        cells.draw(&mut self.canvas, strip, std::slice::from_ref(&(0..count)), ["cells", "", "free"]);
+        for side in [Some(Side::Left), Some(Side::Right), None] {
+            let has_side = |frame: &Frame| frame.page().is_some_and(|page| self.run.pile(page.pile).side == side);
+            let held = self.frames.iter().zip(0..).filter(|(frame, _)| has_side(frame)).map(|(_, at)| at);
+            let output = (side.is_none() && self.moment.state.has_output_frame).then_some(count - 1);
+            let held = ranges(&mut held.chain(output));
+            cells.draw(&mut self.canvas, strip, &held, ["cells", tint(side), "held"]);
+        }
+        inner.cut_top(4);
+        self.callout = inner.cut_bottom(CALLOUT_HEIGHT);
+        inner
+    }
+
+    /// The frames in the order of their numbers, without the one for the output. Those never used are left out.
+    pub fn numbered_slots(&self, has_output: bool) -> Vec<Slot> {
+        let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(5)) - u32::from(has_output);
+        let frame = |at: usize| self.frames.get(at).copied().unwrap_or_default();
+        let is_wanted = |&at: &usize| at < MOST_SLOTS || self.is_busy(frame(at));
+        (0..count as usize).filter(is_wanted).map(|at| Slot::of(frame(at))).collect()
+    }
+
+    /// The frame with the furthest page of a pile.
+    pub fn frame_with(&self, pile: PileId) -> Frame {
+        let frames = self.frames.iter().filter(|frame| frame.page().is_some_and(|page| page.pile == pile));
+        frames.max_by_key(|frame| frame.page().map(|page| page.number)).copied().unwrap_or_default()
+    }
+
+    fn is_busy(&self, frame: Frame) -> bool {
+        let has_row = |page| self.now_rows.iter().chain(&self.cursors).any(|&spot| self.page_of(spot) == page);
+        frame.page().is_some_and(|page| self.now_page == Some(page) || has_row(page))
+    }
+
+    /// Draws the slots with up to `places` rows each; if they do not all fit, those at work.
+    pub fn slots(&mut self, mut rect: Rect, mut slots: Vec<Slot>, places: i32) {
+        let height = |places: i32, pitch: i32| LINE + places * pitch + PAGE_EDGE + SLOT_GAP;
+        let most_columns = ((rect.w + SLOT_GAP) / (NARROWEST_FRAME.max(self.key_width + 8) + SLOT_GAP)).max(1);
+        let fits = |&(columns, places, pitch): &(i32, i32, i32)| {
+            columns <= most_columns && div_up(slots.len() as i32, columns) * height(places, pitch) - SLOT_GAP <= rect.h
+        };
+        let full = places.min(6);
+        let ways = [(1, full, 34), (1, full, 29), (1, full, 26), (2, full, 29), (2, full, 26), (3, full, 26)];
+        let fewer_rows =
+            [3, 2].into_iter().filter(|&fewer| fewer < full).flat_map(|fewer| [(1, fewer, 26), (2, fewer, 26)]);
+        let (columns, places, pitch) = ways.into_iter().chain(fewer_rows).find(fits).unwrap_or_else(|| {
+            let places = full.min(if rect.h > 200 { 3 } else { 1 });
+            (1, places, 26)
+        });
+        if !fits(&(columns, places, pitch)) {
+            let room = ((rect.h + SLOT_GAP) / height(places, pitch)).max(1) as usize;
+            let mut spare = room.saturating_sub(slots.iter().filter(|slot| self.is_busy(slot.frame)).count());
+            let mut takes_spare = || spare.checked_sub(1).inspect(|&left| spare = left).is_some();
+            slots.retain(|slot| self.is_busy(slot.frame) || takes_spare());
+            slots.truncate(room);
+        }
+        for line in slots.chunks(columns as usize) {
+            let line_rect = rect.cut_top(height(places, pitch));
+            for (slot, column) in line.iter().zip(0..) {
+                let rect = line_rect.column(column, columns, SLOT_GAP);
+                self.slot(rect, slot, places, Rows::standing(rect.w, 1, pitch, 0));
+            }
+        }
+    }
+
+    fn slot(&mut self, mut rect: Rect, slot: &Slot, places: i32, rows: Rows) {
+        let (title, (w, h)) = (rect.cut_top(LINE), rows.page_size(places));
+        let rect = Rect { w, h, ..rect };
+        let [long, short] = match (&slot.purpose, slot.frame.page()) {
+            (Some(purpose), _) => [self.plain(purpose.clone()), self.plain(purpose.clone())],
+            (None, Some(page)) => self.page_names(page),
+            (None, None) => [self.say(Label::Free, &[]), String::new()],
+        };
+        let number = long.rsplit(' ').next().unwrap_or("");
+        self.canvas.first_fitting(title, &[&long, &short, if slot.thing.is_some() { number } else { &short }], NOTE);
+        if let Some(thing) = slot.thing {
+            self.locate(thing, Place::Memory, rect);
+        }
+        let Some(page) = slot.frame.page() else {
+            self.canvas.rect(rect, 7, ["page", "", "ghost"]);
+            return;
+        };
+        let all = self.run.pile(page.pile).page_rows(page.number);
+        let there = all.start..all.end.min(self.moment.state.progress(page.pile).rows).max(all.start);
+        let is_sorted = matches!(self.moment.event, Some(Event::Sorted { to, .. }) if to == page.pile);
+        let state = match slot.frame {
+            _ if self.now_page == Some(page) || is_sorted => self.now,
+            Frame::Keeps(_) => "kept",
+            _ => "held",
+        };
+        self.page(rect, page, window(there, places, self.focus(page.pile)), rows, Place::Memory, state);
+    }
+
+    fn page_names(&self, page: PageId) -> [String; 2] {
+        let short = self.say(Label::Page, &[&(page.number + 1)]);
+        [format!("{} · {short}", self.plain(self.moment.pile_name(page.pile))), short]
+    }
+
+    /// The frame that the result leaves through, at the foot of `rect`, with the latest row in it.
+    pub fn output_frame(&mut self, rect: &mut Rect) {
+        let mut slot = rect.cut_bottom(LINE + 29 + PAGE_EDGE + SLOT_GAP);
+        self.canvas.text(slot.cut_top(LINE), &self.say(Label::Output, &[]), NOTE);
+        let frame = Rect { h: 29 + PAGE_EDGE, w: Rows::standing(slot.w, 1, 29, 0).page_size(1).0, ..slot };
+        self.canvas.rect(frame, 7, ["page", tint(None), "held"]);
+        if let Some(last) = (self.moment.state.counters[Counter::Results] as usize).checked_sub(1) {
+            self.chip(frame.inset(4, 4), &Chip::joined(&self.run.tables, self.run.outcome.results[last]), "");
+        }
+    }
+
+    /// The most rows that a page of these piles shows.
+    pub fn most_places(&self, piles: &[PileId]) -> i32 {
+        piles.iter().map(|&pile| places(self.run.pile(pile))).max().unwrap_or(1)
+    }
+}

@@ -1,0 +1,169 @@
+//! A pile as pages on a disk, at the closest zoom that fits.
+
+use super::cells::Cells;
+use crate::stage::canvas::NOTE;
+use crate::stage::geometry::{Rect, div_up};
+use crate::stage::painter::{Painter, Place, Thing, page_rank, tint};
+use crate::storage::{PageId, Pile, PileId, Role};
+use std::ops::Range;
+
+const PAGE_GAP: i32 = 6;
+/// What a page's border adds to its rows.
+pub const PAGE_EDGE: i32 = 5;
+pub const NUMBER_WIDTH: i32 = 20;
+/// A chip this wide has room for a word beside its key.
+const LABELLED: i32 = 92;
+const WIDEST_CHIP: i32 = 230;
+
+/// How the rows of a page are set out.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Rows {
+    pub chip_width: i32,
+    pub pitch: i32,
+    /// Side by side, and not one below the other.
+    pub lying: bool,
+    /// The room for the page's number: to its left, or to its right if negative.
+    pub number_width: i32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Zoom {
+    Rows(Rows),
+    Cells(Cells),
+}
+
+/// A page is drawn with all its places, unless that would be mostly air.
+pub fn places(pile: &Pile) -> i32 {
+    pile.page_size().min(pile.len().max(4)) as i32
+}
+
+impl Rows {
+    /// Pages `across` to a line of `width`.
+    pub fn standing(width: i32, across: i32, pitch: i32, number_width: i32) -> Rows {
+        let chip_width = (width + PAGE_GAP) / across - PAGE_GAP - 8 - number_width.abs();
+        Rows { chip_width: chip_width.min(WIDEST_CHIP), pitch, lying: false, number_width }
+    }
+
+    pub fn page_size(self, places: i32) -> (i32, i32) {
+        match self.lying {
+            true => (places * (self.chip_width + 3) + PAGE_EDGE, self.pitch + PAGE_EDGE),
+            false => (self.chip_width + 8, places * self.pitch + PAGE_EDGE),
+        }
+    }
+
+    fn pitches(self, pile: &Pile) -> (i32, i32) {
+        let (w, h) = self.page_size(places(pile));
+        (w + self.number_width.abs() + PAGE_GAP, h + PAGE_GAP)
+    }
+}
+
+impl Zoom {
+    /// The closest zoom for piles in columns of `width` that `fits` accepts.
+    pub fn closest(width: i32, narrowest_chip: i32, fits: &dyn Fn(Zoom) -> bool) -> Zoom {
+        let standing = |across, pitch, numbers| Rows::standing(width, across, pitch, numbers);
+        let labelled = [(1, 34), (1, 29), (2, 29), (1, 26), (2, 26), (3, 29), (4, 29)]
+            .map(|(across, pitch)| standing(across, pitch, NUMBER_WIDTH));
+        let labelled = labelled.into_iter().chain([standing(1, 26, 0), standing(2, 26, 0)]);
+        let labelled = labelled.filter(|rows| rows.chip_width >= LABELLED.max(narrowest_chip));
+        let lying = |number_width| Rows { chip_width: narrowest_chip, pitch: 26, lying: true, number_width };
+        let keys_only = (1..=8).map(|across| standing(across, 26, NUMBER_WIDTH)).chain([lying(NUMBER_WIDTH)]);
+        let keys_only = keys_only.chain((1..=12).map(|across| standing(across, 26, 0))).chain([lying(0)]);
+        let mut rows = labelled.chain(keys_only.filter(|rows| rows.chip_width >= narrowest_chip)).map(Zoom::Rows);
+        rows.find(|&zoom| fits(zoom)).unwrap_or_else(|| Zoom::Cells(Cells::largest(&|cells| fits(Zoom::Cells(cells)))))
+    }
+
+    /// More is better.
+    pub fn detail(self) -> i32 {
+        match self {
+            Zoom::Rows(rows) => 100 + i32::from(rows.chip_width >= LABELLED),
+            Zoom::Cells(cells) => i32::from(cells.size >= 10) - cells.items_a_cell.ilog2() as i32,
+        }
+    }
+
+    pub fn height(self, pile: &Pile, width: i32) -> i32 {
+        match self {
+            Zoom::Cells(cells) => cells.height(pile.pages(), width),
+            Zoom::Rows(_) if pile.len() == 0 => 0,
+            Zoom::Rows(rows) => {
+                let (across, down) = rows.pitches(pile);
+                match (width + PAGE_GAP) / across {
+                    1.. if pile.len() < 1_000 => {
+                        div_up(pile.pages() as i32, (width + PAGE_GAP) / across) * down - PAGE_GAP
+                    }
+                    _ => 100_000,
+                }
+            }
+        }
+    }
+}
+
+impl Painter<'_> {
+    /// The closest zoom at which each pile fits its rectangle. They are all of one width.
+    pub fn common_zoom(&self, piles: &[(Rect, PileId)]) -> Zoom {
+        let (width, narrowest) =
+            piles.first().map_or((0, 0), |&(rect, pile)| (rect.w, self.narrowest(self.run.pile(pile).role)));
+        Zoom::closest(width, narrowest, &|zoom| {
+            piles.iter().all(|&(rect, pile)| zoom.height(self.run.pile(pile), rect.w) <= rect.h)
+        })
+    }
+
+    pub fn piles(&mut self, piles: &[(Rect, PileId)]) {
+        let zoom = self.common_zoom(piles);
+        piles.iter().for_each(|&(rect, pile)| self.pile(rect, pile, zoom));
+    }
+
+    pub fn pile(&mut self, rect: Rect, id: PileId, zoom: Zoom) {
+        let (pile, first_shape) = (self.run.pile(id), self.canvas.shapes.len());
+        let mut bounds = Rect { h: zoom.height(pile, rect.w), ..rect };
+        match zoom {
+            Zoom::Cells(cells) => self.page_cells(rect, id, cells),
+            Zoom::Rows(rows) => {
+                let (across, down) = rows.pitches(pile);
+                let per_line = ((rect.w + PAGE_GAP) / across).max(1);
+                bounds.w = per_line.min(pile.pages() as i32) * across - PAGE_GAP;
+                for number in 0..pile.pages() {
+                    let corner = (rect.x + number as i32 % per_line * across, rect.y + number as i32 / per_line * down);
+                    self.disk_page(corner, id.page(number), pile.page_rows(number), places(pile), rows);
+                }
+            }
+        }
+        self.anchor(Thing::Pile(id), Place::Disk, bounds, first_shape);
+    }
+
+    /// Draws some of a page's rows, or the room that is kept for the page until it is written.
+    pub fn disk_page(&mut self, (x, y): (i32, i32), page: PageId, shown: Range<u32>, places: i32, rows: Rows) -> Rect {
+        let (pile, progress) = (self.run.pile(page.pile), self.moment.state.progress(page.pile));
+        let (w, h) = rows.page_size(places);
+        let rect = Rect::new(x + rows.number_width.max(0), y, w, h);
+        let is_written = page.number < progress.pages_on_disk;
+        // A mapper's sorted rows wait in its buffer, which is drawn where they will be written.
+        let has_rows = is_written || matches!(pile.role, Role::Segment { .. }) && progress.rows > 0;
+        if !has_rows && self.veil.is_some() {
+            return rect;
+        }
+        let state = match () {
+            _ if !is_written => "ghost",
+            _ if self.now_page == Some(page) => self.now,
+            _ if self.in_memory.binary_search(&page_rank(page)).is_ok() => "held",
+            _ => "",
+        };
+        if is_written && rows.number_width != 0 && page.number < 99 {
+            let x = if rows.number_width > 0 { x - 2 } else { rect.right() + 2 };
+            self.canvas.text(Rect::new(x, y, NUMBER_WIDTH, h), &(page.number + 1).to_string(), NOTE.middle());
+        }
+        self.page(rect, page, if has_rows { shown } else { 0..0 }, rows, Place::Disk, state);
+        rect
+    }
+
+    pub fn page(&mut self, rect: Rect, page: PageId, shown: Range<u32>, rows: Rows, place: Place, state: &'static str) {
+        let first_shape = self.canvas.shapes.len();
+        self.canvas.rect(rect, 7, ["page", tint(self.run.pile(page.pile).side), state]);
+        let used = self.used(page.pile);
+        for (at, index) in shown.zip(0..) {
+            let (x, y) = if rows.lying { (index * (rows.chip_width + 3), 0) } else { (0, index * rows.pitch) };
+            let chip = Rect::new(rect.x + 4 + x, rect.y + 4 + y, rows.chip_width, rows.pitch - 3);
+            self.row(chip, page.pile.spot(at), place, at < used || state == "kept");
+        }
+        self.anchor(Thing::Page(page), place, rect, first_shape);
+    }
+}

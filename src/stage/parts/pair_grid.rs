@@ -1,0 +1,76 @@
+//! R × S as a grid: which pairs of rows were ever compared, and in what order.
+
+use crate::side::{Both, Side};
+use crate::stage::canvas::{HEADING, LINE, NOTE, outline};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, tint};
+use crate::storage::{PileId, sort_rows};
+use crate::text::Label;
+use crate::trace::{Grain, Phase};
+
+/// The order of more comparisons than this is only a tangle.
+const LONGEST_TRAIL: u32 = 150;
+
+impl Painter<'_> {
+    /// Takes its room from the foot of `rect`. `walked` is each table in the order of the grid, if it is one pile.
+    pub fn pair_grid(&mut self, rect: &mut Rect, walked: Both<Option<PileId>>) {
+        let grid = &self.run.pairs;
+        let Both { left: down, right: across } = Both::new(|side| grid.cells[side] as i32);
+        if self.run.outcome.tape.grain != Grain::Row || down * across == 0 {
+            return;
+        }
+        let margin = self.key_width.min(44) - 6;
+        let size = ((rect.h / 2 - 2 * LINE) / down).min((rect.w - margin) / across).clamp(3, 26);
+        let mut area = rect.cut_bottom(2 * LINE + 6 + size * down);
+        let (mut compared, mut paths) = (Vec::new(), [String::new(), String::new(), String::new()]);
+        let heading = area.cut_top(LINE + 6);
+        let (mut top, side_margin) = (area.cut_top(LINE), area.cut_left(margin));
+        let square = |cell: Both<u32>| {
+            Rect::new(area.x + cell.right as i32 * size, area.y + cell.left as i32 * size, size, size)
+        };
+        for cell in (0..down as u32).flat_map(|left| (0..across as u32).map(move |right| Both { left, right })) {
+            let steps = grid.first_steps(cell);
+            let reached = steps.iter().filter(|&&step| step <= self.moment.step).count();
+            let (corner, side) = (square(cell), size - 1 - size / 12);
+            paths[reached] += &format!("M{} {}h{side}v{side}h-{side}z", corner.x, corner.y);
+            if reached > 0 {
+                compared.push((steps[0], (corner.x + side / 2, corner.y + side / 2)));
+            }
+        }
+        for (path, state) in paths.into_iter().zip(["", "compared", "matched"]) {
+            self.canvas.path(path, ["pairs", "", state]);
+        }
+        if self.moment.state.phase == Some(Phase::Loops) && (down * across) as u32 <= LONGEST_TRAIL {
+            sort_rows(&mut compared, |&(step, _)| step.into());
+            let points: Vec<_> = compared.iter().map(|&(_, point)| point).collect();
+            self.canvas.path(outline(if points.len() > 1 { "M L" } else { "M" }, &points), ["trail", "", ""]);
+        }
+        if let Some(cell) = self.moment.event.and_then(|event| grid.cell_of(event, &self.moment.state)) {
+            self.canvas.rect(square(cell).inset(-1, -1), 3, ["ring", "", self.now]);
+        }
+
+        let is_exact = grid.rows_a_cell == Both { left: 1, right: 1 };
+        let (counted, plain) =
+            (self.say(Label::PairsOf, &[&compared.len(), &(down * across)]), self.say(Label::Pairs, &[]));
+        self.canvas.first_fitting(heading, &[if is_exact { &counted } else { &plain }, &plain], HEADING);
+        top.cut_left(margin);
+        for (side, strip, count) in [(Side::Left, side_margin, down), (Side::Right, top, across)] {
+            let style = NOTE.middle().tinted(tint(Some(side)));
+            let keys: Vec<String> = (walked[side].iter().filter(|_| is_exact))
+                .flat_map(|pile| (0..count as u32).map(|at| self.moment.key(pile.spot(at))))
+                .collect();
+            let label = |at: i32| {
+                side.pick(
+                    Rect::new(strip.x, strip.y + at * size, margin - 3, size),
+                    Rect::new(strip.x + at * size, strip.y, size - 1, LINE),
+                )
+            };
+            if size >= 15 && !keys.is_empty() && keys.iter().all(|key| style.width(key) <= label(0).w) {
+                keys.iter().zip(0..).for_each(|(key, at)| _ = self.canvas.text(label(at), key, style));
+            } else {
+                let (rect, text) = side.pick((Rect { h: LINE, ..strip }, "r↓"), (Rect { w: 34, ..strip }, "s →"));
+                self.canvas.text(rect, text, style);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The result so far, and the rows that a broken join has lost.
+
+use super::chips::Chip;
+use crate::cluster::TaskKind;
+use crate::scenario::Family;
+use crate::stage::canvas::{LINE, NOTE, TITLE};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, Place, Thing};
+use crate::text::Label;
+use crate::trace::{Counter, Event, Grain};
+
+const PITCH: i32 = 29;
+
+impl Painter<'_> {
+    pub fn result_count(&self) -> u32 {
+        match self.run.outcome.tape.grain {
+            Grain::None if self.moment.state.finished => self.run.outcome.results.len() as u32,
+            _ => self.moment.state.counters[Counter::Results] as u32,
+        }
+    }
+
+    /// Draws the panel, and returns the room in it.
+    pub fn result_panel(&mut self, rect: Rect) -> Rect {
+        self.panel(rect, Place::Disk, &self.say(Label::Result, &[&self.result_count()]))
+    }
+
+    pub fn results(&mut self, rect: Rect) {
+        let inner = self.result_panel(rect);
+        self.result_rows(inner);
+    }
+
+    /// The latest rows that fit.
+    pub fn result_rows(&mut self, mut rect: Rect) {
+        self.missing_rows(&mut rect);
+        let count = self.result_count();
+        let height_from =
+            |first: u32| (first..count).map(|at| PITCH + self.part_file(at).map_or(0, |_| LINE)).sum::<i32>();
+        let mut first = count.saturating_sub((rect.h / PITCH + 1) as u32);
+        while first + 1 < count && height_from(first) + if first > 0 { LINE } else { 0 } > rect.h + 3 {
+            first += 1;
+        }
+        if first > 0 && rect.h >= LINE + height_from(first) - 3 {
+            self.canvas.text(rect.cut_top(LINE), &self.say(Label::Earlier, &[&first]), NOTE.middle());
+        }
+        for at in first..count {
+            if let Some(name) = self.part_file(at).filter(|_| rect.h >= LINE + PITCH - 3) {
+                self.canvas.text(rect.cut_top(LINE), &name, NOTE);
+            }
+            let is_now = at + 1 == count && matches!(self.moment.event, Some(Event::Emit { .. }));
+            let (chip, first_shape) = (Rect { h: PITCH - 3, ..rect.cut_top(PITCH) }, self.canvas.shapes.len());
+            let row = Chip::joined(&self.run.tables, self.run.outcome.results[at as usize]);
+            self.chip(chip, &row, if is_now { self.now } else { "" });
+            self.anchor(Thing::Result(at), Place::Memory, chip, first_shape);
+        }
+    }
+
+    /// The name of the file that a Hadoop task starts with this row.
+    fn part_file(&self, row: u32) -> Option<String> {
+        (self.run.scenario.algorithm.family() == Family::Hadoop).then_some(())?;
+        let tasks = &self.run.outcome.details.cluster.tasks;
+        let task = tasks
+            .get(tasks.partition_point(|task| task.results.end <= row))
+            .filter(|task| task.results.start == row)?;
+        Some(format!("part-{}-{:05}", if task.kind == TaskKind::Reducer { 'r' } else { 'm' }, task.number))
+    }
+
+    fn missing_rows(&mut self, rect: &mut Rect) {
+        let lost = &self.run.missing[..self.run.missing.partition_point(|&(step, _)| step <= self.moment.step)];
+        if lost.is_empty() {
+            return;
+        }
+        let share = if self.run.outcome.results.is_empty() { rect.h } else { rect.h * 3 / 5 };
+        let shown = &lost[lost.len().saturating_sub(((share - LINE) / PITCH).max(0) as usize)..];
+        let mut area = rect.cut_bottom(LINE + 4 + shown.len() as i32 * PITCH);
+        let count = if self.moment.state.finished { self.run.missing_count() } else { lost.len() as u64 };
+        self.canvas.text(area.cut_top(LINE + 4), &self.say(Label::Missing, &[&count]), TITLE.tinted("trouble"));
+        for &(_, pair) in shown {
+            self.chip(Rect { h: PITCH - 3, ..area.cut_top(PITCH) }, &Chip::joined(&self.run.tables, pair), "missing");
+        }
+    }
+}

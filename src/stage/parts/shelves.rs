@@ -1,0 +1,85 @@
+//! Several piles, each under its name: the tables, the runs of a pass, the files of a directory.
+
+use super::pages::Zoom;
+use crate::stage::canvas::{LINE, TITLE, outline};
+use crate::stage::geometry::{Rect, window};
+use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::storage::{PileId, Role};
+
+const SHELF_GAP: i32 = 8;
+const NARROWEST_SHELF: i32 = 84;
+const ICON_WIDTH: i32 = 22;
+
+/// A pile and its name.
+pub type Shelf = (PileId, String);
+
+impl Painter<'_> {
+    /// `name` is asked only for the piles that are shown.
+    pub fn shelves(&mut self, mut rect: Rect, piles: &[PileId], name: &dyn Fn(&Painter, PileId) -> String) {
+        let most_columns = ((rect.w + SHELF_GAP) / (NARROWEST_SHELF + SHELF_GAP)).clamp(1, 4);
+        let room = |height: i32| most_columns * ((height + SHELF_GAP) / (LINE + 10 + SHELF_GAP)).max(1);
+        let mut shown = 0..piles.len() as u32;
+        if piles.len() as i32 > room(rect.h) {
+            let is_begun = |&pile: &PileId| {
+                self.used(pile) > 0
+                    || !self.run.pile(pile).stored
+                        && self.moment.state.progress(pile).rows > 0
+                        && !self.is_complete(pile)
+            };
+            let focus =
+                piles.iter().position(|&pile| self.is_at_work(pile)).or_else(|| piles.iter().rposition(is_begun));
+            shown = window(shown, room(rect.h - LINE), focus.unwrap_or(0) as u32);
+            self.more(&mut rect, piles.len() - shown.len());
+        }
+        let piles = &piles[shown.start as usize..shown.end as usize];
+        let Some(&first) = piles.first() else { return };
+
+        let line_height = |line: &[PileId], zoom: Zoom, width: i32| {
+            line.iter().map(|&pile| zoom.height(self.run.pile(pile), width)).max().unwrap_or(0) + LINE + 2 + SHELF_GAP
+        };
+        let layout = |columns: i32| {
+            let width = rect.column(0, columns, SHELF_GAP).w;
+            let fits = |zoom| {
+                piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).sum::<i32>() - SHELF_GAP
+                    <= rect.h
+            };
+            (columns, Zoom::closest(width, self.narrowest(self.run.pile(first).role), &fits))
+        };
+        let layouts = (1..=most_columns.min(piles.len() as i32)).rev().map(layout);
+        let Some((columns, zoom)) = layouts.max_by_key(|(_, zoom)| zoom.detail()) else { return };
+        let width = rect.column(0, columns, SHELF_GAP).w;
+        let heights: Vec<i32> = piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).collect();
+        for (line, height) in piles.chunks(columns as usize).zip(heights) {
+            let line_rect = rect.cut_top(height);
+            for (&pile, column) in line.iter().zip(0..) {
+                self.shelf(line_rect.column(column, columns, SHELF_GAP), &(pile, name(self, pile)), zoom);
+            }
+        }
+    }
+
+    fn is_complete(&self, pile: PileId) -> bool {
+        self.moment.state.progress(pile).pages_on_disk == self.run.pile(pile).pages()
+    }
+
+    fn shelf(&mut self, mut rect: Rect, (id, name): &Shelf, zoom: Zoom) {
+        let (pile, mut title) = (self.run.pile(*id), rect.cut_top(LINE + 2));
+        let is_pruned = matches!(pile.role, Role::Input { pruned: true, .. }) && self.used(*id) > 0;
+        let colour = if is_pruned { "muted" } else { tint(pile.side) };
+        if let Role::Input { directory, bucket, .. } = pile.role {
+            self.icon(title.cut_left(ICON_WIDTH), directory.is_some() && bucket.is_none(), colour);
+        }
+        let short = name.rsplit('/').find(|part| !part.is_empty()).unwrap_or(name);
+        self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));
+        self.pile(rect, *id, zoom);
+        if let Some(pages) = self.find(Thing::Pile(*id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
+            let cross = outline("M L", &[(pages.x, pages.y), (pages.right(), pages.bottom())])
+                + &outline("M L", &[(pages.x, pages.bottom()), (pages.right(), pages.y)]);
+            self.canvas.path(cross, ["cross", "", if self.is_at_work(*id) { self.now } else { "" }]);
+        }
+    }
+
+    fn icon(&mut self, rect: Rect, is_folder: bool, colour: &'static str) {
+        let shape = if is_folder { "h6l2 3h9v11h-17z" } else { "m2 0h8l4 4v11h-12z" };
+        self.canvas.path(format!("M{} {}{shape}", rect.x + 1, rect.y + 3), ["icon", colour, ""]);
+    }
+}

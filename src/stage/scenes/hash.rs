@@ -1,0 +1,69 @@
+//! Build and probe: on whole tables, or on one pair of partitions.
+
+use super::partition_tree;
+use crate::joins::Fate;
+use crate::side::Side;
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, Place};
+use crate::stage::parts::frames::Slot;
+use crate::storage::PileId;
+use crate::text::Label;
+use crate::trace::{Frame, Phase};
+
+pub fn draw(painter: &mut Painter, phase: Phase) {
+    let Some(inputs) = painter.run.outcome.details.inputs else { return };
+    let [disk, memory, result] = painter.columns(painter.area(), [270, 480, 200]);
+    let is_probing = phase == Phase::Probe;
+    if is_probing && painter.moment.is_late() {
+        painter.cursors.push(inputs.left.spot(0));
+    }
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
+    painter
+        .shelves(inner, &[inputs.left, inputs.right], &|painter, pile| painter.plain(painter.moment.pile_name(pile)));
+
+    let mut inner = painter.memory_panel(memory);
+    painter.bloom_filter(&mut inner);
+    let mut slots =
+        vec![Slot::or_else(painter.frame_with(if is_probing { inputs.right } else { inputs.left }), Label::Input)];
+    if painter.moment.is_late() {
+        slots
+            .push(Slot::or_else(if is_probing { painter.frame_with(inputs.left) } else { Frame::Empty }, Label::Fetch));
+    }
+    frames_and_table(painter, inner, slots, &[inputs.left, inputs.right]);
+    painter.results(result);
+}
+
+pub fn draw_pair(painter: &mut Painter) {
+    let [disk, memory, result] = painter.columns(painter.area(), [370, 400, 180]);
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskPartitions, &[]));
+    partition_tree::draw(painter, inner, u8::MAX);
+
+    let mut inner = painter.memory_panel(memory);
+    let tables: Vec<PileId> =
+        painter.run.outcome.details.inputs.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
+    match painter.moment.pair() {
+        Some(pair) if pair.fate == Fate::Join && painter.moment.state.table.is_some() => {
+            let (build, probe) = (pair.piles[pair.smaller()], pair.piles[pair.smaller().other()]);
+            let is_probing = painter.used(probe) > 0 || painter.frame_with(probe) != Frame::Empty;
+            let input = Slot::or_else(painter.frame_with(if is_probing { probe } else { build }), Label::Input);
+            frames_and_table(painter, inner, vec![input], &tables);
+        }
+        pair => {
+            // A nested loop comes back to its inner pages.
+            painter.cursors.extend(pair.map(|pair| pair.piles[pair.smaller().other()].spot(0)));
+            painter.output_frame(&mut inner);
+            painter.slots(inner, painter.numbered_slots(true), painter.most_places(&tables));
+        }
+    }
+    painter.results(result);
+}
+
+fn frames_and_table(painter: &mut Painter, mut rect: Rect, slots: Vec<Slot>, tables: &[PileId]) {
+    let mut frames = rect.cut_left((rect.w * 36 / 100).min(170));
+    rect.cut_left(rect.w / 11);
+    if frames.h > 150 {
+        painter.output_frame(&mut frames);
+    }
+    painter.slots(frames, slots, painter.most_places(tables));
+    painter.hash_table(rect);
+}

@@ -1,0 +1,137 @@
+//! Joins with no shuffle: a table's directories and files, and the tasks that each join one of them.
+
+use super::walk;
+use crate::cluster::{DRIVER, TaskKind};
+use crate::joins::Hasher;
+use crate::scenario::Algorithm;
+use crate::side::Side;
+use crate::stage::canvas::{LINE, NOTE};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::storage::{PileId, Role};
+use crate::text::{Label, Message, Name};
+use crate::trace::Event;
+
+pub fn draw(painter: &mut Painter, area: Rect) {
+    match painter.run.scenario.algorithm {
+        Algorithm::PrejoinedScan => {
+            let [disk, result] = painter.columns(area, [600, 350]);
+            files(painter, disk, None);
+            painter.results(result);
+        }
+        Algorithm::SortMergeBucket => bucket_merge(painter, area),
+        _ => copy_and_probe(painter, area, Side::Right),
+    }
+}
+
+/// A table's files, in a panel of its own.
+pub fn files(painter: &mut Painter, rect: Rect, side: Option<Side>) {
+    let files = painter.run.piles(&|pile| matches!(pile.role, Role::Input { .. }) && pile.side == side);
+    let table = side.map_or(String::new(), |side| painter.moment.table(side));
+    let heading = painter.say(if side.is_some() { Label::DiskFiles } else { Label::Disk }, &[&table, &files.len()]);
+    let inner = painter.panel(rect, Place::Disk, &heading);
+    painter.shelves(inner, &files, &|painter, file| {
+        let path = painter.plain(painter.moment.pile_name(file));
+        match painter.run.pile(file).role {
+            Role::Input { directory: None, bucket: None, .. } if files.len() > 1 => {
+                painter.say(Label::Split, &[&(file.0 - files[0].0)])
+            }
+            _ => path.strip_prefix(&format!("{table}/")).unwrap_or(&path).to_owned(),
+        }
+    });
+}
+
+/// `copied` goes to every task, and the other table stays where it is.
+pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
+    let [streamed, tasks, source, result] = painter.columns(area, [240, 300, 220, 190]);
+    let driver = painter.pile_with(Role::HashTable { task: DRIVER, hasher: Hasher::Murmur { seed: 0 } }, None);
+    files(painter, streamed, Some(copied.other()));
+    let mut source = source;
+    if let Some(table) = driver {
+        let panel = source.cut_bottom(source.h / 2 - 5);
+        source.cut_bottom(10);
+        let inner = painter.panel(panel, Place::Memory, &painter.say(Label::Driver, &[]));
+        painter.whole_list(inner, table);
+    }
+    files(painter, source, Some(copied));
+
+    let inner = painter.panel(tasks, Place::Memory, &painter.say(Label::TasksWithCopies, &[]));
+    let receiver = match painter.moment.event {
+        Some(Event::Send { to, .. }) => {
+            if let Role::Copy { task } = painter.run.pile(to.pile).role {
+                Some(task)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    };
+    let (all, mut copies) = (painter.tasks_of(TaskKind::MapJoin), Vec::new());
+    for (task, band) in painter.task_bands(inner, &all, receiver.or(painter.moment.state.task)) {
+        let (inner, title) = painter.task_band(band, task);
+        painter.load_bar(title, painter.tasks()[task as usize].load);
+        if painter.moment.state.task == Some(task) {
+            painter.locate(Thing::Task, Place::Memory, Rect { h: LINE + 4, ..band.inset(-5, 0) });
+        }
+        let own = painter.run.piles(&|pile| pile.role == Role::Copy { task });
+        match driver {
+            Some(table) => broadcast_copy(painter, inner, own.first().copied(), table, task),
+            None => copies.extend(local_copies(painter, inner, &own, task)),
+        }
+        let split = painter.tasks()[task as usize].inputs[copied.other()][0];
+        let file = painter.find(Thing::Pile(split), Place::Disk).map(|anchor| anchor.rect);
+        if let Some(file) = file.filter(|_| !painter.is_narrow()) {
+            let state = if painter.moment.state.task == Some(task) { "held" } else { "" };
+            painter.canvas.wire(
+                (streamed.right() - 10, file.mid_y()),
+                (band.x - 5, band.y + 12),
+                ["wire", tint(Some(copied.other())), state],
+            );
+        }
+    }
+    painter.piles(&copies);
+    painter.results(result);
+}
+
+/// Draws a mapper's hash table, and returns where the files that it was sent go beside it.
+fn local_copies(painter: &mut Painter, mut rect: Rect, own: &[PileId], task: u32) -> Vec<(Rect, PileId)> {
+    if rect.h > 90 {
+        let titles = rect.cut_top(LINE - 2);
+        painter.canvas.text(titles.column(0, 2, 22), &painter.say(Name::HashTable, &[]), NOTE);
+        painter.canvas.text(titles.column(1, 2, 22), &painter.plain(Label::LocalCopy.phrase()), NOTE);
+    }
+    if let Some(table) = painter.pile_with(Role::HashTable { task, hasher: Hasher::Murmur { seed: 0 } }, None) {
+        painter.whole_list(rect.column(0, 2, 22), table);
+    }
+    let at_work = own.iter().position(|&copy| painter.is_at_work(copy)).unwrap_or(0);
+    let shown = crate::stage::geometry::window(0..own.len() as u32, rect.h / 34, at_work as u32);
+    shown
+        .clone()
+        .zip(0..)
+        .map(|(at, row)| (rect.column(1, 2, 22).row(row, shown.len() as i32, 3), own[at as usize]))
+        .collect()
+}
+
+/// The task at work probes the driver's table itself, so that is drawn as its copy.
+fn broadcast_copy(painter: &mut Painter, rect: Rect, copy: Option<PileId>, table: PileId, task: u32) {
+    if painter.moment.state.task == Some(task) {
+        painter.anchors.retain(|anchor| !matches!(anchor.thing, Thing::Row(spot) if spot.pile == table));
+        painter.whole_list(rect, table);
+    } else if let Some(copy) = copy {
+        painter.whole_list(rect, copy);
+    }
+}
+
+fn bucket_merge(painter: &mut Painter, area: Rect) {
+    let [left, right, mapper, result] = painter.columns(area, [175, 175, 420, 180]);
+    let task = painter.moment.state.task.unwrap_or(0);
+    let inner = painter.panel(mapper, Place::Memory, &painter.plain(painter.moment.task_name(task)));
+    if let Some(inputs) = painter.tasks().get(task as usize).map(|task| task.inputs.clone()) {
+        walk::tables(painter, inner, &inputs, false);
+    }
+    // The close-up is where these pages are read to.
+    painter.anchors.iter_mut().for_each(|anchor| anchor.place = Place::Memory);
+    files(painter, left, Some(Side::Left));
+    files(painter, right, Some(Side::Right));
+    painter.results(result);
+}

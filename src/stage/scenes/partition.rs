@@ -1,0 +1,76 @@
+//! Partitioning: a row goes from the input frame to the frame of its partition, and full frames go to disk.
+
+use super::partition_tree;
+use crate::joins::hybrid::RESIDENT;
+use crate::side::Side;
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
+use crate::stage::parts::frames::{CALLOUT_HEIGHT, MOST_SLOTS, Slot};
+use crate::storage::{PileId, Role};
+use crate::text::{Label, Message, Name};
+use crate::trace::{Frame, Phase};
+
+pub fn draw(painter: &mut Painter, phase: Phase) {
+    let Some(tables) = painter.run.outcome.details.inputs else { return };
+    let level = if let Phase::Split { level } = phase { level } else { 0 };
+    let is_hybrid = level == 0 && painter.moment.hybrid_plan().is_some();
+    let sources = if level == 0 { Some(tables) } else { painter.moment.pair().map(|pair| pair.piles) };
+    let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
+
+    let [disk, memory, mut partitions] = painter.columns(painter.area(), [215, 365, 370]);
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
+    painter.shelves(inner, &sources, &|painter, pile| {
+        let side = painter.run.pile(pile).side.unwrap_or(Side::Left);
+        let number = painter.moment.state.pair.map(|node| painter.moment.partition_number(node));
+        format!("{} {}", painter.moment.table(side), number.unwrap_or_default())
+    });
+
+    let mut inner = painter.memory_panel(memory);
+    inner.h += CALLOUT_HEIGHT;
+    if level == 0 {
+        painter.bloom_filter(&mut inner);
+    }
+    let places = painter.most_places(&[tables.left, tables.right]);
+    let mut before = inner.cut_left(inner.w * 44 / 100);
+    inner.cut_left(inner.w / 7);
+    if painter.moment.state.has_output_frame && before.h > 260 {
+        painter.output_frame(&mut before);
+    }
+    let input_height = (25 + 34 * places.min(4)).min(before.h - 56);
+    before.cut_top((before.h - input_height - 76).max(0) / 2);
+    let held = sources.iter().map(|&pile| painter.frame_with(pile)).find(|frame| *frame != Frame::Empty);
+    painter.slots(before.cut_top(input_height), vec![Slot::or_else(held.unwrap_or_default(), Label::Input)], places);
+    painter.callout = Rect { h: before.h.min(76), ..before.inset(-6, 0) };
+    painter.slots(inner, partition_slots(painter, level), places);
+
+    if is_hybrid {
+        painter.results(partitions.cut_bottom(partitions.h * 3 / 10));
+        partitions.cut_bottom(PANEL_GAP);
+    }
+    let inner = painter.panel(partitions, Place::Disk, &painter.say(Label::DiskPartitions, &[]));
+    partition_tree::draw(painter, inner, level);
+}
+
+/// A frame for each partition being written, and all the frames of a hybrid join's share in memory.
+fn partition_slots(painter: &Painter, level: u8) -> Vec<Slot> {
+    let nodes = &painter.run.outcome.details.partitions;
+    let resident = painter.moment.hybrid_plan().filter(|_| level == 0);
+    let is_at_work = |node: u32| Side::BOTH.iter().any(|&side| painter.is_at_work(nodes[node as usize].piles[side]));
+    let siblings = (0..nodes.len() as u32).filter(|&node| {
+        nodes[node as usize].level == level && nodes[node as usize].parent == painter.moment.state.pair
+    });
+    let mut slots = Vec::new();
+    for (node, _) in siblings.zip(0..).filter(|&(node, at)| at < MOST_SLOTS || is_at_work(node)) {
+        let fills = |frame: &&Frame| matches!(frame, Frame::Fills(page) if painter.run.pile(page.pile).role == Role::Partition { node });
+        let mut frames: Vec<Frame> = painter.frames.iter().filter(fills).copied().collect();
+        crate::storage::sort_rows(&mut frames, |frame| frame.page().map_or(0, |page| page.number.into()));
+        let share = resident.filter(|_| node == RESIDENT).map(|plan| plan.resident_frames.min(plan.slots) as usize);
+        frames.resize(frames.len().max(share.unwrap_or(1).min(MOST_SLOTS)), Frame::Empty);
+        let name = Name::Partition.with(&[&painter.moment.partition_number(node)]);
+        let is_spilled = painter.moment.state.progress(nodes[node as usize].piles.left).pages_on_disk > 0;
+        let purpose = if share.is_some() && !is_spilled { Label::Stays.with(&[&name]) } else { name };
+        let slot = |frame| Slot { frame, purpose: Some(purpose.clone()), thing: Some(Thing::Partition(node)) };
+        slots.extend(frames.into_iter().map(slot));
+    }
+    slots
+}

@@ -1,0 +1,162 @@
+//! The reduce side of a Hadoop job: segments crossing the network, their merge into groups, and what `reduce` holds.
+
+use super::shuffle;
+use crate::cluster::{Job, TaskKind};
+use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::storage::{PileId, Role};
+use crate::text::Label;
+use crate::trace::{Counter, Event};
+
+const CALL_WIDTH: i32 = 104;
+
+pub fn fetch_and_sort(painter: &mut Painter, area: Rect) {
+    let [mut disk, memory] = painter.columns(area, [440, 510]);
+    let gutter = disk.cut_right(if painter.is_narrow() { 0 } else { 64 });
+    shuffle::segments(painter, disk, &painter.tasks_of(TaskKind::Mapper), None);
+
+    let inner = painter.panel(memory, Place::Memory, &painter.say(Label::FetchedThenSorted, &[]));
+    let sorting = match painter.moment.event {
+        Some(Event::Sorted { to, .. }) => {
+            if let Role::Merged { reducer } = painter.run.pile(to).role {
+                Some(reducer)
+            } else {
+                None
+            }
+        }
+        _ => None,
+    };
+    let mut fetched = Vec::new();
+    for (reducer, band) in
+        painter.task_bands(inner, &painter.tasks_of(TaskKind::Reducer), sorting.or(painter.moment.state.task))
+    {
+        let (inner, title) = painter.task_band(band, reducer);
+        let piles = [Role::Fetched { reducer }, Role::Merged { reducer }].map(|role| painter.pile_with(role, None));
+        let [Some(before), Some(after)] = piles else { continue };
+        painter.load_bar(title, painter.moment.state.progress(before).rows);
+        painter.whole_list(inner.column(0, 2, 50), before);
+        groups(painter, inner.column(1, 2, 50), after, false);
+        trace_rows(painter, before, after, None, sorting == Some(reducer));
+        fetched.push((reducer, before));
+    }
+    network(painter, gutter, &fetched);
+}
+
+/// Lines from the segments that have been sent to where their rows arrived.
+pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
+    if gutter.w == 0 {
+        return;
+    }
+    let heading = Rect::new(gutter.x, gutter.y + 8, gutter.w + 10, LINE + 2);
+    painter.canvas.text(heading, &painter.say(Label::Network, &[]), crate::stage::canvas::HEADING.middle());
+    let drawn = painter
+        .anchors
+        .iter()
+        .filter_map(|anchor| if let Thing::Pile(pile) = anchor.thing { Some(pile) } else { None });
+    for segment in drawn.collect::<Vec<_>>() {
+        let pile = painter.run.pile(segment);
+        let Role::Segment { reducer, .. } = pile.role else { continue };
+        let goes_to = |&&(task, into): &&(u32, PileId)| {
+            task == painter.moment.reducer_task(reducer)
+                && painter.run.pile(into).side.is_none_or(|side| Some(side) == pile.side)
+        };
+        if let Some(&(_, into)) = fetched.iter().find(goes_to) {
+            trace_rows(painter, segment, into, Some(gutter), false);
+        }
+    }
+}
+
+/// A line for each row that is drawn in both piles. It crosses only the gutter, if there is one.
+fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Rect>, is_now: bool) {
+    let (starts, ends) = (painter.chips_of(from), painter.chips_of(to));
+    let in_columns = |chips: &[(u32, Rect)]| chips.iter().any(|(_, chip)| chip.x != chips[0].1.x);
+    if gutter.is_none() && (in_columns(&starts) || in_columns(&ends)) {
+        return;
+    }
+    for (at, start) in starts {
+        let id = painter.run.row(from.spot(at)).id;
+        if let Some((_, end)) = ends.iter().find(|&&(at, _)| painter.run.row(to.spot(at)).id == id) {
+            let (x0, x1) = gutter.map_or((start.right(), end.x), |gutter| (gutter.x, gutter.right() + 15));
+            painter.canvas.wire(
+                (x0, start.mid_y()),
+                (x1, end.mid_y()),
+                ["wire", tint(id.side()), if is_now { "held" } else { "" }],
+            );
+        }
+    }
+}
+
+/// A merged pile with a box round the values of each call of `reduce`.
+fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool) {
+    let (job, rows) = (Job::of(&painter.run.scenario), painter.run.pile(pile).len());
+    let names =
+        (with_names && rows as i32 * 26 <= rect.h + 3 && rect.w > 2 * CALL_WIDTH).then(|| rect.cut_right(CALL_WIDTH));
+    let (first_shape, first_anchor) = (painter.canvas.shapes.len(), painter.anchors.len());
+    painter.whole_list(rect.inset(3, 1), pile);
+    let chips = painter.chips_of(pile);
+    let row = |at: u32| painter.run.row(pile.spot(at));
+    let calls: Vec<&[(u32, Rect)]> =
+        chips.chunk_by(|one, next| job.same_call(&row(one.0), &row(next.0)) && one.1.x == next.1.x).collect();
+    let rows_end = painter.canvas.shapes.len();
+    for call in calls {
+        let (first, mut bounds) = (pile.spot(call[0].0), call[0].1.union(call[call.len() - 1].1).inset(-3, -1));
+        let is_running = painter
+            .moment
+            .state
+            .call
+            .is_some_and(|(start, values)| start.pile == pile && (start.at..start.at + values).contains(&first.at));
+        bounds.w += names.map_or(0, |names| names.w);
+        painter.canvas.rect(bounds, 7, ["group", "", if is_running { "active" } else { "" }]);
+        if let Some(names) = names {
+            let tag = if job.groups_by_tag { format!(", {}", painter.moment.side(first).tag()) } else { String::new() };
+            let (key, style) = (painter.moment.key(first) + &tag, if is_running { TITLE.tinted("now") } else { CELL });
+            painter.canvas.first_fitting(
+                Rect { y: bounds.y, h: bounds.h, ..names.inset(2, 0) },
+                &[&format!("reduce({key})"), &format!("({key})")],
+                style.middle(),
+            );
+        }
+    }
+    // The boxes are measured from the chips, and go behind them.
+    let boxes = painter.canvas.shapes.len() - rows_end;
+    painter.canvas.shapes[first_shape..].rotate_right(boxes);
+    for anchor in &mut painter.anchors[first_anchor..] {
+        anchor.shapes = anchor.shapes.start + boxes..anchor.shapes.end + boxes;
+    }
+}
+
+pub fn reduce(painter: &mut Painter, area: Rect) {
+    let [sorted, memory, result] = painter.columns(area, [420, 240, 290]);
+    let inner = painter.panel(sorted, Place::Disk, &painter.say(Label::SortedAndGrouped, &[]));
+    for (reducer, band) in painter.task_bands(inner, &painter.tasks_of(TaskKind::Reducer), painter.moment.state.task) {
+        let (inner, title) = painter.task_band(band, reducer);
+        painter.load_bar(title, painter.tasks()[reducer as usize].load);
+        if let Some(pile) = painter.pile_with(Role::Merged { reducer }, None) {
+            groups(painter, inner, pile, true);
+        }
+    }
+
+    let state = &painter.moment.state;
+    let mut inner = painter.panel(memory, Place::Memory, &painter.say(Label::Held, &[]));
+    let mut count = inner.cut_top(36);
+    let width = painter.canvas.text(count, &state.held.len().to_string(), BIG);
+    count.cut_left(width + 8);
+    painter.canvas.text(count, &painter.say(Label::HeldNow, &[&state.counters[Counter::PeakHeld]]), NOTE);
+    if Job::of(&painter.run.scenario).buffers {
+        painter.canvas.text(
+            inner.cut_bottom(LINE),
+            &painter.say(Label::Waited, &[&state.counters[Counter::PeakWaiting]]),
+            NOTE.tinted(""),
+        );
+    }
+    if let Some(held) = state.task.and_then(|reducer| painter.pile_with(Role::Held { reducer }, None)) {
+        painter.list(
+            Rect { h: inner.h.min(state.held.len() as i32 * 32), ..inner.inset(6, 4) },
+            held,
+            state.held.clone(),
+            3,
+        );
+    }
+    painter.results(result);
+}

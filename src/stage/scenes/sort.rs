@@ -1,0 +1,66 @@
+//! A pass of the external sort: what it reads, the frames, and the runs that it writes.
+
+use crate::side::Side;
+use crate::stage::painter::{Painter, Place};
+use crate::stage::parts::frames::{MOST_SLOTS, Slot};
+use crate::storage::{PileId, Role};
+use crate::text::{Label, Message, Name};
+use crate::trace::{Frame, Phase};
+
+pub fn draw(painter: &mut Painter, phase: Phase) {
+    let run = painter.run;
+    let runs = |side, wanted: u8| {
+        run.piles(&|pile| pile.side == Some(side) && matches!(pile.role, Role::Run { pass, .. } if pass == wanted))
+    };
+    let table = |side: Side| run.outcome.details.inputs.iter().map(|inputs| inputs[side]).collect();
+    let entries = || run.piles(&|pile| pile.role == Role::IndexEntries);
+    let (side, pass) = match phase {
+        Phase::Sort { side, pass } => (side, Some(pass)),
+        Phase::SortEntries { pass } => (Side::Right, Some(pass)),
+        _ => (Side::Right, None),
+    };
+    let (inputs, outputs): (Vec<PileId>, _) = match (pass, phase) {
+        (None, _) => (table(side), entries()),
+        (Some(0), Phase::Sort { .. }) => (table(side), runs(side, 0)),
+        (Some(0), _) => (entries(), runs(side, 0)),
+        (Some(pass), _) => (runs(side, pass - 1), runs(side, pass)),
+    };
+
+    let [before, memory, after] = painter.columns(painter.area(), [340, 270, 340]);
+    let heading = |painter: &Painter, pass: Option<u8>, count: usize, otherwise: Label| match pass {
+        Some(pass) => painter.say(Label::DiskRuns, &[&count, &pass]),
+        None => painter.say(otherwise, &[]),
+    };
+    let name = |painter: &Painter, pile: PileId| painter.plain(painter.moment.pile_name(pile));
+    let read = heading(painter, pass.and_then(|pass| pass.checked_sub(1)), inputs.len(), Label::DiskInput);
+    let inner = painter.panel(before, Place::Disk, &read);
+    painter.shelves(inner, &inputs, &name);
+    let inner = painter.panel(after, Place::Disk, &heading(painter, pass, outputs.len(), Label::Disk));
+    painter.shelves(inner, &outputs, &name);
+
+    let inner = painter.memory_panel(memory);
+    let slots = if pass == Some(0) { painter.numbered_slots(false) } else { merge_slots(painter, &inputs, &outputs) };
+    let places =
+        painter.most_places(&[inputs.first(), outputs.first()].into_iter().flatten().copied().collect::<Vec<_>>());
+    painter.slots(inner, slots, places);
+}
+
+/// A frame for each run of the group being merged, then the output frame.
+fn merge_slots(painter: &Painter, inputs: &[PileId], outputs: &[PileId]) -> Vec<Slot> {
+    let fan_in = (painter.run.scenario.frames as usize - 1).min(inputs.len()).max(1);
+    let is_begun = |&pile: &PileId| painter.used(pile) > 0 || painter.is_at_work(pile);
+    let latest_held = painter.frames.iter().filter_map(|frame| inputs.binary_search(&frame.page()?.pile).ok()).max();
+    let group = latest_held.or_else(|| inputs.iter().rposition(is_begun)).unwrap_or(0) / fan_in;
+    let lane = |at: usize| inputs.get(group * fan_in + at).copied();
+    let lanes = (0..fan_in).filter(|&at| at < MOST_SLOTS || lane(at).is_some_and(|pile| painter.is_at_work(pile)));
+    let mut slots: Vec<Slot> = lanes
+        .map(|at| Slot::or_else(lane(at).map_or(Frame::Empty, |pile| painter.frame_with(pile)), Label::Input))
+        .collect();
+    let output = outputs.get(group).map_or(Frame::Empty, |&pile| painter.frame_with(pile));
+    let purpose = match outputs.first().map(|&pile| painter.run.pile(pile).role) {
+        Some(Role::Run { .. }) => Label::OutputFor.with(&[&Name::Run.with(&[&(group + 1)])]),
+        _ => Label::Output.phrase(),
+    };
+    slots.push(Slot { purpose: Some(purpose), ..Slot::of(output) });
+    slots
+}

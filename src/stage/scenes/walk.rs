@@ -1,0 +1,165 @@
+//! Two pointers walking two tables: the merge with its mark and rewind, and the nested loops.
+
+use crate::side::{Both, Side};
+use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, outline};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::storage::{PileId, Spot};
+use crate::tables::NULL_KEY;
+use crate::text::Label;
+use crate::trace::{Event, Phase};
+
+pub fn draw(painter: &mut Painter, phase: Phase) {
+    let details = &painter.run.outcome.details;
+    let Some(inputs) = details.inputs else { return };
+    let piles = if phase == Phase::Merge { details.merged.clone() } else { Both::new(|side| vec![inputs[side]]) };
+    let [disk, memory, result] = painter.columns(painter.area(), [540, 195, 215]);
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk, &[]));
+    tables(painter, inner, &piles, phase == Phase::Loops);
+
+    let mut inner = painter.memory_panel(memory);
+    painter.output_frame(&mut inner);
+    painter.slots(inner, painter.numbered_slots(true), painter.most_places(&[inputs.left, inputs.right]));
+
+    let mut inner = painter.result_panel(result);
+    painter.pair_grid(&mut inner, Both::new(|side| piles[side].first().copied().filter(|_| piles[side].len() == 1)));
+    painter.result_rows(inner);
+}
+
+/// Both tables with the pointers between them, and room on the right for the rewind.
+pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, is_loop: bool) {
+    let pointers = Both::new(|side| pointer(painter, side, &piles[side], is_loop));
+    painter.cursors.extend([pointers.left, pointers.right].into_iter().flatten());
+    let margin = rect.cut_right(if is_loop { 0 } else { (rect.w / 5).min(104) });
+    let gutter = (rect.w / 4).clamp(64, 104);
+    let mut columns = Both { left: rect.column(0, 2, gutter), right: rect.column(1, 2, gutter) };
+
+    let mut tapes = Vec::new();
+    for side in Side::BOTH {
+        if piles[side].len() > 1 {
+            painter
+                .shelves(columns[side], &piles[side], &|painter, pile| painter.plain(painter.moment.pile_name(pile)));
+            continue;
+        }
+        let name = painter.moment.table(side);
+        let role = if is_loop { side.pick(Label::Outer, Label::Inner) } else { Label::Sorted };
+        let title = columns[side].cut_top(LINE + 4);
+        painter.canvas.first_fitting(title, &[&painter.say(role, &[&name]), &name], TITLE.tinted(tint(Some(side))));
+        // Room for a pointer past the end.
+        let tape = Rect { h: columns[side].h - if is_loop { 0 } else { LINE }, ..columns[side] };
+        tapes.extend(piles[side].first().map(|&pile| (tape, pile, side == Side::Right)));
+    }
+    painter.tapes(&tapes);
+
+    let heights = Both::new(|side| pointers[side].map(|spot| height_of(painter, spot, columns[side])));
+    let tips = Both { left: columns.left.right() + 3, right: columns.right.x - 3 };
+    comparison(painter, tips, heights, pointers);
+    for side in Side::BOTH {
+        let Some(y) = heights[side] else { continue };
+        let (away, colour) = (side.pick(1, -1), tint(Some(side)));
+        painter.canvas.triangle((tips[side], y), -16 * away, ["pointer", colour, ""]);
+        painter.canvas.text(
+            Rect::around(tips[side] + 25 * away, y - 1, 14, LINE),
+            side.pointer(),
+            KEY.middle().tinted(colour),
+        );
+        painter.locate(Thing::Pointer(side), Place::Disk, Rect::around(tips[side] + 16 * away, y, 34, 30));
+    }
+    if let Some(mark) = painter.moment.state.mark.and_then(|mark| mark.spot) {
+        mark_and_rewind(painter, mark, columns.right, margin);
+    }
+}
+
+/// Where a pointer stands; past the end, one beyond the last row.
+fn pointer(painter: &Painter, side: Side, piles: &[PileId], is_loop: bool) -> Option<Spot> {
+    let last = *piles.last()?;
+    if !is_loop {
+        let pointer = painter.moment.state.pointers[side]?;
+        return Some(pointer.spot.unwrap_or(last.spot(painter.run.pile(last).len())));
+    }
+    let page = painter.now_page.filter(|page| page.pile == last);
+    let row = painter.now_rows.iter().copied().find(|spot| spot.pile == last);
+    row.or(page.map(|page| last.spot(painter.run.pile(last).page_rows(page.number).start))).or_else(|| {
+        // Between comparisons the outer pointer waits at the first row still to be done.
+        let used = painter.moment.state.progress(last).used;
+        (side == Side::Left && painter.moment.step > 1 && used < painter.run.pile(last).len()).then(|| last.spot(used))
+    })
+}
+
+/// Level with a row, or with the edge of its column that the row is beyond.
+fn height_of(painter: &Painter, spot: Spot, column: Rect) -> i32 {
+    let chips: Vec<_> = painter
+        .chips_of(spot.pile)
+        .into_iter()
+        .filter(|(_, chip)| chip.x < column.right() && chip.y < column.bottom())
+        .collect();
+    match (chips.iter().find(|(at, _)| *at == spot.at), chips.first(), chips.last()) {
+        (Some((_, chip)), ..) => chip.mid_y(),
+        (_, Some((first, chip)), _) if spot.at < *first => chip.y - 12,
+        (.., Some((_, chip))) => (chip.bottom() + 18).min(column.bottom() - 8),
+        _ => painter.find(Thing::Pile(spot.pile), Place::Disk).map_or(column.y + 12, |anchor| anchor.rect.mid_y()),
+    }
+}
+
+fn comparison(
+    painter: &mut Painter,
+    tips: Both<i32>,
+    heights: Both<Option<i32>>,
+    pointers: Both<Option<Spot>>,
+) -> Option<()> {
+    use Event::*;
+    matches!(painter.moment.event?, Compare { .. } | Emit { .. } | Mark { .. } | NoRewind { .. }).then_some(())?;
+    let (left, right) = (painter.run.row(pointers.left?).key, painter.run.row(pointers.right?).key);
+    let sign = match left.cmp(&right) {
+        std::cmp::Ordering::Equal if left != NULL_KEY => "=",
+        _ if left == NULL_KEY || right == NULL_KEY || painter.moment.state.phase == Some(Phase::Loops) => "≠",
+        std::cmp::Ordering::Less => "<",
+        _ => ">",
+    };
+    let (y0, y1, middle) = (heights.left?, heights.right?, (tips.left + tips.right) / 2);
+    // In a thin gutter the pointers' letters leave no room between them.
+    let lift = if tips.right - tips.left < 92 && (y0 - y1).abs() < 50 { (y0 - y1).abs() / 2 + 27 } else { 0 };
+    if (y0 - y1).abs() > 20 {
+        painter.canvas.wire((middle - 14, y0), (middle + 14, y1), ["wire", "", painter.now]);
+    }
+    let badge = Rect::around(middle, (y0 + y1) / 2 - lift, 28, 28);
+    painter.canvas.rect(badge, 14, ["pill", "", painter.now]);
+    painter.canvas.text(badge, sign, KEY.middle().tinted("inverse"));
+    Some(())
+}
+
+fn mark_and_rewind(painter: &mut Painter, mark: Spot, column: Rect, margin: Rect) {
+    let (x, y) = (margin.x + 2, height_of(painter, mark, column));
+    let label = painter.say(Label::Mark, &[]);
+    let Some(Event::Rewind { from, reads }) = painter.moment.event else {
+        let is_new = matches!(painter.moment.event, Some(Event::Mark { .. }));
+        let flag = Rect::new(x + 10, y - 12, (TITLE.width(&label) + 14).min(margin.w - 8), 24);
+        let class = ["flag", "", if is_new { painter.now } else { "" }];
+        painter.canvas.triangle((x, y), -14, class);
+        painter.canvas.rect(flag, 5, class);
+        painter.canvas.text(flag, &label, TITLE.middle().tinted("inverse"));
+        return;
+    };
+    let from = from.unwrap_or(mark.pile.spot(painter.run.pile(mark.pile).len()));
+    let start = height_of(painter, from, column);
+    let (far, low) = (margin.right() + margin.w / 6, start.max(y));
+    painter.canvas.triangle((column.x - 3, start), 16, ["pointer", "right", "ghost"]);
+    painter
+        .canvas
+        .path(outline("M C", &[(x, start), (far, start + 14), (far, y - 8), (x + 18, y)]), ["arrow", "", "rewind"]);
+    painter.canvas.triangle((x, y), -22, ["head", "", "now"]);
+
+    let mut words =
+        Rect::new(margin.x, if low + 66 <= margin.bottom() { low + 14 } else { y.min(start) - 86 }, margin.w + 8, 52);
+    painter.canvas.text(Rect::new(x, y.min(start) - 34, margin.w, LINE), &label, TITLE);
+    let rewind = painter.say(Label::Rewind, &[]);
+    let style = if BIG.width(&rewind) <= words.w { BIG } else { TITLE };
+    painter.canvas.text(words.cut_top(30), &rewind, style.tinted("now"));
+    if painter.run.pile(mark.pile).rows_per_page.is_some() {
+        painter.canvas.text(
+            words,
+            &painter.say(if reads == 0 { Label::NoIo } else { Label::CostsIo }, &[]),
+            NOTE.tinted("now"),
+        );
+    }
+}

@@ -1,0 +1,87 @@
+//! A homework question: sizes in pages, the textbook's answer to them, and tables of those sizes to run.
+
+use crate::joins::{self, Sizes, Textbook};
+use crate::scenario::{Algorithm, Generator, Scenario, Source, TableSpec, limits};
+use crate::side::Both;
+use crate::text::Study;
+
+/// The formulas hold far beyond what can be run; these keep them within 64 bits.
+pub const MOST_PAGES: u32 = 10_000_000;
+pub const MOST_ROWS_A_PAGE: u32 = 10_000;
+pub const MOST_INDEX_COST: u32 = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Question {
+    pub pages: Both<u32>,
+    pub rows_per_page: Both<u32>,
+}
+
+impl Question {
+    pub fn of(scenario: &Scenario) -> Question {
+        let tables = &scenario.tables;
+        Question {
+            pages: Both::new(|side| tables[side].row_count().div_ceil(tables[side].rows_per_page)),
+            rows_per_page: Both::new(|side| tables[side].rows_per_page),
+        }
+    }
+
+    pub fn sizes(self) -> Sizes {
+        let pages = Both::new(|side| u64::from(self.pages[side]));
+        let rows = Both::new(|side| pages[side] * u64::from(self.rows_per_page[side]));
+        Sizes { pages, rows, distinct_right: rows.right, index_cost: None }
+    }
+
+    pub fn can_run(self) -> bool {
+        let rows = self.sizes().rows;
+        rows.left.max(rows.right) <= limits::ROWS.into()
+    }
+
+    /// Full pages, on which each left row has one partner, as with a foreign key.
+    pub fn scenario(self, base: &Scenario) -> Scenario {
+        let rows = Both::new(|side| self.sizes().rows[side].min(limits::ROWS.into()) as u32);
+        let table = |side: crate::side::Side| {
+            let source = Source::Generated(Generator::cycle(rows[side], rows.right.max(1)));
+            TableSpec {
+                sorted: base.tables[side].sorted,
+                ..TableSpec::new(side.pick("R", "S"), source, self.rows_per_page[side])
+            }
+        };
+        Scenario { tables: Both::new(table), notices: Vec::new(), ..base.clone() }
+    }
+}
+
+/// `index_cost` is in hundredths, as a question may give C = 1.2.
+pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Textbook {
+    joins::textbook(scenario, &Sizes { index_cost: index_cost.map(u64::from), ..sizes })
+}
+
+/// About how much IO a run will take, for a progress bar.
+pub fn expected_io(scenario: &Scenario) -> u64 {
+    let sizes = Question::of(scenario).sizes();
+    if scenario.algorithm.on_cluster() {
+        3 * sizes.both_tables()
+    } else {
+        joins::textbook(scenario, &sizes).with_recursion
+    }
+}
+
+/// A number with up to two decimals, in hundredths.
+pub fn parse_hundredths(text: &str) -> Option<u32> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    (fraction.len() <= 2 && text != ".").then(|| format!("{whole}{fraction:0<2}").parse().ok())?
+}
+
+/// Where lecture notes commonly differ from the right formula.
+pub fn pitfalls(algorithm: Algorithm) -> &'static [Study] {
+    match algorithm {
+        Algorithm::SimpleNestedLoop => &[Study::PitfallRows],
+        Algorithm::PageNestedLoop => &[Study::PitfallNames],
+        Algorithm::BlockNestedLoop => &[Study::PitfallFits, Study::PitfallOuter],
+        Algorithm::IndexNestedLoop => &[Study::PitfallIndex],
+        Algorithm::SortMerge => &[Study::PitfallMerge, Study::PitfallStop, Study::PitfallLogarithm],
+        Algorithm::Hash => &[Study::PitfallFits],
+        Algorithm::GraceHash | Algorithm::HybridHash => &[Study::PitfallThree],
+        Algorithm::ReduceSide | Algorithm::SecondarySort => &[Study::PitfallOneB],
+        _ => &[],
+    }
+}

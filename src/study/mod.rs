@@ -1,0 +1,8 @@
+//! Ways of working with runs beyond watching one: comparing them, checking homework, and predicting steps.
+
+pub mod compare;
+pub mod homework;
+mod questions;
+pub mod quiz;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;

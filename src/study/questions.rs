@@ -1,0 +1,221 @@
+//! The decisions in a run that are worth predicting, each as a question whose answer is what the run did.
+
+use crate::cluster::Job;
+use crate::joins::hybrid::RESIDENT;
+use crate::joins::{bloom, merge};
+use crate::narration::arithmetic;
+use crate::run::{Moment, Run};
+use crate::side::Side;
+use crate::stage::{Thing, Veil};
+use crate::storage::{PageId, Role, Spot, sort_rows};
+use crate::text::{Ask, Message, Name, Phrase};
+use crate::trace::{Discard, Event, Frame, Phase};
+
+const MOST_CHOICES: u32 = 6;
+/// The stage always has room for this many bits of a Bloom filter.
+const BITS_IN_VIEW: u32 = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    /// The step that gives the answer.
+    pub step: u32,
+    pub prompt: Phrase,
+    pub veil: Veil,
+    pub answer: usize,
+}
+
+/// Questions are drawn evenly from these kinds of step, so that a rare kind is not drowned.
+pub const KINDS: usize = 8;
+
+pub fn kind(event: Event) -> Option<usize> {
+    Some(match event {
+        Event::Rewind { .. } => 0,
+        Event::Compare { .. } | Event::Mark { .. } => 1,
+        Event::Route { .. } | Event::Assign { .. } => 2,
+        Event::BloomPass { .. } | Event::Discard { why: Discard::BloomFilter, .. } => 3,
+        Event::Insert { .. } | Event::Probe { .. } => 4,
+        Event::Take { .. } => 5,
+        Event::Move { .. } => 6,
+        Event::Read { .. } => 7,
+        _ => return None,
+    })
+}
+
+/// What the student sees: the step before, with nothing lit. Where pointers are compared they have already moved.
+pub fn before(run: &Run, step: u32) -> Moment<'_> {
+    let (mut moment, tape) = (run.at(step - 1), &run.outcome.tape);
+    if !matches!(tape.event(step), Some(Event::Read { .. })) {
+        let moves =
+            tape.between(step - 1, step).iter().filter(|event| matches!(event, Event::Point { .. } | Event::Unmark));
+        moves.for_each(|event| moment.state.apply(event, &run.outcome.piles));
+    }
+    moment.event = None;
+    moment
+}
+
+/// `spread` varies where the answer stands among many choices.
+pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
+    let (before, after) = (before(run, step), run.at(step));
+    let asked = |prompt: Phrase, subjects: Vec<Spot>, choices: Vec<(Option<Thing>, Phrase)>, answer: usize| {
+        (choices.len() > 1).then(|| Question { step, prompt, veil: Veil { subjects, choices }, answer })
+    };
+    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).collect::<Vec<_>>();
+    let event = after.event?;
+    match event {
+        Event::Compare { .. } | Event::Mark { .. } | Event::Rewind { .. } => {
+            let (left, right) = (before.state.pointers.left?.spot?, before.state.pointers.right?.spot);
+            let answer = match event {
+                Event::Mark { .. } => 2,
+                Event::Rewind { .. } => 3,
+                _ => merge::lagging(&run.row(left), &run.row(right?)) as usize,
+            };
+            let mut choices = words(&[Ask::LeftMoves, Ask::RightMoves, Ask::TheyJoin, Ask::Rewinds]);
+            Side::BOTH.into_iter().for_each(|side| choices[side as usize].0 = Some(Thing::Pointer(side)));
+            let prompt = match right {
+                Some(right) => Ask::Pointers.with(&[&after.key(left), &after.key(right)]),
+                None => Ask::PointerPastEnd.with(&[&after.key(left)]),
+            };
+            asked(prompt, [Some(left), right].into_iter().flatten().collect(), choices, answer)
+        }
+        Event::Route { from, to }
+            if after.hybrid_plan().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
+        {
+            let (sum, plan) = (arithmetic::of(&after, event)?, after.hybrid_plan()?);
+            let prompt = Ask::Share.with(&[&after.key(from), &sum.lines().join(", "), &plan.resident_frames]);
+            let is_resident = run.pile(to.pile).role == Role::Partition { node: RESIDENT };
+            asked(prompt, vec![from], words(&[Ask::PartitionZero, Ask::OtherPartition]), usize::from(!is_resident))
+        }
+        Event::Probe { at, matches } if run.scenario.algorithm.on_cluster() => {
+            let choices = words(&[Ask::NoMatch, Ask::OneMatch, Ask::SeveralMatches]);
+            asked(Ask::Matches.with(&[&after.who(at), &after.key(at)]), vec![at], choices, matches.min(2) as usize)
+        }
+        Event::Route { from: at, .. }
+        | Event::Insert { from: at, .. }
+        | Event::Assign { at, .. }
+        | Event::Probe { at, .. } => {
+            let sum = arithmetic::of(&after, event)?;
+            let first = sum.slot().saturating_sub(spread % MOST_CHOICES).min(sum.slots.saturating_sub(MOST_CHOICES));
+            let slots = first..sum.slots.min(first + MOST_CHOICES);
+            let choices = slots.map(|slot| destination(&after, event, slot, sum.slot())).collect::<Option<_>>()?;
+            let ask = match event {
+                Event::Route { .. } => Ask::Partition,
+                Event::Assign { .. } if run.outcome.details.cluster.spark.is_some() => Ask::Partition,
+                Event::Assign { .. } => Ask::Reducer,
+                _ => Ask::Bucket,
+            };
+            let hashing =
+                sum.hashing.clone().map_or(Ask::KeyIsHash.phrase(), |hashing| Phrase::notation("{0}.", &[&hashing]));
+            asked(
+                ask.with(&[&after.key(at), &sum.slots]).then(hashing),
+                vec![at],
+                choices,
+                (sum.slot() - first) as usize,
+            )
+        }
+        Event::BloomPass { at } | Event::Discard { at, .. } => {
+            let bits: Vec<u32> = bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).collect();
+            bits.iter().all(|&bit| bit < BITS_IN_VIEW).then_some(())?;
+            let bits: Vec<String> = bits.iter().map(u32::to_string).collect();
+            let is_stopped = matches!(event, Event::Discard { .. });
+            asked(
+                Ask::Bloom.with(&[&after.key(at), &bits.join(", ")]),
+                vec![at],
+                words(&[Ask::Passes, Ask::IsStopped]),
+                is_stopped.into(),
+            )
+        }
+        Event::Take { at, partners, .. } => {
+            let is_held = after.side(at) == Side::Right || Job::of(&run.scenario).buffers;
+            let answer = if partners > 0 { 0 } else { 2 - usize::from(is_held) };
+            asked(
+                Ask::Value.with(&[&after.who(at), &after.side(at).tag()]),
+                vec![at],
+                words(&[Ask::JoinsNow, Ask::IsHeld, Ask::StreamsPast]),
+                answer,
+            )
+        }
+        Event::Move { from, .. }
+            if matches!(run.pile(from.pile).role, Role::Run { .. }) && after.state.phase != Some(Phase::BuildTree) =>
+        {
+            let heads = run_heads(&before, from)?;
+            let name = |&head: &Spot| {
+                (
+                    Some(Thing::Row(head)),
+                    Phrase::notation("{0} ({1})", &[&after.key(head), &after.pile_name(head.pile)]),
+                )
+            };
+            asked(
+                Ask::Smallest.phrase(),
+                Vec::new(),
+                heads.iter().map(name).collect(),
+                heads.iter().position(|&head| head == from)?,
+            )
+        }
+        Event::Read { page, .. } => {
+            let pages = likely_pages(&before, page)?;
+            let name = |&page: &PageId| (Some(Thing::Page(page)), after.page_name(page));
+            // Which page comes next follows from what was just done.
+            let recap = crate::narration::caption(&run.at(step - 1)).sentence;
+            asked(
+                recap.then(Ask::Page.phrase()),
+                Vec::new(),
+                pages.iter().map(name).collect(),
+                pages.iter().position(|&other| other == page)?,
+            )
+        }
+        _ => None,
+    }
+}
+
+/// The place that a hash's remainder of `slot` names; this step's own remainder is `taken`.
+fn destination(moment: &Moment, event: Event, slot: u32, taken: u32) -> Option<(Option<Thing>, Phrase)> {
+    Some(match event {
+        Event::Route { to, .. } => {
+            let Role::Partition { node } = moment.run.pile(to.pile).role else { return None };
+            let nodes = &moment.run.outcome.details.partitions;
+            let sibling = (node + slot)
+                .checked_sub(taken)
+                .filter(|&at| nodes.get(at as usize).is_some_and(|node| node.number == slot))?;
+            (Some(Thing::Partition(sibling)), Name::Partition.with(&[&moment.partition_number(sibling)]))
+        }
+        Event::Assign { .. } if moment.run.outcome.details.cluster.spark.is_some() => {
+            (Some(Thing::Reducer(slot)), Name::Partition.with(&[&slot]))
+        }
+        Event::Assign { .. } => (Some(Thing::Reducer(slot)), Name::Reducer.with(&[&slot])),
+        _ => (Some(Thing::Bucket(slot)), moment.hash_table().map(|_| Name::Bucket.with(&[&slot]))?),
+    })
+}
+
+/// The first row left in each input frame, unless another ties with the one that is taken.
+fn run_heads(moment: &Moment, taken: Spot) -> Option<Vec<Spot>> {
+    let held = moment
+        .state
+        .frames
+        .iter()
+        .filter_map(|frame| if let Frame::Holds(page) = frame { Some(page.pile) } else { None });
+    let heads = held.map(|pile| pile.spot(moment.state.progress(pile).used));
+    let mut heads: Vec<Spot> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).collect();
+    sort_rows(&mut heads, |head| head.pile.0.into());
+    let ties = heads.iter().filter(|&&head| moment.run.row(head).key == moment.run.row(taken).key).count();
+    (ties == 1 && heads.len() <= MOST_CHOICES as usize).then_some(heads)
+}
+
+/// The page that is read, among those that a student might expect. A plain scan is no decision.
+fn likely_pages(moment: &Moment, read: PageId) -> Option<Vec<PageId>> {
+    let is_decision = match moment.state.phase? {
+        Phase::Loops | Phase::Merge | Phase::Lookups | Phase::Sort { pass: 1.., .. } => true,
+        Phase::Probe => moment.is_late(),
+        _ => moment.state.pointers.right.is_some(),
+    };
+    (is_decision && moment.state.frames.iter().any(|frame| matches!(frame, Frame::Holds(_)))).then_some(())?;
+    let held = moment.state.frames.iter().filter_map(|frame| frame.page()).take(4);
+    let near = [read.number.wrapping_sub(1), read.number + 1, 0].map(|number| read.pile.page(number));
+    let mut pages = vec![read];
+    for page in held.map(|page| page.pile.page(page.number + 1)).chain(near) {
+        if pages.len() < 4 && !pages.contains(&page) && page.number < moment.state.progress(page.pile).pages_on_disk {
+            pages.push(page);
+        }
+    }
+    sort_rows(&mut pages, |page| u64::from(page.pile.0) << 20 | u64::from(page.number));
+    Some(pages)
+}

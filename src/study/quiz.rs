@@ -1,0 +1,132 @@
+//! One round of Predict: a guess at the total, some questions in the order of the run, and a score.
+
+pub use super::questions::{Question, before};
+
+use super::questions::{self, KINDS};
+use crate::run::Run;
+use crate::scenario::{Distribution, Generator, Scenario, Source, TableSpec};
+use crate::side::Both;
+use crate::storage::sort_rows;
+use crate::trace::Grain;
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg32;
+
+const QUESTIONS: usize = 7;
+const DRAWS: usize = 400;
+const MOST_FRESH_ROWS: u32 = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Turn {
+    GuessingTotal,
+    Asking(usize),
+    Telling(usize),
+    Scoring,
+}
+
+pub struct Quiz {
+    pub questions: Vec<Question>,
+    pub turn: Turn,
+    pub total_guessed: u64,
+    pub answers: Vec<usize>,
+}
+
+impl Quiz {
+    pub fn new(run: &Run, seed: u32) -> Quiz {
+        let (tape, mut random) = (&run.outcome.tape, Pcg32::seed_from_u64(seed.into()));
+        let mut kinds = vec![Vec::new(); KINDS];
+        for step in (2..run.last_step()).filter(|_| tape.grain == Grain::Row) {
+            if let Some(kind) = tape.event(step).and_then(questions::kind) {
+                kinds[kind].push(step);
+            }
+        }
+        let mut chosen = Vec::new();
+        for draw in 0..DRAWS {
+            let steps = &mut kinds[draw % KINDS];
+            if chosen.len() < QUESTIONS && !steps.is_empty() {
+                let step = steps.swap_remove((random.next_u32() % steps.len() as u32) as usize);
+                let spread = random.next_u32();
+                chosen.extend(questions::at(run, step, spread).map(|_| (step, spread)));
+            }
+        }
+        sort_rows(&mut chosen, |&(step, _)| step.into());
+        let questions = chosen.into_iter().filter_map(|(step, spread)| questions::at(run, step, spread)).collect();
+        Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new() }
+    }
+
+    pub fn guess_total(&mut self, total: u64) {
+        if self.turn == Turn::GuessingTotal {
+            self.total_guessed = total;
+            self.ask(0);
+        }
+    }
+
+    pub fn answer(&mut self, choice: usize) {
+        match self.turn {
+            Turn::Asking(at) if choice < self.questions[at].veil.choices.len() => {
+                self.answers.push(choice);
+                self.turn = Turn::Telling(at);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn go_on(&mut self) {
+        if let Turn::Telling(at) = self.turn {
+            self.ask(at + 1);
+        }
+    }
+
+    fn ask(&mut self, at: usize) {
+        self.turn = if at < self.questions.len() { Turn::Asking(at) } else { Turn::Scoring };
+    }
+
+    /// The step that may be shown.
+    pub fn step(&self, run: &Run) -> u32 {
+        match self.turn {
+            Turn::GuessingTotal => 0,
+            Turn::Asking(at) => self.questions[at].step - 1,
+            Turn::Telling(at) => self.questions[at].step,
+            Turn::Scoring => run.last_step(),
+        }
+    }
+
+    pub fn open_question(&self) -> Option<&Question> {
+        if let Turn::Asking(at) = self.turn { self.questions.get(at) } else { None }
+    }
+
+    /// Each question that was answered wrongly, with its number from 1.
+    pub fn misses(&self) -> impl Iterator<Item = (usize, &Question)> {
+        (1..)
+            .zip(&self.questions)
+            .zip(&self.answers)
+            .filter(|((_, question), answer)| question.answer != **answer)
+            .map(|(miss, _)| miss)
+    }
+}
+
+/// The same kind of problem on other keys.
+pub fn fresh_problem(base: &Scenario, seed: u32) -> Scenario {
+    let rows = Both::new(|side| base.tables[side].row_count().clamp(4, MOST_FRESH_ROWS));
+    let problem = |attempt: u64| {
+        let table = |side| {
+            let (spec, seed): (&TableSpec, _) =
+                (&base.tables[side], (u64::from(seed) << 8 | attempt) << 1 | side as u64);
+            let generator = Generator {
+                keys: Distribution::Uniform,
+                seed,
+                offset: 1,
+                ..Generator::cycle(rows[side], rows.left.max(rows.right))
+            };
+            let fresh = TableSpec::new(&spec.name, Source::Generated(generator), spec.rows_per_page.min(3));
+            TableSpec { sorted: spec.sorted, buckets: spec.buckets, ..fresh }
+        };
+        // Later attempts get more memory, in case these rows need it.
+        Scenario {
+            tables: Both::new(table),
+            notices: Vec::new(),
+            ..base.with_frames(base.frames.min(8) + attempt as u32 / 4)
+        }
+    };
+    let joins_something = |scenario: &Scenario| Run::new(scenario.clone()).is_ok_and(|run| run.tables.result_rows > 1);
+    (0..64).map(problem).find(joins_something).unwrap_or_else(|| problem(0))
+}

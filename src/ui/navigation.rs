@@ -1,0 +1,109 @@
+//! Keeps the browser's address and the page in step, in both directions.
+
+use super::action::Action;
+use super::model::Model;
+use super::session::{Course, Landing};
+use super::{browser, dispatch};
+use crate::address::{Address, Subject};
+use crate::lessons;
+use crate::scenario::{Refusal, Scenario, limits, link};
+use crate::text::{Message, Problem, Ui};
+use gloo::timers::callback::Timeout;
+use std::cell::OnceCell;
+
+/// Safari allows a hundred changes of address in thirty seconds.
+const PAUSE_MILLISECONDS: u32 = 320;
+
+#[derive(Default)]
+pub struct Navigation {
+    /// The scenario as a link holds it, unless it is too large for one.
+    packed: OnceCell<Option<String>>,
+    adds_entry: bool,
+    /// Runs while the address may not be written again.
+    pause: Option<Timeout>,
+}
+
+impl Navigation {
+    pub fn add_entry(&mut self) {
+        (self.adds_entry, self.pause) = (true, None);
+    }
+
+    pub fn forget_link(&mut self) {
+        self.packed.take();
+    }
+}
+
+impl Model {
+    pub fn address(&self) -> Address {
+        let scenario = &self.session.scenario;
+        // A listed row takes at least four bytes, so this spares writing out what cannot fit.
+        let pack = || (4 * scenario.listed_rows() <= limits::LINK_BYTES).then(|| link::pack(scenario))?;
+        let (subject, lesson) = match self.session.lesson {
+            Some((lesson, Course::AsTaught)) => (Subject::Example(lesson.id.to_owned()), None),
+            lesson => (
+                self.navigation.packed.get_or_init(pack).clone().map_or(Subject::Saved, Subject::Packed),
+                lesson.map(|(lesson, _)| lesson.id.to_owned()),
+            ),
+        };
+        let step = if self.quiz.is_some() { 0 } else { self.session.wanted_step() };
+        Address {
+            subject,
+            lesson,
+            step,
+            view: self.view,
+            seed: self.seed,
+            language: Some(self.language),
+            embed: self.is_embedded,
+        }
+    }
+
+    pub fn keep_address(&mut self) {
+        if self.navigation.pause.is_none() {
+            self.write_address();
+        }
+    }
+
+    pub fn write_address(&mut self) {
+        let is_written =
+            browser::write_address(&self.address().fragment(), std::mem::take(&mut self.navigation.adds_entry));
+        self.navigation.pause = is_written.then(|| Timeout::new(PAUSE_MILLISECONDS, || dispatch(Action::WriteAddress)));
+        browser::set_document(self.language, self.lesson().map(|lesson| lesson.title().plain(self.language)));
+    }
+
+    /// An address that cannot be opened leaves a working page, and says why.
+    pub fn follow_address(&mut self) {
+        let address = Address::parse(&browser::fragment());
+        (self.language, self.is_embedded) = (address.language.unwrap_or(self.language), address.embed);
+        (self.dialog, self.draft, self.seed, self.navigation.pause) = (None, None, address.seed, None);
+        self.show(address.view);
+        match self.subject(&address) {
+            Ok((scenario, lesson)) => self.start(scenario, lesson, Landing::Step(address.step)),
+            Err(refusal) => {
+                self.start(lessons::opening().scenario(), Some(lessons::opening()), Landing::Step(0));
+                self.message = Some(*refusal.message);
+                // The link may only be from a newer release, so Back still has it.
+                self.navigation.add_entry();
+            }
+        }
+        self.library.recognise(&self.session.scenario);
+    }
+
+    fn subject(&mut self, address: &Address) -> Result<(Scenario, Option<&'static lessons::Lesson>), Refusal> {
+        let lesson = match &address.subject {
+            Subject::Opening => lessons::opening(),
+            Subject::Example(id) => lessons::find(id)
+                .ok_or_else(|| Refusal::new("example", Problem::NoSuchExample, &[&crate::narration::names::cut(id)]))?,
+            Subject::Packed(packed) => {
+                return Ok((link::unpack(packed)?, address.lesson.as_deref().and_then(lessons::find)));
+            }
+            Subject::Saved => {
+                self.library.refresh();
+                return Ok((
+                    self.library.open(0).ok_or_else(|| Refusal::saying("link", Ui::NothingSaved.phrase()))?,
+                    None,
+                ));
+            }
+        };
+        Ok((lesson.scenario(), Some(lesson)))
+    }
+}

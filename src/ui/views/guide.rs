@@ -1,0 +1,80 @@
+//! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
+
+use super::widgets::CLOSE;
+use crate::lessons::{self, Lesson};
+use crate::narration::names;
+use crate::side::Side;
+use crate::text::{Ask, Message, Phrase, Ui};
+use crate::trace::Grain;
+use crate::ui::action::Action;
+use crate::ui::html::{Node, button, div, tag};
+use crate::ui::model::Model;
+use crate::ui::session::Course;
+
+pub fn message(model: &Model) -> Option<Node> {
+    let message = model.message.as_ref().filter(|_| model.dialog.is_none())?;
+    let text = model.prose(tag("p", "").fixed("role", "alert"), message);
+    Some(div("guide warning").child(text).child(model.icon_button(CLOSE, Ui::Close, Action::Say(None))))
+}
+
+pub fn view(model: &Model) -> Node {
+    if let Some(message) = message(model) {
+        return message;
+    }
+    let session = &model.session;
+    let bar = |class, text: Phrase| div(class).child(model.prose(tag("p", ""), &text));
+    if model.quiz.is_some() {
+        return super::predict::problem(model, bar("guide", Ask::Hint.phrase()));
+    }
+    let change = session
+        .total_before
+        .zip(session.run())
+        .map(|(before, run)| Ui::Changed.with(&[&before, &run.outcome.io.total()]));
+    let after_change = |text: Phrase| change.clone().map_or(text.clone(), |change| change.then(text));
+    let notices = session.run().and_then(|run| run.tables.notices.iter().cloned().reduce(Phrase::then));
+    match session.lesson {
+        Some((lesson, Course::AsTaught)) => taught(model, lesson),
+        Some((lesson, course)) => {
+            let text = if course == Course::AsTried {
+                lesson.tried_note()
+            } else {
+                after_change(notices.unwrap_or(Ui::ChangedFrom.with(&[&lesson.title()])))
+            };
+            bar("guide note", text)
+                .child(button("", Action::Lesson(lesson)).text(model.say(Ui::BackToLesson)))
+                .maybe(next_lesson(model, lesson).filter(|_| course == Course::AsTried))
+        }
+        None => {
+            let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));
+            let is_coarse = session.run().is_some_and(|run| run.outcome.tape.grain == Grain::Io);
+            let plain = if is_coarse { Ui::ByIoOnly.phrase() } else { Ui::OwnTables.with(&[&left, &right]) };
+            bar(if notices.is_some() { "guide warning" } else { "guide" }, after_change(notices.unwrap_or(plain)))
+        }
+    }
+}
+
+fn taught(model: &Model, lesson: &'static Lesson) -> Node {
+    let session = &model.session;
+    let is_finished = session.run().is_some_and(|run| session.step == run.last_step());
+    let note = session.bookmarks.iter().find(|(step, _)| *step == session.step).map(|(_, note)| note.clone());
+    let note = note.or_else(|| is_finished.then(|| lesson.takeaway()));
+    let class = if note.is_some() { "guide note" } else { "guide" };
+    let text = note.unwrap_or_else(|| Phrase::notation("*{0}.* {1}", &[&lesson.title(), &lesson.question()]));
+    let bookmark = |(&(step, _), number): (&(u32, Phrase), u32)| {
+        let name = model.tell(Ui::Bookmark, &[&number, &step]);
+        button("bookmark", Action::Seek(step))
+            .named(name)
+            .state("aria-pressed", step == session.step)
+            .text(number.to_string())
+    };
+    let bookmarks = div("bookmarks").children(session.bookmarks.iter().zip(1..).map(bookmark).collect());
+    div(class)
+        .child(model.prose(tag("p", "").fixed("aria-live", "polite"), &text))
+        .maybe((!is_finished).then_some(bookmarks))
+        .maybe(is_finished.then(|| button("primary", Action::Try).text(model.tell(Ui::Try, &[&lesson.to_try()]))))
+}
+
+fn next_lesson(model: &Model, lesson: &Lesson) -> Option<Node> {
+    let next = lessons::all().skip_while(|other| other.id != lesson.id).nth(1)?;
+    Some(button("", Action::Lesson(next)).text(model.say(Ui::NextLesson)))
+}

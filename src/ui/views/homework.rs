@@ -1,0 +1,203 @@
+//! Homework: a question's sizes, the textbook's answer with its working, and a real run beside it.
+
+use super::settings::{self, Control};
+use super::widgets::{card, labelled};
+use super::{guide, meter, watch};
+use crate::address::View;
+use crate::joins::{Fate, Sizes};
+use crate::narration::names;
+use crate::run::Run;
+use crate::scenario::{Algorithm, limits};
+use crate::side::Side;
+use crate::study::homework::{self, MOST_INDEX_COST, MOST_PAGES, MOST_ROWS_A_PAGE, Question};
+use crate::text::{Message, Study, Ui, grouped, hundredths, tenths};
+use crate::trace::Counter;
+use crate::ui::action::Action;
+use crate::ui::html::{Node, button, div, tag};
+use crate::ui::model::Model;
+use std::rc::Rc;
+
+/// More partitions than this are given as a range.
+const PARTITIONS_LISTED: usize = 12;
+
+pub fn view(model: &Model) -> Node {
+    let question = model.too_large.unwrap_or(Question::of(&model.session.scenario));
+    let run = model.session.run().filter(|_| model.too_large.is_none());
+    let counted = match (run, model.too_large) {
+        (Some(run), _) => counted(model, run),
+        (_, Some(_)) => card("card", model.say(Ui::ThisRun))
+            .child(tag("p", "").text(model.tell(Study::TooLargeToRun, &[&limits::ROWS]))),
+        _ => watch::waiting(model),
+    };
+    let sizes = run.map_or(question.sizes(), |run| Sizes::of(&run.tables));
+    tag("main", "homework")
+        .maybe(guide::message(model))
+        .child(div("cards").child(form(model, question)).child(answer(model, sizes)).child(counted))
+}
+
+fn form(model: &Model, question: Question) -> Node {
+    let algorithm = model.session.scenario.algorithm;
+    let size = |id: String, name: String, value: u32, least: u32, most: u32, set: Rc<dyn Fn(&mut Question, u32)>| {
+        let act = move |typed: i64| {
+            let mut question = question;
+            set(&mut question, typed as u32);
+            Action::Homework(question)
+        };
+        labelled(
+            id.clone(),
+            name.clone(),
+            model.number(id, &name, value.into(), least.into()..=most.into(), Rc::new(act)),
+        )
+    };
+    let pages = |side: Side| {
+        let name = model.say(side.pick(Study::LeftPages, Study::RightPages));
+        size(
+            format!("{}-pages", side.field()),
+            name,
+            question.pages[side],
+            0,
+            MOST_PAGES,
+            Rc::new(move |asked, pages| asked.pages[side] = pages),
+        )
+    };
+    let rows = |side: Side| {
+        let (name, set) =
+            (model.tell(Study::RowsAPageOf, &[&side.pick("R", "S")]), move |asked: &mut Question, rows| {
+                asked.rows_per_page[side] = rows
+            });
+        size(
+            format!("{}-page-rows", side.field()),
+            name,
+            question.rows_per_page[side],
+            1,
+            MOST_ROWS_A_PAGE,
+            Rc::new(set),
+        )
+    };
+    let accept = |text: &str| match (text.trim(), homework::parse_hundredths(text.trim())) {
+        ("", _) => Ok(Action::IndexCost(None)),
+        (_, Some(cost)) if cost <= 100 * MOST_INDEX_COST => Ok(Action::IndexCost(Some(cost))),
+        _ => Err(Study::NotACost.with(&[&MOST_INDEX_COST, &text])),
+    };
+    let cost = model.field(
+        "cost".into(),
+        model.index_cost.map(|cost| hundredths(cost.into())).unwrap_or_default(),
+        false,
+        Box::new(accept),
+    );
+    let cost = labelled(
+        "cost".into(),
+        model.say(Study::IndexCost),
+        cost.fixed("class", "number").fixed("inputmode", "decimal"),
+    );
+    let classic = crate::lessons::find("classic")
+        .map(|lesson| button("whole", Action::Lesson(lesson)).text(model.say(Study::Classic)));
+    card("card settings", model.say(Study::Question))
+        .child(tag("p", "muted").text(model.say(Study::QuestionHint)))
+        .children(Side::BOTH.map(pages).into())
+        .children(Side::BOTH.map(rows).into())
+        .child(settings::control(model, Control::Frames))
+        .maybe((algorithm == Algorithm::IndexNestedLoop).then_some(cost))
+        .children(
+            settings::costing(&model.session.scenario)
+                .into_iter()
+                .map(|control| settings::control(model, control))
+                .collect(),
+        )
+        .maybe(classic)
+}
+
+fn answer(model: &Model, sizes: Sizes) -> Node {
+    let scenario = &model.session.scenario;
+    let mut card = card("card", model.say(Ui::Textbook));
+    if scenario.algorithm.on_cluster() {
+        card = card.child(tag("p", "").text(model.say(Study::NoFormula)));
+    } else {
+        let given = model.tell(
+            Study::Symbols,
+            &[&sizes.pages.left, &sizes.rows.left, &sizes.pages.right, &sizes.rows.right, &scenario.frames],
+        );
+        let misfit =
+            crate::joins::hash::check_fits(scenario, &sizes).err().filter(|_| scenario.algorithm == Algorithm::Hash);
+        let textbook = homework::answer(scenario, sizes, model.index_cost);
+        let working = textbook.working.iter().chain(misfit.as_ref().map(|refusal| &*refusal.message));
+        card = card
+            .child(
+                div("total")
+                    .child(tag("b", "").fixed("id", "textbook").text(grouped(textbook.total as i64)))
+                    .text(model.say(Ui::Io)),
+            )
+            .child(tag("p", "sum").text(format!(
+                "{}\n= {}",
+                textbook.symbols.plain(model.language),
+                textbook.numbers.plain(model.language)
+            )))
+            .child(tag("p", "muted").text(given))
+            .children(working.map(|line| model.prose(tag("p", ""), line)).collect());
+    }
+    let pitfalls: Vec<Node> =
+        homework::pitfalls(scenario.algorithm).iter().map(|&pitfall| tag("li", "").text(model.say(pitfall))).collect();
+    card.maybe((!pitfalls.is_empty()).then(|| {
+        div("pitfalls").child(tag("h2", "").text(model.say(Study::Pitfalls))).child(tag("ul", "").children(pitfalls))
+    }))
+}
+
+fn counted(model: &Model, run: &Run) -> Node {
+    let outcome = &run.outcome;
+    let line = |cell: &'static str, texts: [String; 3]| {
+        tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)).into())
+    };
+    let phase = |&(phase, io): &(_, crate::storage::Io)| {
+        line(
+            "td",
+            [
+                names::phase(phase, &run.tables).plain(model.language),
+                grouped(io.reads as i64),
+                grouped(io.writes as i64),
+            ],
+        )
+    };
+    let phases = tag("table", "phase-io")
+        .child(
+            tag("thead", "").child(line("th", [Study::Phase, Study::Reads, Study::Writes].map(|name| model.say(name)))),
+        )
+        .child(tag("tbody", "").children(outcome.phases.iter().map(phase).collect()));
+    card("card", model.say(Ui::ThisRun))
+        .child(
+            div("total")
+                .child(tag("b", "").fixed("id", "io").text(grouped(outcome.io.total() as i64)))
+                .text(model.say(Ui::Io)),
+        )
+        .child(phases)
+        .children(findings(model, run).into_iter().map(|finding| tag("p", "").text(finding)).collect())
+        .maybe(outcome.formula.as_ref().and_then(|formula| meter::differences(model, formula, outcome.io.total())))
+        .child(button("primary", Action::Show(View::Watch)).text(model.say(Study::Watch)))
+}
+
+/// The runs after each pass, the partitions' sizes, and the measured C.
+fn findings(model: &Model, run: &Run) -> Vec<String> {
+    let (details, counters, mut findings) = (&run.outcome.details, &run.outcome.counters, Vec::new());
+    let listed = |counts: &[u32], between: &str| {
+        counts.iter().map(|&count| grouped(count.into())).collect::<Vec<_>>().join(between)
+    };
+    for side in Side::BOTH {
+        let name = names::cut(run.tables.name(side));
+        if !details.runs[side].is_empty() {
+            findings.push(model.tell(Study::RunsAfterPasses, &[&name, &listed(&details.runs[side], " → ")]));
+        }
+        let on_disk = details.partitions.iter().filter(|node| !matches!(node.fate, Fate::Split | Fate::Resident));
+        let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).collect();
+        match (pages.iter().min(), pages.iter().max()) {
+            (Some(least), Some(most)) if pages.len() > PARTITIONS_LISTED => {
+                findings.push(model.tell(Study::PartitionRange, &[&pages.len(), &name, least, most]))
+            }
+            (Some(_), _) => findings.push(model.tell(Study::PartitionSizes, &[&name, &listed(&pages, ", ")])),
+            _ => {}
+        }
+    }
+    if counters[Counter::IndexProbes] > 0 {
+        let cost = tenths(counters[Counter::IndexProbeReads], counters[Counter::IndexProbes]);
+        findings.push(model.tell(Study::MeasuredCost, &[&cost, &details.index.len()]));
+    }
+    findings
+}

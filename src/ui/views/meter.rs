@@ -1,0 +1,64 @@
+//! The IO counted so far, beside the textbook's answer or the cluster's counters.
+
+use super::widgets::{card, figure};
+use crate::joins::{self, Formula, Sizes};
+use crate::narration::names;
+use crate::run::Moment;
+use crate::study::quiz::Turn;
+use crate::text::{Ui, grouped};
+use crate::trace::Counter;
+use crate::ui::html::{Node, div, span, tag};
+use crate::ui::model::Model;
+
+pub fn view(model: &Model, moment: &Moment) -> Node {
+    let (state, run) = (&moment.state, moment.run);
+    let total = div("total")
+        .child(tag("b", "").fixed("id", "io").text(grouped(state.io.total() as i64)))
+        .child(span("", model.tell(Ui::ReadsAndWrites, &[&state.io.reads, &state.io.writes])));
+    let meter = card("card meter", model.say(if state.finished { Ui::ThisRun } else { Ui::IoSoFar })).child(total);
+    let Some(formula) = &run.outcome.formula else { return meter.child(cluster(model, moment)) };
+
+    let textbook = joins::textbook(&run.scenario, &Sizes::of(&run.tables));
+    let is_hidden = model.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring);
+    let sum = match is_hidden {
+        true => div("muted").text(model.say(Ui::Hidden)),
+        false => div("")
+            .text(textbook.numbers.plain(model.language) + " = ")
+            .child(tag("b", "").text(grouped(formula.total as i64))),
+    };
+    let symbols = (!is_hidden).then(|| div("muted").text(textbook.symbols.plain(model.language)));
+    let textbook = div("textbook").child(tag("h2", "").text(model.say(Ui::Textbook))).maybe(symbols).child(sum);
+    meter.child(textbook).maybe(differences(model, formula, state.io.total()).filter(|_| state.finished))
+}
+
+/// The causes that take the textbook's answer to the count.
+pub fn differences(model: &Model, formula: &Formula, total: u64) -> Option<Node> {
+    let difference = |&(cause, io)| figure(names::cause(cause).plain(model.language), names::signed(io));
+    let sum = figure(model.say(Ui::ThisRun), format!("= {}", grouped(total as i64)));
+    (!formula.differences.is_empty())
+        .then(|| div("differences").children(formula.differences.iter().map(difference).collect()).child(sum))
+}
+
+fn cluster(model: &Model, moment: &Moment) -> Node {
+    let (run, state) = (moment.run, &moment.state);
+    let counters = if state.finished { &run.outcome.counters } else { &state.counters };
+    let count = |counter: Counter| grouped(counters[counter] as i64);
+    let hadoop = names::hadoop_counters(run.scenario.algorithm)
+        .iter()
+        .map(|&(name, counter)| figure(name.to_owned(), count(counter)));
+    div("textbook")
+        .child(figure(
+            model.say(Ui::NetworkLine),
+            model.tell(Ui::RecordsAndBytes, &[&counters[Counter::NetworkRecords], &counters[Counter::NetworkBytes]]),
+        ))
+        .maybe(
+            (counters[Counter::ReduceGroups] == 0 || state.finished)
+                .then(|| figure(model.say(Ui::PeakHeld), count(Counter::PeakHeld))),
+        )
+        .maybe(
+            state.finished.then(|| {
+                figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.cluster.slowest_load().into()))
+            }),
+        )
+        .maybe((!model.shows_more).then(|| div("counters").children(hadoop.collect())))
+}
