@@ -21,8 +21,17 @@ impl Sum {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        self.hashing.iter().cloned().chain([format!("{} mod {} = {}", self.hash, self.slots, self.slot())]).collect()
+        self.hashing
+            .iter()
+            .cloned()
+            .chain([format!("{} mod {} = {}", number(self.hash), self.slots, self.slot())])
+            .collect()
     }
+}
+
+/// Without separators, which would get in the way of dividing it.
+pub fn number(hash: i64) -> String {
+    hash.to_string().replace('-', "−")
 }
 
 pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
@@ -53,7 +62,7 @@ pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
 }
 
 fn hashed(key: &str, hash: i64, slots: u32) -> Sum {
-    Sum { hashing: Some(format!("hash({}) = {hash}", names::cut(key))), hash, slots }
+    Sum { hashing: Some(format!("hash({}) = {}", names::cut(key), number(hash))), hash, slots }
 }
 
 fn by_hasher(moment: &Moment, at: Spot, hasher: Hasher, slots: u32) -> Sum {

@@ -102,6 +102,7 @@ fn lookup(moment: &Moment, event: Event) -> Option<Caption> {
                     0 => say(line, Step::Read, &[&name]),
                     4 if run.scenario.tables.right.sorted => say(line, Step::ReadClustered, &[&name]),
                     4 => say(line, Step::ReadUnclustered, &[&name]),
+                    1 if page.pile != index[0] => say(line, Step::ReadRoot, &[&key]),
                     _ if page.pile != index[0] => say(line, Step::ReadNode, &[&key]),
                     _ if after_a_leaf => say(3, Step::ReadNextLeaf, &[&key]),
                     _ => say(line, Step::ReadLeaf, &[&key]),

@@ -91,7 +91,8 @@ fn start(moment: &Moment) -> Phrase {
     let keys = Both::new(|side| names::cut(&tables[side].columns[tables[side].spec.key_column()]));
     let start = match scenario.algorithm.on_cluster() {
         true => {
-            Step::StartOnCluster.with(&[&left, &sizes.rows.left, &right, &sizes.rows.right, &keys.left, &keys.right])
+            let rows = Both::new(|side| scenario.tables[side].row_count());
+            Step::StartOnCluster.with(&[&left, &rows.left, &right, &rows.right, &keys.left, &keys.right])
         }
         false => Step::Start.with(&[
             &left,

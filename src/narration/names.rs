@@ -235,7 +235,10 @@ impl Moment<'_> {
             Role::IndexEntries => Name::IndexEntries.phrase(),
             Role::IndexLevel { height } => Name::IndexLevel.with(&[&height]),
             Role::HashTable { .. } => Name::HashTable.phrase(),
-            Role::Segment { reducer, .. } => Name::Segment.with(&[&self.task_name(self.reducer_task(reducer))]),
+            Role::Segment { reducer, .. } => {
+                let name = if self.run.scenario.algorithm == Algorithm::Spark { Name::Block } else { Name::Segment };
+                name.with(&[&self.task_name(self.reducer_task(reducer))])
+            }
             Role::Copy { .. } => Name::CopyOf.with(&[&table]),
             Role::Input { directory, bucket, .. } => {
                 let directory = directory.zip(pile.side).and_then(|(row, side)| {
@@ -245,6 +248,9 @@ impl Moment<'_> {
                         &[&cut(&table.columns[column]), &cut(&table.cell(row, column).shown())],
                     ))
                 });
+                // A table with one bucket is as good as unbucketed.
+                let bucket =
+                    bucket.filter(|_| pile.side.is_some_and(|side| self.run.tables[side].spec.buckets != Some(1)));
                 let parts = directory.into_iter().chain(bucket.map(|bucket| Name::Bucket.with(&[&bucket])));
                 parts.fold(table, |path, part| Phrase::notation("{0}/{1}", &[&path, &part]))
             }

@@ -1,7 +1,7 @@
 //! The sentences of Spark's plans.
 
-use super::{Caption, cluster, say};
-use crate::cluster::hashes;
+use super::{Caption, arithmetic, cluster, say};
+
 use crate::run::Moment;
 use crate::scenario::{Setting, Strategy};
 use crate::side::Side;
@@ -47,7 +47,7 @@ pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
         }
         (_, Event::Map { to, .. }) => say(1, ClusterStep::PassFilter, &[&moment.who(to), &moment.key(to)]),
         (_, Event::Assign { at, reducer }) => {
-            let hash = hashes::spark(Some(moment.run.tables.key_value(moment.run.row(at).key))).to_string();
+            let hash = arithmetic::number(arithmetic::of(moment, event)?.hash);
             say(2, ClusterStep::AssignPartition, &[&moment.key(at), &hash, &plan.partitions, &reducer])
         }
         (Phase::Exchange { .. }, Event::Sorted { .. }) => {

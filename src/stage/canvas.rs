@@ -69,6 +69,8 @@ const fn style(size: i32, bold: bool, tint: &'static str) -> Style {
 
 pub const BIG: Style = style(26, true, "");
 pub const KEY: Style = style(19, true, "");
+pub const LARGE_KEY: Style = style(23, true, "");
+pub const LARGE_CELL: Style = style(18, false, "");
 pub const TITLE: Style = style(15, true, "");
 pub const CELL: Style = style(15, false, "");
 pub const HEADING: Style = style(14, true, "muted");
@@ -112,8 +114,19 @@ impl Canvas {
         Canvas { room, shapes: Vec::new(), bottom: room.height }
     }
 
-    pub fn finish(self) -> Scene {
-        Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
+    /// Lines pass over what holds rows and under the rows themselves, so that they never strike through a word.
+    pub fn finish(mut self) -> Scene {
+        let layer = |shape: &Shape| match shape.class[0] {
+            "panel" | "band" => 0,
+            "group" | "page" | "cells" => 1,
+            "wire" | "halo" | "arrow" => 2,
+            _ => 3,
+        };
+        let mut shapes = Vec::with_capacity(self.shapes.len());
+        for wanted in 0..4 {
+            shapes.extend(self.shapes.extract_if(.., |shape| layer(shape) == wanted));
+        }
+        Scene { width: self.room.width, height: self.bottom, shapes }
     }
 
     pub fn say(&self, message: impl Message, values: &[&dyn Fill]) -> String {

@@ -3,6 +3,7 @@
 use super::Room;
 use super::canvas::{Canvas, HEADING, LINE, NOTE};
 use super::geometry::Rect;
+use super::parts::chips::Widths;
 use crate::run::{Moment, Run};
 use crate::side::Side;
 use crate::storage::{PageId, PileId, Spot};
@@ -64,7 +65,7 @@ pub struct Painter<'a> {
     pub in_memory: Vec<i64>,
     /// In each of these piles, the rows before the spot are set back.
     pub cursors: Vec<Spot>,
-    pub key_width: i32,
+    pub widths: Widths,
     pub anchors: Vec<Anchor>,
     /// Where the step's cost or arithmetic goes.
     pub callout: Rect,
@@ -100,7 +101,7 @@ impl<'a> Painter<'a> {
             frames,
             in_memory,
             cursors: Vec::new(),
-            key_width: super::parts::chips::key_width(&moment.run.tables),
+            widths: Widths::of(&moment.run.tables),
             anchors: Vec::new(),
             callout: Rect::default(),
         }

@@ -50,15 +50,14 @@ pub fn scene(scene: Scene, name: String) -> Node {
 }
 
 fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
-    let mut class = class.join(" ");
+    let mut class = class.to_vec();
     let mut node = match form {
         Form::Box { rect, radius } => {
             let node = tag("rect", "").number("x", rect.x).number("y", rect.y).number("width", rect.w);
             node.number("height", rect.h).number("rx", radius.min(rect.h / 2))
         }
         Form::Text { bounds, text, font, align } => {
-            class += [" start", " middle", " end"][align as usize];
-            class += if font.bold { " bold" } else { "" };
+            class.extend([["", "middle", "end"][align as usize], if font.bold { "bold" } else { "" }]);
             let x = if align == Align::Start { bounds.x } else { bounds.x + bounds.w * align as i32 / 2 };
             tag("text", "")
                 .number("x", x)
@@ -73,7 +72,7 @@ fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
             .attr("stroke-dasharray", format!("{size} {gap}")),
     };
     if let Some((x, y)) = flies_from {
-        class += " flies";
+        class.push("flies");
         node = node.attr("style", format!("--from:{x}px {y}px"));
     }
     if let Some(whole) = whole {
@@ -92,7 +91,8 @@ fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
         };
         node = node.on_click(action).on(ListenerKind::onkeydown, Box::new(on_key));
     }
-    node.attr("class", class)
+    // The prefix keeps the page's own classes off the shapes.
+    node.attr("class", class.iter().filter(|name| !name.is_empty()).flat_map(|name| ["s-", name, " "]).collect())
 }
 
 fn action(target: Target) -> Action {

@@ -10,7 +10,7 @@ pub const BAND_GAP: i32 = 4;
 pub const NAMED_BAND: i32 = 53;
 
 impl Painter<'_> {
-    /// Each band that is shown, by its place in `weights`. The room beyond `least` goes by weight.
+    /// Each band that is shown, by its place in `weights`. Heights go by weight, down to `least`.
     pub fn bands(&mut self, mut rect: Rect, weights: &[u32], least: i32, focus: usize) -> Vec<(usize, Rect)> {
         let room = |rect: Rect| (rect.h + BAND_GAP) / (least + BAND_GAP);
         let mut shown = 0..weights.len() as u32;
@@ -20,21 +20,23 @@ impl Painter<'_> {
         }
         let shown = shown.start as usize..shown.end as usize;
         // Unequal heights would tell where the rows are going.
-        let weight = |at: usize| if self.veil.is_some() { 1 } else { weights[at].clamp(1, 12) as i32 * 2 - 1 };
-        let total: i32 = shown.clone().map(weight).sum();
-        let spare = (rect.h + BAND_GAP - shown.len() as i32 * (least + BAND_GAP)).max(0);
-        let band = |at: usize| {
-            let band = rect.cut_top(least + spare * weight(at) / total);
+        let weight = |at: usize| if self.veil.is_some() { 1 } else { weights[at].clamp(1, 12) as i32 };
+        let heights = |unit: i32| shown.clone().map(move |at| (weight(at) * unit).max(least));
+        let spare = |unit: i32| rect.h + BAND_GAP - heights(unit).map(|height| height + BAND_GAP).sum::<i32>();
+        let unit = (1..rect.h).take_while(|&unit| spare(unit) >= 0).last().unwrap_or(0);
+        let extra = spare(unit).max(0) / shown.len().max(1) as i32;
+        let band = |(at, height): (usize, i32)| {
+            let band = rect.cut_top(height + extra);
             rect.cut_top(BAND_GAP);
             (at, band)
         };
-        shown.map(band).collect()
+        shown.clone().zip(heights(unit)).map(band).collect()
     }
 
     /// Draws a band's backing, and returns the room in it.
     pub fn band(&mut self, rect: Rect, is_at_work: bool) -> Rect {
         self.canvas.rect(rect.inset(-5, 0), 8, ["band", "", if is_at_work { "active" } else { "" }]);
-        rect.inset(0, 2)
+        rect.inset(0, if rect.h > 80 { 4 } else { 2 })
     }
 
     /// A task's band under its name. Returns the room below the name, and the room beside it.

@@ -37,7 +37,7 @@ impl Painter<'_> {
             |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).collect::<Vec<_>>();
 
         let focus = now_bucket.filter(|_| self.veil.is_none()).or(homes[..rows as usize].last().copied().flatten());
-        rect.h = rect.h.min(buckets.min(100) as i32 * 46);
+        rect.h = rect.h.min(buckets.min(100) as i32 * 56);
         let bands = self.bands(rect.inset(5, 0), &vec![1; buckets as usize], 32, focus.unwrap_or(0) as usize);
         let longest = bands.iter().map(|&(bucket, _)| chain(bucket as u32, homes.len() as u32).len()).max();
         for (bucket, band) in bands {
@@ -50,7 +50,7 @@ impl Painter<'_> {
     }
 
     fn chain(&mut self, mut rect: Rect, pile: PileId, rows: &[u32], longest: i32) {
-        let pitch = (rect.w / longest.max(1)).clamp(self.key_width + 4, 150);
+        let pitch = (rect.w / longest.max(1)).clamp(self.widths.key + 4, 150);
         let mut shown = 0..rows.len() as u32;
         if rows.len() as i32 * pitch > rect.w {
             let focus = rows.iter().position(|&at| self.now_rows.contains(&pile.spot(at))).unwrap_or(0);
@@ -60,7 +60,7 @@ impl Painter<'_> {
         }
         for at in shown {
             let place = rect.cut_left(pitch);
-            let chip = Rect::new(place.x, place.mid_y() - place.h.min(30) / 2, place.w - 4, place.h.min(30));
+            let chip = Rect::new(place.x, place.mid_y() - place.h.min(36) / 2, place.w - 4, place.h.min(36));
             self.row(chip, pile.spot(rows[at as usize]), Place::Memory, false);
         }
     }

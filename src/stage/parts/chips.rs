@@ -3,7 +3,7 @@
 use crate::narration::names;
 use crate::scenario::{Algorithm, Family, Source};
 use crate::side::{Both, Side};
-use crate::stage::canvas::{CELL, KEY, TITLE};
+use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::storage::{Role, Spot};
@@ -13,18 +13,34 @@ const PADDING: i32 = 7;
 /// The most cells of a row that a chip names on hover.
 const MOST_CELLS: usize = 12;
 
-/// The width of a chip that shows only its key, judged by a sample of the keys.
-pub fn key_width(tables: &Tables) -> i32 {
-    let keys = (0..tables.key_count() as u32).rev().step_by(tables.key_count() / 12 + 1).filter(|&key| key > 0);
-    let widest = keys.map(|key| KEY.width(&tables.key_cell(key).shown())).max().unwrap_or(0);
-    (widest + 12).clamp(28, 90)
+/// The widths of a run's keys and labels, judged by a sample, so that chips of one size are all written alike.
+#[derive(Clone, Copy)]
+pub struct Widths {
+    /// Of a chip that shows only its key.
+    pub key: i32,
+    /// Of all of a row's other cells, and of the one that it is known by.
+    labels: Both<[i32; 2]>,
 }
 
-pub struct Chip {
-    pub key: String,
-    /// What stands beside the key: all of it, then shorter ways to say it.
-    pub labels: Vec<String>,
-    pub tint: &'static str,
+impl Widths {
+    pub fn of(tables: &Tables) -> Widths {
+        let sample = |count: usize| (0..count as u32).rev().step_by(count / 12 + 1);
+        let keys =
+            sample(tables.key_count()).filter(|&key| key > 0).map(|key| KEY.width(&tables.key_cell(key).shown()));
+        let labels = Both::new(|side| {
+            let widths =
+                sample(tables[side].keys.len()).map(|row| labels(&tables[side], row).map(|label| CELL.width(&label)));
+            widths.fold([0, 0], |most, next| [most[0].max(next[0]), most[1].max(next[1])])
+        });
+        Widths { key: (keys.max().unwrap_or(0) + 12).clamp(28, 90), labels }
+    }
+}
+
+struct Chip {
+    key: String,
+    /// What stands beside the key: all of it, then shorter ways to say it. Each has the width that its like need.
+    labels: Vec<(String, i32)>,
+    tint: &'static str,
 }
 
 /// All of a row's other cells, and the one that it is known by.
@@ -37,20 +53,6 @@ fn labels(table: &Table, row: u32) -> [String; 2] {
     [cells.join(" · "), names::nickname(table, row).map(|(_, name)| name).unwrap_or_default()]
 }
 
-impl Chip {
-    pub fn joined(tables: &Tables, pair: Both<u32>) -> Chip {
-        let Both { left, right } = Both::new(|side| labels(&tables[side], pair[side]));
-        let both = |at: usize| {
-            [left[at].as_str(), &right[at]].join(if left[at].is_empty() || right[at].is_empty() { "" } else { " · " })
-        };
-        Chip {
-            key: tables.key_cell(tables[Side::Left].keys[pair.left as usize]).shown(),
-            labels: vec![both(0), both(1)],
-            tint: tint(None),
-        }
-    }
-}
-
 impl Painter<'_> {
     /// Whether a pile's rows are Hadoop's (key, value) records.
     pub fn is_tagged(&self, role: Role) -> bool {
@@ -61,28 +63,48 @@ impl Painter<'_> {
 
     /// The least width of a chip in a pile with this role.
     pub fn narrowest(&self, role: Role) -> i32 {
-        self.key_width + if self.is_tagged(role) { 22 } else { 0 }
+        self.widths.key + if self.is_tagged(role) { 22 } else { 0 }
+    }
+
+    pub fn result_chip(&mut self, rect: Rect, pair: Both<u32>, state: &'static str) {
+        self.chip(rect, &self.joined(pair), state);
+    }
+
+    fn joined(&self, pair: Both<u32>) -> Chip {
+        let tables = &self.run.tables;
+        let Both { left, right } = Both::new(|side| labels(&tables[side], pair[side]));
+        let both = |at: usize| {
+            let between = if left[at].is_empty() || right[at].is_empty() { "" } else { " · " };
+            (
+                [left[at].as_str(), &right[at]].join(between),
+                self.widths.labels.left[at] + self.widths.labels.right[at] + 14,
+            )
+        };
+        let key = tables.key_cell(tables[Side::Left].keys[pair.left as usize]).shown();
+        Chip { key, labels: vec![both(0), both(1)], tint: tint(None) }
     }
 
     fn chip_of(&self, spot: Spot, width: i32) -> Chip {
         let (row, role, tables) = (self.run.row(spot), self.run.pile(spot.pile).role, &self.run.tables);
-        let Some(side) = row.id.side() else {
-            return Chip::joined(tables, self.run.outcome.results[row.id.index() as usize]);
-        };
-        let (mut key, mut labels) = (tables.key_cell(row.key).shown(), labels(&tables[side], row.id.index()).to_vec());
+        let Some(side) = row.id.side() else { return self.joined(self.run.outcome.results[row.id.index() as usize]) };
+        let mut key = tables.key_cell(row.key).shown();
+        let mut labels: Vec<_> =
+            labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
             Role::Run { .. } => self.run.scenario.algorithm == Algorithm::IndexNestedLoop,
             _ => matches!(role, Role::IndexEntries | Role::IndexLevel { .. }),
         };
         if is_entry {
-            labels = vec![format!("→ #{}", row.id.index() + 1)];
+            let row_id =
+                format!("→ #{}", row.id.index() + u32::from(!matches!(tables[side].spec.source, Source::Generated(_))));
+            labels = vec![(row_id.clone(), CELL.width(&row_id))];
         } else if self.is_tagged(role) && self.run.scenario.algorithm == Algorithm::SecondarySort {
             let roomy = format!("({key}, {})", side.tag());
-            key = if KEY.width(&roomy) + 2 * PADDING <= width { roomy } else { format!("{key},{}", side.tag()) };
+            key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {
-            labels.iter_mut().for_each(|label| *label = format!("{}: {label}", side.tag()));
-            labels.push(side.tag().to_owned());
+            labels.iter_mut().for_each(|label| *label = (format!("{}: {}", side.tag(), label.0), label.1 + 20));
+            labels.push((side.tag().to_owned(), 11));
         }
         Chip { key, labels, tint: tint(Some(side)) }
     }
@@ -105,26 +127,38 @@ impl Painter<'_> {
         self.anchor(Thing::Row(spot), place, rect, first_shape);
     }
 
-    pub fn chip(&mut self, rect: Rect, chip: &Chip, state: &'static str) {
-        let key_style = if KEY.width(&chip.key) + 6 <= rect.w { KEY } else { TITLE };
+    fn chip(&mut self, rect: Rect, chip: &Chip, state: &'static str) {
+        let key_width = KEY.width(&chip.key).max(self.widths.key - 12);
+        let spare = rect.w - 2 * PADDING - 4;
+        let fitting = chip.labels.iter().position(|&(_, width)| key_width + width <= spare);
+        let width = key_width + fitting.map_or(0, |at| chip.labels[at].1);
+        let (key_style, cell_style) = match () {
+            _ if rect.h >= 31 && width * 5 / 4 <= if fitting.is_some() { spare } else { rect.w - 8 } => {
+                (LARGE_KEY, LARGE_CELL)
+            }
+            _ if key_width + 6 <= rect.w => (KEY, CELL),
+            _ => (TITLE, CELL),
+        };
         let key_style = key_style.tinted(if state == "missing" { "trouble" } else { chip.tint });
-        let room = rect.w - 2 * PADDING - key_style.width(&chip.key) - 6;
-        let fitting = chip.labels.iter().find(|label| CELL.width(label) <= room);
-        let label = fitting.or(chip.labels.last().filter(|_| room >= 40)).filter(|label| !label.is_empty());
+        let room = spare - key_style.width(&chip.key);
+        // The start of a word still says something; the start of a row's number does not.
+        let last = chip.labels.last().filter(|(label, _)| spare - key_width >= 44 && !label.contains('#'));
+        let label = fitting.map(|at| &chip.labels[at]).or(last).map(|(label, _)| cell_style.font.fit(label, room));
+        let label = label.unwrap_or_default();
 
-        let is_whole = fitting == chip.labels.first() && room >= 0;
-        let whole = (!is_whole).then(|| format!("{} · {}", chip.key, chip.labels[0]));
+        let is_whole = label == chip.labels[0].0 && key_style.width(&chip.key) <= rect.w - 4;
+        let whole = (!is_whole).then(|| format!("{} · {}", chip.key, chip.labels[0].0));
         self.canvas.rect(rect, 5, ["chip", chip.tint, state]).whole = whole;
-        let mut inner = rect.inset(PADDING, 0);
-        match label {
-            None => {
-                _ = self.canvas.text(rect.inset(2, 0), &key_style.font.fit(&chip.key, rect.w - 4), key_style.middle())
-            }
-            Some(label) => {
-                self.canvas.text(inner, &chip.key, key_style);
-                let style = CELL.end().tinted(if state == "used" { "muted" } else { "" });
-                self.canvas.text(inner.cut_right(room), &CELL.font.fit(label, room), style);
-            }
+        if label.is_empty() {
+            self.canvas.text(rect.inset(2, 0), &key_style.font.fit(&chip.key, rect.w - 4), key_style.middle());
+        } else {
+            let mut inner = rect.inset(PADDING, 0);
+            self.canvas.text(inner, &chip.key, key_style);
+            self.canvas.text(
+                inner.cut_right(room),
+                &label,
+                cell_style.end().tinted(if state == "used" { "muted" } else { "" }),
+            );
         }
     }
 }

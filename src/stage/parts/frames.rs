@@ -1,7 +1,7 @@
 //! Memory: all B frames as a strip of cells, and the frames at work with their rows.
 
 use super::cells::{Cells, ranges};
-use super::chips::Chip;
+
 use super::pages::{PAGE_EDGE, Rows, places};
 use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE};
@@ -53,7 +53,7 @@ impl Painter<'_> {
             let held = ranges(&mut held.chain(output));
             cells.draw(&mut self.canvas, strip, &held, ["cells", tint(side), "held"]);
         }
-        inner.cut_top(4);
+        inner.cut_top(6);
         self.callout = inner.cut_bottom(CALLOUT_HEIGHT);
         inner
     }
@@ -78,14 +78,20 @@ impl Painter<'_> {
     }
 
     /// Draws the slots with up to `places` rows each; if they do not all fit, those at work.
-    pub fn slots(&mut self, mut rect: Rect, mut slots: Vec<Slot>, places: i32) {
+    pub fn slots(&mut self, rect: Rect, slots: Vec<Slot>, places: i32) {
+        self.arrange(rect, slots, places, false);
+    }
+
+    /// `is_spread` shares out the height that is left over.
+    pub fn arrange(&mut self, mut rect: Rect, mut slots: Vec<Slot>, places: i32, is_spread: bool) {
         let height = |places: i32, pitch: i32| LINE + places * pitch + PAGE_EDGE + SLOT_GAP;
-        let most_columns = ((rect.w + SLOT_GAP) / (NARROWEST_FRAME.max(self.key_width + 8) + SLOT_GAP)).max(1);
+        let most_columns = ((rect.w + SLOT_GAP) / (NARROWEST_FRAME.max(self.widths.key + 8) + SLOT_GAP)).max(1);
         let fits = |&(columns, places, pitch): &(i32, i32, i32)| {
             columns <= most_columns && div_up(slots.len() as i32, columns) * height(places, pitch) - SLOT_GAP <= rect.h
         };
         let full = places.min(6);
-        let ways = [(1, full, 34), (1, full, 29), (1, full, 26), (2, full, 29), (2, full, 26), (3, full, 26)];
+        let ways =
+            [(1, full, 40), (1, full, 34), (1, full, 29), (1, full, 26), (2, full, 29), (2, full, 26), (3, full, 26)];
         let fewer_rows =
             [3, 2].into_iter().filter(|&fewer| fewer < full).flat_map(|fewer| [(1, fewer, 26), (2, fewer, 26)]);
         let (columns, places, pitch) = ways.into_iter().chain(fewer_rows).find(fits).unwrap_or_else(|| {
@@ -99,8 +105,10 @@ impl Painter<'_> {
             slots.retain(|slot| self.is_busy(slot.frame) || takes_spare());
             slots.truncate(room);
         }
+        let lines = div_up(slots.len() as i32, columns).max(1);
+        let spare = if is_spread { (rect.h / lines - height(places, pitch)).max(0) } else { 0 };
         for line in slots.chunks(columns as usize) {
-            let line_rect = rect.cut_top(height(places, pitch));
+            let line_rect = rect.cut_top(height(places, pitch) + spare).inset(0, spare / 2);
             for (slot, column) in line.iter().zip(0..) {
                 let rect = line_rect.column(column, columns, SLOT_GAP);
                 self.slot(rect, slot, places, Rows::standing(rect.w, 1, pitch, 0));
@@ -148,7 +156,7 @@ impl Painter<'_> {
         let frame = Rect { h: 29 + PAGE_EDGE, w: Rows::standing(slot.w, 1, 29, 0).page_size(1).0, ..slot };
         self.canvas.rect(frame, 7, ["page", tint(None), "held"]);
         if let Some(last) = (self.moment.state.counters[Counter::Results] as usize).checked_sub(1) {
-            self.chip(frame.inset(4, 4), &Chip::joined(&self.run.tables, self.run.outcome.results[last]), "");
+            self.result_chip(frame.inset(4, 4), self.run.outcome.results[last], "");
         }
     }
 

@@ -31,7 +31,7 @@ impl Painter<'_> {
         }
         let columns = div_up(shown.len() as i32, ((rect.h + 3) / TIGHTEST_PITCH).max(1)).max(1);
         let lines = div_up(shown.len() as i32, columns).max(1);
-        let pitch = ((rect.h + 3) / lines).clamp(TIGHTEST_PITCH, 34);
+        let pitch = ((rect.h + 3) / lines).clamp(TIGHTEST_PITCH, 38);
         let used = self.used(id);
         for (at, index) in (shown.start..shown.end.min(there)).zip(0..) {
             let column = rect.column(index / lines, columns, COLUMN_GAP);

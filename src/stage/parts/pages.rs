@@ -12,7 +12,7 @@ const PAGE_GAP: i32 = 6;
 pub const PAGE_EDGE: i32 = 5;
 pub const NUMBER_WIDTH: i32 = 20;
 /// A chip this wide has room for a word beside its key.
-const LABELLED: i32 = 92;
+const LABELLED: i32 = 80;
 const WIDEST_CHIP: i32 = 230;
 
 /// How the rows of a page are set out.
@@ -58,24 +58,27 @@ impl Rows {
 }
 
 impl Zoom {
-    /// The closest zoom for piles in columns of `width` that `fits` accepts.
-    pub fn closest(width: i32, narrowest_chip: i32, fits: &dyn Fn(Zoom) -> bool) -> Zoom {
+    /// The closest zoom for piles in columns of `width` that `fits` accepts. `numbers` is the room for a page's number.
+    pub fn closest(width: i32, narrowest_chip: i32, numbers: i32, fits: &dyn Fn(Zoom) -> bool) -> Zoom {
         let standing = |across, pitch, numbers| Rows::standing(width, across, pitch, numbers);
-        let labelled = [(1, 34), (1, 29), (2, 29), (1, 26), (2, 26), (3, 29), (4, 29)]
-            .map(|(across, pitch)| standing(across, pitch, NUMBER_WIDTH));
+        let labelled = [(1, 40), (1, 34), (1, 29), (2, 34), (2, 29), (1, 26), (2, 26), (3, 29), (4, 29)]
+            .map(|(across, pitch)| standing(across, pitch, numbers));
         let labelled = labelled.into_iter().chain([standing(1, 26, 0), standing(2, 26, 0)]);
         let labelled = labelled.filter(|rows| rows.chip_width >= LABELLED.max(narrowest_chip));
         let lying = |number_width| Rows { chip_width: narrowest_chip, pitch: 26, lying: true, number_width };
-        let keys_only = (1..=8).map(|across| standing(across, 26, NUMBER_WIDTH)).chain([lying(NUMBER_WIDTH)]);
+        let keys_only = (1..=8).map(|across| standing(across, 26, numbers)).chain([lying(numbers)]);
         let keys_only = keys_only.chain((1..=12).map(|across| standing(across, 26, 0))).chain([lying(0)]);
         let mut rows = labelled.chain(keys_only.filter(|rows| rows.chip_width >= narrowest_chip)).map(Zoom::Rows);
         rows.find(|&zoom| fits(zoom)).unwrap_or_else(|| Zoom::Cells(Cells::largest(&|cells| fits(Zoom::Cells(cells)))))
     }
 
-    /// More is better.
-    pub fn detail(self) -> i32 {
+    /// More is better: labels, then a single file of pages in columns of `width`.
+    pub fn detail(self, width: i32) -> i32 {
         match self {
-            Zoom::Rows(rows) => 100 + i32::from(rows.chip_width >= LABELLED),
+            Zoom::Rows(rows) => {
+                100 + 2 * i32::from(rows.chip_width >= LABELLED)
+                    + i32::from(!rows.lying && 2 * rows.chip_width > width - 40)
+            }
             Zoom::Cells(cells) => i32::from(cells.size >= 10) - cells.items_a_cell.ilog2() as i32,
         }
     }
@@ -99,10 +102,11 @@ impl Zoom {
 
 impl Painter<'_> {
     /// The closest zoom at which each pile fits its rectangle. They are all of one width.
-    pub fn common_zoom(&self, piles: &[(Rect, PileId)]) -> Zoom {
-        let (width, narrowest) =
-            piles.first().map_or((0, 0), |&(rect, pile)| (rect.w, self.narrowest(self.run.pile(pile).role)));
-        Zoom::closest(width, narrowest, &|zoom| {
+    fn common_zoom(&self, piles: &[(Rect, PileId)]) -> Zoom {
+        let (width, role) = piles.first().map_or((0, Role::Table), |&(rect, pile)| (rect.w, self.run.pile(pile).role));
+        // Beside a partition's or a reducer's own number, a page's would only confuse.
+        let numbers = if matches!(role, Role::Table | Role::Input { .. }) { NUMBER_WIDTH } else { 0 };
+        Zoom::closest(width, self.narrowest(role), numbers, &|zoom| {
             piles.iter().all(|&(rect, pile)| zoom.height(self.run.pile(pile), rect.w) <= rect.h)
         })
     }

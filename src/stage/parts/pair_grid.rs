@@ -19,7 +19,7 @@ impl Painter<'_> {
         if self.run.outcome.tape.grain != Grain::Row || down * across == 0 {
             return;
         }
-        let margin = self.key_width.min(44) - 6;
+        let margin = self.widths.key.min(44) - 6;
         let size = ((rect.h / 2 - 2 * LINE) / down).min((rect.w - margin) / across).clamp(3, 26);
         let mut area = rect.cut_bottom(2 * LINE + 6 + size * down);
         let (mut compared, mut paths) = (Vec::new(), [String::new(), String::new(), String::new()]);

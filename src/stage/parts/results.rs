@@ -1,6 +1,5 @@
 //! The result so far, and the rows that a broken join has lost.
 
-use super::chips::Chip;
 use crate::cluster::TaskKind;
 use crate::scenario::Family;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
@@ -48,8 +47,7 @@ impl Painter<'_> {
             }
             let is_now = at + 1 == count && matches!(self.moment.event, Some(Event::Emit { .. }));
             let (chip, first_shape) = (Rect { h: PITCH - 3, ..rect.cut_top(PITCH) }, self.canvas.shapes.len());
-            let row = Chip::joined(&self.run.tables, self.run.outcome.results[at as usize]);
-            self.chip(chip, &row, if is_now { self.now } else { "" });
+            self.result_chip(chip, self.run.outcome.results[at as usize], if is_now { self.now } else { "" });
             self.anchor(Thing::Result(at), Place::Memory, chip, first_shape);
         }
     }
@@ -75,7 +73,7 @@ impl Painter<'_> {
         let count = if self.moment.state.finished { self.run.missing_count() } else { lost.len() as u64 };
         self.canvas.text(area.cut_top(LINE + 4), &self.say(Label::Missing, &[&count]), TITLE.tinted("trouble"));
         for &(_, pair) in shown {
-            self.chip(Rect { h: PITCH - 3, ..area.cut_top(PITCH) }, &Chip::joined(&self.run.tables, pair), "missing");
+            self.result_chip(Rect { h: PITCH - 3, ..area.cut_top(PITCH) }, pair, "missing");
         }
     }
 }

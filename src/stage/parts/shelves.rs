@@ -1,10 +1,11 @@
 //! Several piles, each under its name: the tables, the runs of a pass, the files of a directory.
 
-use super::pages::Zoom;
-use crate::stage::canvas::{LINE, TITLE, outline};
+use super::pages::{NUMBER_WIDTH, Zoom};
+use crate::stage::canvas::{LINE, TITLE};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::storage::{PileId, Role};
+use crate::text::Label;
 
 const SHELF_GAP: i32 = 8;
 const NARROWEST_SHELF: i32 = 84;
@@ -43,10 +44,14 @@ impl Painter<'_> {
                 piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).sum::<i32>() - SHELF_GAP
                     <= rect.h
             };
-            (columns, Zoom::closest(width, self.narrowest(self.run.pile(first).role), &fits))
+            (columns, Zoom::closest(width, self.narrowest(self.run.pile(first).role), NUMBER_WIDTH, &fits))
         };
         let layouts = (1..=most_columns.min(piles.len() as i32)).rev().map(layout);
-        let Some((columns, zoom)) = layouts.max_by_key(|(_, zoom)| zoom.detail()) else { return };
+        let Some((columns, zoom)) =
+            layouts.max_by_key(|&(columns, zoom)| zoom.detail(rect.column(0, columns, SHELF_GAP).w))
+        else {
+            return;
+        };
         let width = rect.column(0, columns, SHELF_GAP).w;
         let heights: Vec<i32> = piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).collect();
         for (line, height) in piles.chunks(columns as usize).zip(heights) {
@@ -65,16 +70,19 @@ impl Painter<'_> {
         let (pile, mut title) = (self.run.pile(*id), rect.cut_top(LINE + 2));
         let is_pruned = matches!(pile.role, Role::Input { pruned: true, .. }) && self.used(*id) > 0;
         let colour = if is_pruned { "muted" } else { tint(pile.side) };
-        if let Role::Input { directory, bucket, .. } = pile.role {
-            self.icon(title.cut_left(ICON_WIDTH), directory.is_some() && bucket.is_none(), colour);
+        if let Role::Input { directory, .. } = pile.role {
+            self.icon(title.cut_left(ICON_WIDTH), directory.is_some(), colour);
         }
-        let short = name.rsplit('/').find(|part| !part.is_empty()).unwrap_or(name);
-        self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));
+        let short = name.split_once('=').map_or(name.as_str(), |(_, value)| value);
+        if is_pruned {
+            let names = [name, short].map(|name| self.say(Label::PrunedName, &[&name]));
+            self.canvas.first_fitting(title, &[&names[0], &names[1], short], TITLE.tinted(colour));
+        } else {
+            self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));
+        }
         self.pile(rect, *id, zoom);
         if let Some(pages) = self.find(Thing::Pile(*id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
-            let cross = outline("M L", &[(pages.x, pages.y), (pages.right(), pages.bottom())])
-                + &outline("M L", &[(pages.x, pages.bottom()), (pages.right(), pages.y)]);
-            self.canvas.path(cross, ["cross", "", if self.is_at_work(*id) { self.now } else { "" }]);
+            self.canvas.rect(pages.inset(-1, -2), 8, ["pruned", "", if self.is_at_work(*id) { self.now } else { "" }]);
         }
     }
 

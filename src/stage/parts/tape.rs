@@ -8,7 +8,7 @@ use crate::stage::painter::Painter;
 use crate::storage::PileId;
 use crate::text::Label;
 
-const PITCHES: [i32; 4] = [38, 34, 29, 26];
+const PITCHES: [i32; 5] = [46, 40, 34, 29, 26];
 
 impl Painter<'_> {
     /// Tapes side by side share a row height. The second has its page numbers on the right.

@@ -10,7 +10,7 @@ use crate::text::{Label, tenths};
 use crate::trace::{Counter, Phase};
 
 const NODE_GAP: i32 = 8;
-const NODE_HEIGHT: i32 = 34;
+const NODE_HEIGHT: i32 = 40;
 
 pub fn draw(painter: &mut Painter) {
     let details = &painter.run.outcome.details;
@@ -32,7 +32,7 @@ pub fn draw(painter: &mut Painter) {
     let name_width = painter.canvas.text(foot, &painter.say(Label::DataPages, &[&right]), TITLE.tinted("right"));
     foot.cut_left(name_width + 10);
     measured_cost(painter, foot);
-    let data = inner.cut_bottom(if painter.run.pile(inputs.right).pages() > 8 { inner.h / 3 } else { 72 });
+    let data = inner.cut_bottom(if painter.run.pile(inputs.right).pages() > 8 { inner.h / 3 } else { 86 });
     painter.piles(&[(data, inputs.right)]);
     inner.cut_bottom(inner.h / 6);
     tree(painter, inner, &details.index);
@@ -81,12 +81,12 @@ fn tree(painter: &mut Painter, rect: Rect, levels: &[PileId]) {
     let (entries, leaf_count) = (places(painter.run.pile(leaves)), painter.run.pile(leaves).pages() as i32);
     let roomy = ((rect.w + NODE_GAP) / leaf_count - NODE_GAP - 5) / entries - 3;
     let chip_width =
-        if roomy >= painter.key_width * 3 / 4 { roomy.min(painter.key_width + 8) } else { painter.key_width };
+        if roomy >= painter.widths.key * 3 / 4 { roomy.min(painter.widths.key + 12) } else { painter.widths.key };
     let rows = Rows { chip_width, pitch: NODE_HEIGHT - 5, lying: true, number_width: 0 };
     let shows_entries = rows.page_size(entries).0 <= rect.w / 2;
-    let node_width = if shows_entries { rows.page_size(entries).0 } else { 2 * painter.key_width + 6 };
+    let node_width = if shows_entries { rows.page_size(entries).0 } else { 2 * painter.widths.key + 6 };
 
-    let spacing = ((rect.h - NODE_HEIGHT) / (shown.len() as i32 - 1).max(1)).min(110);
+    let spacing = ((rect.h - NODE_HEIGHT) / (shown.len() as i32 - 1).max(1)).min(150);
     for depth in shown.clone() {
         let height = levels.len() - 1 - depth as usize;
         let (level, y) =

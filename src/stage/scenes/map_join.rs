@@ -7,8 +7,8 @@ use crate::scenario::Algorithm;
 use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{PileId, Role};
+use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
+use crate::storage::{Pile, PileId, Role};
 use crate::text::{Label, Message, Name};
 use crate::trace::Event;
 
@@ -30,28 +30,33 @@ pub fn files(painter: &mut Painter, rect: Rect, side: Option<Side>) {
     let table = side.map_or(String::new(), |side| painter.moment.table(side));
     let heading = painter.say(if side.is_some() { Label::DiskFiles } else { Label::Disk }, &[&table, &files.len()]);
     let inner = painter.panel(rect, Place::Disk, &heading);
-    painter.shelves(inner, &files, &|painter, file| {
-        let path = painter.plain(painter.moment.pile_name(file));
-        match painter.run.pile(file).role {
-            Role::Input { directory: None, bucket: None, .. } if files.len() > 1 => {
-                painter.say(Label::Split, &[&(file.0 - files[0].0)])
-            }
-            _ => path.strip_prefix(&format!("{table}/")).unwrap_or(&path).to_owned(),
-        }
-    });
+    painter.shelves(inner, &files, &file_name);
+}
+
+/// A file's path below its table, or which split of the table it is.
+fn file_name(painter: &Painter, file: PileId) -> String {
+    let (path, pile) = (painter.plain(painter.moment.pile_name(file)), painter.run.pile(file));
+    let table = pile.side.map_or(String::new(), |side| painter.moment.table(side) + "/");
+    let is_sibling = |other: &&Pile| other.side == pile.side && other.role == pile.role;
+    let (before, after) = painter.run.outcome.piles.split_at(file.0 as usize);
+    match (path.strip_prefix(&table), before.iter().rev().take_while(is_sibling).count()) {
+        (Some(below), _) => below.to_owned(),
+        (None, 0) if after.get(1).filter(is_sibling).is_none() => path,
+        (None, number) => painter.say(Label::Split, &[&number]),
+    }
 }
 
 /// `copied` goes to every task, and the other table stays where it is.
 pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
-    let [streamed, tasks, source, result] = painter.columns(area, [240, 300, 220, 190]);
+    let [mut streamed, tasks, result] = painter.columns(area, [400, 350, 200]);
     let driver = painter.pile_with(Role::HashTable { task: DRIVER, hasher: Hasher::Murmur { seed: 0 } }, None);
+    let mut source = streamed.cut_bottom(streamed.h * 42 / 100);
+    streamed.cut_bottom(PANEL_GAP);
     files(painter, streamed, Some(copied.other()));
-    let mut source = source;
     if let Some(table) = driver {
-        let panel = source.cut_bottom(source.h / 2 - 5);
-        source.cut_bottom(10);
-        let inner = painter.panel(panel, Place::Memory, &painter.say(Label::Driver, &[]));
+        let inner = painter.panel(source.column(1, 2, PANEL_GAP), Place::Memory, &painter.say(Label::Driver, &[]));
         painter.whole_list(inner, table);
+        source = source.column(0, 2, PANEL_GAP);
     }
     files(painter, source, Some(copied));
 
@@ -68,7 +73,11 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
     };
     let (all, mut copies) = (painter.tasks_of(TaskKind::MapJoin), Vec::new());
     for (task, band) in painter.task_bands(inner, &all, receiver.or(painter.moment.state.task)) {
-        let (inner, title) = painter.task_band(band, task);
+        let (inner, mut title) = painter.task_band(band, task);
+        if title.w > 200 {
+            let split = file_name(painter, painter.tasks()[task as usize].inputs[copied.other()][0]);
+            painter.canvas.text(title.cut_left(title.w * 2 / 5), &split, NOTE.tinted(copied.other().field()));
+        }
         painter.load_bar(title, painter.tasks()[task as usize].load);
         if painter.moment.state.task == Some(task) {
             painter.locate(Thing::Task, Place::Memory, Rect { h: LINE + 4, ..band.inset(-5, 0) });
@@ -78,16 +87,6 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
             Some(table) => broadcast_copy(painter, inner, own.first().copied(), table, task),
             None => copies.extend(local_copies(painter, inner, &own, task)),
         }
-        let split = painter.tasks()[task as usize].inputs[copied.other()][0];
-        let file = painter.find(Thing::Pile(split), Place::Disk).map(|anchor| anchor.rect);
-        if let Some(file) = file.filter(|_| !painter.is_narrow()) {
-            let state = if painter.moment.state.task == Some(task) { "held" } else { "" };
-            painter.canvas.wire(
-                (streamed.right() - 10, file.mid_y()),
-                (band.x - 5, band.y + 12),
-                ["wire", tint(Some(copied.other())), state],
-            );
-        }
     }
     painter.piles(&copies);
     painter.results(result);
@@ -95,20 +94,20 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
 
 /// Draws a mapper's hash table, and returns where the files that it was sent go beside it.
 fn local_copies(painter: &mut Painter, mut rect: Rect, own: &[PileId], task: u32) -> Vec<(Rect, PileId)> {
-    if rect.h > 90 {
+    if rect.h > 110 {
         let titles = rect.cut_top(LINE - 2);
-        painter.canvas.text(titles.column(0, 2, 22), &painter.say(Name::HashTable, &[]), NOTE);
-        painter.canvas.text(titles.column(1, 2, 22), &painter.plain(Label::LocalCopy.phrase()), NOTE);
+        painter.canvas.text(titles.column(1, 2, 22), &painter.say(Name::HashTable, &[]), NOTE);
+        painter.canvas.text(titles.column(0, 2, 22), &painter.plain(Label::LocalCopy.phrase()), NOTE);
     }
     if let Some(table) = painter.pile_with(Role::HashTable { task, hasher: Hasher::Murmur { seed: 0 } }, None) {
-        painter.whole_list(rect.column(0, 2, 22), table);
+        painter.whole_list(rect.column(1, 2, 22), table);
     }
     let at_work = own.iter().position(|&copy| painter.is_at_work(copy)).unwrap_or(0);
     let shown = crate::stage::geometry::window(0..own.len() as u32, rect.h / 34, at_work as u32);
     shown
         .clone()
         .zip(0..)
-        .map(|(at, row)| (rect.column(1, 2, 22).row(row, shown.len() as i32, 3), own[at as usize]))
+        .map(|(at, row)| (rect.column(0, 2, 22).row(row, shown.len() as i32, 3), own[at as usize]))
         .collect()
 }
 
@@ -123,7 +122,7 @@ fn broadcast_copy(painter: &mut Painter, rect: Rect, copy: Option<PileId>, table
 }
 
 fn bucket_merge(painter: &mut Painter, area: Rect) {
-    let [left, right, mapper, result] = painter.columns(area, [175, 175, 420, 180]);
+    let [disk, mapper, result] = painter.columns(area, [320, 450, 180]);
     let task = painter.moment.state.task.unwrap_or(0);
     let inner = painter.panel(mapper, Place::Memory, &painter.plain(painter.moment.task_name(task)));
     if let Some(inputs) = painter.tasks().get(task as usize).map(|task| task.inputs.clone()) {
@@ -131,7 +130,6 @@ fn bucket_merge(painter: &mut Painter, area: Rect) {
     }
     // The close-up is where these pages are read to.
     painter.anchors.iter_mut().for_each(|anchor| anchor.place = Place::Memory);
-    files(painter, left, Some(Side::Left));
-    files(painter, right, Some(Side::Right));
+    Side::BOTH.into_iter().for_each(|side| files(painter, disk.row(side as i32, 2, PANEL_GAP), Some(side)));
     painter.results(result);
 }

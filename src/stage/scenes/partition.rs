@@ -17,7 +17,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let sources = if level == 0 { Some(tables) } else { painter.moment.pair().map(|pair| pair.piles) };
     let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
 
-    let [disk, memory, mut partitions] = painter.columns(painter.area(), [215, 365, 370]);
+    let [disk, memory, mut partitions] = painter.columns(painter.area(), [245, 385, 320]);
     let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
     painter.shelves(inner, &sources, &|painter, pile| {
         let side = painter.run.pile(pile).side.unwrap_or(Side::Left);
@@ -31,8 +31,8 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
         painter.bloom_filter(&mut inner);
     }
     let places = painter.most_places(&[tables.left, tables.right]);
-    let mut before = inner.cut_left(inner.w * 44 / 100);
-    inner.cut_left(inner.w / 7);
+    let mut before = inner.cut_left(inner.w * 42 / 100);
+    inner.cut_left(inner.w / 4);
     if painter.moment.state.has_output_frame && before.h > 260 {
         painter.output_frame(&mut before);
     }
@@ -41,7 +41,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let held = sources.iter().map(|&pile| painter.frame_with(pile)).find(|frame| *frame != Frame::Empty);
     painter.slots(before.cut_top(input_height), vec![Slot::or_else(held.unwrap_or_default(), Label::Input)], places);
     painter.callout = Rect { h: before.h.min(76), ..before.inset(-6, 0) };
-    painter.slots(inner, partition_slots(painter, level), places);
+    painter.arrange(inner, partition_slots(painter, level), places, true);
 
     if is_hybrid {
         painter.results(partitions.cut_bottom(partitions.h * 3 / 10));

@@ -2,7 +2,7 @@
 
 use crate::joins::{Fate, Node};
 use crate::side::Side;
-use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
+use crate::stage::canvas::{KEY, LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, tint};
 use crate::storage::sort_rows;
@@ -18,7 +18,7 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
     let nodes = &painter.run.outcome.details.partitions;
     let depth = depth.min(nodes.last().map_or(0, |node| node.level));
     let leaves = leaves(painter, nodes, depth);
-    let margin = (i32::from(depth).min(DEEPEST_INDENT) + 1) * INDENT + if depth > 0 { 8 } else { -6 };
+    let margin = (i32::from(depth).min(DEEPEST_INDENT) + 1) * INDENT + if depth > 0 { 6 } else { -8 };
     let column = |mut line: Rect, side: Side| {
         line.cut_left(margin);
         line.column(side as i32, 2, 8)
@@ -44,7 +44,8 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
         let inner = painter.band(label, active[at]);
         label = label.cut_left(margin - indent - 2);
         let number = painter.moment.partition_number(index);
-        painter.canvas.first_fitting(label, &[&number, &format!(".{}", node.number)], TITLE);
+        let style = if KEY.width(&number) <= label.w { KEY } else { TITLE };
+        painter.canvas.first_fitting(label, &[&number, &format!(".{}", node.number)], style);
         if let Some(note) = note(painter, node) {
             painter.canvas.text(column(inner, Side::Left).union(column(inner, Side::Right)), &note, NOTE);
         } else {

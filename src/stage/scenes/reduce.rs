@@ -91,14 +91,14 @@ fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Re
 fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool) {
     let (job, rows) = (Job::of(&painter.run.scenario), painter.run.pile(pile).len());
     let names =
-        (with_names && rows as i32 * 26 <= rect.h + 3 && rect.w > 2 * CALL_WIDTH).then(|| rect.cut_right(CALL_WIDTH));
-    let (first_shape, first_anchor) = (painter.canvas.shapes.len(), painter.anchors.len());
+        (with_names && rows as i32 * 26 <= rect.h + 3 && rect.w > 2 * CALL_WIDTH).then(|| rect.cut_left(CALL_WIDTH));
+
     painter.whole_list(rect.inset(3, 1), pile);
     let chips = painter.chips_of(pile);
     let row = |at: u32| painter.run.row(pile.spot(at));
     let calls: Vec<&[(u32, Rect)]> =
         chips.chunk_by(|one, next| job.same_call(&row(one.0), &row(next.0)) && one.1.x == next.1.x).collect();
-    let rows_end = painter.canvas.shapes.len();
+
     for call in calls {
         let (first, mut bounds) = (pile.spot(call[0].0), call[0].1.union(call[call.len() - 1].1).inset(-3, -1));
         let is_running = painter
@@ -106,7 +106,7 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
             .state
             .call
             .is_some_and(|(start, values)| start.pile == pile && (start.at..start.at + values).contains(&first.at));
-        bounds.w += names.map_or(0, |names| names.w);
+        bounds = bounds.union(Rect { x: names.map_or(bounds.x, |names| names.x), ..bounds });
         painter.canvas.rect(bounds, 7, ["group", "", if is_running { "active" } else { "" }]);
         if let Some(names) = names {
             let tag = if job.groups_by_tag { format!(", {}", painter.moment.side(first).tag()) } else { String::new() };
@@ -117,12 +117,6 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
                 style.middle(),
             );
         }
-    }
-    // The boxes are measured from the chips, and go behind them.
-    let boxes = painter.canvas.shapes.len() - rows_end;
-    painter.canvas.shapes[first_shape..].rotate_right(boxes);
-    for anchor in &mut painter.anchors[first_anchor..] {
-        anchor.shapes = anchor.shapes.start + boxes..anchor.shapes.end + boxes;
     }
 }
 
@@ -152,7 +146,7 @@ pub fn reduce(painter: &mut Painter, area: Rect) {
     }
     if let Some(held) = state.task.and_then(|reducer| painter.pile_with(Role::Held { reducer }, None)) {
         painter.list(
-            Rect { h: inner.h.min(state.held.len() as i32 * 32), ..inner.inset(6, 4) },
+            Rect { h: inner.h.min(state.held.len() as i32 * 38), ..inner.inset(6, 4) },
             held,
             state.held.clone(),
             3,

@@ -25,7 +25,7 @@ impl Painter<'_> {
 
     /// A band for each task that fits, as tall as its load asks.
     pub fn task_bands(&mut self, rect: Rect, tasks: &[u32], focus: Option<u32>) -> Vec<(u32, Rect)> {
-        let loads: Vec<u32> = tasks.iter().map(|&task| self.tasks()[task as usize].load).collect();
+        let loads: Vec<u32> = tasks.iter().map(|&task| self.tasks()[task as usize].load + 1).collect();
         let focus = tasks.iter().position(|&task| Some(task) == focus).unwrap_or(0);
         self.bands(rect, &loads, NAMED_BAND, focus).into_iter().map(|(at, band)| (tasks[at], band)).collect()
     }

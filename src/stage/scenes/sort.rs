@@ -4,7 +4,7 @@ use crate::side::Side;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::{MOST_SLOTS, Slot};
 use crate::storage::{PileId, Role};
-use crate::text::{Label, Message, Name};
+use crate::text::{Label, Message};
 use crate::trace::{Frame, Phase};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
@@ -57,10 +57,7 @@ fn merge_slots(painter: &Painter, inputs: &[PileId], outputs: &[PileId]) -> Vec<
         .map(|at| Slot::or_else(lane(at).map_or(Frame::Empty, |pile| painter.frame_with(pile)), Label::Input))
         .collect();
     let output = outputs.get(group).map_or(Frame::Empty, |&pile| painter.frame_with(pile));
-    let purpose = match outputs.first().map(|&pile| painter.run.pile(pile).role) {
-        Some(Role::Run { .. }) => Label::OutputFor.with(&[&Name::Run.with(&[&(group + 1)])]),
-        _ => Label::Output.phrase(),
-    };
-    slots.push(Slot { purpose: Some(purpose), ..Slot::of(output) });
+
+    slots.push(Slot { purpose: Some(Label::Output.phrase()), ..Slot::of(output) });
     slots
 }

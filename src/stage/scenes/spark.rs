@@ -95,7 +95,7 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
 }
 
 fn partitions(painter: &mut Painter, area: Rect, plan: &SparkPlan) {
-    let [mut sources, mut tasks, result] = painter.columns(area, [330, 430, 190]);
+    let [mut sources, mut tasks, result] = painter.columns(area, [310, 460, 180]);
     let is_shuffled = plan.shuffled.left || plan.shuffled.right;
     let gutter = sources.cut_right(if is_shuffled && !painter.is_narrow() { 56 } else { 0 });
     if plan.shuffled.left && plan.shuffled.right {

@@ -31,7 +31,7 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
     let pointers = Both::new(|side| pointer(painter, side, &piles[side], is_loop));
     painter.cursors.extend([pointers.left, pointers.right].into_iter().flatten());
     let margin = rect.cut_right(if is_loop { 0 } else { (rect.w / 5).min(104) });
-    let gutter = (rect.w / 4).clamp(64, 104);
+    let gutter = (rect.w * 2 / 7).clamp(64, 104);
     let mut columns = Both { left: rect.column(0, 2, gutter), right: rect.column(1, 2, gutter) };
 
     let mut tapes = Vec::new();

@@ -30,7 +30,7 @@ messages! {
         BeginReduce => "*Reduce* is called once for each key. It can read its values only once, so it must hold what it may need.",
         Reducer => "Now *{0}* starts on its {1:record/records}.",
         Call => "A new group: *reduce({0})* is called with {1:value/values}, and starts with nothing in hand.",
-        GroupedCall => "The *GroupingComparator* ignores the tag, so all {1:value/values} of key *{0}* share one call of reduce.",
+        GroupedCall => "The *GroupingComparator* ignores the tag, so key *{0}* gets one call of reduce, with {1:value/values}.",
         UngroupedCall => "With no GroupingComparator, *({0}, {1})* is a key of its own, and gets its own call of reduce.",
         Forgets => "The rows of ({0}, {1}) are in *another call*.",
         HoldB => "{0} has tag *B*, so it is held for the A rows to come.",

@@ -68,6 +68,7 @@ messages! {
         HashTable => "the hash table",
         Bucket => "bucket {0}",
         Segment => "the segment for {0}",
+        Block => "the shuffle block for {0}",
         CopyOf => "the local copy of {0}",
         JoinedTable => "{0}_{1}",
         PageOf => "page {1} of {0}",

@@ -46,9 +46,9 @@ messages! {
         ReadsAndWrites => "{0:read/reads} · {1:write/writes}",
         Textbook => "Textbook answer",
         Hidden => "Hidden until the end",
-        NetworkLine => "Sent over the network",
-        RecordsAndBytes => "{0} rec. · {1} B",
         PeakHeld => "Most rows held",
+        RecordsSent => "Records sent",
+        BytesSent => "Bytes sent",
         SlowestTask => "Slowest task, rows",
         Pseudocode => "Pseudocode",
 

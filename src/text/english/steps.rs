@@ -37,6 +37,7 @@ messages! {
         BeginLookups => "For each row of {0}, look its key up in the *B+ tree* on {1}, instead of scanning.",
         Lookup => "Look up key *{0}*, for {1}. Every lookup starts at the root.",
         ReadNode => "Read the index node, on the way down to key *{0}*.",
+        ReadRoot => "Read the *root*, to see which way key *{0}* lies.",
         ReadLeaf => "Read the leaf that could hold key *{0}*.",
         ReadNextLeaf => "Key *{0}* continues in the next leaf, so read that too.",
         Descend => "*{0} ≤ {1}*, and no earlier entry is that large, so follow this one down.",

@@ -29,7 +29,7 @@ korean! {
         BeginReduce => "*리듀스*는 키마다 한 번 호출됩니다. 값은 한 번만 읽을 수 있어, 나중에 필요할 값은 보관해야 합니다.",
         Reducer => "이제 *{0}*{0~이/가} 레코드 {1}개를 처리합니다.",
         Call => "새 그룹입니다. 값 {1}개로 *reduce({0})*{0~이/가} 호출되며, 보관한 행 없이 시작합니다.",
-        GroupedCall => "*GroupingComparator*는 태그를 무시하므로, 키 *{0}*의 값 {1}개가 모두 reduce 호출 하나로 들어갑니다.",
+        GroupedCall => "*GroupingComparator*가 태그를 무시하므로 키 *{0}*의 값 {1}개가 reduce 호출 하나로 들어갑니다.",
         UngroupedCall => "GroupingComparator가 없어 *({0}, {1})*{1~이/가} 별개의 키가 되고, reduce도 따로 호출됩니다.",
         Forgets => "({0}, {1})의 행은 *다른 호출*에 들어갑니다.",
         HoldB => "{0}{0~은/는} 태그가 *B*이므로, 뒤에 올 A 행을 위해 보관합니다.",

@@ -67,6 +67,7 @@ korean! {
         HashTable => "해시 테이블",
         Bucket => "버킷 {0}",
         Segment => "{0}용 세그먼트",
+        Block => "{0}용 셔플 블록",
         CopyOf => "{0} 로컬 사본",
         JoinedTable => "{0}_{1}",
         PageOf => "{0}의 {1}번 페이지",

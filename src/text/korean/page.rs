@@ -45,9 +45,9 @@ korean! {
         ReadsAndWrites => "읽기 {0} · 쓰기 {1}",
         Textbook => "교과서의 답",
         Hidden => "끝날 때까지 가림",
-        NetworkLine => "네트워크 전송",
-        RecordsAndBytes => "{0}개 · {1} B",
         PeakHeld => "최대 보관 행 수",
+        RecordsSent => "전송한 레코드",
+        BytesSent => "전송한 바이트",
         SlowestTask => "가장 느린 태스크 (행)",
         Pseudocode => "의사 코드",
 

@@ -60,6 +60,7 @@ fn timeline(model: &Model, run: &Run) -> Node {
         let (start, end) =
             (if at == 0 { 0 } else { start }, phases.get(at + 1).map_or(run.last_step(), |&(next, _)| next));
         div("")
+            .flag("data-now", (start..end).contains(&model.session.step))
             .attr("style", format!("flex-grow:{}", end - start))
             .child(span("", names::phase(phase, &run.tables).plain(model.language)))
     };

@@ -46,15 +46,13 @@ fn cluster(model: &Model, moment: &Moment) -> Node {
     let hadoop = names::hadoop_counters(run.scenario.algorithm)
         .iter()
         .map(|&(name, counter)| figure(name.to_owned(), count(counter)));
+    let figures = [
+        (Ui::RecordsSent, Counter::NetworkRecords),
+        (Ui::BytesSent, Counter::NetworkBytes),
+        (Ui::PeakHeld, Counter::PeakHeld),
+    ];
     div("textbook")
-        .child(figure(
-            model.say(Ui::NetworkLine),
-            model.tell(Ui::RecordsAndBytes, &[&counters[Counter::NetworkRecords], &counters[Counter::NetworkBytes]]),
-        ))
-        .maybe(
-            (counters[Counter::ReduceGroups] == 0 || state.finished)
-                .then(|| figure(model.say(Ui::PeakHeld), count(Counter::PeakHeld))),
-        )
+        .children(figures.map(|(name, counter)| figure(model.say(name), count(counter))).into())
         .maybe(
             state.finished.then(|| {
                 figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.cluster.slowest_load().into()))

@@ -12,7 +12,7 @@ use crate::ui::html::{Node, button, div, tag};
 use crate::ui::model::Model;
 use std::rc::Rc;
 
-const ALWAYS_SHOWN: usize = 4;
+const ALWAYS_SHOWN: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Control {
@@ -62,7 +62,7 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
         _ if algorithm == Algorithm::MapSide => [&own, &memory, &[Swap], &layouts, &[]],
         Family::Hadoop => [&own, &[RowsPerPage, Swap], &layouts, &[], &[]],
         Family::Hive => [&buckets, &layouts[..1], &memory, &layouts[1..], &own],
-        Family::Spark => [&own, &[RowsPerPage], &buckets, &[Swap], &layouts],
+        Family::Spark => [&own, &buckets, &[RowsPerPage], &[Swap], &layouts],
     };
     groups.concat()
 }
