@@ -25,6 +25,10 @@ pub enum View {
 impl View {
     pub const ALL: [View; 4] = [View::Watch, View::Predict, View::Compare, View::Homework];
 
+    pub fn has_stage(self) -> bool {
+        matches!(self, View::Watch | View::Predict)
+    }
+
     fn word(self) -> &'static str {
         ["watch", "predict", "compare", "homework"][self as usize]
     }

@@ -12,9 +12,11 @@ const LANGUAGE_KEY: &str = "joinscope.language";
 const THEME_KEY: &str = "joinscope.theme";
 /// Makes the stage's keys 24 px in a 1280×720 window.
 const PRESENTING_SCALE: f64 = 1.28;
-/// A stage with less height than this is drawn smaller, not tighter.
+/// A stage with less room than this is drawn smaller, not tighter.
 const LEAST_HEIGHT: f64 = 420.0;
-const PHONE_WIDTH: f64 = 640.0;
+const LEAST_WIDTH: f64 = 640.0;
+/// As in `page.css`.
+const PHONE_WINDOW: f64 = 663.0;
 const PHONE_LINE_HEIGHT: i32 = 340;
 
 pub fn recall(key: &str) -> Option<String> {
@@ -93,18 +95,19 @@ pub fn show_dialog(is_open: bool) {
 }
 
 /// The room in the picture's box, in units that grow with the page's text.
-pub fn picture_room(is_presenting: bool) -> Option<(i32, i32)> {
+pub fn picture_room(is_stage: bool, is_presenting: bool) -> Option<(i32, i32)> {
     let size = |id| document().get_element_by_id(id).map(|element| element.get_bounding_client_rect());
     let (picture, rem) = (size("picture")?, size("rem")?.width());
     let (width, height) = (picture.width(), picture.height());
-    if width < PHONE_WIDTH {
+    if window().inner_width().ok()?.as_f64()? <= PHONE_WINDOW {
         return (width > 0.0).then_some((width as i32, PHONE_LINE_HEIGHT));
     }
+    let least_width = if is_stage { LEAST_WIDTH } else { LEAST_WIDTH / 2.0 };
     let scale = (rem / 16.0 * if is_presenting { PRESENTING_SCALE } else { 1.0 })
         .min(height / LEAST_HEIGHT)
-        .min(width / PHONE_WIDTH)
+        .min(width / least_width)
         .max(0.4);
-    Some(((width / scale) as i32, (height / scale).max(LEAST_HEIGHT) as i32))
+    Some(((width / scale).max(least_width) as i32, (height / scale).max(LEAST_HEIGHT) as i32))
 }
 
 pub fn copy(text: &str) {

@@ -2,7 +2,7 @@
 
 use super::action::{Action, Dialog};
 use super::{MODEL, model::Model};
-use crate::address::View;
+
 use crate::text::Ui;
 use crate::trace::Stride;
 use wasm_bindgen::JsCast;
@@ -47,12 +47,12 @@ pub fn pressed(event: &Event) -> Option<Action> {
 /// Letters go by their place on the keyboard, so that they work while Hangul is being typed.
 fn action(model: &Model, key: &str, code: &str, shift: bool) -> Option<Action> {
     let stride = shift.then_some(Stride::Phase);
-    let has_stage = matches!(model.view, View::Watch | View::Predict);
+
     Some(match key {
         "?" => Action::Dialog(Some(Dialog::Keys)),
         "Escape" if model.is_presenting => Action::Present(false),
         "Escape" if model.shows_data => Action::ToggleData,
-        _ if !has_stage => return None,
+        _ if !model.view.has_stage() => return None,
         "ArrowRight" | "PageDown" => Action::Step { forward: true, stride },
         "ArrowLeft" | "PageUp" => Action::Step { forward: false, stride },
         " " if model.quiz.is_some() => Action::Step { forward: true, stride },

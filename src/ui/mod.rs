@@ -72,10 +72,11 @@ impl Component for App {
 
     /// A picture is laid out for the room that the page turns out to give it.
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        let (has_dialog, is_presenting, known) =
-            MODEL.with_borrow(|model| (model.dialog.is_some(), model.is_presenting, model.room));
-        browser::show_dialog(has_dialog);
-        if let Some(room) = browser::picture_room(is_presenting).filter(|&room| Some(room) != known) {
+        browser::show_dialog(MODEL.with_borrow(|model| model.dialog.is_some()));
+        let changed = |model: &Model| {
+            browser::picture_room(model.view.has_stage(), model.is_presenting).filter(|&room| Some(room) != model.room)
+        };
+        if let Some(room) = MODEL.with_borrow(changed) {
             dispatch(Action::Room(room));
         }
     }

@@ -3,6 +3,7 @@
 use super::settings::{self, Control};
 use super::{guide, watch};
 use crate::narration::names;
+use crate::side::Side;
 use crate::stage::chart;
 use crate::study::compare::{Comparison, Counted, Tally, Variant};
 use crate::text::{Message, Study, Ui, grouped};
@@ -28,13 +29,17 @@ pub fn view(model: &Model) -> Node {
             .state("aria-pressed", wanted == on_cluster)
             .text(model.say(name))
     };
+    let controls = [
+        Control::Frames,
+        Control::RowsPerPage,
+        Control::Swap,
+        Control::Buckets(Side::Left),
+        Control::Buckets(Side::Right),
+    ];
+    let controls = &controls[..if on_cluster { 5 } else { 3 }];
     let toolbar = div("toolbar")
         .child(div("tabs").child(tab(false, Study::OneMachine)).child(tab(true, Study::Cluster)))
-        .children(
-            [Control::Frames, Control::RowsPerPage, Control::Swap]
-                .map(|control| settings::control(model, control))
-                .into(),
-        );
+        .children(controls.iter().map(|&control| settings::control(model, control)).collect());
     let cards = if on_cluster {
         div("cards").child(cluster(model, comparison))
     } else {

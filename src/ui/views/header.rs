@@ -29,11 +29,15 @@ pub fn view(model: &Model) -> Node {
     };
     let tabs = View::ALL.into_iter().zip([Ui::Watch, Ui::Predict, Ui::Compare, Ui::Homework]).map(tab).collect();
     let other_language = Language::ALL[(model.language as usize + 1) % Language::ALL.len()];
-    let has_stage = matches!(model.view, View::Watch | View::Predict);
+
     let tools = div("tools")
         .child(button("", Action::ToggleData).state("aria-expanded", model.shows_data).text(model.say(Ui::Data)))
         .child(button("", Action::Dialog(Some(Dialog::Share))).text(model.say(Ui::Share)))
-        .child(button("wide-only", Action::Present(true)).flag("disabled", !has_stage).text(model.say(Ui::Present)))
+        .child(
+            button("wide-only", Action::Present(true))
+                .flag("disabled", !model.view.has_stage())
+                .text(model.say(Ui::Present)),
+        )
         .child(
             button("quiet", Action::ToggleLanguage)
                 .fixed("lang", other_language.code())
