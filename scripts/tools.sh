@@ -3,6 +3,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/joinscope"
 export PATH="$cache/bin:$PATH"
+bindgen_version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 
 fail() {
   echo "$1" >&2
@@ -32,12 +33,11 @@ need_page_tools() {
   command -v trunk >/dev/null || install_tool trunk trunk=0.21.14 trunk --version 0.21.14 --locked
 
   # The command must be exactly the version of the crate.
-  local bindgen optimiser
-  bindgen=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen" ] ||
-    install_tool wasm-bindgen "" wasm-bindgen-cli --version "$bindgen"
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen_version" ] ||
+    install_tool wasm-bindgen "" wasm-bindgen-cli --version "$bindgen_version"
 
   # Older versions, such as Debian 12's, write a page that fails as it starts.
+  local optimiser
   optimiser=$(wasm-opt --version 2>/dev/null | awk '{ print $3 }' || true)
   [ "${optimiser:-0}" -ge 116 ] || install_tool wasm-opt binaryen=121 wasm-opt --version 0.116.1
 }
@@ -45,7 +45,7 @@ need_page_tools() {
 need_browser() {
   CHROMIUM=${CHROMIUM:-$(command -v chromium chromium-browser google-chrome | head -n 1 || true)}
   [ -n "$CHROMIUM" ] ||
-    fail "This needs Chromium or Chrome. Install one (on Debian: apt install chromium chromium-driver), or set CHROMIUM to its path."
+    fail "This needs Chromium or Chrome. Install one (on Debian: apt install chromium), or set CHROMIUM to its path."
   command -v npm >/dev/null || fail "This needs Node.js 20 or later. Install it (on Debian: apt install nodejs npm)."
   export CHROMIUM
   if [ ! tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]; then

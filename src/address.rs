@@ -1,6 +1,7 @@
 //! The page's address: what it shows, written in the fragment so that the site can live at any path.
 
-use crate::text::Language;
+use crate::study::homework::parse_index_cost;
+use crate::text::{Language, hundredths};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Subject {
@@ -43,6 +44,8 @@ pub struct Address {
     pub view: View,
     /// Chooses the questions of Predict.
     pub seed: u32,
+    /// Homework's C, in hundredths.
+    pub index_cost: Option<u32>,
     pub language: Option<Language>,
     pub embed: bool,
 }
@@ -62,6 +65,7 @@ impl Address {
                 "lesson" => address.lesson = Some(value.to_owned()),
                 "step" => address.step = count,
                 "seed" => address.seed = count,
+                "c" => address.index_cost = parse_index_cost(value),
                 "view" => address.view = View::ALL.into_iter().find(|view| view.word() == value).unwrap_or_default(),
                 "lang" => address.language = Language::of_code(value),
                 "embed" => address.embed = true,
@@ -84,6 +88,7 @@ impl Address {
             (self.step > 0).then(|| format!("step={}", self.step)),
             (self.view != View::Watch).then(|| format!("view={}", self.view.word())),
             (self.seed > 0).then(|| format!("seed={}", self.seed)),
+            self.index_cost.map(|cost| format!("c={}", hundredths(cost.into()))),
             self.language.map(|language| format!("lang={}", language.code())),
             self.embed.then(|| "embed".to_owned()),
         ];
@@ -97,8 +102,11 @@ mod tests {
 
     #[test]
     fn an_address_reads_back_as_it_was_written() {
-        for fragment in ["#example=rewind", "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed", "#saved"]
-        {
+        for fragment in [
+            "#example=rewind",
+            "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed",
+            "#saved&view=homework&c=2.2",
+        ] {
             assert_eq!(Address::parse(fragment).fragment(), fragment);
         }
     }

@@ -13,11 +13,13 @@
 mod address;
 mod cluster;
 mod download;
+mod gather;
 mod joins;
 mod lessons;
 mod machine;
 mod narration;
 mod near_miss;
+mod platform;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
 mod report;
@@ -34,6 +36,8 @@ mod text;
 mod trace;
 #[cfg(target_arch = "wasm32")]
 mod ui;
+#[cfg(all(test, target_arch = "wasm32"))]
+mod wasm_tests;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use terminal::terminal;

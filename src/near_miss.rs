@@ -12,7 +12,7 @@ const SAMPLE_COLUMNS: usize = 12;
 type Loosen = fn(&str) -> String;
 
 const LOOSER_MATCHES: [(Notice, Loosen); 3] = [
-    (Notice::WouldMatchCase, |text| text.to_lowercase()),
+    (Notice::WouldMatchCase, crate::platform::lowercase),
     (Notice::WouldMatchSpaces, |text| text.trim().to_owned()),
     (Notice::WouldMatchZeros, |text| text.trim_start_matches('0').to_owned()),
 ];

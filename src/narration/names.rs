@@ -19,6 +19,12 @@ pub fn cut(text: &str) -> String {
     text[..end].replace(['\n', '\r'], "↵") + if end < text.len() { "…" } else { "" }
 }
 
+/// A table that is joined with its namesake is told from it by its letter.
+fn table(tables: &Tables, side: Side) -> String {
+    let name = cut(tables.name(side));
+    if name == cut(tables.name(side.other())) { format!("{name} ({})", side.pick("R", "S")) } else { name }
+}
+
 pub fn signed(amount: i64) -> String {
     format!("{}{}", if amount > 0 { "+" } else { "" }, grouped(amount))
 }
@@ -91,7 +97,7 @@ pub fn setting(setting: Setting) -> (Ui, &'static [Ui]) {
 }
 
 pub fn phase(phase: Phase, tables: &Tables) -> Phrase {
-    let table = |side| cut(tables.name(side));
+    let table = |side| table(tables, side);
     let name = match phase {
         Phase::Sort { side, pass } => return Name::SortPass.with(&[&table(side), &pass]),
         Phase::Partition { side } => return Name::PartitionPhase.with(&[&table(side)]),
@@ -169,7 +175,7 @@ pub fn nickname(table: &Table, row: u32) -> Option<(usize, String)> {
 
 impl Moment<'_> {
     pub fn table(&self, side: Side) -> String {
-        cut(self.run.tables.name(side))
+        table(&self.run.tables, side)
     }
 
     pub fn side(&self, spot: Spot) -> Side {

@@ -65,7 +65,7 @@ fn a_scenario_survives_json_and_a_link() {
 
 #[test]
 fn any_bytes_are_a_scenario_or_a_refusal() {
-    let json = any_scenario().prop_map(|scenario| scenario.to_value().to_string());
+    let json = any_scenario().prop_map(|scenario| scenario.to_json());
     for_all(3_000, prop_oneof![1 => vec(any::<u8>(), 0..200), 4 => damaged(json)], |bytes| {
         check_reading(Scenario::from_json(&String::from_utf8_lossy(&bytes), &NoFiles));
         let deflated = miniz_oxide::deflate::compress_to_vec(&bytes, 1);

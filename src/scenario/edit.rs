@@ -53,7 +53,7 @@ impl TableSpec {
                 let keys =
                     text.split([' ', ',', ';', '\t']).filter(|key| !key.is_empty()).take(limits::ROWS as usize + 1);
                 let cell = |key| if key == "null" { Cell::Null } else { Cell::typed(key) };
-                let initial = self.name.chars().next().unwrap_or('r').to_lowercase();
+                let initial = self.name.chars().next().unwrap_or('r').to_ascii_lowercase();
                 let rows: Vec<_> = keys
                     .zip(1..)
                     .map(|(key, at): (_, u32)| vec![cell(key), Cell::Text(format!("{initial}{at}").into())])

@@ -11,7 +11,7 @@ const COMPRESSION_LEVEL: u8 = 9;
 
 /// The value of a link's `s`, unless the scenario is too large for a link to open.
 pub fn pack(scenario: &Scenario) -> Option<String> {
-    let json = scenario.to_value().to_string();
+    let json = scenario.to_json();
     (json.len() <= limits::LINK_BYTES)
         .then(|| URL_SAFE_NO_PAD.encode(compress_to_vec(json.as_bytes(), COMPRESSION_LEVEL)))
 }
@@ -85,13 +85,13 @@ mod tests {
     #[test]
     fn the_largest_link_that_is_made_opens_and_a_larger_one_is_refused() {
         let mut scenario = open(&version_1()[0]);
-        let room = limits::LINK_BYTES - scenario.to_value().to_string().len();
+        let room = limits::LINK_BYTES - scenario.to_json().len();
         scenario.tables.left.name.push_str(&"x".repeat(room));
         assert!(unpack(&pack(&scenario).unwrap()).is_ok_and(|opened| opened == scenario));
 
         scenario.tables.left.name.push('x');
         assert_eq!(pack(&scenario), None);
-        let too_large = URL_SAFE_NO_PAD.encode(compress_to_vec(scenario.to_value().to_string().as_bytes(), 1));
+        let too_large = URL_SAFE_NO_PAD.encode(compress_to_vec(scenario.to_json().as_bytes(), 1));
         assert_eq!(unpack(&too_large).err(), Some(Refusal::new("link", Problem::LinkTooLarge, &[&limits::LINK_BYTES])));
     }
 }

@@ -153,7 +153,7 @@ impl TableSpec {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub field: String,
-    pub message: Box<Phrase>,
+    pub message: Phrase,
 }
 
 impl Refusal {
@@ -162,6 +162,6 @@ impl Refusal {
     }
 
     pub fn saying(field: &str, message: Phrase) -> Refusal {
-        Refusal { field: field.to_owned(), message: Box::new(message) }
+        Refusal { field: field.to_owned(), message }
     }
 }

@@ -4,6 +4,10 @@ use super::*;
 use serde_json::{Map, Value};
 
 impl Scenario {
+    pub fn to_json(&self) -> String {
+        crate::platform::json(&self.to_value())
+    }
+
     pub fn to_value(&self) -> Value {
         let option = |&setting: &Setting| {
             let value: Option<Value> = self.options.given(setting).map(|given| match self.domain(setting) {

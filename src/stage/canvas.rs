@@ -3,6 +3,7 @@
 use super::Room;
 use super::geometry::Rect;
 use super::measure::Font;
+use crate::gather::Gather;
 use crate::scenario::Algorithm;
 use crate::text::{Fill, Message};
 
@@ -219,5 +220,5 @@ impl Canvas {
 /// SVG path data. `commands` is the first point's command, a space, and the command for the rest.
 pub fn outline(commands: &str, points: &[(i32, i32)]) -> String {
     let mut commands = commands.split(' ');
-    points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).collect()
+    points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).gather()
 }

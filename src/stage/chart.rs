@@ -3,6 +3,7 @@
 use super::Room;
 use super::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, outline};
 use super::geometry::Rect;
+use crate::gather::Gather;
 use crate::narration::names;
 use crate::scenario::Algorithm;
 use crate::storage::sort_rows;
@@ -30,9 +31,9 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let frames = &comparison.frames;
     let series: Vec<(Algorithm, Vec<(u32, Point)>)> = single_machine()
         .map(|algorithm| {
-            (algorithm, frames.iter().filter_map(|&at| Some((at, comparison.point(algorithm, at)?))).collect())
+            (algorithm, frames.iter().filter_map(|&at| Some((at, comparison.point(algorithm, at)?))).gather())
         })
-        .collect();
+        .gather();
     let totals = || series.iter().flat_map(|(_, points)| points).map(|(_, point)| point.io);
     let io_range = (totals().min().unwrap_or(1).max(1), totals().max().unwrap_or(1).max(2));
     let frame_range = (frames[0].into(), frames[frames.len() - 1].into());
@@ -66,8 +67,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis, &[]), NOTE);
 
-    let winners: Vec<(u32, Algorithm)> =
-        frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
+    let winners: Vec<(u32, Algorithm)> = frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).gather();
     let mut seen: Vec<Algorithm> = Vec::new();
     winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
     let tint =
@@ -91,7 +91,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
 
     for is_winner in [false, true] {
         for (algorithm, points) in series.iter().filter(|(algorithm, _)| seen.contains(algorithm) == is_winner) {
-            let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).collect();
+            let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).gather();
             canvas.path(outline(if line.len() > 1 { "M L" } else { "M" }, &line), ["series", tint(*algorithm), ""]);
             for (&(at, point), (x, y)) in points.iter().zip(line) {
                 let name = names::short_algorithm(*algorithm);
@@ -106,7 +106,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
 
     let mut ends: Vec<(i32, Algorithm)> =
-        series.iter().filter_map(|(algorithm, points)| Some((y(points.last()?.1.io), *algorithm))).collect();
+        series.iter().filter_map(|(algorithm, points)| Some((y(points.last()?.1.io), *algorithm))).gather();
     sort_rows(&mut ends, |&(y, _)| y as u64);
     let mut above = labels.y - 24;
     for (&(end, algorithm), below) in ends.iter().zip((0..ends.len() as i32).rev()) {

@@ -4,6 +4,7 @@ use super::Room;
 use super::canvas::{Canvas, HEADING, LINE, NOTE};
 use super::geometry::Rect;
 use super::parts::chips::Widths;
+use crate::gather::Gather;
 use crate::run::{Moment, Run};
 use crate::side::Side;
 use crate::storage::{PageId, PileId, Spot};
@@ -85,7 +86,7 @@ impl<'a> Painter<'a> {
         if let Some(Event::Write { page, frame }) = moment.event {
             frames[frame.0 as usize] = Frame::Fills(page);
         }
-        let mut in_memory: Vec<i64> = frames.iter().filter_map(|frame| frame.page()).map(page_rank).collect();
+        let mut in_memory: Vec<i64> = frames.iter().filter_map(|frame| frame.page()).map(page_rank).gather();
         in_memory.sort_unstable();
         Painter {
             canvas: Canvas::new(room),

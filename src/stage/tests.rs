@@ -1,1 +1,186 @@
+//! Every step of every lesson, and of random runs, is laid out and checked for what a test can see.
 
+use super::geometry::Rect;
+use super::{Form, Room, Scene, Shape, chart, scene};
+use crate::joins::Sizes;
+use crate::properties::{by_io, for_all_runs, recorded, walk};
+use crate::run::{Moment, Run};
+use crate::scenario::{NoFiles, Scenario, Setting};
+use crate::study::compare::Comparison;
+use crate::study::quiz::{self, Quiz};
+use crate::text::Language;
+use crate::trace::Event;
+use crate::{lessons, narration};
+
+/// A 1280×720 window, the same when presenting, with the Data panel open, and a phone.
+const ROOMS: [(i32, i32); 4] = [(958, 480), (981, 467), (824, 476), (366, 340)];
+
+fn room((width, height): (i32, i32), language: Language) -> Room {
+    Room { width, height, language }
+}
+
+fn overlap(one: Rect, other: Rect) -> bool {
+    one.x < other.right() && other.x < one.right() && one.y < other.bottom() && other.y < one.bottom()
+}
+
+fn contains(outer: Rect, inner: Rect) -> bool {
+    outer.union(inner) == outer
+}
+
+fn boxes<'a>(scene: &'a Scene, kinds: &'a [&str]) -> impl Iterator<Item = Rect> {
+    scene.shapes.iter().filter_map(|shape| match shape.form {
+        Form::Box { rect, .. } if kinds.contains(&shape.class[0]) => Some(rect),
+        _ => None,
+    })
+}
+
+fn fault(scene: &Scene) -> Option<String> {
+    let text = |shape: &Shape| match &shape.form {
+        Form::Text { bounds, text, font, .. } => Some((*bounds, text.clone(), font.size)),
+        _ => None,
+    };
+    let texts: Vec<_> = scene.shapes.iter().filter_map(text).collect();
+    let (chips, panels): (Vec<_>, Vec<_>) = (boxes(scene, &["chip"]).collect(), boxes(scene, &["panel"]).collect());
+    for (at, (bounds, text, size)) in texts.iter().enumerate() {
+        if *size < 14 || !contains(Rect::new(0, 0, scene.width, scene.height), *bounds) {
+            return Some(format!("“{text}” is too small or off the stage"));
+        }
+        if let Some((_, other, _)) = texts[..at].iter().find(|(other, ..)| overlap(*bounds, *other)) {
+            return Some(format!("“{text}” overlaps “{other}”"));
+        }
+        if chips.iter().chain(&panels).any(|&rect| overlap(rect, *bounds) && !contains(rect, *bounds)) {
+            return Some(format!("“{text}” crosses the edge of a box"));
+        }
+    }
+    if let Some(at) = (0..chips.len()).find(|&at| chips[..at].iter().any(|&other| overlap(chips[at], other))) {
+        return Some(format!("two chips overlap at {:?}", chips[at]));
+    }
+    let astray =
+        boxes(scene, &["chip", "page", "band"]).find(|&rect| !panels.iter().any(|&panel| contains(panel, rect)));
+    astray.map(|rect| format!("{rect:?} leaves its panel"))
+}
+
+fn drawn(moment: &Moment, room: Room) -> Scene {
+    scene(moment, room, narration::caption(moment).trouble, None)
+}
+
+/// Collects the first fault of each run in each room, so that one failure shows them all.
+fn faults(name: &str, run: &Run, language: Language, most_steps: u32) -> Vec<String> {
+    let steps =
+        || (0..=run.last_step()).step_by(run.last_step().div_ceil(most_steps) as usize).chain([run.last_step()]);
+    let first_fault = |size| {
+        steps().find_map(|step| {
+            let fault = fault(&drawn(&run.at(step), room(size, language)))?;
+            Some(format!("{name}, step {step}, {size:?}, {language:?}: {fault}"))
+        })
+    };
+    ROOMS.into_iter().filter_map(first_fault).collect()
+}
+
+fn assert_none(faults: Vec<String>) {
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
+    let mut found = Vec::new();
+    for lesson in lessons::all() {
+        for (scenario, language) in [(lesson.scenario(), Language::English), (lesson.tried(), Language::Korean)] {
+            found.extend(Run::new(scenario).iter().flat_map(|run| faults(lesson.id, run, language, 200)));
+        }
+    }
+    assert_none(found);
+}
+
+#[test]
+fn nor_in_a_random_run_by_row_or_by_io() {
+    let found = std::cell::RefCell::new(Vec::new());
+    for_all_runs(600, |run| {
+        let name = format!("{:?}", run.scenario.algorithm);
+        found.borrow_mut().extend(faults(&name, run, Language::English, 25));
+        found.borrow_mut().extend(by_io(run).iter().flat_map(|run| faults(&name, run, Language::Korean, 10)));
+    });
+    assert_none(found.take());
+}
+
+#[test]
+fn nor_as_the_tables_grow() {
+    let mut found = Vec::new();
+    for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
+        for (rows, rows_per_page, tasks) in [(30, 3, 6), (300, 10, 40), (6_000, 50, 6)] {
+            let table = |name: &str, seed: u32| {
+                format!(
+                    r#"{{"name": "{name}", "generate": {{"keys": "uniform", "rows": {rows}, "seed": {seed}}},
+                        "rows_per_page": {rows_per_page}, "buckets": {tasks}}}"#
+                )
+            };
+            let (left, right) = (table("a_table_with_a_very_long_name", 1), table("주문 내역", 2));
+            let json = format!(r#"{{"algorithm": "hash", "frames": 3, "left": {left}, "right": {right}}}"#);
+            let tables = Scenario::from_json(&json, &NoFiles).unwrap().tables;
+            let mut scenario = Scenario { tables, ..lesson.scenario() };
+            scenario.options.set(Setting::Reducers, Some(tasks));
+            scenario.options.set(Setting::RowsPerSplit, Some(rows / tasks * 2));
+            let run = recorded(&scenario, 50_000).or_else(|| recorded(&scenario.with_frames(130), 50_000));
+            let name = format!("{} with {rows} rows", lesson.id);
+            found.extend(faults(&name, &run.expect("130 frames hold either table"), Language::English, 12));
+        }
+    }
+    assert_none(found);
+}
+
+#[test]
+fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
+    for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
+        walk(&Run::new(lesson.scenario()).unwrap(), |moment| {
+            let is_io = moment.event.is_some_and(|event| event.is_io());
+            if is_io || !super::now::rows(moment).is_empty() {
+                let scene = drawn(moment, room(ROOMS[0], Language::English));
+                let is_lit = |shape: &Shape| {
+                    ["chip", "page", "ring"].contains(&shape.class[0]) && ["now", "trouble"].contains(&shape.class[2])
+                };
+                assert!(scene.shapes.iter().any(is_lit), "{}, step {}", lesson.id, moment.step);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_rewind_is_drawn_on_its_own_steps_only() {
+    walk(&Run::new(lessons::opening().scenario()).unwrap(), |moment| {
+        let has_arc =
+            drawn(moment, room(ROOMS[0], Language::English)).shapes.iter().any(|shape| shape.class[2] == "rewind");
+        assert_eq!(has_arc, matches!(moment.event, Some(Event::Rewind { .. })), "step {}", moment.step);
+    });
+}
+
+#[test]
+fn a_question_shows_no_arrow_no_arithmetic_and_no_room_kept_for_the_answer() {
+    for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
+        let run = Run::new(lesson.scenario()).unwrap();
+        for question in Quiz::new(&run, 1).questions {
+            let scene = scene(
+                &quiz::before(&run, question.step),
+                room(ROOMS[0], Language::English),
+                false,
+                Some(&question.veil),
+            );
+            let tells = |shape: &Shape| {
+                ["arrow", "pill"].contains(&shape.class[0])
+                    || shape.class[0] == "page" && !shape.class[1].is_empty() && shape.class[2] == "ghost"
+            };
+            assert!(!scene.shapes.iter().any(tells), "{}, step {}", lesson.id, question.step);
+            assert_eq!(fault(&scene), None, "{}, step {}", lesson.id, question.step);
+        }
+    }
+}
+
+#[test]
+fn the_charts_labels_keep_apart() {
+    for id in ["rewind", "sort-or-hash", "root-n", "classic"] {
+        let run = recorded(&lessons::find(id).unwrap().scenario(), 0).unwrap();
+        let comparison = Comparison::plan(run.scenario.clone(), Sizes::of(&run.tables), false);
+        for size in [(600, 440), (340, 340)] {
+            assert_eq!(fault(&chart::draw(&comparison, room(size, Language::English))), None, "{id}, {size:?}");
+        }
+    }
+}

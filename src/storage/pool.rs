@@ -37,7 +37,7 @@ pub struct Page {
     pub rows: Range<u32>,
     /// Nothing for a pile that lives outside the frames.
     frame: Option<FrameId>,
-    asked_at: u64,
+    asked_at: i64,
 }
 
 pub struct Pool<'a> {

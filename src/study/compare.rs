@@ -1,5 +1,6 @@
 //! Every algorithm on the same tables.
 
+use crate::gather::Gather;
 use crate::joins::{self, Sizes, hash};
 use crate::machine;
 use crate::narration::names;
@@ -15,6 +16,12 @@ const CHART_POINTS: u32 = 12;
 const ROWS_RUN_AT_EVERY_B: u64 = 20_000;
 const PAIRS_RUN_AT_EVERY_B: u64 = 1_000_000;
 
+/// Of algorithms that tie, the one that needs the least machinery wins.
+const SIMPLEST_FIRST: [Algorithm; 8] = {
+    use Algorithm::*;
+    [Hash, BlockNestedLoop, SortMerge, GraceHash, HybridHash, IndexNestedLoop, PageNestedLoop, SimpleNestedLoop]
+};
+
 /// One way to join the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variant {
@@ -28,7 +35,7 @@ pub struct Variant {
 pub struct Tally {
     pub io: Io,
     pub textbook: Option<u64>,
-    pub comparisons: u64,
+
     pub records_sent: u64,
     pub peak_held: u64,
     pub slowest_task: u32,
@@ -62,7 +69,7 @@ impl Variant {
         Ok(Tally {
             io: outcome.io,
             textbook: outcome.formula.map(|formula| formula.total),
-            comparisons: outcome.counters[Counter::Comparisons],
+
             records_sent: outcome.counters[Counter::NetworkRecords],
             peak_held: outcome.counters[Counter::PeakHeld],
             slowest_task: outcome.details.cluster.slowest_load(),
@@ -133,11 +140,10 @@ impl Comparison {
     /// The variants at the scenario's own B: the least IO first, then those still to run, then those that cannot.
     pub fn ranked(&self) -> Vec<(Variant, Option<&Counted>)> {
         let own = self.variants.iter().zip(0..).filter(|(variant, _)| variant.frames == self.base.frames);
-        let mut ranked: Vec<_> = own.map(|(&variant, at)| (variant, self.counts.get(at))).collect();
+        let mut ranked: Vec<_> = own.map(|(&variant, at)| (variant, self.counts.get(at))).gather();
         const LAST: u64 = 1 << 38;
-        crate::storage::sort_rows(&mut ranked, |(_, counted)| {
-            counted.and_then(|counted| counted.as_ref().ok()).map_or(0, |tally| tally.comparisons)
-        });
+        let simplicity = |algorithm| SIMPLEST_FIRST.iter().position(|&other| other == algorithm).unwrap_or(0) as u64;
+        crate::storage::sort_rows(&mut ranked, |(variant, _)| simplicity(variant.algorithm));
         crate::storage::sort_rows(&mut ranked, |(_, counted)| match counted {
             Some(Ok(tally)) => tally.io.total(),
             None => LAST - 1,
@@ -159,21 +165,9 @@ impl Comparison {
             .then(|| Point { io: joins::textbook(&scenario, &self.sizes).with_recursion, was_run: false })
     }
 
-    /// Of those that tie, the one that needs the least machinery.
     pub fn winner_at(&self, frames: u32) -> Option<Algorithm> {
-        use Algorithm::*;
-        let simplest_first = [
-            Hash,
-            BlockNestedLoop,
-            SortMerge,
-            GraceHash,
-            HybridHash,
-            IndexNestedLoop,
-            PageNestedLoop,
-            SimpleNestedLoop,
-        ];
         let costs =
-            simplest_first.into_iter().filter_map(|algorithm| Some((self.point(algorithm, frames)?.io, algorithm)));
+            SIMPLEST_FIRST.into_iter().filter_map(|algorithm| Some((self.point(algorithm, frames)?.io, algorithm)));
         costs.min_by_key(|&(io, _)| io).map(|(_, algorithm)| algorithm)
     }
 
@@ -181,7 +175,7 @@ impl Comparison {
     pub fn verdict(&self) -> Option<Phrase> {
         let ranked = self.ranked();
         let tallies: Vec<(Variant, Tally)> =
-            ranked.iter().filter_map(|&(variant, counted)| Some((variant, *counted?.as_ref().ok()?))).collect();
+            ranked.iter().filter_map(|&(variant, counted)| Some((variant, *counted?.as_ref().ok()?))).gather();
         ranked.iter().all(|(_, counted)| counted.is_some()).then_some(())?;
         if self.frames.is_empty() {
             let joins = || tallies.iter().filter(|(variant, _)| variant.algorithm != Algorithm::PrejoinedScan);
@@ -226,7 +220,7 @@ fn chart_frames(own: u32, most_pages: u64) -> Vec<u32> {
             (3.0 * libm::pow(f64::from(last) / 3.0, f64::from(point) / f64::from(CHART_POINTS - 1)) + 0.5) as u32;
         frames.max(limits::MIN_FRAMES + point).min(last)
     };
-    let mut frames: Vec<u32> = (0..CHART_POINTS).map(at).collect();
+    let mut frames: Vec<u32> = (0..CHART_POINTS).map(at).gather();
     frames.dedup();
     if let Err(after) = frames.binary_search(&own) {
         frames.insert(after, own);

@@ -66,9 +66,11 @@ pub fn expected_io(scenario: &Scenario) -> u64 {
 }
 
 /// A number with up to two decimals, in hundredths.
-pub fn parse_hundredths(text: &str) -> Option<u32> {
+pub fn parse_index_cost(text: &str) -> Option<u32> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    (fraction.len() <= 2 && text != ".").then(|| format!("{whole}{fraction:0<2}").parse().ok())?
+    (fraction.len() <= 2 && text != ".")
+        .then(|| format!("{whole}{fraction:0<2}").parse().ok())?
+        .filter(|&cost| cost <= 100 * MOST_INDEX_COST)
 }
 
 /// Where lecture notes commonly differ from the right formula.

@@ -1,6 +1,7 @@
 //! The decisions in a run that are worth predicting, each as a question whose answer is what the run did.
 
 use crate::cluster::Job;
+use crate::gather::Gather;
 use crate::joins::hybrid::RESIDENT;
 use crate::joins::{bloom, merge};
 use crate::narration::arithmetic;
@@ -57,9 +58,9 @@ pub fn before(run: &Run, step: u32) -> Moment<'_> {
 pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
     let (before, after) = (before(run, step), run.at(step));
     let asked = |prompt: Phrase, subjects: Vec<Spot>, choices: Vec<(Option<Thing>, Phrase)>, answer: usize| {
-        (choices.len() > 1).then(|| Question { step, prompt, veil: Veil { subjects, choices }, answer })
+        (choices.len() > 1).then_some(Question { step, prompt, veil: Veil { subjects, choices }, answer })
     };
-    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).collect::<Vec<_>>();
+    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).gather::<Vec<_>>();
     let event = after.event?;
     match event {
         Event::Compare { .. } | Event::Mark { .. } | Event::Rewind { .. } => {
@@ -75,7 +76,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
                 Some(right) => Ask::Pointers.with(&[&after.key(left), &after.key(right)]),
                 None => Ask::PointerPastEnd.with(&[&after.key(left)]),
             };
-            asked(prompt, [Some(left), right].into_iter().flatten().collect(), choices, answer)
+            asked(prompt, [Some(left), right].into_iter().flatten().gather(), choices, answer)
         }
         Event::Route { from, to }
             if after.hybrid_plan().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
@@ -113,9 +114,9 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             )
         }
         Event::BloomPass { at } | Event::Discard { at, .. } => {
-            let bits: Vec<u32> = bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).collect();
+            let bits: Vec<u32> = bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).gather();
             bits.iter().all(|&bit| bit < BITS_IN_VIEW).then_some(())?;
-            let bits: Vec<String> = bits.iter().map(u32::to_string).collect();
+            let bits: Vec<String> = bits.iter().map(u32::to_string).gather();
             let is_stopped = matches!(event, Event::Discard { .. });
             asked(
                 Ask::Bloom.with(&[&after.key(at), &bits.join(", ")]),
@@ -147,7 +148,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             asked(
                 Ask::Smallest.phrase(),
                 Vec::new(),
-                heads.iter().map(name).collect(),
+                heads.iter().map(name).gather(),
                 heads.iter().position(|&head| head == from)?,
             )
         }
@@ -159,7 +160,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             asked(
                 recap.then(Ask::Page.phrase()),
                 Vec::new(),
-                pages.iter().map(name).collect(),
+                pages.iter().map(name).gather(),
                 pages.iter().position(|&other| other == page)?,
             )
         }
@@ -194,7 +195,7 @@ fn run_heads(moment: &Moment, taken: Spot) -> Option<Vec<Spot>> {
         .iter()
         .filter_map(|frame| if let Frame::Holds(page) = frame { Some(page.pile) } else { None });
     let heads = held.map(|pile| pile.spot(moment.state.progress(pile).used));
-    let mut heads: Vec<Spot> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).collect();
+    let mut heads: Vec<Spot> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).gather();
     sort_rows(&mut heads, |head| head.pile.0.into());
     let ties = heads.iter().filter(|&&head| moment.run.row(head).key == moment.run.row(taken).key).count();
     (ties == 1 && heads.len() <= MOST_CHOICES as usize).then_some(heads)

@@ -3,6 +3,7 @@
 pub use super::questions::{Question, before};
 
 use super::questions::{self, KINDS};
+use crate::gather::Gather;
 use crate::run::Run;
 use crate::scenario::{Distribution, Generator, Scenario, Source, TableSpec};
 use crate::side::Both;
@@ -49,7 +50,7 @@ impl Quiz {
             }
         }
         sort_rows(&mut chosen, |&(step, _)| step.into());
-        let questions = chosen.into_iter().filter_map(|(step, spread)| questions::at(run, step, spread)).collect();
+        let questions = chosen.into_iter().filter_map(|(step, spread)| questions::at(run, step, spread)).gather();
         Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new() }
     }
 

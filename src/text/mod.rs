@@ -14,24 +14,34 @@ macro_rules! messages {
         }
 
         impl $crate::text::Message for $name {
-            fn text(self, language: $crate::text::Language) -> &'static str {
-                match language {
-                    $crate::text::Language::English => match self { $($name::$variant => $template,)* },
-                    $crate::text::Language::Korean => self.korean(),
-                }
+            fn entry(self) -> (&'static $crate::text::Catalogues, usize) {
+                const CATALOGUES: $crate::text::Catalogues = [catalogue!($($template)*), $name::KOREAN];
+                (&CATALOGUES, self as usize)
             }
         }
     };
 }
 
-/// Gives an enum of messages its Korean templates. The match is exhaustive, so a missing one does not compile.
+/// Gives an enum of messages its Korean templates. One that is missing or out of order does not compile.
 macro_rules! korean {
     ($name:ident { $($variant:ident => $template:literal,)* }) => {
         impl $crate::text::$name {
-            pub(in crate::text) fn korean(self) -> &'static str {
-                match self { $(Self::$variant => $template,)* }
-            }
+            pub(in crate::text) const KOREAN: $crate::text::Catalogue = {
+                let mut at = 0;
+                let order = [$(Self::$variant,)*];
+                while at < order.len() {
+                    match order[at] { $(Self::$variant)|* => assert!(order[at] as usize == at, "not in the English order") }
+                    at += 1;
+                }
+                catalogue!($($template)*)
+            };
         }
+    };
+}
+
+macro_rules! catalogue {
+    ($($template:literal)*) => {
+        $crate::text::Catalogue { joined: concat!($($template),*), lengths: &[$($template.len() as u16),*] }
     };
 }
 
@@ -41,7 +51,7 @@ mod particle;
 mod phrase;
 
 pub use english::*;
-pub use phrase::{Fill, Message, Phrase, grouped, hundredths, tenths};
+pub use phrase::{Catalogue, Catalogues, Fill, Message, Phrase, grouped, hundredths, tenths};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {

@@ -4,20 +4,47 @@
 //! agrees with it, and `{0~이/가}` is the Korean particle that agrees with the value. Values are never read as markup.
 
 use super::{Language, particle};
-use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::rc::Rc;
 
-/// A message that is not yet in any one language.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Phrase {
-    templates: [Cow<'static, str>; Language::ALL.len()],
-    values: Vec<Value>,
+/// The templates of one enum in one language, end to end, which downloads smaller than a table of slices.
+#[derive(Debug, PartialEq)]
+pub struct Catalogue {
+    pub joined: &'static str,
+    pub lengths: &'static [u16],
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub type Catalogues = [Catalogue; Language::ALL.len()];
+
+impl Catalogue {
+    fn template(&self, index: usize) -> &'static str {
+        let start: usize = self.lengths[..index].iter().map(|&length| usize::from(length)).sum();
+        &self.joined[start..start + usize::from(self.lengths[index])]
+    }
+}
+
+/// A message that is not yet in any one language.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Phrase(Rc<([&'static str; Language::ALL.len()], Vec<Value>)>);
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Text(String),
     Phrase(Phrase),
+}
+
+/// A phrase leaves the worker as its text in each language.
+impl Serialize for Phrase {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.plain(Language::English), self.plain(Language::Korean)).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Phrase {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Phrase, D::Error> {
+        let (english, korean): (String, String) = Deserialize::deserialize(deserializer)?;
+        Ok(Phrase::new(["{0}", "{1}"], &[&english, &korean]))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,10 +54,15 @@ pub struct Span {
 }
 
 pub trait Message: Copy {
-    fn text(self, language: Language) -> &'static str;
+    fn entry(self) -> (&'static Catalogues, usize);
+
+    fn text(self, language: Language) -> &'static str {
+        let (catalogues, index) = self.entry();
+        catalogues[language as usize].template(index)
+    }
 
     fn with(self, values: &[&dyn Fill]) -> Phrase {
-        Phrase::new(Language::ALL.map(|language| self.text(language)), values)
+        Phrase::of(self.entry(), values)
     }
 
     fn phrase(self) -> Phrase {
@@ -41,12 +73,17 @@ pub trait Message: Copy {
 impl Phrase {
     #[inline(never)]
     fn new(templates: [&'static str; Language::ALL.len()], values: &[&dyn Fill]) -> Phrase {
-        Phrase { templates: templates.map(Cow::Borrowed), values: values.iter().map(|value| value.fill()).collect() }
+        Phrase(Rc::new((templates, values.iter().map(|value| value.fill()).collect())))
+    }
+
+    #[inline(never)]
+    fn of(([english, korean], index): (&Catalogues, usize), values: &[&dyn Fill]) -> Phrase {
+        Phrase::new([english.template(index), korean.template(index)], values)
     }
 
     /// Notation that is the same in every language, such as a formula.
     pub fn notation(template: &'static str, values: &[&dyn Fill]) -> Phrase {
-        Phrase::new(Language::ALL.map(|_| template), values)
+        Phrase::new([template; Language::ALL.len()], values)
     }
 
     /// This sentence, then another.
@@ -65,7 +102,7 @@ impl Phrase {
     }
 
     fn write(&self, language: Language, mut strong: bool, spans: &mut Vec<Span>) {
-        let mut rest: &str = &self.templates[language as usize];
+        let mut rest: &str = self.0.0[language as usize];
         while let Some(at) = rest.find(['{', '*']) {
             append(spans, &rest[..at], strong);
             if rest[at..].starts_with('*') {
@@ -81,7 +118,7 @@ impl Phrase {
     }
 
     fn write_slot(&self, slot: &str, language: Language, strong: bool, spans: &mut Vec<Span>) {
-        let value = &self.values[usize::from(slot.as_bytes()[0] - b'0')];
+        let value = &self.0.1[usize::from(slot.as_bytes()[0] - b'0')];
         match (value, slot.as_bytes().get(1)) {
             (_, Some(b'~')) => append(spans, particle::agreeing(&value.plain(language), &slot[2..]), strong),
             (_, Some(_)) => {

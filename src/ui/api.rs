@@ -115,7 +115,7 @@ fn examples(_: JsValue) -> Answer {
             ("id", Json::Text(lesson.id.into())),
             ("title", Json::Text(lesson.title().plain(language()))),
         ]));
-        set(&example, "scenario", &JSON::parse(&lesson.scenario().to_value().to_string()).unwrap_or_default());
+        set(&example, "scenario", &JSON::parse(&lesson.scenario().to_json()).unwrap_or_default());
         example
     };
     Ok(crate::lessons::all().map(example).collect::<Array>().into())
@@ -131,9 +131,8 @@ fn load(value: JsValue) -> Answer {
     let lesson = crate::lessons::all().find(|lesson| lesson.scenario() == scenario);
     let (promise, settle) = promise();
     MODEL.with_borrow_mut(|model| {
-        model.write_address();
-        model.view = View::Watch;
         model.open(scenario, lesson);
+        model.show(View::Watch);
         match is_quick {
             true => settle(Ok(JsValue::UNDEFINED)),
             false => model.session.on_end = Some(Box::new(move |end| settle(end.map(|()| JsValue::UNDEFINED)))),

@@ -2,11 +2,14 @@
 
 use super::action::Action;
 use super::dispatch;
+use crate::gather::Gather;
 use crate::text::{Language, Message, Ui};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, HtmlDialogElement, Url};
+use web_sys::{
+    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlDialogElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url,
+};
 
 const LANGUAGE_KEY: &str = "joinscope.language";
 const THEME_KEY: &str = "joinscope.theme";
@@ -28,7 +31,7 @@ pub fn store(key: &str, value: &str) -> bool {
 }
 
 pub fn preferred_language() -> Language {
-    let spoken = window().navigator().languages().iter().filter_map(|tag| tag.as_string()).collect::<Vec<_>>();
+    let spoken = window().navigator().languages().iter().filter_map(|tag| tag.as_string()).gather::<Vec<_>>();
     recall(LANGUAGE_KEY).iter().chain(&spoken).find_map(|tag| Language::of_code(tag)).unwrap_or_default()
 }
 
@@ -99,7 +102,7 @@ pub fn picture_room(is_stage: bool, is_presenting: bool) -> Option<(i32, i32)> {
     let size = |id| document().get_element_by_id(id).map(|element| element.get_bounding_client_rect());
     let (picture, rem) = (size("picture")?, size("rem")?.width());
     let (width, height) = (picture.width(), picture.height());
-    if window().inner_width().ok()?.as_f64()? <= PHONE_WINDOW {
+    if is_phone() {
         return (width > 0.0).then_some((width as i32, PHONE_LINE_HEIGHT));
     }
     let least_width = if is_stage { LEAST_WIDTH } else { LEAST_WIDTH / 2.0 };
@@ -108,6 +111,21 @@ pub fn picture_room(is_stage: bool, is_presenting: bool) -> Option<(i32, i32)> {
         .min(width / least_width)
         .max(0.4);
     Some(((width / scale).max(least_width) as i32, (height / scale).max(LEAST_HEIGHT) as i32))
+}
+
+fn is_phone() -> bool {
+    window().inner_width().ok().and_then(|width| width.as_f64()).is_some_and(|width| width <= PHONE_WINDOW)
+}
+
+/// On a phone the stage is taller than the screen, so it scrolls to where the step happened.
+pub fn show_the_step() {
+    let lit = |selector| document().query_selector(selector).ok().flatten();
+    if let Some(shape) = is_phone().then(|| lit(".s-head").or_else(|| lit(".s-chip:is(.s-now, .s-trouble)"))).flatten()
+    {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        shape.scroll_into_view_with_scroll_into_view_options(&options);
+    }
 }
 
 pub fn copy(text: &str) {

@@ -4,6 +4,7 @@
 
 use super::action::Action;
 use super::dispatch;
+use crate::gather::Gather;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, HtmlInputElement, MouseEvent};
@@ -125,8 +126,13 @@ impl Node {
         self
     }
 
-    pub fn children(mut self, children: Vec<Node>) -> Node {
-        self.0.add_child(VList::with_children(children.into_iter().map(Html::from).collect(), None).into());
+    pub fn children(self, children: impl IntoIterator<Item = Node>) -> Node {
+        self.list(children.into_iter().gather())
+    }
+
+    #[inline(never)]
+    fn list(mut self, children: Vec<Node>) -> Node {
+        self.0.add_child(VList::with_children(children.into_iter().map(Html::from).gather(), None).into());
         self
     }
 

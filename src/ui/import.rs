@@ -3,6 +3,7 @@
 use super::action::{Action, Dialog};
 use super::dispatch;
 use super::model::Model;
+use crate::gather::Gather;
 use crate::scenario::import::{self, Separator, Sheet};
 use crate::scenario::{Cell, Edit, NoFiles, Scenario, Source, TableSpec, limits};
 use crate::side::Side;
@@ -117,7 +118,7 @@ impl Model {
                     .into_iter()
                     .zip(files)
                     .map(|(side, file)| Import::new(side, Some(file)))
-                    .collect();
+                    .gather();
                 self.preview();
             }
             ImportAction::Accept => self.accept(),
@@ -140,7 +141,7 @@ impl Model {
                         self.imports.clear();
                         self.open(scenario, None);
                     }
-                    Err(refusal) => import.sheet = Some(Err(*refusal.message)),
+                    Err(refusal) => import.sheet = Some(Err(refusal.message)),
                 };
             }
             ImportAction::Text(Some(text)) => import.text = text,
@@ -182,7 +183,7 @@ impl Model {
 }
 
 pub fn files(list: Option<FileList>) -> Vec<File> {
-    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect()
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).gather()
 }
 
 /// The table whose card an event happened in.

@@ -4,6 +4,7 @@
 //! it never writes over earlier ones.
 
 use super::browser;
+use crate::gather::Gather;
 use crate::scenario::{NoFiles, Scenario};
 use crate::side::Side;
 
@@ -21,16 +22,21 @@ pub struct Library {
 }
 
 fn stored() -> Vec<String> {
-    browser::recall(KEY).unwrap_or_default().lines().map(String::from).collect()
+    browser::recall(KEY).unwrap_or_default().lines().map(String::from).gather()
 }
 
 fn line_of(scenario: &Scenario) -> Option<String> {
-    (scenario.listed_rows() <= MOST_ROWS).then(|| scenario.to_value().to_string())
+    (scenario.listed_rows() <= MOST_ROWS).then(|| scenario.to_json())
 }
 
 impl Library {
     pub fn is_own(&self) -> bool {
         self.own.is_some()
+    }
+
+    /// The next tables that are saved go beside the present ones.
+    pub fn start_anew(&mut self) {
+        self.own = None;
     }
 
     /// Another tab may have saved since.
@@ -41,7 +47,7 @@ impl Library {
             let name = name.or_else(|| Scenario::from_json(&line, &NoFiles).ok().as_ref().map(title))?;
             Some((line, name))
         };
-        self.listed = stored().into_iter().filter_map(named).collect();
+        self.listed = stored().into_iter().filter_map(named).gather();
     }
 
     pub fn open(&self, at: usize) -> Option<Scenario> {

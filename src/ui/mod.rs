@@ -3,6 +3,8 @@
 mod action;
 mod api;
 mod browser;
+mod comparing;
+mod editing;
 mod html;
 mod import;
 mod keys;
@@ -55,7 +57,9 @@ fn listen(target: &web_sys::EventTarget, kind: &'static str, act: fn(&web_sys::E
         .forget();
 }
 
-struct App;
+struct App {
+    step_in_view: u32,
+}
 
 impl Component for App {
     type Message = ();
@@ -63,7 +67,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> App {
         REDRAW.with(|redraw| _ = redraw.set(context.link().callback(|()| ())));
-        App
+        App { step_in_view: 0 }
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
@@ -78,6 +82,10 @@ impl Component for App {
         };
         if let Some(room) = MODEL.with_borrow(changed) {
             dispatch(Action::Room(room));
+        }
+        let step = MODEL.with_borrow(|model| model.session.step);
+        if std::mem::replace(&mut self.step_in_view, step) != step {
+            browser::show_the_step();
         }
     }
 }

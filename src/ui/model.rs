@@ -1,36 +1,31 @@
 //! The page's state, and the one reducer that changes it.
 
-use super::action::{Action, Change, Dialog, Download};
+use super::action::{Action, Dialog, Download};
+use super::editing::Earlier;
 use super::import::Import;
 use super::library::Library;
 use super::navigation::Navigation;
-use super::session::{Landing, Session};
-use super::worker::{self, Job, Reply, Task, Worker};
+use super::session::Session;
+use super::worker::Worker;
 use super::{browser, dispatch, svg};
 use crate::address::View;
-use crate::joins::Sizes;
 use crate::lessons::{self, Lesson};
-use crate::scenario::{Algorithm, Distribution, Edit, Generator, Scenario};
 use crate::side::{Both, Side};
 use crate::study::compare::Comparison;
 use crate::study::homework::Question;
 use crate::study::quiz::{self, Quiz};
-use crate::tables::Tables;
-use crate::text::{Language, Message, Phrase, Ui};
+use crate::text::{Language, Phrase};
 use crate::trace::Stride;
 use gloo::timers::callback::Interval;
 
 /// Each speed's name, and its milliseconds a step.
 pub const SPEEDS: [(&str, u32); 5] = [("½×", 3_000), ("1×", 1_500), ("2×", 750), ("5×", 300), ("30×", 50)];
-const UNDO_STEPS: usize = 100;
-/// Undo keeps fewer steps of larger tables.
-const UNDO_ROWS: usize = 2_000_000;
 
 pub struct Model {
     pub session: Session,
     pub navigation: Navigation,
     pub library: Library,
-    pub undo: Vec<(Scenario, Option<&'static Lesson>)>,
+    pub undo: Vec<Earlier>,
 
     pub view: View,
     pub dialog: Option<Dialog>,
@@ -56,6 +51,7 @@ pub struct Model {
     pub seed: u32,
     pub quiz: Option<Quiz>,
     pub comparison: Option<Comparison>,
+    pub compares_cluster: bool,
     pub counting: Option<Worker>,
     /// A homework question that is too large to run.
     pub too_large: Option<Question>,
@@ -90,6 +86,7 @@ impl Model {
             seed: 0,
             quiz: None,
             comparison: None,
+            compares_cluster: false,
             counting: None,
             too_large: None,
             index_cost: None,
@@ -134,8 +131,8 @@ impl Model {
             }
             Action::Seek(_) => {}
             Action::Stride(stride) => self.stride = stride,
-            Action::TogglePlay if self.playing.take().is_none() => self.play(),
-            Action::TogglePlay => {}
+            Action::TogglePlay if self.playing.is_none() => self.play(),
+            Action::TogglePlay => self.playing = None,
             Action::Speed(speed) => {
                 self.speed = speed;
                 self.playing.take().into_iter().for_each(|_| self.play());
@@ -160,19 +157,13 @@ impl Model {
             Action::RunAgain => self.session.run_again(),
             Action::RunReply(reply) => self.session.hear(reply),
 
-            Action::Compare { on_cluster } => self.compare(on_cluster),
+            Action::Compare { on_cluster } => (self.compares_cluster, self.comparison) = (on_cluster, None),
             Action::CompareReply(reply) => self.hear_count(reply),
             Action::OpenVariant(variant) => {
-                self.view = View::Watch;
                 self.open(variant.of(&self.session.scenario), self.lesson());
+                self.show(View::Watch);
             }
-            Action::Homework(question) => {
-                if question.can_run() {
-                    self.remember();
-                    self.start(question.scenario(&self.session.scenario), None, Landing::Step(0));
-                }
-                self.too_large = Some(question).filter(|question| !question.can_run());
-            }
+            Action::Homework(question) => self.set_homework(question),
             Action::IndexCost(cost) => self.index_cost = cost,
             Action::GuessTotal(total) => self.quiz.iter_mut().for_each(|quiz| quiz.guess_total(total)),
             Action::Answer(choice) => self.quiz.iter_mut().for_each(|quiz| quiz.answer(choice)),
@@ -189,13 +180,13 @@ impl Model {
     }
 
     /// Brings what follows from the state into line with it.
-    pub fn settle(&mut self) {
+    fn settle(&mut self) {
         if let (View::Predict, Some(run)) = (self.view, self.session.run()) {
             let step = self.quiz.get_or_insert_with(|| Quiz::new(run, self.seed)).step(run);
             self.session.step = step;
         }
         if self.view == View::Compare && self.comparison.is_none() {
-            self.compare(self.session.scenario.algorithm.on_cluster());
+            self.compare();
         }
         self.keep_address();
     }
@@ -206,9 +197,8 @@ impl Model {
 
     pub fn show(&mut self, view: View) {
         (self.view, self.quiz, self.playing, self.too_large, self.peek) = (view, None, None, None, None);
-        if view != View::Compare {
-            (self.comparison, self.counting) = (None, None);
-        }
+        (self.comparison, self.counting) = (None, None);
+        self.compares_cluster = self.session.scenario.algorithm.on_cluster();
     }
 
     fn step(&mut self, forward: bool, stride: Stride) {
@@ -231,124 +221,9 @@ impl Model {
         }
     }
 
-    /// Starts on something else, as a new entry in the browser's history.
-    pub fn open(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>) {
-        self.write_address();
-        self.navigation.add_entry();
-        self.remember();
-        (self.dialog, self.playing, self.too_large, self.seed) = (None, None, None, 0);
-        self.start(scenario, lesson, Landing::Step(0));
-        self.library.recognise(&self.session.scenario);
-    }
-
-    pub fn start(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, landing: Landing) {
-        (self.quiz, self.comparison, self.counting, self.message, self.peek) = (None, None, None, None, None);
-        self.navigation.forget_link();
-        self.session.start(scenario, lesson, landing);
-    }
-
-    /// Runs a changed scenario from the same place. Changed data makes the tables the user's own.
-    pub fn replace(&mut self, scenario: Scenario, changes_data: bool) {
-        let (before, lesson) = (self.session.run().map(|run| run.outcome.io.total()), self.lesson());
-        let same_algorithm = scenario.algorithm == self.session.scenario.algorithm;
-        let landing = if same_algorithm && !changes_data { self.session.place() } else { Landing::Step(0) };
-        if changes_data && lesson.is_some() {
-            self.write_address();
-            self.navigation.add_entry();
-        }
-        let total_before = before.or(self.session.total_before).filter(|_| !changes_data);
-        self.remember();
-        self.start(scenario, lesson.filter(|_| !changes_data), landing);
-        self.session.total_before = total_before;
-        if (changes_data || self.library.is_own()) && !self.library.save(&self.session.scenario) {
-            self.message = Some(Ui::CannotSave.phrase());
-        }
-    }
-
-    fn change(&mut self, change: Change) {
-        let mut scenario = self.session.scenario.clone();
-        let changes_data =
-            matches!(&change, Change::Table(_, edit) if edit.changes_data()) || matches!(change, Change::Generate);
-        let edited = match change {
-            Change::Table(side, edit) => scenario.tables[side].edit(edit),
-            Change::Generate => Side::BOTH.into_iter().try_for_each(|side| {
-                let generator = Generator {
-                    keys: Distribution::Uniform,
-                    seed: 1 + side as u64,
-                    offset: 1,
-                    ..Generator::cycle(side.pick(8, 10), 8)
-                };
-                scenario.tables[side].edit(Edit::Generate(generator))
-            }),
-            other => Ok(scenario = changed(scenario, other)),
-        };
-        match edited {
-            Ok(()) if scenario == self.session.scenario => {}
-            Ok(()) => self.replace(scenario, changes_data),
-            Err(message) => self.message = Some(message),
-        }
-    }
-
-    fn remember(&mut self) {
-        self.undo.push((self.session.scenario.clone(), self.lesson()));
-        let listed = |(scenario, _): &(Scenario, _)| scenario.listed_rows();
-        while self.undo.len() > UNDO_STEPS
-            || self.undo.len() > 1 && self.undo.iter().map(listed).sum::<usize>() > UNDO_ROWS
-        {
-            self.undo.remove(0);
-        }
-    }
-
-    fn undo(&mut self) {
-        let Some((scenario, lesson)) = self.undo.pop() else { return };
-        let shares_a_table = Side::BOTH.iter().any(|&side| {
-            Side::BOTH.iter().any(|&other| scenario.tables[side].source == self.session.scenario.tables[other].source)
-        });
-        self.draft = None;
-        self.start(scenario, lesson, Landing::Step(0));
-        // Undoing an edit is an edit; undoing the opening of other tables must not save over these.
-        if self.library.is_own() && lesson.is_none() && shares_a_table {
-            self.library.save(&self.session.scenario);
-        } else {
-            self.library.recognise(&self.session.scenario);
-        }
-    }
-
-    fn compare(&mut self, on_cluster: bool) {
-        let scenario = &self.session.scenario;
-        let sizes = self
-            .session
-            .run()
-            .map(|run| Sizes::of(&run.tables))
-            .or_else(|| Some(Sizes::of(&Tables::new(scenario).ok()?)));
-        self.counting = None;
-        self.comparison = sizes.map(|sizes| Comparison::plan(scenario.clone(), sizes, on_cluster));
-        let Some(comparison) = &mut self.comparison else { return };
-        if worker::is_quick(scenario) {
-            comparison.counts = comparison.variants.iter().map(|variant| variant.count(scenario, &|_| ())).collect();
-        } else {
-            let job = Job::new(scenario, Task::Count(comparison.variants.clone()));
-            self.counting = Some(Worker::start(&job, Box::new(|reply| dispatch(Action::CompareReply(reply)))));
-        }
-    }
-
-    fn hear_count(&mut self, reply: Reply) {
-        let Some(comparison) = &mut self.comparison else { return };
-        match reply {
-            Reply::Progress(io) => comparison.counted_so_far = io,
-            Reply::Counted(counted) => comparison.counts.push(counted),
-            _ => comparison.counts.resize(comparison.variants.len(), Err(worker::failure())),
-        }
-        if comparison.is_done() {
-            self.counting = None;
-        }
-    }
-
     fn save(&self, download: Download) {
         let (name, kind, text) = match (download, self.session.run()) {
-            (Download::Scenario, _) => {
-                ("scenario.json", "application/json", Some(self.session.scenario.to_value().to_string()))
-            }
+            (Download::Scenario, _) => ("scenario.json", "application/json", Some(self.session.scenario.to_json())),
             (Download::Stage, _) => ("stage.svg", "image/svg+xml", svg::standalone()),
             (Download::Result, run) => ("result.csv", "text/csv", run.map(crate::download::csv)),
         };
@@ -356,29 +231,4 @@ impl Model {
             browser::download(&format!("joinscope-{name}"), kind, &text);
         }
     }
-}
-
-fn changed(mut scenario: Scenario, change: Change) -> Scenario {
-    match change {
-        Change::Algorithm(algorithm) => {
-            scenario = scenario.under(algorithm);
-            if matches!(algorithm, Algorithm::BucketMap | Algorithm::SortMergeBucket) {
-                Side::BOTH.into_iter().for_each(|side| _ = scenario.tables[side].buckets.get_or_insert(2));
-            }
-        }
-        Change::Frames(frames) => scenario = scenario.with_frames(frames),
-        Change::RowsPerPage(rows) => Side::BOTH.into_iter().for_each(|side| scenario.tables[side].rows_per_page = rows),
-        Change::Setting(setting, value) => {
-            // A setting that is back at its default is as if it had never been given.
-            scenario.options.set(setting, None);
-            if scenario.value(setting) != value
-                || setting == crate::scenario::Setting::Partitions && scenario.algorithm == Algorithm::HybridHash
-            {
-                scenario.options.set(setting, Some(value));
-            }
-        }
-        Change::Swap => std::mem::swap(&mut scenario.tables.left, &mut scenario.tables.right),
-        Change::Table(..) | Change::Generate => {}
-    }
-    scenario
 }

@@ -4,7 +4,7 @@ use super::action::Action;
 use super::model::Model;
 use super::session::{Course, Landing};
 use super::{browser, dispatch};
-use crate::address::{Address, Subject};
+use crate::address::{Address, Subject, View};
 use crate::lessons;
 use crate::scenario::{Refusal, Scenario, limits, link};
 use crate::text::{Message, Problem, Ui};
@@ -52,6 +52,7 @@ impl Model {
             step,
             view: self.view,
             seed: self.seed,
+            index_cost: self.index_cost.filter(|_| self.view == View::Homework),
             language: Some(self.language),
             embed: self.is_embedded,
         }
@@ -75,17 +76,18 @@ impl Model {
         let address = Address::parse(&browser::fragment());
         (self.language, self.is_embedded) = (address.language.unwrap_or(self.language), address.embed);
         (self.dialog, self.draft, self.seed, self.navigation.pause) = (None, None, address.seed, None);
-        self.show(address.view);
+        self.index_cost = address.index_cost;
+        self.undo.clear();
         match self.subject(&address) {
             Ok((scenario, lesson)) => self.start(scenario, lesson, Landing::Step(address.step)),
             Err(refusal) => {
                 self.start(lessons::opening().scenario(), Some(lessons::opening()), Landing::Step(0));
-                self.message = Some(*refusal.message);
+                self.message = Some(refusal.message);
                 // The link may only be from a newer release, so Back still has it.
                 self.navigation.add_entry();
             }
         }
-        self.library.recognise(&self.session.scenario);
+        self.show(address.view);
     }
 
     fn subject(&mut self, address: &Address) -> Result<(Scenario, Option<&'static lessons::Lesson>), Refusal> {

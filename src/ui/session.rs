@@ -41,6 +41,8 @@ pub enum Course {
     Changed,
 }
 
+type OnEnd = Box<dyn FnOnce(Result<(), Refusal>)>;
+
 pub struct Session {
     pub scenario: Scenario,
     pub lesson: Option<(&'static Lesson, Course)>,
@@ -52,7 +54,7 @@ pub struct Session {
     /// The total IO before the last change of a setting.
     pub total_before: Option<u64>,
     /// Hears how the run that is under way ends.
-    pub on_end: Option<Box<dyn FnOnce(Result<(), Refusal>)>>,
+    pub on_end: Option<OnEnd>,
     landing: Landing,
 }
 
@@ -78,7 +80,7 @@ impl Session {
     /// Why there is no run to show.
     pub fn excuse(&self) -> Phrase {
         match &self.status {
-            Status::Refused(refusal) => (*refusal.message).clone(),
+            Status::Refused(refusal) => refusal.message.clone(),
             Status::Running { .. } => Ui::Running.phrase(),
             _ => Ui::Cancelled.phrase(),
         }

@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::html::{Node, tag};
+use crate::gather::Gather;
 use crate::stage::{Align, Form, Scene, Shape, Target};
 use crate::study::compare::Variant;
 use gloo::utils::{document, window};
@@ -46,7 +47,7 @@ pub fn scene(scene: Scene, name: String) -> Node {
         .on(ListenerKind::onfocusin, Box::new(peek))
         .on(ListenerKind::onmouseout, Box::new(|_| Some(Action::Peek(None))))
         .on(ListenerKind::onfocusout, Box::new(|_| Some(Action::Peek(None))))
-        .children(scene.shapes.into_iter().map(keyed).collect())
+        .children(scene.shapes.into_iter().map(keyed))
 }
 
 fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
@@ -92,7 +93,7 @@ fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
         node = node.on_click(action).on(ListenerKind::onkeydown, Box::new(on_key));
     }
     // The prefix keeps the page's own classes off the shapes.
-    node.attr("class", class.iter().filter(|name| !name.is_empty()).flat_map(|name| ["s-", name, " "]).collect())
+    node.attr("class", class.iter().filter(|name| !name.is_empty()).flat_map(|name| ["s-", name, " "]).gather())
 }
 
 fn action(target: Target) -> Action {

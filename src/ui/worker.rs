@@ -38,7 +38,7 @@ pub struct Job {
 
 impl Job {
     pub fn new(scenario: &Scenario, task: Task) -> Job {
-        Job { scenario: scenario.to_value().to_string(), task }
+        Job { scenario: scenario.to_json(), task }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Horizontal bands, one for each task or partition, as many as fit around the one at work.
 
+use crate::gather::Gather;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::Painter;
@@ -30,7 +31,7 @@ impl Painter<'_> {
             rect.cut_top(BAND_GAP);
             (at, band)
         };
-        shown.clone().zip(heights(unit)).map(band).collect()
+        shown.clone().zip(heights(unit)).map(band).gather()
     }
 
     /// Draws a band's backing, and returns the room in it.

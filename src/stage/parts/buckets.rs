@@ -1,5 +1,6 @@
 //! A hash table as buckets with their chains, and a Bloom filter as its bits.
 
+use crate::gather::Gather;
 use crate::joins::bloom;
 use crate::run::BLOOM_BITS_SHOWN;
 use crate::scenario::Setting;
@@ -32,9 +33,9 @@ impl Painter<'_> {
             .first()
             .filter(|&&spot| self.run.row(spot).key > 0)
             .and_then(|&spot| self.moment.bucket_of(spot));
-        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.spot(at))).collect();
+        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.spot(at))).gather();
         let chain =
-            |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).collect::<Vec<_>>();
+            |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).gather::<Vec<_>>();
 
         let focus = now_bucket.filter(|_| self.veil.is_none()).or(homes[..rows as usize].last().copied().flatten());
         rect.h = rect.h.min(buckets.min(100) as i32 * 56);
@@ -87,7 +88,7 @@ impl Painter<'_> {
         );
         let tested: Vec<u32> = (self.now_rows.iter().filter(|_| is_tested))
             .flat_map(|&spot| bloom::bits_of(scenario, &self.run.tables, self.run.row(spot).key))
-            .collect();
+            .gather();
         let cells = area.cut_top(div_up(shown, across) * BIT);
         for bit in 0..shown {
             let cell = Rect::new(cells.x + bit % across * BIT, cells.y + bit / across * BIT, BIT - 3, BIT - 3);

@@ -1,5 +1,6 @@
 //! Pages and frames as small squares, for when there are too many to show their rows.
 
+use crate::gather::Gather;
 use crate::stage::canvas::{Canvas, Class, Form};
 use crate::stage::geometry::{Rect, div_up};
 use crate::stage::painter::{Painter, Place, Thing, page_rank, tint};
@@ -82,7 +83,7 @@ impl Painter<'_> {
         cells.draw(&mut self.canvas, rect, &held, ["cells", tint(pile.side), "held"]);
 
         let row_pages = self.now_rows.iter().map(|&spot| self.page_of(spot));
-        let pages: Vec<_> = self.now_page.into_iter().chain(row_pages).filter(|page| page.pile == id).collect();
+        let pages: Vec<_> = self.now_page.into_iter().chain(row_pages).filter(|page| page.pile == id).gather();
         if let Some(&page) = pages.first().filter(|page| page.number < written) {
             let cell = cells.cell(rect, page.number).inset(-2, -2);
             self.canvas.rect(cell, 3, ["ring", "", self.now]);

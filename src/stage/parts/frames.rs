@@ -1,6 +1,7 @@
 //! Memory: all B frames as a strip of cells, and the frames at work with their rows.
 
 use super::cells::{Cells, ranges};
+use crate::gather::Gather;
 
 use super::pages::{PAGE_EDGE, Rows, places};
 use crate::side::Side;
@@ -63,7 +64,7 @@ impl Painter<'_> {
         let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(5)) - u32::from(has_output);
         let frame = |at: usize| self.frames.get(at).copied().unwrap_or_default();
         let is_wanted = |&at: &usize| at < MOST_SLOTS || self.is_busy(frame(at));
-        (0..count as usize).filter(is_wanted).map(|at| Slot::of(frame(at))).collect()
+        (0..count as usize).filter(is_wanted).map(|at| Slot::of(frame(at))).gather()
     }
 
     /// The frame with the furthest page of a pile.

@@ -1,5 +1,6 @@
 //! R × S as a grid: which pairs of rows were ever compared, and in what order.
 
+use crate::gather::Gather;
 use crate::side::{Both, Side};
 use crate::stage::canvas::{HEADING, LINE, NOTE, outline};
 use crate::stage::geometry::Rect;
@@ -21,7 +22,7 @@ impl Painter<'_> {
         }
         let margin = self.widths.key.min(44) - 6;
         let size = ((rect.h / 2 - 2 * LINE) / down).min((rect.w - margin) / across).clamp(3, 26);
-        let mut area = rect.cut_bottom(2 * LINE + 6 + size * down);
+        let mut area = rect.cut_bottom(2 * LINE + 6 + (size * down).max(14));
         let (mut compared, mut paths) = (Vec::new(), [String::new(), String::new(), String::new()]);
         let heading = area.cut_top(LINE + 6);
         let (mut top, side_margin) = (area.cut_top(LINE), area.cut_left(margin));
@@ -42,7 +43,7 @@ impl Painter<'_> {
         }
         if self.moment.state.phase == Some(Phase::Loops) && (down * across) as u32 <= LONGEST_TRAIL {
             sort_rows(&mut compared, |&(step, _)| step.into());
-            let points: Vec<_> = compared.iter().map(|&(_, point)| point).collect();
+            let points: Vec<_> = compared.iter().map(|&(_, point)| point).gather();
             self.canvas.path(outline(if points.len() > 1 { "M L" } else { "M" }, &points), ["trail", "", ""]);
         }
         if let Some(cell) = self.moment.event.and_then(|event| grid.cell_of(event, &self.moment.state)) {
@@ -58,7 +59,7 @@ impl Painter<'_> {
             let style = NOTE.middle().tinted(tint(Some(side)));
             let keys: Vec<String> = (walked[side].iter().filter(|_| is_exact))
                 .flat_map(|pile| (0..count as u32).map(|at| self.moment.key(pile.spot(at))))
-                .collect();
+                .gather();
             let label = |at: i32| {
                 side.pick(
                     Rect::new(strip.x, strip.y + at * size, margin - 3, size),
@@ -68,7 +69,7 @@ impl Painter<'_> {
             if size >= 15 && !keys.is_empty() && keys.iter().all(|key| style.width(key) <= label(0).w) {
                 keys.iter().zip(0..).for_each(|(key, at)| _ = self.canvas.text(label(at), key, style));
             } else {
-                let (rect, text) = side.pick((Rect { h: LINE, ..strip }, "r↓"), (Rect { w: 34, ..strip }, "s →"));
+                let (rect, text) = side.pick((Rect { h: 14, ..strip }, "r↓"), (Rect { w: 34, ..strip }, "s →"));
                 self.canvas.text(rect, text, style);
             }
         }

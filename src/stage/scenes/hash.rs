@@ -1,6 +1,7 @@
 //! Build and probe: on whole tables, or on one pair of partitions.
 
 use super::partition_tree;
+use crate::gather::Gather;
 use crate::joins::Fate;
 use crate::side::Side;
 use crate::stage::geometry::Rect;
@@ -40,7 +41,7 @@ pub fn draw_pair(painter: &mut Painter) {
 
     let mut inner = painter.memory_panel(memory);
     let tables: Vec<PileId> =
-        painter.run.outcome.details.inputs.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
+        painter.run.outcome.details.inputs.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).gather();
     match painter.moment.pair() {
         Some(pair) if pair.fate == Fate::Join && painter.moment.state.table.is_some() => {
             let (build, probe) = (pair.piles[pair.smaller()], pair.piles[pair.smaller().other()]);

@@ -1,5 +1,6 @@
 //! Index nested loop: the B+ tree above the data pages, with the path of the current lookup.
 
+use crate::gather::Gather;
 use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::{Rect, window};
@@ -42,7 +43,7 @@ pub fn draw(painter: &mut Painter) {
     if !is_building {
         painter.output_frame(&mut inner);
     }
-    let piles: Vec<PileId> = details.index.iter().copied().chain([inputs.left, inputs.right]).collect();
+    let piles: Vec<PileId> = details.index.iter().copied().chain([inputs.left, inputs.right]).gather();
     painter.cursors.clear();
     painter.cursors.extend(piles.iter().map(|pile| pile.spot(0)));
     painter.slots(inner, painter.numbered_slots(!is_building), painter.most_places(&piles));
@@ -148,7 +149,7 @@ fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
         let line = |&(from, to, _): &(Rect, Rect, bool)| {
             outline("M L", &[(from.mid_x(), from.bottom() + 4), (to.mid_x(), to.y)])
         };
-        let path = edges.iter().filter(|edge| edge.2 == on_path).map(line).collect();
+        let path = edges.iter().filter(|edge| edge.2 == on_path).map(line).gather();
         painter.canvas.path(path, ["wire", "", if on_path { "now" } else { "" }]);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{map_join, pipeline, reduce, shuffle, walk};
 use crate::cluster::{Operator, SparkPlan, TaskKind};
+use crate::gather::Gather;
 use crate::joins::Hasher;
 use crate::scenario::Strategy;
 use crate::side::{Both, Side};
@@ -149,7 +150,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
         shown[side] = sorted.filter(|_| rows(sorted) > 0).or(fetched[side]);
     }
     painter.load_bar(title, load);
-    let piles: Vec<PileId> = [shown.left, shown.right, table].into_iter().flatten().collect();
+    let piles: Vec<PileId> = [shown.left, shown.right, table].into_iter().flatten().gather();
     for (&pile, column) in piles.iter().zip(0..) {
         let mut rect = inner.column(column, piles.len() as i32, if table.is_some() { 18 } else { 8 });
         if Some(pile) == table {
@@ -164,7 +165,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
         }
         painter.whole_list(rect, pile);
     }
-    [fetched.left, fetched.right].into_iter().flatten().collect()
+    [fetched.left, fetched.right].into_iter().flatten().gather()
 }
 
 /// While one partition's merge is open, the others fold into tabs.

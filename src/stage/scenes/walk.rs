@@ -1,5 +1,6 @@
 //! Two pointers walking two tables: the merge with its mark and rewind, and the nested loops.
 
+use crate::gather::Gather;
 use crate::side::{Both, Side};
 use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
@@ -92,7 +93,7 @@ fn height_of(painter: &Painter, spot: Spot, column: Rect) -> i32 {
         .chips_of(spot.pile)
         .into_iter()
         .filter(|(_, chip)| chip.x < column.right() && chip.y < column.bottom())
-        .collect();
+        .gather();
     match (chips.iter().find(|(at, _)| *at == spot.at), chips.first(), chips.last()) {
         (Some((_, chip)), ..) => chip.mid_y(),
         (_, Some((first, chip)), _) if spot.at < *first => chip.y - 12,
@@ -149,9 +150,11 @@ fn mark_and_rewind(painter: &mut Painter, mark: Spot, column: Rect, margin: Rect
         .path(outline("M C", &[(x, start), (far, start + 14), (far, y - 8), (x + 18, y)]), ["arrow", "", "rewind"]);
     painter.canvas.triangle((x, y), -22, ["head", "", "now"]);
 
-    let mut words =
-        Rect::new(margin.x, if low + 66 <= margin.bottom() { low + 14 } else { y.min(start) - 86 }, margin.w + 8, 52);
-    painter.canvas.text(Rect::new(x, y.min(start) - 34, margin.w, LINE), &label, TITLE);
+    let (high, fits_below) = (y.min(start), low + 66 <= margin.bottom());
+    let mut words = Rect::new(x + 1, if fits_below { low + 14 } else { (high - 86).max(margin.y) }, margin.w + 4, 52);
+    if fits_below || words.bottom() <= high - 34 {
+        painter.canvas.text(Rect::new(x, high - 34, margin.w, LINE), &label, TITLE);
+    }
     let rewind = painter.say(Label::Rewind, &[]);
     let style = if BIG.width(&rewind) <= words.w { BIG } else { TITLE };
     painter.canvas.text(words.cut_top(30), &rewind, style.tinted("now"));

@@ -39,7 +39,7 @@ pub fn view(model: &Model) -> Node {
     let controls = &controls[..if on_cluster { 5 } else { 3 }];
     let toolbar = div("toolbar")
         .child(div("tabs").child(tab(false, Study::OneMachine)).child(tab(true, Study::Cluster)))
-        .children(controls.iter().map(|&control| settings::control(model, control)).collect());
+        .children(controls.iter().map(|&control| settings::control(model, control)));
     let cards = if on_cluster {
         div("cards").child(cluster(model, comparison))
     } else {
@@ -103,17 +103,17 @@ fn bars(model: &Model, comparison: &Comparison) -> Node {
     super::widgets::card("card", model.tell(Study::Ranked, &[&left, &right, &base.frames]))
         .child(
             div("legend")
-                .children(keys.map(|(class, name)| span(class, model.say(name))).into())
+                .children(keys.map(|(class, name)| span(class, model.say(name))))
                 .child(span("badge", model.say(Study::SortedMark)))
                 .child(span("", model.say(Study::SortedOutput))),
         )
-        .child(div("ranks").children(ranked.iter().map(bar).collect()))
+        .child(div("ranks").children(ranked.iter().map(bar)))
 }
 
 fn chart(model: &Model, comparison: &Comparison) -> Node {
     let keys = [("key run", Study::WasRun), ("key unrun", Study::FromFormula)];
     super::widgets::card("card", model.say(Study::Chart))
-        .child(div("legend").children(keys.map(|(class, name)| span(class, model.say(name))).into()))
+        .child(div("legend").children(keys.map(|(class, name)| span(class, model.say(name)))))
         .child(model.picture(model.say(Study::Chart), &|room| chart::draw(comparison, room)))
 }
 
@@ -130,11 +130,11 @@ fn cluster(model: &Model, comparison: &Comparison) -> Node {
             let bar = div("track").child(sized("reads", "width", measure(tally), most(&ranked, measure)));
             tag("td", "").child(div("cost").child(tag("b", "").text(grouped(measure(tally) as i64))).child(bar))
         };
-        row.children(CLUSTER_COSTS.map(cost).into())
+        row.children(CLUSTER_COSTS.map(cost))
     };
-    let head = tag("tr", "").child(heading(Study::Join)).children(CLUSTER_COSTS.map(|(name, _)| heading(name)).into());
+    let head = tag("tr", "").child(heading(Study::Join)).children(CLUSTER_COSTS.map(|(name, _)| heading(name)));
     let table = tag("table", "costs")
         .child(tag("thead", "").child(head))
-        .child(tag("tbody", "").children(ranked.iter().map(row).collect()));
+        .child(tag("tbody", "").children(ranked.iter().map(row)));
     tag("section", "card").child(table)
 }

@@ -1,6 +1,7 @@
 //! Stepping, playing, and the timeline.
 
 use super::widgets::choose;
+use crate::gather::Gather;
 use crate::narration::names;
 use crate::run::Run;
 use crate::text::Ui;
@@ -48,9 +49,9 @@ fn along(run: &Run, step: u32) -> u64 {
 /// Path data for the IOs and for the rewinds.
 pub fn timeline_marks(run: &Run) -> [AttrValue; 2] {
     [(&run.timeline.io_steps, " 14v6"), (&run.timeline.rewinds, " 7v0")].map(|(steps, mark)| {
-        let mut places: Vec<u64> = steps.iter().map(|&step| along(run, step)).collect();
+        let mut places: Vec<u64> = steps.iter().map(|&step| along(run, step)).gather();
         places.dedup();
-        places.iter().map(|x| format!("M{x}{mark}")).collect::<String>().into()
+        places.iter().map(|x| format!("M{x}{mark}")).gather::<String>().into()
     })
 }
 
@@ -85,7 +86,7 @@ fn timeline(model: &Model, run: &Run) -> Node {
     let last = f64::from(run.last_step());
     let seek = move |event: &_| Some(Action::Seek((js_sys::parse_float(&value_of(event)) * last + 0.5) as u32));
     div("timeline")
-        .child(div("phases").fixed("aria-hidden", "true").children(phases.iter().enumerate().map(phase).collect()))
+        .child(div("phases").fixed("aria-hidden", "true").children(phases.iter().enumerate().map(phase)))
         .child(marks.fixed("aria-hidden", "true"))
         .child(slider.on(ListenerKind::oninput, Box::new(seek)))
 }

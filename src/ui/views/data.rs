@@ -2,6 +2,7 @@
 
 use super::generator;
 use super::widgets::{CLOSE, choose, chooser, labelled, switch};
+use crate::gather::Gather;
 use crate::scenario::{Edit, Grid, Source, limits};
 use crate::side::Side;
 use crate::text::{Data, Ui};
@@ -20,7 +21,7 @@ const LIVE_ROWS: usize = 2_000;
 
 pub fn view(model: &Model) -> Node {
     let saved = &model.library.listed;
-    let names = [model.say(Data::Saved)].into_iter().chain(saved.iter().map(|(_, name)| name.clone())).collect();
+    let names = [model.say(Data::Saved)].into_iter().chain(saved.iter().map(|(_, name)| name.clone())).gather();
     let saved_list = choose(names, 0, Box::new(|at| at.checked_sub(1).map_or(Action::Redraw, Action::OpenSaved)));
     let toolbar = div("toolbar")
         .child(button("", Action::Undo).flag("disabled", model.undo.is_empty()).text(model.say(Data::Undo)))
@@ -29,9 +30,7 @@ pub fn view(model: &Model) -> Node {
         // A new list each time, so that it goes back to its heading.
         .children(
             (!saved.is_empty())
-                .then(|| saved_list.key(model.undo.len().to_string()).attr("aria-label", model.say(Data::Saved)))
-                .into_iter()
-                .collect(),
+                .then(|| saved_list.key(model.undo.len().to_string()).attr("aria-label", model.say(Data::Saved))),
         );
     tag("aside", "data")
         .attr("aria-label", model.say(Ui::Data))
@@ -41,7 +40,7 @@ pub fn view(model: &Model) -> Node {
             Action::ToggleData,
         )))
         .child(toolbar)
-        .children(Side::BOTH.map(|side| table(model, side)).into())
+        .children(Side::BOTH.map(|side| table(model, side)))
 }
 
 pub fn file_input(model: &Model, side: Option<Side>) -> Node {
@@ -154,14 +153,11 @@ fn grid(model: &Model, side: Side, grid: &Grid) -> Node {
             .child(tool("↑", named(Data::MoveUp), row.checked_sub(1).map(Edit::MoveDown)))
             .child(tool("↓", named(Data::MoveDown), (row + 1 < grid.rows.len()).then_some(Edit::MoveDown(row))))
             .child(tool("×", named(Data::RemoveRow), Some(Edit::RemoveRow(row))));
-        tag("tr", "").children(columns.clone().map(cell).collect()).child(tools)
+        tag("tr", "").children(columns.clone().map(cell)).child(tools)
     };
     let table = tag("table", "")
-        .child(
-            tag("thead", "")
-                .child(tag("tr", "").children(columns.clone().map(heading).collect()).child(tag("td", "tools"))),
-        )
-        .child(tag("tbody", "").children(rows.clone().map(line).collect()));
+        .child(tag("thead", "").child(tag("tr", "").children(columns.clone().map(heading)).child(tag("td", "tools"))))
+        .child(tag("tbody", "").children(rows.clone().map(line)));
 
     let page = |sign: &str, name: Data, to: Option<usize>| {
         button("tool", Action::Scroll(side, to.unwrap_or(0)))

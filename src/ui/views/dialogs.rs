@@ -3,6 +3,7 @@
 use super::import;
 use super::widgets::CLOSE;
 use crate::address::{Address, Subject, View};
+use crate::gather::Gather;
 use crate::lessons::{self, Lesson};
 use crate::narration::names;
 use crate::scenario::Family;
@@ -41,7 +42,7 @@ pub fn view(model: &Model) -> Node {
 
 fn course(model: &Model) -> Node {
     let all: Vec<(Family, &'static Lesson)> =
-        lessons::all().map(|lesson| (lesson.scenario().algorithm.family(), lesson)).collect();
+        lessons::all().map(|lesson| (lesson.scenario().algorithm.family(), lesson)).gather();
     let entry = |&(_, lesson): &(Family, &'static Lesson)| {
         let address = Address {
             subject: Subject::Example(lesson.id.into()),
@@ -66,9 +67,9 @@ fn course(model: &Model) -> Node {
     let family = |lessons: &[(Family, &'static Lesson)]| {
         tag("section", "")
             .child(tag("h3", "").text(model.say(names::family(lessons[0].0))))
-            .child(tag("ul", "").children(lessons.iter().map(entry).collect()))
+            .child(tag("ul", "").children(lessons.iter().map(entry)))
     };
-    div("course").children(all.chunk_by(|one, next| one.0 == next.0).map(family).collect())
+    div("course").children(all.chunk_by(|one, next| one.0 == next.0).map(family))
 }
 
 fn share(model: &Model) -> Node {
@@ -106,8 +107,8 @@ fn share(model: &Model) -> Node {
 
 fn shortcuts(model: &Model) -> Node {
     let line = |(keys, does): (&str, Ui)| {
-        let keys = keys.split("  ").map(|key| tag("kbd", "").text(key.to_owned())).collect();
+        let keys = keys.split("  ").map(|key| tag("kbd", "").text(key.to_owned()));
         div("").child(tag("dt", "").children(keys)).child(tag("dd", "").text(model.say(does)))
     };
-    tag("dl", "shortcuts").children(keys::LISTED.map(line).into())
+    tag("dl", "shortcuts").children(keys::LISTED.map(line))
 }

@@ -67,7 +67,7 @@ fn taught(model: &Model, lesson: &'static Lesson) -> Node {
             .state("aria-pressed", step == session.step)
             .text(number.to_string())
     };
-    let bookmarks = div("bookmarks").children(session.bookmarks.iter().zip(1..).map(bookmark).collect());
+    let bookmarks = div("bookmarks").children(session.bookmarks.iter().zip(1..).map(bookmark));
     div(class)
         .child(model.prose(tag("p", "").fixed("aria-live", "polite"), &text))
         .maybe((!is_finished).then_some(bookmarks))

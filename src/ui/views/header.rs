@@ -18,16 +18,16 @@ pub fn view(model: &Model) -> Node {
         let member = |(at, &algorithm)| {
             option(at, model.say(names::algorithm(algorithm)), algorithm == model.session.scenario.algorithm)
         };
-        tag("optgroup", "").attr("label", model.say(names::family(family))).children(members.map(member).collect())
+        tag("optgroup", "").attr("label", model.say(names::family(family))).children(members.map(member))
     };
     let algorithms = select(Box::new(|at| Action::Change(Change::Algorithm(Algorithm::ALL[at]))))
         .fixed("id", "algorithm")
         .attr("aria-label", model.say(Ui::Algorithm))
-        .children(Family::ALL.map(family).into());
+        .children(Family::ALL.map(family));
     let tab = |(view, name): (View, Ui)| {
         button("tab", Action::Show(view)).state("aria-pressed", view == model.view).text(model.say(name))
     };
-    let tabs = View::ALL.into_iter().zip([Ui::Watch, Ui::Predict, Ui::Compare, Ui::Homework]).map(tab).collect();
+    let tabs = View::ALL.into_iter().zip([Ui::Watch, Ui::Predict, Ui::Compare, Ui::Homework]).map(tab);
     let other_language = Language::ALL[(model.language as usize + 1) % Language::ALL.len()];
 
     let tools = div("tools")

@@ -4,6 +4,7 @@ use super::settings::{self, Control};
 use super::widgets::{card, labelled};
 use super::{guide, meter, watch};
 use crate::address::View;
+use crate::gather::Gather;
 use crate::joins::{Fate, Sizes};
 use crate::narration::names;
 use crate::run::Run;
@@ -19,6 +20,8 @@ use std::rc::Rc;
 
 /// More partitions than this are given as a range.
 const PARTITIONS_LISTED: usize = 12;
+
+type Set = dyn Fn(&mut Question, u32);
 
 pub fn view(model: &Model) -> Node {
     let question = model.too_large.unwrap_or(Question::of(&model.session.scenario));
@@ -37,7 +40,7 @@ pub fn view(model: &Model) -> Node {
 
 fn form(model: &Model, question: Question) -> Node {
     let algorithm = model.session.scenario.algorithm;
-    let size = |id: String, name: String, value: u32, least: u32, most: u32, set: Rc<dyn Fn(&mut Question, u32)>| {
+    let size = |id: String, name: String, value: u32, least: u32, most: u32, set: Rc<Set>| {
         let act = move |typed: i64| {
             let mut question = question;
             set(&mut question, typed as u32);
@@ -74,9 +77,9 @@ fn form(model: &Model, question: Question) -> Node {
             Rc::new(set),
         )
     };
-    let accept = |text: &str| match (text.trim(), homework::parse_hundredths(text.trim())) {
+    let accept = |text: &str| match (text.trim(), homework::parse_index_cost(text.trim())) {
         ("", _) => Ok(Action::IndexCost(None)),
-        (_, Some(cost)) if cost <= 100 * MOST_INDEX_COST => Ok(Action::IndexCost(Some(cost))),
+        (_, Some(cost)) => Ok(Action::IndexCost(Some(cost))),
         _ => Err(Study::NotACost.with(&[&MOST_INDEX_COST, &text])),
     };
     let cost = model.field(
@@ -94,15 +97,12 @@ fn form(model: &Model, question: Question) -> Node {
         .map(|lesson| button("whole", Action::Lesson(lesson)).text(model.say(Study::Classic)));
     card("card settings", model.say(Study::Question))
         .child(tag("p", "muted").text(model.say(Study::QuestionHint)))
-        .children(Side::BOTH.map(pages).into())
-        .children(Side::BOTH.map(rows).into())
+        .children(Side::BOTH.map(pages))
+        .children(Side::BOTH.map(rows))
         .child(settings::control(model, Control::Frames))
         .maybe((algorithm == Algorithm::IndexNestedLoop).then_some(cost))
         .children(
-            settings::costing(&model.session.scenario)
-                .into_iter()
-                .map(|control| settings::control(model, control))
-                .collect(),
+            settings::costing(&model.session.scenario).into_iter().map(|control| settings::control(model, control)),
         )
         .maybe(classic)
 }
@@ -120,7 +120,7 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
         let misfit =
             crate::joins::hash::check_fits(scenario, &sizes).err().filter(|_| scenario.algorithm == Algorithm::Hash);
         let textbook = homework::answer(scenario, sizes, model.index_cost);
-        let working = textbook.working.iter().chain(misfit.as_ref().map(|refusal| &*refusal.message));
+        let working = textbook.working.iter().chain(misfit.as_ref().map(|refusal| &refusal.message));
         card = card
             .child(
                 div("total")
@@ -133,10 +133,10 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
                 textbook.numbers.plain(model.language)
             )))
             .child(tag("p", "muted").text(given))
-            .children(working.map(|line| model.prose(tag("p", ""), line)).collect());
+            .children(working.map(|line| model.prose(tag("p", ""), line)));
     }
     let pitfalls: Vec<Node> =
-        homework::pitfalls(scenario.algorithm).iter().map(|&pitfall| tag("li", "").text(model.say(pitfall))).collect();
+        homework::pitfalls(scenario.algorithm).iter().map(|&pitfall| tag("li", "").text(model.say(pitfall))).gather();
     card.maybe((!pitfalls.is_empty()).then(|| {
         div("pitfalls").child(tag("h2", "").text(model.say(Study::Pitfalls))).child(tag("ul", "").children(pitfalls))
     }))
@@ -144,9 +144,8 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
 
 fn counted(model: &Model, run: &Run) -> Node {
     let outcome = &run.outcome;
-    let line = |cell: &'static str, texts: [String; 3]| {
-        tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)).into())
-    };
+    let line =
+        |cell: &'static str, texts: [String; 3]| tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)));
     let phase = |&(phase, io): &(_, crate::storage::Io)| {
         line(
             "td",
@@ -161,7 +160,7 @@ fn counted(model: &Model, run: &Run) -> Node {
         .child(
             tag("thead", "").child(line("th", [Study::Phase, Study::Reads, Study::Writes].map(|name| model.say(name)))),
         )
-        .child(tag("tbody", "").children(outcome.phases.iter().map(phase).collect()));
+        .child(tag("tbody", "").children(outcome.phases.iter().map(phase)));
     card("card", model.say(Ui::ThisRun))
         .child(
             div("total")
@@ -169,7 +168,7 @@ fn counted(model: &Model, run: &Run) -> Node {
                 .text(model.say(Ui::Io)),
         )
         .child(phases)
-        .children(findings(model, run).into_iter().map(|finding| tag("p", "").text(finding)).collect())
+        .children(findings(model, run).into_iter().map(|finding| tag("p", "").text(finding)))
         .maybe(outcome.formula.as_ref().and_then(|formula| meter::differences(model, formula, outcome.io.total())))
         .child(button("primary", Action::Show(View::Watch)).text(model.say(Study::Watch)))
 }
@@ -178,7 +177,7 @@ fn counted(model: &Model, run: &Run) -> Node {
 fn findings(model: &Model, run: &Run) -> Vec<String> {
     let (details, counters, mut findings) = (&run.outcome.details, &run.outcome.counters, Vec::new());
     let listed = |counts: &[u32], between: &str| {
-        counts.iter().map(|&count| grouped(count.into())).collect::<Vec<_>>().join(between)
+        counts.iter().map(|&count| grouped(count.into())).gather::<Vec<_>>().join(between)
     };
     for side in Side::BOTH {
         let name = names::cut(run.tables.name(side));
@@ -186,7 +185,7 @@ fn findings(model: &Model, run: &Run) -> Vec<String> {
             findings.push(model.tell(Study::RunsAfterPasses, &[&name, &listed(&details.runs[side], " → ")]));
         }
         let on_disk = details.partitions.iter().filter(|node| !matches!(node.fate, Fate::Split | Fate::Resident));
-        let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).collect();
+        let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).gather();
         match (pages.iter().min(), pages.iter().max()) {
             (Some(least), Some(most)) if pages.len() > PARTITIONS_LISTED => {
                 findings.push(model.tell(Study::PartitionRange, &[&pages.len(), &name, least, most]))

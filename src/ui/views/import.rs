@@ -2,6 +2,7 @@
 
 use super::data::file_input;
 use super::widgets::{chooser, labelled, switch};
+use crate::gather::Gather;
 use crate::narration::names;
 use crate::scenario::Choice;
 use crate::scenario::import::{Separator, Sheet};
@@ -58,7 +59,7 @@ pub fn view(model: &Model, import: &Import) -> Node {
 }
 
 fn fields(model: &Model, import: &Import, sheet: Option<&Sheet>) -> Node {
-    let names = |names: &[Data]| names.iter().map(|&name| model.say(name)).collect::<Vec<_>>();
+    let names = |names: &[Data]| names.iter().map(|&name| model.say(name)).gather::<Vec<_>>();
     let name = model.field(
         "import-name".into(),
         import.name.clone(),
@@ -67,7 +68,7 @@ fn fields(model: &Model, import: &Import, sheet: Option<&Sheet>) -> Node {
     );
     let separator = sheet.map(|sheet| sheet.separator).or(import.separator).unwrap_or(Separator::Comma);
     let separators = names(&[Data::Tab, Data::Bar, Data::Semicolon, Data::Comma]);
-    let encodings = [model.say(Data::Utf8)].into_iter().chain(ENCODINGS.map(|(_, name)| name.to_owned())).collect();
+    let encodings = [model.say(Data::Utf8)].into_iter().chain(ENCODINGS.map(|(_, name)| name.to_owned())).gather();
     let encoding = ENCODINGS.iter().position(|&(label, _)| label == import.encoding).map_or(0, |at| at + 1);
     let set_encoding = |at: usize| act(ImportAction::Encoding(at.checked_sub(1).map_or("utf-8", |at| ENCODINGS[at].0)));
     let key = |sheet: &Sheet| {
@@ -111,14 +112,14 @@ fn preview(model: &Model, sheet: &Sheet, key: usize) -> Node {
     let line = |kind: &'static str, texts: &mut dyn Iterator<Item = String>| {
         let cell =
             |(column, text): (usize, String)| tag(kind, "").flag("data-key", column == key).text(names::cut(&text));
-        tag("tr", "").children(texts.take(COLUMNS_SHOWN).enumerate().map(cell).collect())
+        tag("tr", "").children(texts.take(COLUMNS_SHOWN).enumerate().map(cell))
     };
     let rows = sheet.rows.iter().take(ROWS_SHOWN).map(|row| line("td", &mut row.iter().map(|cell| cell.shown())));
     let table = tag("table", "")
         .child(tag("thead", "").child(line("th", &mut sheet.columns.iter().cloned())))
-        .child(tag("tbody", "").children(rows.collect()));
+        .child(tag("tbody", "").children(rows));
     div("")
         .child(div("grid").fixed("tabindex", "0").child(table))
         .child(span("muted", model.tell(Data::Size, &[&sheet.rows.len(), &sheet.columns.len()])))
-        .children(sheet.notices.iter().take(5).map(|notice| model.prose(tag("p", "warning"), notice)).collect())
+        .children(sheet.notices.iter().take(5).map(|notice| model.prose(tag("p", "warning"), notice)))
 }

@@ -36,7 +36,7 @@ pub fn differences(model: &Model, formula: &Formula, total: u64) -> Option<Node>
     let difference = |&(cause, io)| figure(names::cause(cause).plain(model.language), names::signed(io));
     let sum = figure(model.say(Ui::ThisRun), format!("= {}", grouped(total as i64)));
     (!formula.differences.is_empty())
-        .then(|| div("differences").children(formula.differences.iter().map(difference).collect()).child(sum))
+        .then(|| div("differences").children(formula.differences.iter().map(difference)).child(sum))
 }
 
 fn cluster(model: &Model, moment: &Moment) -> Node {
@@ -52,11 +52,11 @@ fn cluster(model: &Model, moment: &Moment) -> Node {
         (Ui::PeakHeld, Counter::PeakHeld),
     ];
     div("textbook")
-        .children(figures.map(|(name, counter)| figure(model.say(name), count(counter))).into())
+        .children(figures.map(|(name, counter)| figure(model.say(name), count(counter))))
         .maybe(
             state.finished.then(|| {
                 figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.cluster.slowest_load().into()))
             }),
         )
-        .maybe((!model.shows_more).then(|| div("counters").children(hadoop.collect())))
+        .maybe((!model.shows_more).then(|| div("counters").children(hadoop)))
 }

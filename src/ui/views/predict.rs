@@ -3,6 +3,7 @@
 use super::controls::NEXT;
 use super::widgets::whole_number;
 use crate::address::{Address, View};
+use crate::gather::Gather;
 use crate::narration::Caption;
 use crate::study::quiz::{Quiz, Turn};
 use crate::text::{Ask, Message, Phrase};
@@ -74,7 +75,7 @@ pub fn controls(model: &Model, quiz: &Quiz) -> Node {
             let go_on = go_on
                 .text(model.say(if at + 1 == quiz.questions.len() { Ask::SeeScore } else { Ask::GoOn }))
                 .child(icon(NEXT));
-            let choices = div("choices").children(question.veil.choices.iter().enumerate().map(choice).collect());
+            let choices = div("choices").children(question.veil.choices.iter().enumerate().map(choice));
             div("controls").child(choices).child(numbered(at + 1)).child(go_on)
         }
         Turn::Scoring => score(model, quiz),
@@ -110,7 +111,7 @@ fn score(model: &Model, quiz: &Quiz) -> Node {
     let mut misses: Vec<Node> = quiz
         .misses()
         .map(|(number, asked)| link(asked.step, model.tell(Ask::Miss, &[&(number + 1), &asked.step])))
-        .collect();
+        .gather();
     if quiz.total_guessed != total(model) {
         misses.push(link(model.session.step, model.say(Ask::MissedTotal)));
     }

@@ -1,6 +1,7 @@
 //! The settings of the algorithm on screen. The rarer ones wait behind "More".
 
 use super::widgets::{chooser, labelled, switch};
+use crate::gather::Gather;
 use crate::joins::hybrid::Plan;
 use crate::narration::names;
 use crate::scenario::{Algorithm, BPosition, Cell, Choice, Domain, Edit, Family, Filter, Scenario, Setting, limits};
@@ -39,7 +40,7 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
         _ => true,
     };
     let own: Vec<Control> =
-        algorithm.settings().iter().filter(applies).map(|&setting| Control::Setting(setting)).collect();
+        algorithm.settings().iter().filter(applies).map(|&setting| Control::Setting(setting)).gather();
     let (memory, buckets) = ([Frames, RowsPerPage], Side::BOTH.map(Buckets));
     let layout = |side: Side| {
         let table = &scenario.tables[side];
@@ -50,7 +51,7 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
             table.filter.as_ref().map(|_| FilterValue(side)),
         ]
     };
-    let layouts: Vec<Control> = Side::BOTH.into_iter().flat_map(layout).flatten().collect();
+    let layouts: Vec<Control> = Side::BOTH.into_iter().flat_map(layout).flatten().gather();
     let groups: [&[Control]; 5] = match algorithm.family() {
         _ if algorithm == Algorithm::IndexNestedLoop => {
             [&[Sorted(Side::Right)], &own[..2], &memory, &own[2..], &[Swap]]
@@ -87,7 +88,7 @@ pub fn view(model: &Model) -> Node {
         .then(|| more.text(model.say(if model.shows_more { Ui::Fewer } else { Ui::More })));
     tag("section", "card settings")
         .child(div("heading").child(tag("h2", "").text(model.say(Ui::Settings))).maybe(more))
-        .children(shown.map(|&shown| control(model, shown)).collect())
+        .children(shown.map(|&shown| control(model, shown)))
 }
 
 pub fn control(model: &Model, control: Control) -> Node {
@@ -136,7 +137,7 @@ pub fn control(model: &Model, control: Control) -> Node {
     let (id, named) =
         (|what: &str| format!("{}-{what}", side.field()), |name: Ui| model.tell(name, &[&names::cut(&table.name)]));
     let column = |id: String, name: String, chosen: Option<usize>, act: Box<dyn Fn(Option<usize>) -> Edit>| {
-        let names = [model.say(Ui::None)].into_iter().chain(table.columns()).collect();
+        let names = [model.say(Ui::None)].into_iter().chain(table.columns()).gather();
         chooser(
             id,
             name,
@@ -198,7 +199,7 @@ fn option(model: &Model, setting: Setting) -> Node {
         Domain::Words(_) => chooser(
             id,
             model.say(name),
-            words.iter().map(|&word| model.say(word)).collect(),
+            words.iter().map(|&word| model.say(word)).gather(),
             value as usize,
             Box::new(move |at| set(at as i64)),
         ),

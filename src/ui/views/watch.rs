@@ -47,7 +47,7 @@ pub fn view(model: &Model, is_bare: bool) -> Node {
     let caption = div("caption")
         .flag("data-trouble", is_trouble || predict::is_wrong(model))
         .child(sentence)
-        .maybe(moment.as_ref().filter(|_| is_bare || model.shows_data).map(|moment| count(model, moment)))
+        .maybe(moment.as_ref().map(|moment| count(model, moment)))
         .maybe(way_out(model));
     let controls = match &model.quiz {
         Some(quiz) => Some(predict::controls(model, quiz)),
@@ -89,7 +89,7 @@ fn code(model: &Model, moment: &Moment, caption: Option<&Caption>) -> Option<Nod
     Some(
         tag("section", "card code")
             .attr("aria-label", model.say(Ui::Pseudocode))
-            .children(listing.lines().zip(0..).map(line).collect()),
+            .children(listing.lines().zip(0..).map(line)),
     )
 }
 

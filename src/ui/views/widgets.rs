@@ -27,7 +27,7 @@ impl Model {
     /// A phrase with its emphasis.
     pub fn prose(&self, node: Node, phrase: &Phrase) -> Node {
         let spans = phrase.spans(self.language).into_iter();
-        node.children(spans.map(|span| tag(if span.strong { "strong" } else { "span" }, "").text(span.text)).collect())
+        node.children(spans.map(|span| tag(if span.strong { "strong" } else { "span" }, "").text(span.text)))
     }
 
     pub fn icon_button(&self, path: &'static str, name: impl Message, action: Action) -> Node {
@@ -135,7 +135,7 @@ pub fn select(act: Box<dyn Fn(usize) -> Action>) -> Node {
 }
 
 pub fn choose(names: Vec<String>, chosen: usize, act: Box<dyn Fn(usize) -> Action>) -> Node {
-    select(act).children(names.into_iter().enumerate().map(|(at, name)| option(at, name, at == chosen)).collect())
+    select(act).children(names.into_iter().enumerate().map(|(at, name)| option(at, name, at == chosen)))
 }
 
 pub fn chooser(id: String, name: String, names: Vec<String>, chosen: usize, act: Box<dyn Fn(usize) -> Action>) -> Node {
