@@ -5,7 +5,7 @@ use crate::joins::Cause;
 use crate::run::Moment;
 use crate::scenario::{Algorithm, Cell, Family, Setting};
 use crate::side::Side;
-use crate::storage::{PageId, PileId, Role, Spot};
+use crate::storage::{PageId, Pile, PileId, Role, Spot};
 use crate::tables::{Table, Tables};
 use crate::text::{Message, Name, Phrase, Ui, Working, grouped};
 use crate::trace::{Counter, Phase};
@@ -257,13 +257,23 @@ impl Moment<'_> {
                 // A table with one bucket is as good as unbucketed.
                 let bucket =
                     bucket.filter(|_| pile.side.is_some_and(|side| self.run.tables[side].spec.buckets != Some(1)));
-                let parts = directory.into_iter().chain(bucket.map(|bucket| Name::Bucket.with(&[&bucket])));
+                let split = self.split_number(id).map(|number| Name::InputSplit.with(&[&number]));
+                let parts =
+                    [directory, bucket.map(|bucket| Name::Bucket.with(&[&bucket])), split].into_iter().flatten();
                 parts.fold(table, |path, part| Phrase::notation("{0}/{1}", &[&path, &part]))
             }
             Role::Table | Role::Emitted { .. } | Role::Fetched { .. } | Role::Merged { .. } | Role::Held { .. } => {
                 table
             }
         }
+    }
+
+    /// Nothing unless the file is one of several splits, which are stored one after another.
+    fn split_number(&self, file: PileId) -> Option<usize> {
+        let (pile, (before, after)) = (self.run.pile(file), self.run.outcome.piles.split_at(file.0 as usize));
+        let is_sibling = |other: &&Pile| other.side == pile.side && other.role == pile.role;
+        let number = before.iter().rev().take_while(is_sibling).count();
+        (number > 0 || after.get(1).filter(is_sibling).is_some()).then_some(number)
     }
 
     pub fn page_name(&self, page: PageId) -> Phrase {

@@ -21,6 +21,9 @@ use gloo::timers::callback::Interval;
 /// Each speed's name, and its milliseconds a step.
 pub const SPEEDS: [(&str, u32); 5] = [("½×", 3_000), ("1×", 1_500), ("2×", 750), ("5×", 300), ("30×", 50)];
 
+/// Nobody steps through more than this row by row.
+const LONG_RUN: u32 = 20_000;
+
 pub struct Model {
     pub session: Session,
     pub navigation: Navigation,
@@ -44,7 +47,8 @@ pub struct Model {
     pub imports: Vec<Import>,
     pub next_import: Side,
 
-    pub stride: Stride,
+    /// The user's choice, if there is one.
+    pub stride: Option<Stride>,
     pub speed: usize,
     pub playing: Option<Interval>,
 
@@ -80,7 +84,7 @@ impl Model {
             first_rows: Both::default(),
             imports: Vec::new(),
             next_import: Side::Left,
-            stride: Stride::Row,
+            stride: None,
             speed: 1,
             playing: None,
             seed: 0,
@@ -124,13 +128,13 @@ impl Model {
             Action::Peek(text) => self.peek = text,
             Action::Draft(draft) => self.draft = draft,
 
-            Action::Step { forward, stride } => self.step(forward, stride.unwrap_or(self.stride)),
+            Action::Step { forward, stride } => self.step(forward, stride.unwrap_or(self.stride())),
             Action::Seek(step) if self.quiz.is_none() => {
                 self.playing = None;
                 self.session.seek(step);
             }
             Action::Seek(_) => {}
-            Action::Stride(stride) => self.stride = stride,
+            Action::Stride(stride) => self.stride = Some(stride),
             Action::TogglePlay if self.playing.is_none() => self.play(),
             Action::TogglePlay => self.playing = None,
             Action::Speed(speed) => {
@@ -139,7 +143,7 @@ impl Model {
             }
             Action::Tick => {
                 let playing = self.playing.take();
-                self.step(true, self.stride);
+                self.step(true, self.stride());
                 self.playing =
                     playing.filter(|_| self.session.run().is_none_or(|run| self.session.step < run.last_step()));
             }
@@ -189,6 +193,11 @@ impl Model {
             self.compare();
         }
         self.keep_address();
+    }
+
+    pub fn stride(&self) -> Stride {
+        let is_long = self.session.run().is_some_and(|run| run.last_step() > LONG_RUN);
+        self.stride.unwrap_or(if is_long { Stride::Io } else { Stride::Row })
     }
 
     pub fn lesson(&self) -> Option<&'static Lesson> {

@@ -3,7 +3,7 @@
 use crate::gather::Gather;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::Painter;
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
 
 pub const BAND_GAP: i32 = 4;
@@ -42,7 +42,11 @@ impl Painter<'_> {
 
     /// A task's band under its name. Returns the room below the name, and the room beside it.
     pub fn task_band(&mut self, rect: Rect, task: u32) -> (Rect, Rect) {
-        let mut inner = self.band(rect, self.moment.state.task == Some(task) && !self.moment.state.finished);
+        let is_at_work = self.moment.state.task == Some(task) && !self.moment.state.finished;
+        if is_at_work {
+            self.locate(Thing::Task, Place::Memory, Rect { h: LINE + 4, ..rect.inset(-5, 0) });
+        }
+        let mut inner = self.band(rect, is_at_work);
         let mut title = inner.cut_top(LINE - 1);
         let width = self.canvas.text(title, &self.plain(self.moment.task_name(task)), TITLE);
         title.cut_left(width + 10);

@@ -9,7 +9,7 @@ use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
-use crate::storage::{Pile, PileId, Role};
+use crate::storage::{PileId, Role};
 use crate::text::{Label, Message, Name};
 use crate::trace::Event;
 
@@ -34,17 +34,11 @@ pub fn files(painter: &mut Painter, rect: Rect, side: Option<Side>) {
     painter.shelves(inner, &files, &file_name);
 }
 
-/// A file's path below its table, or which split of the table it is.
+/// A file's path below its table.
 fn file_name(painter: &Painter, file: PileId) -> String {
-    let (path, pile) = (painter.plain(painter.moment.pile_name(file)), painter.run.pile(file));
-    let table = pile.side.map_or(String::new(), |side| painter.moment.table(side) + "/");
-    let is_sibling = |other: &&Pile| other.side == pile.side && other.role == pile.role;
-    let (before, after) = painter.run.outcome.piles.split_at(file.0 as usize);
-    match (path.strip_prefix(&table), before.iter().rev().take_while(is_sibling).count()) {
-        (Some(below), _) => below.to_owned(),
-        (None, 0) if after.get(1).filter(is_sibling).is_none() => path,
-        (None, number) => painter.say(Label::Split, &[&number]),
-    }
+    let path = painter.plain(painter.moment.pile_name(file));
+    let table = painter.run.pile(file).side.map_or(String::new(), |side| painter.moment.table(side) + "/");
+    path.strip_prefix(&table).unwrap_or(&path).to_owned()
 }
 
 /// `copied` goes to every task, and the other table stays where it is.
@@ -80,9 +74,7 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
             painter.canvas.text(title.cut_left(title.w * 2 / 5), &split, NOTE.tinted(copied.other().field()));
         }
         painter.load_bar(title, painter.tasks()[task as usize].load);
-        if painter.moment.state.task == Some(task) {
-            painter.locate(Thing::Task, Place::Memory, Rect { h: LINE + 4, ..band.inset(-5, 0) });
-        }
+
         let own = painter.run.piles(&|pile| pile.role == Role::Copy { task });
         match driver {
             Some(table) => broadcast_copy(painter, inner, own.first().copied(), table, task),

@@ -2,6 +2,7 @@
 
 use super::partition_tree;
 use crate::gather::Gather;
+use crate::joins::Hasher;
 use crate::joins::hybrid::RESIDENT;
 use crate::side::Side;
 use crate::stage::geometry::Rect;
@@ -27,7 +28,10 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     });
 
     let mut inner = painter.memory_panel(memory);
+    // Murmur3's figures need the panel's whole width; a short sum stands under the row that it is about.
+    let has_short_sums = matches!(Hasher::first(&painter.run.scenario), Hasher::Mod { .. });
     inner.h += CALLOUT_HEIGHT;
+    painter.callout = inner.cut_bottom(if has_short_sums { 0 } else { 52 });
     if level == 0 {
         painter.bloom_filter(&mut inner);
     }
@@ -41,7 +45,9 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     before.cut_top((before.h - input_height - 76).max(0) / 2);
     let held = sources.iter().map(|&pile| painter.frame_with(pile)).find(|frame| *frame != Frame::Empty);
     painter.slots(before.cut_top(input_height), vec![Slot::or_else(held.unwrap_or_default(), Label::Input)], places);
-    painter.callout = Rect { h: before.h.min(76), ..before.inset(-6, 0) };
+    if has_short_sums {
+        painter.callout = Rect { h: before.h.min(76), ..before.inset(-6, 0) };
+    }
     painter.arrange(inner, partition_slots(painter, level), places, true);
 
     if is_hybrid {

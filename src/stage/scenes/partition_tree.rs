@@ -45,7 +45,7 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
         let inner = painter.band(label, active[at]);
         label = label.cut_left(margin - indent - 2);
         let number = painter.moment.partition_number(index);
-        let style = if KEY.width(&number) <= label.w { KEY } else { TITLE };
+        let style = if leaves.len() <= 9 && KEY.width(&number) <= label.w { KEY } else { TITLE };
         painter.canvas.first_fitting(label, &[&number, &format!(".{}", node.number)], style);
         if let Some(note) = note(painter, node) {
             painter.canvas.text(column(inner, Side::Left).union(column(inner, Side::Right)), &note, NOTE);

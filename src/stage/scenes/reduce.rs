@@ -62,8 +62,22 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
             task == painter.moment.reducer_task(reducer)
                 && painter.run.pile(into).side.is_none_or(|side| Some(side) == pile.side)
         };
-        if let Some(&(_, into)) = fetched.iter().find(goes_to) {
-            trace_rows(painter, segment, into, Some(gutter), false);
+        let Some(&(_, into)) = fetched.iter().find(goes_to) else { continue };
+        let is_sent = painter.moment.state.progress(segment).used == pile.len();
+        match [segment, into].map(|pile| painter.rect_of(Thing::Pile(pile))) {
+            // Without chips at both ends, one line stands for the whole segment.
+            [Some(from), Some(to)]
+                if is_sent
+                    && (painter.chips_of(segment).is_empty()
+                        || painter.chips_of(into).len() < painter.moment.state.progress(into).rows as usize) =>
+            {
+                painter.canvas.wire(
+                    (gutter.x, from.mid_y()),
+                    (gutter.right() + 5, to.mid_y()),
+                    ["wire", tint(pile.side), ""],
+                );
+            }
+            _ => trace_rows(painter, segment, into, Some(gutter), false),
         }
     }
 }
@@ -78,7 +92,7 @@ fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Re
     for (at, start) in starts {
         let id = painter.run.row(from.spot(at)).id;
         if let Some((_, end)) = ends.iter().find(|&&(at, _)| painter.run.row(to.spot(at)).id == id) {
-            let (x0, x1) = gutter.map_or((start.right(), end.x), |gutter| (gutter.x, gutter.right() + 15));
+            let (x0, x1) = gutter.map_or((start.right(), end.x), |gutter| (gutter.x, gutter.right() + 10));
             painter.canvas.wire(
                 (x0, start.mid_y()),
                 (x1, end.mid_y()),

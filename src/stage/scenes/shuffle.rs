@@ -75,9 +75,7 @@ pub fn map(painter: &mut Painter, area: Rect, only: Option<Side>) {
 
 fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
     let (mut inner, title) = painter.task_band(band, mapper);
-    if painter.moment.state.task == Some(mapper) {
-        painter.locate(Thing::Task, Place::Memory, Rect { h: LINE + 4, ..band.inset(-5, 0) });
-    }
+
     let Some(pile) = painter.pile_with(Role::Emitted { mapper }, None) else { return };
     let (rows, assigned) = (painter.run.pile(pile).len(), painter.moment.state.progress(pile).used);
     // A mapper's segments are made right after its output, which is done with once they are sorted.

@@ -8,7 +8,7 @@ use crate::scenario::Strategy;
 use crate::side::{Both, Side};
 use crate::stage::canvas::{LINE, NOTE, TITLE, Target};
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing, tint};
+use crate::stage::painter::{PANEL_GAP, Painter, Place, tint};
 use crate::storage::{PileId, Role};
 use crate::text::Label;
 use crate::trace::{Event, Phase};
@@ -132,9 +132,7 @@ fn partitions(painter: &mut Painter, area: Rect, plan: &SparkPlan) {
 /// Draws a task's rows of both tables as far as it has got with them, and returns the piles that it fetches into.
 fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
     let (inner, mut title) = painter.task_band(band, task);
-    if painter.moment.state.task == Some(task) {
-        painter.locate(Thing::Task, Place::Memory, Rect { h: LINE + 4, ..band.inset(-5, 0) });
-    }
+
     if let Some(step) = merge_step(painter, task).filter(|_| title.w > 220) {
         let (button, name) = (title.cut_right(104), painter.say(Label::OpenMerge, &[]));
         painter.canvas.text(button, &name, NOTE.end().tinted("link"));

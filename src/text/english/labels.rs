@@ -88,7 +88,6 @@ messages! {
         HeldNow => "now · at most {0} so far",
         Waited => "Most A rows waiting for B: {0}",
         Straggler => "straggler: {0:row/rows}",
-        Split => "split {0}",
         Driver => "Driver · hash table",
         TasksWithCopies => "Tasks · each with its own copy",
         LocalCopy => "copy on its disk",

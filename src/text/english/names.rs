@@ -67,6 +67,7 @@ messages! {
         IndexLevel => "index level {0}",
         HashTable => "the hash table",
         Bucket => "bucket {0}",
+        InputSplit => "split {0}",
         Segment => "the segment for {0}",
         Block => "the shuffle block for {0}",
         CopyOf => "the local copy of {0}",

@@ -87,7 +87,6 @@ korean! {
         HeldNow => "지금 · 최대 {0}행",
         Waited => "B를 기다린 A: 최대 {0}행",
         Straggler => "가장 느림: {0}행",
-        Split => "스플릿 {0}",
         Driver => "드라이버 · 해시 테이블",
         TasksWithCopies => "태스크 · 저마다 사본 보유",
         LocalCopy => "로컬 디스크의 사본",

@@ -66,6 +66,7 @@ korean! {
         IndexLevel => "인덱스 레벨 {0}",
         HashTable => "해시 테이블",
         Bucket => "버킷 {0}",
+        InputSplit => "스플릿 {0}",
         Segment => "{0}용 세그먼트",
         Block => "{0}용 셔플 블록",
         CopyOf => "{0} 로컬 사본",

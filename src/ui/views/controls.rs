@@ -32,7 +32,7 @@ pub fn view(model: &Model) -> Node {
         .child(button("primary next", step(true)).text(model.say(Ui::Next)).child(icon(NEXT)))
         .child(model.icon_button(LAST, Ui::Last, Action::Seek(u32::MAX)))
         .child(
-            choose(strides, model.stride as usize, Box::new(|at| Action::Stride(Stride::ALL[at])))
+            choose(strides, model.stride() as usize, Box::new(|at| Action::Stride(Stride::ALL[at])))
                 .fixed("class", "stride")
                 .named(model.say(Ui::Stride)),
         )
