@@ -5,13 +5,21 @@
 use super::action::Action;
 use super::dispatch;
 use crate::gather::Gather;
+use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, HtmlInputElement, MouseEvent};
-use yew::virtual_dom::{Listener, ListenerKind, VList, VTag, VText};
+use yew::virtual_dom::{AttributeOrProperty, Attributes, Listener, ListenerKind, VList, VTag, VText};
 use yew::{AttrValue, Html};
 
-pub struct Node(Box<VTag>);
+pub struct Node(Box<Parts>);
+
+struct Parts {
+    tag: VTag,
+    names: Vec<&'static str>,
+    values: Vec<Option<AttributeOrProperty>>,
+    children: Vec<Html>,
+}
 
 type Act = Box<dyn Fn(&Event) -> Option<Action>>;
 
@@ -32,7 +40,8 @@ impl Listener for Handler {
 }
 
 pub fn tag(name: &'static str, class: &'static str) -> Node {
-    let node = Node(Box::new(VTag::new(name)));
+    let node =
+        Node(Box::new(Parts { tag: VTag::new(name), names: Vec::new(), values: Vec::new(), children: Vec::new() }));
     if class.is_empty() { node } else { node.fixed("class", class) }
 }
 
@@ -62,9 +71,19 @@ pub fn value_of(event: &Event) -> String {
 }
 
 impl Node {
-    pub fn shared(mut self, name: &'static str, value: AttrValue) -> Node {
-        self.0.add_attribute(name, value);
+    fn set(mut self, name: &'static str, value: AttributeOrProperty) -> Node {
+        match self.0.names.iter().position(|&known| known == name) {
+            Some(at) => self.0.values[at] = Some(value),
+            None => {
+                self.0.names.push(name);
+                self.0.values.push(Some(value));
+            }
+        }
         self
+    }
+
+    pub fn shared(self, name: &'static str, value: AttrValue) -> Node {
+        self.set(name, AttributeOrProperty::Attribute(value))
     }
 
     pub fn fixed(self, name: &'static str, value: &'static str) -> Node {
@@ -95,34 +114,33 @@ impl Node {
     }
 
     pub fn key(mut self, key: String) -> Node {
-        self.0.key = Some(key.into());
+        self.0.tag.key = Some(key.into());
         self
     }
 
     pub fn value(mut self, value: String) -> Node {
-        self.0.set_value(Some(AttrValue::from(value)));
+        self.0.tag.set_value(Some(AttrValue::from(value)));
         self
     }
 
     /// As a property, because the attribute no longer counts once the user has chosen.
-    pub fn selected(mut self, is_selected: bool) -> Node {
-        self.0.add_property("selected", is_selected);
-        self
+    pub fn selected(self, is_selected: bool) -> Node {
+        self.set("selected", AttributeOrProperty::Property(is_selected.into()))
     }
 
     pub fn text(mut self, text: String) -> Node {
-        self.0.add_child(VText::new(text).into());
+        self.0.children.push(VText::new(text).into());
         self
     }
 
     pub fn child(mut self, child: Node) -> Node {
-        self.0.add_child(child.into());
+        self.0.children.push(child.into());
         self
     }
 
     /// Keeps a place for the child either way, so that its siblings keep their elements and the focus.
     pub fn maybe(mut self, child: Option<Node>) -> Node {
-        self.0.add_child(child.map_or_else(Html::default, Html::from));
+        self.0.children.push(child.map_or_else(Html::default, Html::from));
         self
     }
 
@@ -132,12 +150,12 @@ impl Node {
 
     #[inline(never)]
     fn list(mut self, children: Vec<Node>) -> Node {
-        self.0.add_child(VList::with_children(children.into_iter().map(Html::from).gather(), None).into());
+        self.0.children.push(VList::with_children(children.into_iter().map(Html::from).gather(), None).into());
         self
     }
 
     pub fn on(mut self, kind: ListenerKind, act: Act) -> Node {
-        self.0.add_listener(Rc::new(Handler(kind, act)));
+        self.0.tag.add_listener(Rc::new(Handler(kind, act)));
         self
     }
 
@@ -160,6 +178,27 @@ impl Node {
 
 impl From<Node> for Html {
     fn from(node: Node) -> Html {
-        (*node.0).into()
+        let Parts { mut tag, names, values, mut children } = *node.0;
+        tag.set_attributes(Attributes::Dynamic { keys: interned(names), values: values.into() });
+        if let Some(place) = tag.children_mut() {
+            *place = if children.len() == 1 { children.remove(0) } else { VList::with_children(children, None).into() };
+        }
+        tag.into()
     }
+}
+
+/// Yew compares attributes in place, with no hashing, when two nodes share one list of names. The views have only so
+/// many such lists.
+fn interned(names: Vec<&'static str>) -> &'static [&'static str] {
+    thread_local! {
+        static LISTS: RefCell<Vec<&'static [&'static str]>> = const { RefCell::new(Vec::new()) };
+    }
+    let is_same = |list: &&[&str]| {
+        list.len() == names.len() && list.iter().zip(&names).all(|(&one, &other)| std::ptr::eq(one, other))
+    };
+    LISTS.with_borrow(|lists| lists.iter().copied().find(is_same)).unwrap_or_else(|| {
+        let list = &*names.clone().leak();
+        LISTS.with_borrow_mut(|lists| lists.push(list));
+        list
+    })
 }
