@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
@@ -15,14 +16,17 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 
 /** A file server. `overrides` maps a path to what is served in its place. */
-export async function serve() {
+export async function serve(headers = {}) {
   const overrides = new Map();
   const requested = [];
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html").replace(BASE, "");
     requested.push(path);
     const body = overrides.get(path) ?? (await readFile(join(DIST, path)).catch(() => undefined));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "application/octet-stream" });
+    response.writeHead(body ? 200 : 404, {
+      "content-type": TYPES[extname(path)] ?? "application/octet-stream",
+      ...headers,
+    });
     response.end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
@@ -30,13 +34,34 @@ export async function serve() {
   return { url: `http://127.0.0.1:${server.address().port}${BASE}`, overrides, requested, close };
 }
 
-export const launch = (args = []) => chromium.launch({ executablePath: process.env.CHROMIUM, args: [...QUIET, ...args] });
+export const launch = (args = []) =>
+  chromium.launch({ executablePath: process.env.CHROMIUM, args: [...QUIET, ...args] });
+
+/** Runs in the page. Yew draws in a microtask, but after a draw of over 16 ms the next one waits for a timer. */
+function installWaits() {
+  const timer = setTimeout;
+  window.drawn = () => new Promise((resolve) => timer(resolve));
+  window.showStep = async (step) => {
+    await joinscope.seek(step);
+    const isShown = () => document.querySelector("#caption").textContent === joinscope.current().caption;
+    for (let waits = 0; !isShown(); waits++) {
+      if (waits === 10) throw new Error(`step ${step} is not drawn`);
+      await drawn();
+    }
+  };
+}
 
 /** Opens the page at a fragment. `errors` collects what it logs or throws. */
 export async function visit(browser, url, { prepare, ...options } = {}) {
-  const defaults = { viewport: { width: 1280, height: 720 }, reducedMotion: "reduce", serviceWorkers: "block", locale: "en-GB" };
+  const defaults = {
+    viewport: { width: 1280, height: 720 },
+    reducedMotion: "reduce",
+    serviceWorkers: "block",
+    locale: "en-GB",
+  };
   const context = await browser.newContext({ ...defaults, ...options });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(Number(process.env.TIMEOUT ?? 60_000));
+  await context.addInitScript(installWaits);
   const page = await context.newPage();
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -67,17 +92,94 @@ export function site({ before, after }) {
 }
 
 export const ready = (page) => page.waitForSelector("main:not(.shell)");
-export const current = (page) => page.evaluate(() => joinscope.current());
-export const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const load = (page, scenario) => page.evaluate((scenario) => joinscope.load(scenario), scenario);
+export const staged = (page) => page.waitForSelector("#picture svg");
+export const examples = (page) => page.evaluate(() => joinscope.examples());
+export const example = async (page, id) => (await examples(page)).find((example) => example.id === id).scenario;
+export const run = (page, scenario) => page.evaluate((scenario) => joinscope.run(scenario), scenario);
+export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const current = (page) => page.evaluate(() => drawn().then(joinscope.current));
+export const number = (text) => Number(text.replace(/\D/g, ""));
+export const readJson = async (path) => JSON.parse(await readFile(join(ROOT, path), "utf8"));
 
-/** Types into a field and leaves it. */
+// Each action returns once the page has drawn what follows from it.
+
+export const drawn = (page) => page.evaluate(() => drawn());
+export const load = (page, scenario) => page.evaluate((scenario) => joinscope.load(scenario).then(drawn), scenario);
+export const seek = (page, step) => page.evaluate((step) => showStep(step), step);
+export const choose = (page, selector, label) => page.selectOption(selector, { label }).then(() => drawn(page));
+export const clickOn = (locator) => locator.click().then(() => drawn(locator.page()));
+export const click = (within, name) => clickOn(button(within, name));
+
+/** Follows a link within the open page. */
+export function go(page, fragment) {
+  return page.evaluate((fragment) => {
+    location.hash = fragment;
+    return drawn();
+  }, fragment);
+}
+
+/** The address, once it holds `part`. The page writes it a moment after a change. */
+export async function addressWith(page, part) {
+  await page.waitForFunction((part) => new RegExp(part).test(location.hash), part);
+  return page.evaluate(() => location.hash);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await ready(page);
+}
+
+/** Presses a key, and gives the moment that it leads to. */
+export async function press(page, key) {
+  await page.keyboard.press(key);
+  return current(page);
+}
+
+/** The text of one of the files that Share saves. */
+export async function download(page, name) {
+  await click(page, "Share");
+  const [file] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
+  await click(page.locator("dialog"), "Close");
+  return readFile(await file.path(), "utf8");
+}
+
+export const shownScenario = async (page) => JSON.parse(await download(page, "Scenario file"));
+
+/** The gzipped size of each file that a first visit requests before its stage is drawn. */
+export async function firstLoad(browser, server) {
+  const before = server.requested.length;
+  const { page } = await visit(browser, server.url);
+  await staged(page);
+  const files = [...new Set(server.requested.slice(before))];
+  await page.context().close();
+  const sized = async (file) => [file, gzipSync(await readFile(join(DIST, file)), { level: 9 }).length];
+  return Object.fromEntries(await Promise.all(files.map(sized)));
+}
+
+/** A seeded source of whole numbers below a bound. */
+export function seeded(seed) {
+  return (bound) => {
+    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+    return Math.floor((seed / 2 ** 32) * bound);
+  };
+}
+
+/** Types into a field and presses Enter. */
 export async function type(page, selector, text) {
   await page.fill(selector, text);
   await page.press(selector, "Enter");
+  await drawn(page);
 }
 
 export const generated = (algorithm, frames, rows, rows_per_page, options = {}) => {
   const table = (rows) => ({ generate: { keys: "cycle", rows, distinct: rows }, rows_per_page });
   return { version: 1, algorithm, frames, left: table(rows[0]), right: table(rows[1]), options };
 };
+
+/** The textbook's 1,000 and 500 pages. */
+export function classic(algorithm, frames = 102) {
+  const scenario = generated(algorithm, frames, [100_000, 40_000], 100);
+  scenario.left.generate.distinct = 40_000;
+  scenario.right.rows_per_page = 80;
+  return scenario;
+}

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import * as suite from "node:test";
+import { test } from "node:test";
+import {
+  ROOT,
+  button,
+  choose,
+  clickOn,
+  current,
+  drawn,
+  load,
+  press,
+  readJson,
+  run,
+  shownScenario,
+  site,
+} from "./harness.js";
+import { assertContains } from "./reports.js";
+import { accept, card, cells, openData, openFile, paste, pasteTable } from "./tables.js";
+
+const open = site(suite);
+const ENCODINGS = { "euc-kr": "CP949 / EUC-KR (한국어)" };
+
+for (const { id, scenario, expect, notice, message_has } of await readJson("tests/cases/files.json")) {
+  test(`${id} through the file input`, async (t) => {
+    const page = await open(t);
+    const { file, key, header, encoding, rows_per_page } = scenario.left;
+    await load(page, { ...scenario, left: { columns: ["k"], key: "k", rows: [], rows_per_page } });
+    await openFile(page, "left", join(ROOT, "tests/cases", file));
+    await page.waitForSelector("dialog :is(table, [role=alert])");
+    if (expect.error) {
+      const message = await page.textContent("dialog [role=alert]");
+      for (const words of message_has) assert.ok(message.includes(words), message);
+      assert.ok(await button(page, "Use this table").isDisabled());
+      return assert.ok(await page.isVisible("#import-encoding"));
+    }
+    if (encoding) await choose(page, "#import-encoding", ENCODINGS[encoding]);
+    if (header === false) await clickOn(page.locator("#import-header"));
+    await page.waitForSelector("dialog table");
+    const columns = await page.locator("#import-key option").allTextContents();
+    await page.selectOption("#import-key", { index: columns.findIndex((name) => name.toLowerCase() === key) });
+    await drawn(page);
+    assert.equal(await page.isVisible("dialog .warning"), Boolean(notice));
+    await accept(page);
+
+    const report = await run(page, await shownScenario(page));
+    assertContains(report, expect);
+    assert.deepEqual((await press(page, "End")).io, report.io);
+  });
+}
+
+test("two tables pasted on the first screen step through the four first algorithms", async (t) => {
+  const page = await open(t);
+  await paste(page, "code\tlabel\r\nK\tKitchen\r\nT\tToys\r\nG\tGarden\r\n");
+  await accept(page);
+  await paste(page, "id,name,category\n1,kite,T\n2,mug,K\n3,pan,K\n4,hat,H\n");
+  assert.equal(await page.textContent("#import-key option:checked"), "category");
+  await accept(page);
+  for (const algorithm of ["Sort-merge join", "GRACE hash join", "Reduce-side join", "Secondary sort"]) {
+    await choose(page, "#algorithm", algorithm);
+    const { steps } = await current(page);
+    for (let step = 1; step <= steps; step++) assert.equal((await press(page, "ArrowRight")).step, step);
+    assert.match((await current(page)).caption, /\b3 rows/, algorithm);
+  }
+});
+
+test("a dropped file goes to the table that it lands on, and its separator can be changed", async (t) => {
+  const page = await open(t);
+  await openData(page);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["id;a|b\n007;x|y\n"], "dropped.csv"));
+    return transfer;
+  });
+  await card(page, "right").dispatchEvent("drop", { dataTransfer });
+  await page.waitForSelector("dialog table");
+  await choose(page, "#import-separator", "semicolon");
+  await accept(page);
+  assert.deepEqual(await cells(page, "right"), [["007", "x|y"]]);
+});
+
+test("a workbook is refused with the way to paste it", async (t) => {
+  const page = await open(t);
+  await openFile(page, "left", { name: "book.xlsx", text: "PK\x03\x04" });
+  assert.match(await page.textContent("dialog [role=alert]"), /workbook.*paste/);
+});
+
+test("when no keys match, the page says what would have", async (t) => {
+  const page = await open(t);
+  await pasteTable(page, "left", "code,n\nabc,1\n");
+  await pasteTable(page, "right", "code,m\nABC,2\n");
+  assert.match(await page.textContent(".guide"), /letter case/);
+});

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import * as suite from "node:test";
+import { test } from "node:test";
+import { click, examples, go, press, site, staged } from "./harness.js";
+
+const open = site(suite);
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
+
+/** Runs in the page. Measures up to `most` steps of the run, and gives the worst of each measure with its place. */
+async function measureSteps(most) {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const size = (element) => parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1);
+  const hasText = (element) =>
+    [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  const worst = {};
+  const { steps } = joinscope.current();
+  const visits = Math.min(most, steps);
+  await document.fonts.ready;
+  for (let visit = 0; visit <= visits; visit++) {
+    const step = Math.round((steps * visit) / visits);
+    await showStep(step);
+    const note = (name, isWorse, elements, measure) => {
+      for (const element of elements) {
+        const pixels = Math.round(measure(element) * 10) / 10;
+        if (!worst[name] || isWorse(pixels, worst[name].pixels)) {
+          worst[name] = { pixels, step, what: element.getAttribute("class") ?? element.localName };
+        }
+      }
+    };
+    const [more, less] = [(one, other) => one > other, (one, other) => one < other];
+    const [below, beside] = [(box) => box.scrollHeight - box.clientHeight, (box) => box.scrollWidth - box.clientWidth];
+    note("down", more, all("html"), below);
+    note("sideways", more, all("html"), beside);
+    note("side", more, all(".side, .side > *"), (box) => Math.max(below(box), beside(box)));
+    note(
+      "text",
+      less,
+      all(".page *").filter((element) => hasText(element) && element.checkVisibility()),
+      size,
+    );
+    note("sentence", less, all("#caption"), size);
+    note("key", less, all(".s-chip + text"), size);
+  }
+  return worst;
+}
+
+/** Measures every lesson. Returns what asserts that a measure is acceptable in all of them. */
+async function survey(page, languages, most) {
+  const found = [];
+  for (const language of languages) {
+    for (const { id, scenario } of await examples(page)) {
+      await go(page, `#example=${id}&lang=${language}`);
+      await staged(page);
+      found.push([
+        `${id} (${language})`,
+        await page.evaluate(measureSteps, scenario.left.rows ? most : Math.min(most, 20)),
+      ]);
+    }
+  }
+  return (name, isFine) => {
+    const measured = found.filter(([, worst]) => worst[name]).map(([lesson, worst]) => ({ lesson, ...worst[name] }));
+    assert.ok(measured.length > 0, `no ${name} was measured`);
+    const faults = measured.filter(({ pixels }) => !isFine(pixels));
+    const lines = faults.map(({ lesson, step, pixels, what }) => `${lesson}, step ${step}: ${pixels} px, ${what}`);
+    assert.ok(lines.length === 0, lines.join("\n"));
+  };
+}
+
+test("every step of every lesson at 1280×720", async (t) => {
+  const check = await survey(await open(t), ["en", "ko"], 200);
+  await t.test("does not scroll down", () => check("down", (pixels) => pixels <= 0));
+  await t.test("does not scroll sideways", () => check("sideways", (pixels) => pixels <= 0));
+  await t.test("fits its side column", () => check("side", (pixels) => pixels <= 0));
+  await t.test("has text of at least 14 px", () => check("text", (pixels) => pixels >= 14));
+});
+
+test("presenting at 1280×720", async (t) => {
+  const page = await open(t);
+  await click(page, "Present");
+  await t.test("shows only the stage, the count and the sentence, full screen", async () => {
+    await page.waitForFunction(() => document.fullscreenElement);
+    for (const part of ["#picture svg", ".count", "#caption"]) assert.ok(await page.isVisible(part), part);
+    for (const part of ["header", ".side", ".controls", ".guide"]) assert.ok(await page.isHidden(part), part);
+  });
+  const check = await survey(page, ["en"], 20);
+  await t.test("does not scroll", () => check("down", (pixels) => pixels <= 0));
+  await t.test("has a sentence of at least 24 px", () => check("sentence", (pixels) => pixels >= 24));
+  await t.test("has keys of at least 24 px", () => check("key", (pixels) => pixels >= 24));
+  await t.test("ends with Escape", async () => {
+    await press(page, "Escape");
+    await page.waitForSelector("header");
+  });
+});
+
+test("text grows with the window", async (t) => {
+  const page = await open(t);
+  const small = await page.evaluate(measureSteps, 1);
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await page.evaluate(() => new Promise(requestAnimationFrame).then(drawn));
+  const large = await page.evaluate(measureSteps, 1);
+  assert.ok(large.text.pixels > 1.4 * small.text.pixels);
+  assert.equal(large.down.pixels, 0);
+});
+
+test("no lesson scrolls sideways at 390 px, and Next is in reach", async (t) => {
+  const page = await open(t, "", PHONE);
+  const next = await page.locator(".next").boundingBox();
+  assert.ok(next.y + next.height <= PHONE.viewport.height);
+  (await survey(page, ["en", "ko"], 4))("sideways", (pixels) => pixels <= 0);
+});

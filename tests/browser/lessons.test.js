@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import * as suite from "node:test";
+import { test } from "node:test";
+import { addressWith, click, clickOn, current, examples, go, press, run, site, staged } from "./harness.js";
+
+const open = site(suite);
+/** A longer run is walked by phase. */
+const MOST_STEPS = 500;
+const HANGUL = /[가-힣]/;
+const UNFILLED = /\{\d|\*|undefined|NaN/;
+
+/** Holds a key down for so many repeats, and gives the moment before and the one that each led to. */
+async function walk(page, key, repeats) {
+  await page.evaluate(() => {
+    window.moments = [joinscope.current()];
+    // The window hears a key after the page has acted on it.
+    window.onkeydown = () => void moments.push(joinscope.current());
+  });
+  await Promise.all(Array.from({ length: repeats }, () => page.keyboard.down(key)));
+  await page.keyboard.up(key);
+  const { caption } = await current(page);
+  assert.equal(await page.textContent("#caption"), caption);
+  return page.evaluate(() => moments);
+}
+
+async function eachLesson(t, language, check) {
+  const page = await open(t);
+  for (const lesson of await examples(page)) {
+    await t.test(lesson.id, async () => {
+      await go(page, `#example=${lesson.id}&lang=${language}`);
+      await staged(page);
+      await check(page, lesson);
+    });
+  }
+}
+
+test("the page opens on the rewind, ready to step", async (t) => {
+  const page = await open(t);
+  await addressWith(page, "example=rewind(&|$)");
+  assert.equal(await page.isVisible("dialog"), false);
+  assert.equal((await press(page, "ArrowRight")).step, 1);
+});
+
+test("every lesson walks to its end and back, saying the same both ways", (t) =>
+  eachLesson(t, "en", async (page, { scenario }) => {
+    const { steps } = await current(page);
+    const isLarge = steps > MOST_STEPS;
+    const stops = isLarge ? (await page.locator(".phases div").count()) + 1 : steps;
+    if (isLarge) await page.keyboard.down("Shift");
+    const [out, back] = [await walk(page, "ArrowRight", stops), await walk(page, "ArrowLeft", stops)];
+    if (isLarge) await page.keyboard.up("Shift");
+    assert.equal(new Set(out.map(({ step }) => step)).size, stops + 1);
+    assert.equal(out.at(-1).step, steps);
+    assert.deepEqual(back.reverse(), out);
+    for (const { caption } of out) {
+      assert.match(caption, /\S/);
+      assert.doesNotMatch(caption, UNFILLED);
+    }
+    assert.deepEqual(
+      out.at(-1).io,
+      await page.evaluate(async (scenario) => (await joinscope.run(scenario)).io, scenario),
+    );
+  }));
+
+test("every lesson opens in Korean, with its moments and its takeaway", (t) =>
+  eachLesson(t, "ko", async (page) => {
+    assert.equal(await page.getAttribute("html", "lang"), "ko");
+    const moments = Array.from({ length: await page.locator(".bookmark").count() }, (_, at) => String(at + 1));
+    assert.ok(moments.length > 0);
+    const notes = new Set();
+    for (const key of ["Home", ...moments, "End"]) {
+      await press(page, key);
+      const [note, sentence] = await page.locator(".guide p, #caption").allTextContents();
+      for (const text of [note, sentence]) {
+        assert.match(text, HANGUL);
+        assert.doesNotMatch(text, UNFILLED);
+      }
+      notes.add(note);
+    }
+    assert.equal(notes.size, moments.length + 2);
+  }));
+
+test("every lesson's Try changes the run, and leads back", (t) =>
+  eachLesson(t, "en", async (page, { title }) => {
+    assert.ok((await page.textContent(".guide p")).includes(title));
+    await press(page, "End");
+    const takeaway = await page.textContent(".guide p");
+    await click(page, /^Try: /);
+    await page.waitForSelector("#picture svg, .waiting [role=alert]");
+    assert.notEqual(await page.textContent(".guide p"), takeaway);
+    assert.doesNotMatch(await page.textContent(".guide p"), /Changed from the lesson/);
+    await click(page, "Back to the lesson");
+    assert.ok((await page.textContent(".guide p")).includes(title));
+  }));
+
+test("the list has a link to every lesson, by family", async (t) => {
+  const page = await open(t);
+  const lessons = await examples(page);
+  assert.ok(lessons.length >= 20);
+  await click(page, "Lessons");
+  assert.ok((await page.locator(".course h3").count()) > 1);
+  const links = await page.locator(".course a").evaluateAll((links) => links.map((link) => link.hash));
+  assert.deepEqual(
+    links,
+    lessons.map(({ id }) => `#example=${id}&lang=en`),
+  );
+
+  await clickOn(page.locator(".course a[href*='=grace&']"));
+  assert.equal(await page.isVisible("dialog"), false);
+  const grace = lessons.find(({ id }) => id === "grace");
+  assert.deepEqual((await press(page, "End")).io, (await run(page, grace.scenario)).io);
+});
+
+test("the language is the browser's, until it is switched", async (t) => {
+  const page = await open(t, "", { locale: "ko-KR" });
+  assert.match((await press(page, "ArrowRight")).caption, HANGUL);
+  await click(page, "English");
+  assert.equal((await current(page)).step, 1);
+  await page.goto("about:blank");
+  await page.goto(open.shared.server.url);
+  await staged(page);
+  assert.doesNotMatch((await current(page)).caption, HANGUL);
+});

@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import * as suite from "node:test";
+import { test } from "node:test";
+import { deflateRawSync } from "node:zlib";
+import {
+  addressWith,
+  button,
+  choose,
+  click,
+  clickOn,
+  current,
+  drawn,
+  go,
+  load,
+  press,
+  readJson,
+  run,
+  seeded,
+  shownScenario,
+  site,
+  type,
+} from "./harness.js";
+import { openData } from "./tables.js";
+
+const open = site(suite);
+const LINKS = await readJson("tests/fixtures/v1/links.json");
+
+const pack = (scenario) => deflateRawSync(JSON.stringify(scenario)).toString("base64url");
+const entries = (page) => page.evaluate(() => history.length);
+
+test("the address reproduces tables, algorithm, settings, step and language in another browser", async (t) => {
+  const page = await open(t);
+  await openData(page);
+  await type(page, "#left-keys", "7 2 5 2");
+  await click(page, "Data");
+  await choose(page, "#algorithm", "GRACE hash join");
+  await click(page, "More: Frames, B");
+  for (let step = 0; step < 7; step++) await press(page, "ArrowRight");
+  await click(page, "한국어");
+
+  const other = await open(t, await addressWith(page, "step=7.*lang=ko"));
+  assert.deepEqual(await current(other), await current(page));
+  for (const part of ["#picture", ".side"]) assert.equal(await other.textContent(part), await page.textContent(part));
+});
+
+test("Share copies a link to this step", async (t) => {
+  const page = await open(t, "#example=grace&step=11", { permissions: ["clipboard-read", "clipboard-write"] });
+  await press(page, "ArrowRight");
+  await click(page, "Share");
+  await click(page, "Copy the link");
+  await page.getByText("Copied.").waitFor();
+  assert.equal(
+    await page.evaluate(() => navigator.clipboard.readText()),
+    `${open.shared.server.url}#example=grace&step=12&lang=en`,
+  );
+});
+
+test("tables too large for a link are offered as a file", async (t) => {
+  const [page, random] = [await open(t), seeded(1)];
+  const table = (rows) => ({ columns: ["k"], key: "k", rows: Array.from({ length: rows }, () => [random(1e9)]) });
+  await load(page, { algorithm: "sort-merge", frames: 50, left: table(1_900), right: table(5) });
+  await click(page, "Share");
+  assert.match(await page.textContent("dialog"), /too large for a link/);
+  assert.ok(await button(page, "Scenario file").isEnabled());
+});
+
+test("stepping adds no history, and Back returns to the previous example at its step", async (t) => {
+  const page = await open(t, "#example=rewind");
+  const before = await entries(page);
+  for (let step = 0; step < 12; step++) await press(page, "ArrowRight");
+  await addressWith(page, "step=12");
+  assert.equal(await entries(page), before);
+
+  const left = await press(page, "ArrowRight");
+  await click(page, "Lessons");
+  await clickOn(page.locator(".course a[href*='=grace&']"));
+  const arrived = await current(page);
+  await page.goBack();
+  assert.deepEqual(await current(page), left);
+  await page.goForward();
+  assert.deepEqual(await current(page), arrived);
+});
+
+test("a step past the end is the end", async (t) => {
+  const { step, steps } = await current(await open(t, "#example=grace&step=99999999999"));
+  assert.equal(step, steps);
+});
+
+test("version 1 links open whole", async (t) => {
+  const page = await open(t);
+  for (const { about, link, scenario } of LINKS) {
+    await go(page, `#s=${link}`);
+    assert.ok(await page.isHidden("[role=alert]"), about);
+    assert.deepEqual((await press(page, "End")).io, (await run(page, scenario)).io, about);
+    assert.deepEqual(await shownScenario(page), scenario, about);
+  }
+});
+
+const UNREADABLE = {
+  "a cut-off link": [`#s=${LINKS[0].link.slice(0, -20)}`, /cut off/],
+  "a link from a newer version": [`#s=${pack({ ...LINKS[0].scenario, version: 2, later: true })}`, /newer JoinScope/],
+  "a link that inflates past the limit": [`#s=${pack("x".repeat(2_000_000))}`, /limit of 1,000,000/],
+  "an unknown example": ["#example=nope", /no example called “nope”/],
+  "another browser's saved tables": ["#saved", /another browser/],
+};
+
+for (const [name, [fragment, message]] of Object.entries(UNREADABLE)) {
+  test(`${name} gets a message and a working page`, async (t) => {
+    const page = await open(t, fragment);
+    assert.match(await page.textContent("[role=alert]"), message);
+    assert.equal((await press(page, "ArrowRight")).step, 1);
+  });
+}
+
+test("Back gets past a broken link", async (t) => {
+  const page = await open(t, "#example=grace");
+  const before = await current(page);
+  await go(page, "#s=abc");
+  await page.waitForSelector("[role=alert]");
+  for (let presses = 0; presses < 3 && !page.url().includes("grace"); presses++) {
+    await page.goBack();
+    await drawn(page);
+  }
+  assert.deepEqual(await current(page), before);
+});

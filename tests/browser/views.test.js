@@ -1,0 +1,91 @@
+// What holds in every view and dialog.
+
+import assert from "node:assert/strict";
+import * as suite from "node:test";
+import { test } from "node:test";
+import axe from "axe-core";
+import { button, classic, click, clickOn, drawn, load, press, site, staged, type } from "./harness.js";
+import { openData, openFile } from "./tables.js";
+
+const open = site(suite);
+const TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+
+async function predict(page, answers) {
+  await type(page, "#guess", "1");
+  for (let given = 0; given < answers && (await page.isVisible(".choice")); given++) {
+    if (given > 0) await press(page, "ArrowRight");
+    await press(page, "1");
+  }
+}
+
+async function startLongRun(page) {
+  await page.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  load(page, classic("block-nested-loop")).catch(() => {});
+  await page.waitForSelector("progress");
+}
+
+const PREDICT = "#example=rewind&view=predict";
+
+const PLACES = {
+  "a merge": { fragment: "#example=rewind&step=9" },
+  "the end of a run": { fragment: "#example=grace-count&step=999" },
+  "a broken job, with every setting": {
+    fragment: "#example=composite-key&step=999",
+    reach: (page) => click(page, "More"),
+  },
+  "Spark, in Korean": { fragment: "#example=spark-sort-merge&step=60&lang=ko" },
+  "a refusal": { fragment: "#example=hash-join", reach: (page) => type(page, "#frames", "3") },
+  "a broken link": { fragment: "#s=abc" },
+  "a run under way": { reach: startLongRun },
+  presenting: { fragment: "#example=index-lookup&step=8", reach: (page) => press(page, "f") },
+  embedded: { fragment: "#example=bloom-filter&step=20&embed", reach: staged },
+  "Predict's guess": { fragment: PREDICT },
+  "Predict's question": { fragment: PREDICT, reach: (page) => predict(page, 0) },
+  "Predict's answer": { fragment: PREDICT, reach: (page) => predict(page, 1) },
+  "Predict's score": { fragment: PREDICT, reach: (page) => predict(page, 99) },
+  Compare: { fragment: "#example=grace&view=compare" },
+  "Compare on a cluster": { fragment: "#example=skew&view=compare" },
+  Homework: { fragment: "#example=sort-then-merge&view=homework" },
+  Data: { reach: openData },
+  "the generator": { reach: (page) => openData(page).then(() => click(page, "Generate")) },
+  "a file's preview": {
+    async reach(page) {
+      await openFile(page, "left", { name: "items.csv", text: "Items\nid,name\n1,mug\n2" });
+      await page.waitForSelector("dialog table");
+    },
+  },
+  pasting: { reach: (page) => openData(page).then(() => clickOn(button(page, "Paste…").first())) },
+  Lessons: { reach: (page) => click(page, "Lessons") },
+  Share: { reach: (page) => click(page, "Share") },
+  "the keys": { reach: (page) => press(page, "?") },
+};
+
+/** Runs in the page. */
+async function violations(values) {
+  const { violations } = await axe.run({ runOnly: { type: "tag", values }, resultTypes: ["violations"] });
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+  );
+}
+
+for (const [name, { fragment, reach }] of Object.entries(PLACES)) {
+  test(name, async (t) => {
+    const page = await open(t, fragment);
+    await reach?.(page);
+    await page.evaluate(axe.source);
+    for (const colorScheme of ["light", "dark"]) {
+      await t.test(`passes axe in the ${colorScheme} theme`, async () => {
+        await page.emulateMedia({ colorScheme });
+        assert.deepEqual(await page.evaluate(violations, TAGS), []);
+      });
+    }
+    await t.test("does not scroll sideways at 390 px", async () => {
+      await page.evaluate(() => document.fullscreenElement && document.exitFullscreen());
+      await page.setViewportSize({ width: 390, height: 844 });
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await drawn(page);
+      const overflow = (boxes) => Math.max(...boxes.map((box) => box.scrollWidth - box.clientWidth));
+      assert.equal(await page.locator("html, dialog").evaluateAll(overflow), 0);
+    });
+  });
+}

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import * as suite from "node:test";
+import { test } from "node:test";
+import { button, classic, click, current, generated, go, load, press, site, staged } from "./harness.js";
+
+const open = site(suite);
+/** Near the limit on comparisons, so that it is still under way when a test acts on it. */
+const LONG = generated("simple-nested-loop", 3, [140_000, 140_000], 10);
+
+/** Starts a run, and gives how its `load` ends and when its worker does. */
+async function start(page, scenario) {
+  const started = page.waitForEvent("worker");
+  const ended = load(page, scenario).then(
+    () => "finished",
+    (error) => error.message,
+  );
+  const worker = await started;
+  return { ended, stopped: new Promise((resolve) => worker.once("close", resolve)) };
+}
+
+test("the worker loads only for a large run, which steps by IO", async (t) => {
+  const { requested } = open.shared.server;
+  const page = await open(t);
+  await press(page, "End");
+  for (const view of ["Predict", "Compare", "Homework", "Watch"]) await click(page, view);
+  assert.ok(!requested.includes("worker.js"));
+
+  await load(page, classic("block-nested-loop"));
+  assert.ok(requested.includes("worker.js"));
+  assert.match(await page.textContent(".guide"), /each step is an IO/);
+  await page.evaluate(() => joinscope.seek(2_000));
+  const { io } = await current(page);
+  assert.equal((await press(page, "ArrowRight")).io.total, io.total + 1);
+  assert.equal((await press(page, "End")).io.total, 6_000);
+});
+
+test("a large run shows progress, leaves the page responsive, and is cancelled part-way", async (t) => {
+  const page = await open(t);
+  const { ended, stopped } = await start(page, LONG);
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+  await click(page, "Switch between light and dark");
+  await click(page, "Cancel");
+  await stopped;
+  assert.match(await ended, /cancelled/);
+  assert.match(await page.textContent("#caption"), /cancelled/);
+
+  await click(page, "Run it again");
+  assert.ok(await button(page, "Cancel").isVisible());
+  await go(page, "#example=rewind");
+  assert.equal((await press(page, "ArrowRight")).step, 1);
+});
+
+test("a newer request replaces an older one", async (t) => {
+  const page = await open(t);
+  const { ended, stopped } = await start(page, LONG);
+  await load(page, generated("block-nested-loop", 12, [3_000, 1_000], 100));
+  await stopped;
+  assert.match(await ended, /replaced/);
+  assert.equal((await press(page, "End")).io.total, 60);
+});
+
+test("a run too long to record is counted in full, and says so", async (t) => {
+  const page = await open(t);
+  await load(page, generated("simple-nested-loop", 3, [2_000, 1_000], 1));
+  await staged(page);
+  assert.match(await page.textContent("main"), /not recorded/);
+  assert.equal((await press(page, "End")).io.total, 2_002_000);
+});
+
+test("a worker that fails leaves a message and a working page", async (t) => {
+  const page = await open(t);
+  await page.route("**/worker.js", (route) =>
+    route.fulfill({ contentType: "text/javascript", body: "postMessage(null)" }),
+  );
+  await go(page, "#example=classic");
+  assert.match(await page.textContent(".waiting [role=alert]"), /stopped before its end/);
+  await go(page, "#example=rewind");
+  assert.equal((await press(page, "ArrowRight")).step, 1);
+});
