@@ -1,0 +1,28 @@
+// Runs the benchmark's groups, each of which yields rows of what, measured, target, and whether that is met.
+
+import { cpus, totalmem, type } from "node:os";
+import { classicCase, scale } from "./engine.js";
+import { laboratory } from "./laboratory.js";
+import { memory, seek, size, step } from "./page.js";
+
+const GROUPS = { size, step, seek, memory, classic: classicCase, scale };
+
+const [wanted] = process.argv.slice(2);
+if (wanted && !Object.hasOwn(GROUPS, wanted)) {
+  console.error(`There is no group called ${wanted}. Choose one of: ${Object.keys(GROUPS).join(", ")}.`);
+  process.exit(2);
+}
+
+const lab = await laboratory();
+try {
+  console.log("| what | measured | target | met |\n| --- | --- | --- | --- |");
+  for (const group of wanted ? [GROUPS[wanted]] : Object.values(GROUPS)) {
+    for await (const [what, measured, target, isMet] of group(lab)) {
+      console.log(`| ${what} | ${measured} | ${target} | ${isMet ? "yes" : "**no**"} |`);
+    }
+  }
+  const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${type()}`;
+  console.log(`\n${machine}; headless Chromium ${lab.browser.version()} at 1280×720.`);
+} finally {
+  await lab.close();
+}
