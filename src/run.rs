@@ -184,7 +184,7 @@ impl Moment<'_> {
     /// Moves on by one step, more cheaply than seeking to it.
     pub fn advance(&mut self) {
         let outcome = &self.run.outcome;
-        outcome.tape.between(self.step, self.step + 1).iter().for_each(|event| self.state.apply(event, &outcome.piles));
+        outcome.tape.between(self.step, self.step + 1).for_each(|event| self.state.apply(&event, &outcome.piles));
         self.step += 1;
         self.event = outcome.tape.event(self.step);
     }

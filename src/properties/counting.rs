@@ -110,7 +110,7 @@ fn the_io_events_add_up_to_the_report_and_its_phases() {
     for_all_runs(3_000, |by_row| {
         for run in [Some(by_row), by_io(by_row).as_ref()].into_iter().flatten() {
             let mut phases = Vec::new();
-            for event in &run.outcome.tape.events {
+            for event in run.outcome.tape.events() {
                 match (event, phases.last_mut()) {
                     (Event::Begin(next), Some((phase, _))) if next.heading() == *phase => {}
                     (Event::Begin(next), _) => phases.push((next.heading(), Io::default())),

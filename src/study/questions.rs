@@ -46,9 +46,8 @@ pub fn kind(event: Event) -> Option<usize> {
 pub fn before(run: &Run, step: u32) -> Moment<'_> {
     let (mut moment, tape) = (run.at(step - 1), &run.outcome.tape);
     if !matches!(tape.event(step), Some(Event::Read { .. })) {
-        let moves =
-            tape.between(step - 1, step).iter().filter(|event| matches!(event, Event::Point { .. } | Event::Unmark));
-        moves.for_each(|event| moment.state.apply(event, &run.outcome.piles));
+        let moves = tape.between(step - 1, step).filter(|event| matches!(event, Event::Point { .. } | Event::Unmark));
+        moves.for_each(|event| moment.state.apply(&event, &run.outcome.piles));
     }
     moment.event = None;
     moment

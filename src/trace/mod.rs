@@ -3,9 +3,11 @@
 mod event;
 mod recorder;
 mod state;
+mod tape;
 mod timeline;
 
 pub use event::{Counter, Counters, Discard, Event, Phase};
-pub use recorder::{Grain, Recorder, Tape};
+pub use recorder::Recorder;
 pub use state::{Frame, State};
+pub use tape::{Grain, Tape};
 pub use timeline::{Stride, Timeline};

@@ -1,29 +1,12 @@
 //! Keeps a run's events: row by row while that is short enough, then IO by IO, then not at all.
 
-use super::{Counter, Counters, Event};
+use super::{Counter, Counters, Event, Grain, Tape};
 use crate::side::Side;
 use crate::storage::Io;
-use serde::{Deserialize, Serialize};
 
 /// Work, in comparisons, between two reports of progress.
 const PROGRESS_INTERVAL: u64 = 1 << 25;
 const WORK_OF_AN_IO: u64 = 1 << 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Grain {
-    Row,
-    Io,
-    /// Only counted.
-    None,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tape {
-    pub grain: Grain,
-    pub events: Vec<Event>,
-    /// For each step from 1, the position of the event that ends it.
-    pub steps: Vec<u32>,
-}
 
 pub struct Recorder<'a> {
     pub counters: Counters,
@@ -39,7 +22,7 @@ impl<'a> Recorder<'a> {
     /// `on_progress` hears the IO so far, now and then.
     pub fn new(max_steps: usize, on_progress: &'a dyn Fn(Io)) -> Recorder<'a> {
         let grain = if max_steps == 0 { Grain::None } else { Grain::Row };
-        let tape = Tape { grain, events: Vec::new(), steps: Vec::new() };
+        let tape = Tape::new(grain);
         Recorder { counters: Counters::default(), tape, max_steps, latest: Vec::new(), on_progress, next_progress: 0 }
     }
 
@@ -85,9 +68,10 @@ impl<'a> Recorder<'a> {
     pub fn finish(mut self, io: Io) -> Tape {
         self.record(Event::Finish(io));
         if !self.is_recording() {
-            self.tape = Tape { grain: Grain::None, events: vec![Event::Finish(io)], steps: vec![0] };
+            self.tape.push(Event::Finish(io));
+            self.tape.end_step();
         }
-        self.tape.events.shrink_to_fit();
+
         self.tape
     }
 
@@ -98,12 +82,14 @@ impl<'a> Recorder<'a> {
             self.latest.push(event);
             return;
         }
-        self.tape.events.append(&mut self.latest);
-        if event.is_step() {
-            self.tape.steps.push(self.tape.events.len() as u32);
+        if !self.latest.is_empty() {
+            self.latest.drain(..).for_each(|earlier| self.tape.push(earlier));
         }
-        self.tape.events.push(event);
-        if self.tape.steps.len() > self.max_steps {
+        self.tape.push(event);
+        if event.is_step() {
+            self.tape.end_step();
+        }
+        if self.tape.last_step() as usize > self.max_steps {
             self.coarsen();
         }
     }
@@ -116,7 +102,7 @@ impl<'a> Recorder<'a> {
 
     fn coarsen(&mut self) {
         let grain = if self.wants_rows() { Grain::Io } else { Grain::None };
-        let finer = std::mem::replace(&mut self.tape, Tape { grain, events: Vec::new(), steps: Vec::new() });
-        finer.events.into_iter().for_each(|event| self.record(event));
+        let finer = std::mem::replace(&mut self.tape, Tape::new(grain));
+        finer.events().for_each(|event| self.record(event));
     }
 }

@@ -29,23 +29,6 @@ pub struct Timeline {
     pub rewinds: Vec<u32>,
 }
 
-impl Tape {
-    pub fn last_step(&self) -> u32 {
-        self.steps.len() as u32
-    }
-
-    /// The event that a step is about; step 0 has none.
-    pub fn event(&self, step: u32) -> Option<Event> {
-        Some(self.events[self.steps[step.checked_sub(1)? as usize] as usize])
-    }
-
-    /// The events that lead from one step to a later one.
-    pub fn between(&self, from: u32, to: u32) -> &[Event] {
-        let end_of = |step: u32| step.checked_sub(1).map_or(0, |last| self.steps[last as usize] as usize + 1);
-        &self.events[end_of(from)..end_of(to)]
-    }
-}
-
 impl Timeline {
     /// Goes through the run once, showing `visit` each step.
     pub fn new(tape: &Tape, piles: &[Pile], visit: &mut dyn FnMut(u32, Event, &State)) -> Timeline {
@@ -59,13 +42,16 @@ impl Timeline {
         };
         let mut since_checkpoint = 0;
         for step in 1..=tape.last_step() {
-            let events = tape.between(step - 1, step);
-            events.iter().for_each(|event| state.apply(event, piles));
-            let event = events[events.len() - 1];
+            let mut last = None;
+            for event in tape.between(step - 1, step) {
+                state.apply(&event, piles);
+                (last, since_checkpoint) = (Some(event), since_checkpoint + 1);
+            }
+            let Some(event) = last else { continue };
             timeline.note(step, event);
             visit(step, event, &state);
             // A large state is copied less often, so the checkpoints never outweigh the events.
-            since_checkpoint += events.len();
+
             if since_checkpoint >= CHECKPOINT_EVENTS.max(2 * (state.piles.len() + state.frames.len())) {
                 timeline.checkpoints.push((step, state.clone()));
                 since_checkpoint = 0;
@@ -96,7 +82,7 @@ impl Timeline {
     pub fn state_at(&self, step: u32, tape: &Tape, piles: &[Pile]) -> State {
         let (from, checkpoint) = &self.checkpoints[self.checkpoints.partition_point(|&(at, _)| at <= step) - 1];
         let mut state = checkpoint.clone();
-        tape.between(*from, step).iter().for_each(|event| state.apply(event, piles));
+        tape.between(*from, step).for_each(|event| state.apply(&event, piles));
         state
     }
 

@@ -7,7 +7,7 @@ use crate::lessons::Lesson;
 use crate::scenario::{Algorithm, Distribution, Edit, Generator, Scenario, Setting};
 use crate::side::Side;
 use crate::study::homework::Question;
-use crate::text::{Message, Phrase, Ui};
+use crate::text::Phrase;
 
 const UNDO_STEPS: usize = 100;
 /// Undo keeps fewer steps of larger tables.
@@ -33,6 +33,7 @@ impl Model {
 
     pub fn start(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, landing: Landing) {
         self.library.recognise(&scenario);
+        (self.draft, self.is_unsaved) = (None, false);
         self.run(scenario, lesson, landing);
     }
 
@@ -61,9 +62,7 @@ impl Model {
     }
 
     fn save_tables(&mut self) {
-        if !self.library.save(&self.session.scenario) {
-            self.message = Some(Ui::CannotSave.phrase());
-        }
+        self.is_unsaved = !self.library.save(&self.session.scenario);
     }
 
     pub fn change(&mut self, change: Change) {

@@ -27,11 +27,10 @@ pub fn pressed(event: &Event) -> Option<Action> {
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
     let key = event.key();
     let is_clicker = key.starts_with("Page") && !is_in("textarea");
-    if event.default_prevented()
-        || event.alt_key()
-        || is_in("dialog")
-        || is_in("textarea, input[type=text]") && !is_clicker
-    {
+    if MODEL.with_borrow(|model| model.dialog.is_some()) {
+        return None;
+    }
+    if event.default_prevented() || event.alt_key() || is_in("textarea, input[type=text]") && !is_clicker {
         return None;
     }
     let action = match key.as_str() {

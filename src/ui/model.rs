@@ -38,6 +38,8 @@ pub struct Model {
     pub is_embedded: bool,
     pub shows_data: bool,
     pub shows_more: bool,
+    /// Whether saving the tables has failed, and the user has yet to dismiss that.
+    pub is_unsaved: bool,
     pub message: Option<Phrase>,
     pub peek: Option<String>,
     /// A field's id, and what is typed in it.
@@ -78,6 +80,7 @@ impl Model {
             is_embedded: false,
             shows_data: false,
             shows_more: false,
+            is_unsaved: false,
             message: None,
             peek: None,
             draft: None,
@@ -124,8 +127,10 @@ impl Model {
                 self.library.refresh();
             }
             Action::ToggleMore => self.shows_more ^= true,
+            Action::Say(None) if self.message.is_none() => self.is_unsaved = false,
             Action::Say(message) => self.message = message,
             Action::Peek(text) => self.peek = text,
+            Action::Draft(None) => (self.draft, self.message) = (None, None),
             Action::Draft(draft) => self.draft = draft,
 
             Action::Step { forward, stride } => self.step(forward, stride.unwrap_or(self.stride())),
@@ -169,7 +174,10 @@ impl Model {
             }
             Action::Homework(question) => self.set_homework(question),
             Action::IndexCost(cost) => self.index_cost = cost,
-            Action::GuessTotal(total) => self.quiz.iter_mut().for_each(|quiz| quiz.guess_total(total)),
+            Action::GuessTotal(total) => {
+                self.message = None;
+                self.quiz.iter_mut().for_each(|quiz| quiz.guess_total(total));
+            }
             Action::Answer(choice) => self.quiz.iter_mut().for_each(|quiz| quiz.answer(choice)),
             Action::Problem(None) => self.quiz = None,
             Action::Problem(Some(seed)) => {

@@ -19,6 +19,8 @@ pub struct Navigation {
     /// The scenario as a link holds it, unless it is too large for one.
     packed: OnceCell<Option<String>>,
     adds_entry: bool,
+    /// What is shown in place of a link that did not open. The link stays in the address until that changes.
+    stand_in: Option<String>,
     /// Runs while the address may not be written again.
     pause: Option<Timeout>,
 }
@@ -28,8 +30,9 @@ impl Navigation {
         (self.adds_entry, self.pause) = (true, None);
     }
 
+    /// Another scenario is written at once, or a reload would lose it.
     pub fn forget_link(&mut self) {
-        self.packed.take();
+        (self.packed, self.pause) = (OnceCell::new(), None);
     }
 }
 
@@ -65,8 +68,10 @@ impl Model {
     }
 
     pub fn write_address(&mut self) {
-        let is_written =
-            browser::write_address(&self.address().fragment(), std::mem::take(&mut self.navigation.adds_entry));
+        let (fragment, navigation) = (self.address().fragment(), &mut self.navigation);
+        let adds_entry = navigation.stand_in.take_if(|stand_in| *stand_in != fragment).is_some()
+            | std::mem::take(&mut navigation.adds_entry);
+        let is_written = navigation.stand_in.is_none() && browser::write_address(&fragment, adds_entry);
         self.navigation.pause = is_written.then(|| Timeout::new(PAUSE_MILLISECONDS, || dispatch(Action::WriteAddress)));
         browser::set_document(self.language, self.lesson().map(|lesson| lesson.title().plain(self.language)));
     }
@@ -83,11 +88,10 @@ impl Model {
             Err(refusal) => {
                 self.start(lessons::opening().scenario(), Some(lessons::opening()), Landing::Step(0));
                 self.message = Some(refusal.message);
-                // The link may only be from a newer release, so Back still has it.
-                self.navigation.add_entry();
             }
         }
         self.show(address.view);
+        self.navigation.stand_in = self.message.is_some().then(|| self.address().fragment());
     }
 
     fn subject(&mut self, address: &Address) -> Result<(Scenario, Option<&'static lessons::Lesson>), Refusal> {

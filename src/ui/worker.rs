@@ -51,6 +51,30 @@ pub enum Reply {
 }
 
 impl Reply {
+    fn tape(&mut self) -> Option<&mut Vec<u8>> {
+        if let Reply::Ran { outcome: Ok(outcome), .. } = self { Some(&mut outcome.tape.packed) } else { None }
+    }
+
+    /// The reply, and after it the tape.
+    fn pack(mut self) -> Uint8Array {
+        let (head, tape) =
+            (postcard::to_allocvec(&self).unwrap_or_default(), self.tape().map(std::mem::take).unwrap_or_default());
+        let bytes = Uint8Array::new_with_length((head.len() + tape.len()) as u32);
+        bytes.subarray(0, head.len() as u32).copy_from(&head);
+        bytes.subarray(head.len() as u32, bytes.length()).copy_from(&tape);
+        bytes
+    }
+
+    fn unpack(bytes: &Uint8Array) -> Option<Reply> {
+        let mut bytes = bytes.to_vec();
+        let (mut reply, rest): (Reply, _) = postcard::take_from_bytes(&bytes).ok()?;
+        bytes.drain(..bytes.len() - rest.len());
+        if let Some(tape) = reply.tape() {
+            *tape = bytes;
+        }
+        Some(reply)
+    }
+
     /// The engine's own time goes on the page's performance timeline, where a profiler or the benchmark finds it.
     pub fn outcome(self) -> Result<Outcome, Refusal> {
         let Reply::Ran { outcome, microseconds } = self else { return Err(failure()) };
@@ -95,7 +119,7 @@ impl Worker {
             EventListener::new(&worker, kind, move |event| {
                 let bytes =
                     event.dyn_ref::<MessageEvent>().and_then(|message| message.data().dyn_into::<Uint8Array>().ok());
-                let reply = bytes.and_then(|bytes| postcard::from_bytes(&bytes.to_vec()).ok());
+                let reply = bytes.and_then(|bytes| Reply::unpack(&bytes));
                 on_reply(reply.unwrap_or(Reply::Failed));
             })
         };
@@ -120,7 +144,7 @@ impl Drop for Worker {
 pub fn work(job: &[u8]) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let send = |reply: Reply| {
-        let bytes = Uint8Array::from(&postcard::to_allocvec(&reply).unwrap_or_default()[..]);
+        let bytes = reply.pack();
         scope.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
     };
     let on_progress = |io| send(Reply::Progress(io));

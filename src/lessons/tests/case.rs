@@ -247,7 +247,7 @@ impl Measured {
     }
 
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        self.run.outcome.tape.events.iter().copied()
+        self.run.outcome.tape.events()
     }
 
     /// The piles of a table's rows that pages are read from, one for each read, with the page's number.

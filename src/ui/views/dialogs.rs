@@ -27,11 +27,13 @@ pub fn view(model: &Model) -> Node {
             Dialog::Import => (model.say(Data::Import), import::view(model, model.imports.first()?)),
         })
     });
-    // The event comes later than the closing, by when another dialog may be open.
-    let closed = |event: &web_sys::Event| {
-        (!event.target()?.unchecked_into::<web_sys::HtmlDialogElement>().open()).then_some(Action::Dialog(None))
+    // The model closes it, so that the two never disagree.
+    let cancel = |event: &web_sys::Event| {
+        event.prevent_default();
+        // A file input sends the same event when no file is chosen.
+        event.target()?.has_type::<web_sys::HtmlDialogElement>().then_some(Action::Dialog(None))
     };
-    let dialog = tag("dialog", "").fixed("id", "dialog").on(ListenerKind::other("close".into()), Box::new(closed));
+    let dialog = tag("dialog", "").fixed("id", "dialog").on(ListenerKind::oncancel, Box::new(cancel));
     let Some((heading, body)) = content else { return dialog };
     let close = model.icon_button(CLOSE, Ui::Close, Action::Dialog(None));
     dialog

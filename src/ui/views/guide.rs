@@ -12,8 +12,9 @@ use crate::ui::model::Model;
 use crate::ui::session::Course;
 
 pub fn message(model: &Model) -> Option<Node> {
-    let message = model.message.as_ref().filter(|_| model.dialog.is_none())?;
-    let text = model.prose(tag("p", "").fixed("role", "alert"), message);
+    let message = model.message.clone().filter(|_| model.dialog.is_none());
+    let message = message.or_else(|| model.is_unsaved.then(|| Ui::CannotSave.phrase()))?;
+    let text = model.prose(tag("p", "").fixed("role", "alert"), &message);
     Some(div("guide warning").child(text).child(model.icon_button(CLOSE, Ui::Close, Action::Say(None))))
 }
 

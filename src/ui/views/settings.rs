@@ -13,8 +13,6 @@ use crate::ui::html::{Node, button, div, tag};
 use crate::ui::model::Model;
 use std::rc::Rc;
 
-const ALWAYS_SHOWN: usize = 5;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Control {
     Frames,
@@ -82,9 +80,11 @@ pub fn costing(scenario: &Scenario) -> Vec<Control> {
 
 pub fn view(model: &Model) -> Node {
     let controls = controls(&model.session.scenario);
-    let shown = controls.iter().take(if model.shows_more { usize::MAX } else { ALWAYS_SHOWN });
+    // Hadoop's counters take the room of one.
+    let always_shown = if model.session.scenario.algorithm.family() == Family::Hadoop { 4 } else { 5 };
+    let shown = controls.iter().take(if model.shows_more { usize::MAX } else { always_shown });
     let more = button("link", Action::ToggleMore).state("aria-expanded", model.shows_more);
-    let more = (controls.len() > ALWAYS_SHOWN)
+    let more = (controls.len() > always_shown)
         .then(|| more.text(model.say(if model.shows_more { Ui::Fewer } else { Ui::More })));
     tag("section", "card settings")
         .child(div("heading").child(tag("h2", "").text(model.say(Ui::Settings))).maybe(more))
