@@ -69,9 +69,9 @@ mod tests {
         json!({"columns": ["id"], "key": "id", "rows": rows})
     }
 
-    fn last_notice(left: Value, right: Value) -> Option<Phrase> {
+    fn first_notice(left: Value, right: Value) -> Option<Phrase> {
         let scenario = json!({"algorithm": "sort-merge", "frames": 3, "left": left, "right": right});
-        Tables::new(&Scenario::from_value(&scenario, &NoFiles).unwrap()).unwrap().notices.pop()
+        Tables::new(&Scenario::from_value(&scenario, &NoFiles).unwrap()).unwrap().notices.into_iter().next()
     }
 
     #[test]
@@ -81,7 +81,7 @@ mod tests {
             (json!(["K "]), json!(["y", "K"]), Notice::WouldMatchSpaces.with(&[&"K ", &"K"])),
             (json!([7, null]), json!(["007"]), Notice::WouldMatchZeros.with(&[&"7", &"007"])),
         ] {
-            assert_eq!(last_notice(keys(left), keys(right)), Some(expected));
+            assert_eq!(first_notice(keys(left), keys(right)), Some(expected));
         }
     }
 
@@ -89,23 +89,23 @@ mod tests {
     fn names_the_columns_that_share_the_most_values() {
         let left = json!({"columns": ["id", "size", "code"], "key": "id", "rows": [[1, 7, 7], [2, 0, 8]]});
         let expected = Notice::WouldMatchColumns.with(&[&"R.code", &"S.id"]);
-        assert_eq!(last_notice(left, keys(json!([7, 8]))), Some(expected));
+        assert_eq!(first_notice(left, keys(json!([7, 8]))), Some(expected));
     }
 
     #[test]
     fn never_suggests_a_column_that_cannot_be_the_key() {
         let generated = |offset: u32| json!({"generate": {"rows": 4, "offset": offset}});
-        assert_eq!(last_notice(generated(0), generated(100)), Some(Notice::NothingMatches.phrase()));
+        assert_eq!(first_notice(generated(0), generated(100)), Some(Notice::NothingMatches.phrase()));
     }
 
     #[test]
     fn nulls_are_not_shared_values() {
-        assert_eq!(last_notice(keys(json!([1, null])), keys(json!([2, null]))), Some(Notice::NothingMatches.phrase()));
+        assert_eq!(first_notice(keys(json!([1, null])), keys(json!([2, null]))), Some(Notice::NothingMatches.phrase()));
     }
 
     #[test]
     fn says_nothing_where_a_key_matches_or_a_table_is_empty() {
-        assert_eq!(last_notice(keys(json!(["k", "T"])), keys(json!(["K", "T"]))), None);
-        assert_eq!(last_notice(keys(json!([])), keys(json!([1]))), None);
+        assert_eq!(first_notice(keys(json!(["k", "T"])), keys(json!(["K", "T"]))), None);
+        assert_eq!(first_notice(keys(json!([])), keys(json!([1]))), None);
     }
 }

@@ -24,7 +24,8 @@ pub fn json(value: &serde_json::Value) -> String {
     }
 
     let mut bytes = Vec::new();
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, BrowserFloats)).expect("a value is JSON");
+    // Writing a value to memory cannot fail.
+    _ = value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, BrowserFloats));
     String::from_utf8(bytes).unwrap_or_default()
 }
 

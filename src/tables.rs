@@ -168,7 +168,8 @@ impl Tables {
             return Err(Refusal::new("right.key", Problem::ResultTooLarge, &[&result_rows, &limits::RESULT_ROWS]));
         }
         if result_rows == 0 {
-            notices.extend(crate::near_miss::explain(&sides));
+            // First, as it is what the user is looking for.
+            crate::near_miss::explain(&sides).into_iter().for_each(|hint| notices.insert(0, hint));
         }
         Ok(Tables { sides, interned, result_rows, notices })
     }

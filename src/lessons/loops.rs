@@ -48,7 +48,7 @@ pub static LESSONS: &[Lesson] = &[
     Lesson {
         id: "index-lookup",
         tables: [(ORDERS, 3), (CUSTOMERS, 9)],
-        setup: "algorithm=index-nested-loop frames=4 fanout=3",
+        setup: "algorithm=index-nested-loop frames=4 fanout=3 right.sorted=true",
         change: "build_index=true",
         text: [&IndexTitle, &IndexQuestion, &IndexTakeaway, &IndexTry, &IndexTried],
         bookmarks: &[(Cue::Descend, 1, &IndexRoot), (Cue::Found, 1, &IndexLeaf), (Cue::Lookup, 2, &IndexAgain)],

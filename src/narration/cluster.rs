@@ -5,7 +5,7 @@ use crate::cluster::{Job, Task};
 use crate::run::Moment;
 use crate::scenario::Algorithm;
 use crate::side::Side;
-use crate::storage::{Role, Row, Spot};
+use crate::storage::{PileId, Role, Row, Spot};
 use crate::tables::RowId;
 use crate::text::{ClusterStep, Code, Message};
 use crate::trace::{Event, Phase};
@@ -145,6 +145,7 @@ fn shuffle(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
             match job {
                 Job { composite: false, .. } => merged(ClusterStep::Merged),
                 Job { b_sorts_first: true, .. } => merged(ClusterStep::MergedBFirst),
+                _ if !has_a_before_its_b(moment, to) => merged(ClusterStep::MergedAFirst),
                 Job { buffers: true, .. } => {
                     merged(ClusterStep::MergedAFirst).then(ClusterStep::BufferingSurvives, &[])
                 }
@@ -153,6 +154,12 @@ fn shuffle(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
         }
         _ => return fetch(moment, event, 2, 3),
     })
+}
+
+/// Without the Partitioner, a reducer may have no key with both tags.
+fn has_a_before_its_b(moment: &Moment, merged: PileId) -> bool {
+    let pile = moment.run.pile(merged);
+    (1..pile.keys.len()).any(|at| pile.keys[at - 1] == pile.keys[at] && pile.ids[at - 1].side() != pile.ids[at].side())
 }
 
 fn reduce(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {

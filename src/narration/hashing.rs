@@ -135,7 +135,14 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
             ),
         },
         Event::Begin(Phase::Partition { side }) => say(0, HashStep::BeginPartitionRight, &[&moment.table(side)]),
-        Event::Begin(_) => say(0, HashStep::BeginSplit, &[]),
+        Event::Begin(begun) => {
+            let begin = say(0, HashStep::BeginSplit, &[]);
+            match run.outcome.details.partitions.iter().find(|node| begun == Phase::Split { level: node.level })?.hasher
+            {
+                Hasher::Mod { divisor: divisor @ 2.. } => begin.then(HashStep::SplitDivides, &[&divisor]),
+                _ => begin,
+            }
+        }
         Event::Pair { node } => {
             let pair = moment.pair()?;
             say(
@@ -170,7 +177,12 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
 }
 
 fn join_pair(moment: &Moment, event: Event) -> Option<Caption> {
-    let Some(pair) = moment.pair() else { return Some(say(0, HashStep::BeginPairs, &[])) };
+    let Some(pair) = moment.pair() else {
+        let begin = say(0, HashStep::BeginPairs, &[]);
+        let divides =
+            matches!(Hasher::first(&moment.run.scenario), Hasher::Mod { .. }) && moment.hybrid_plan().is_none();
+        return Some(if divides { begin.then(HashStep::BucketsDivide, &[]) } else { begin });
+    };
     let (number, smaller) = (moment.partition_number(moment.state.pair?), pair.smaller());
     let table = moment.table(smaller);
     Some(match (event, pair.fate) {

@@ -135,7 +135,20 @@ impl Scenario {
                 options.set(setting, self.options.given(setting));
             }
         }
-        Scenario { algorithm, options, ..self.clone() }
+        let mut scenario = Scenario { algorithm, options, ..self.clone() };
+        if algorithm != self.algorithm {
+            scenario.fit_fanout();
+        }
+        scenario
+    }
+
+    /// Gives an index nodes of at least a page's rows, where the default fanout would make it far too deep.
+    pub fn fit_fanout(&mut self) {
+        self.options.set(Setting::Fanout, None);
+        let rows = self.tables.right.rows_per_page as i32;
+        if self.algorithm == Algorithm::IndexNestedLoop && rows > self.value(Setting::Fanout) {
+            self.options.set(Setting::Fanout, Some(rows));
+        }
     }
 
     /// The same scenario with another B, and no more partitions than that leaves room for.

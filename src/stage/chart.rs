@@ -11,8 +11,8 @@ use crate::study::compare::{Comparison, Point, single_machine};
 use crate::text::{Study, grouped};
 
 const LABEL_WIDTH: i32 = 112;
-/// Winners are told apart by these, and by their labels.
-const WINNER_TINTS: [&str; 4] = ["first", "second", "third", "fourth"];
+/// A colour for each algorithm, none of which means a table.
+const TINTS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
 /// A logarithm that is good enough for an axis: in 256ths of a doubling.
 fn log(value: u64) -> i64 {
@@ -70,8 +70,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let winners: Vec<(u32, Algorithm)> = frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).gather();
     let mut seen: Vec<Algorithm> = Vec::new();
     winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
-    let tint =
-        |algorithm| seen.iter().position(|&winner| winner == algorithm).map_or("muted", |at| WINNER_TINTS[at % 4]);
+    let tint = |algorithm: Algorithm| TINTS[algorithm as usize % TINTS.len()];
     let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis, &[]), NOTE);
     let mut left = plot.x - 10;
@@ -81,18 +80,19 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         let right = winners.get(at + 1).map_or(plot.right() + 10, |&(next, _)| (x(frames) + x(next)) / 2);
         let span = Rect::new(left, strip.y, right - left - 2, strip.h);
         canvas.rect(span, 5, ["flag", tint(winner), ""]);
-        canvas.text(
-            span.inset(2, 0),
-            &canvas.say(names::short_algorithm(winner), &[]),
-            TITLE.middle().tinted("inverse"),
-        );
+        let name = canvas.say(names::short_algorithm(winner), &[]);
+        let long = if comparison.is_tied_at(frames) { canvas.say(Study::Tie, &[&name]) } else { name.clone() };
+        canvas.first_fitting(span.inset(2, 0), &[&long, &name], TITLE.middle().tinted("inverse"));
         left = right;
     }
 
     for is_winner in [false, true] {
         for (algorithm, points) in series.iter().filter(|(algorithm, _)| seen.contains(algorithm) == is_winner) {
             let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).gather();
-            canvas.path(outline(if line.len() > 1 { "M L" } else { "M" }, &line), ["series", tint(*algorithm), ""]);
+            canvas.path(
+                outline(if line.len() > 1 { "M L" } else { "M" }, &line),
+                ["series", tint(*algorithm), if is_winner { "held" } else { "" }],
+            );
             for (&(at, point), (x, y)) in points.iter().zip(line) {
                 let name = names::short_algorithm(*algorithm);
                 let says = canvas.say(
@@ -112,7 +112,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     for (&(end, algorithm), below) in ends.iter().zip((0..ends.len() as i32).rev()) {
         above = end.max(above + 18).min(plot.bottom() - 18 * below);
         canvas.wire((plot.right() + 6, end), (labels.x + 10, above), ["wire", tint(algorithm), ""]);
-        let style = if seen.contains(&algorithm) { TITLE.tinted(tint(algorithm)) } else { NOTE };
+        let style = if seen.contains(&algorithm) { TITLE } else { NOTE }.tinted(tint(algorithm));
         canvas.text(
             Rect::new(labels.x + 12, above - 9, labels.w - 12, 18),
             &canvas.say(names::short_algorithm(algorithm), &[]),

@@ -51,6 +51,18 @@ impl Variant {
             scenario.options.set(switch, None);
         }
         scenario.options.set(Setting::Strategy, self.strategy.map(|strategy| strategy as i32));
+        // Every cluster join gets as many tasks as the one on screen, or the slowest task would say little.
+        let tasks =
+            base.count(if base.algorithm == Algorithm::Spark { Setting::Partitions } else { Setting::Reducers });
+        let (setting, value) = match self.algorithm {
+            Algorithm::Spark => (Setting::Partitions, tasks),
+            Algorithm::ReduceSide | Algorithm::SecondarySort => (Setting::Reducers, tasks),
+            Algorithm::MapSide => (Setting::RowsPerSplit, base.tables.left.row_count().div_ceil(tasks).max(1)),
+            _ => return scenario,
+        };
+        if scenario.options.given(setting).is_none() {
+            scenario.options.set(setting, Some(value as i32));
+        }
         scenario
     }
 
@@ -169,6 +181,11 @@ impl Comparison {
         let costs =
             SIMPLEST_FIRST.into_iter().filter_map(|algorithm| Some((self.point(algorithm, frames)?.io, algorithm)));
         costs.min_by_key(|&(io, _)| io).map(|(_, algorithm)| algorithm)
+    }
+
+    pub fn is_tied_at(&self, frames: u32) -> bool {
+        let least = self.winner_at(frames).and_then(|winner| self.point(winner, frames)).map(|point| point.io);
+        single_machine().filter(|&algorithm| self.point(algorithm, frames).map(|point| point.io) == least).count() > 1
     }
 
     /// Why the winner wins here, once all have run.

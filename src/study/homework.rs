@@ -1,9 +1,9 @@
 //! A homework question: sizes in pages, the textbook's answer to them, and tables of those sizes to run.
 
 use crate::joins::{self, Sizes, Textbook};
-use crate::scenario::{Algorithm, Generator, Scenario, Source, TableSpec, limits};
+use crate::scenario::{Algorithm, Generator, Options, Scenario, Source, TableSpec, limits};
 use crate::side::Both;
-use crate::text::Study;
+use crate::text::{Message, Phrase, Study};
 
 /// The formulas hold far beyond what can be run; these keep them within 64 bits.
 pub const MOST_PAGES: u32 = 10_000_000;
@@ -36,8 +36,22 @@ impl Question {
         rows.left.max(rows.right) <= limits::ROWS.into()
     }
 
-    /// Full pages, on which each left row has one partner, as with a foreign key.
+    /// Settings that were made for other tables, such as a lesson's, are not kept.
     pub fn scenario(self, base: &Scenario) -> Scenario {
+        let goes_on = Question::of(base).tables(base) == base.tables;
+        let mut scenario = Scenario { tables: self.tables(base), notices: Vec::new(), ..base.clone() };
+        if !goes_on {
+            (scenario.tables.left.sorted, scenario.tables.right.sorted, scenario.options) =
+                (false, false, Options::default());
+        }
+        if !goes_on || self.rows_per_page.right != base.tables.right.rows_per_page {
+            scenario.fit_fanout();
+        }
+        scenario
+    }
+
+    /// Full pages, on which each left row has one partner, as with a foreign key.
+    fn tables(self, base: &Scenario) -> Both<TableSpec> {
         let rows = Both::new(|side| self.sizes().rows[side].min(limits::ROWS.into()) as u32);
         let table = |side: crate::side::Side| {
             let source = Source::Generated(Generator::cycle(rows[side], rows.right.max(1)));
@@ -46,13 +60,22 @@ impl Question {
                 ..TableSpec::new(side.pick("R", "S"), source, self.rows_per_page[side])
             }
         };
-        Scenario { tables: Both::new(table), notices: Vec::new(), ..base.clone() }
+        Both::new(table)
     }
 }
 
 /// `index_cost` is in hundredths, as a question may give C = 1.2.
 pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Textbook {
-    joins::textbook(scenario, &Sizes { index_cost: index_cost.map(u64::from), ..sizes })
+    let mut textbook = joins::textbook(scenario, &Sizes { index_cost: index_cost.map(u64::from), ..sizes.clone() });
+    // A run is reckoned against 3(M + N), but a marker expects the passes that these sizes need.
+    if textbook.with_recursion != textbook.total {
+        let passes = textbook.with_recursion / sizes.both_tables() / 2;
+        textbook.working.push(Study::IfOnePass.with(&[&textbook.total]));
+        textbook.numbers =
+            Phrase::notation("(2 × {0} + 1) × ({1} + {2})", &[&passes, &sizes.pages.left, &sizes.pages.right]);
+        (textbook.total, textbook.symbols) = (textbook.with_recursion, Study::WithPasses.phrase());
+    }
+    textbook
 }
 
 /// About how much IO a run will take, for a progress bar.

@@ -12,7 +12,7 @@ use crate::storage::{PageId, Role, Spot, sort_rows};
 use crate::text::{Ask, Message, Name, Phrase};
 use crate::trace::{Discard, Event, Frame, Phase};
 
-const MOST_CHOICES: u32 = 6;
+const MOST_CHOICES: u32 = 5;
 /// The stage always has room for this many bits of a Bloom filter.
 const BITS_IN_VIEW: u32 = 16;
 
@@ -23,6 +23,8 @@ pub struct Question {
     pub prompt: Phrase,
     pub veil: Veil,
     pub answer: usize,
+    /// What a student who is wrong has missed, where the step's own sentence does not say it.
+    pub rule: Option<Phrase>,
 }
 
 /// Questions are drawn evenly from these kinds of step, so that a rare kind is not drowned.
@@ -57,7 +59,13 @@ pub fn before(run: &Run, step: u32) -> Moment<'_> {
 pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
     let (before, after) = (before(run, step), run.at(step));
     let asked = |prompt: Phrase, subjects: Vec<Spot>, choices: Vec<(Option<Thing>, Phrase)>, answer: usize| {
-        (choices.len() > 1).then_some(Question { step, prompt, veil: Veil { subjects, choices }, answer })
+        (choices.len() > 1).then_some(Question {
+            step,
+            prompt,
+            veil: Veil { subjects, choices },
+            answer,
+            rule: rule(&after),
+        })
     };
     let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).gather::<Vec<_>>();
     let event = after.event?;
@@ -165,6 +173,18 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
         }
         _ => None,
     }
+}
+
+fn rule(moment: &Moment) -> Option<Phrase> {
+    let rule = match (moment.event?, moment.state.phase?) {
+        (Event::Read { .. }, Phase::Loops) => Ask::RuleLoops,
+        (Event::Read { .. }, Phase::Lookups) => Ask::RuleLookups,
+        (Event::Read { .. }, Phase::Sort { .. } | Phase::Probe) => return None,
+        (Event::Read { .. }, _) => Ask::RuleMerge,
+        (Event::Assign { .. }, _) => return None,
+        (event, _) => return Some(Phrase::notation("{0}.", &[&arithmetic::of(moment, event)?.lines().pop()?])),
+    };
+    Some(rule.phrase())
 }
 
 /// The place that a hash's remainder of `slot` names; this step's own remainder is `taken`.

@@ -5,7 +5,7 @@ use crate::joins::Sizes;
 use crate::lessons;
 use crate::properties::for_all_runs;
 use crate::run::Run;
-use crate::scenario::{Algorithm, Scenario};
+use crate::scenario::{Algorithm, Scenario, Setting};
 use crate::side::{Both, Side};
 use crate::text::Language;
 
@@ -73,6 +73,28 @@ fn homework_gives_the_textbooks_answers_and_the_figures_that_its_warnings_quote(
 }
 
 #[test]
+fn homework_drops_a_lessons_settings_and_keeps_its_own() {
+    let question = Question { pages: Both::new(|_| 50), rows_per_page: Both::new(|_| 20) };
+    let mut scenario = question.scenario(&lesson("rewind").scenario);
+    assert!(!scenario.tables.left.sorted && !scenario.tables.right.sorted);
+    scenario.tables.right.sorted = true;
+    assert!(Question { pages: Both::new(|_| 60), ..question }.scenario(&scenario).tables.right.sorted);
+    assert_eq!(question.scenario(&lesson("grace").scenario.with_frames(20)).count(Setting::Partitions), 19);
+    assert_eq!(question.scenario(&lesson("index-lookup").scenario).count(Setting::Fanout), 20);
+    assert_eq!(scenario.under(Algorithm::IndexNestedLoop).count(Setting::Fanout), 20);
+}
+
+#[test]
+fn a_grace_that_must_split_again_is_answered_with_its_further_passes() {
+    let (scenario, sizes) = homework(Algorithm::GraceHash, [1_000, 500], [100, 80], 20);
+    let answer = homework::answer(&scenario, sizes, None);
+    assert_eq!(
+        (answer.total, answer.numbers.plain(Language::English)),
+        (7_500, "(2 × 2 + 1) × (1,000 + 500)".to_owned())
+    );
+}
+
+#[test]
 fn the_largest_question_has_an_answer_and_the_run_of_a_small_one_agrees_with_it() {
     for algorithm in single_machine() {
         let (scenario, sizes) = homework(algorithm, [homework::MOST_PAGES; 2], [homework::MOST_ROWS_A_PAGE; 2], 4);
@@ -93,7 +115,7 @@ fn questions_come_in_order_and_have_one_answer_among_distinct_choices() {
                 question.veil.choices.iter().map(|(_, name)| name.plain(Language::Korean)).collect();
             assert!(
                 question.answer < names.len()
-                    && names.len() <= 6
+                    && names.len() <= 5
                     && !question.prompt.plain(Language::English).is_empty()
             );
             names.sort();

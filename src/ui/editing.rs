@@ -39,6 +39,7 @@ impl Model {
 
     fn run(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, landing: Landing) {
         (self.quiz, self.comparison, self.counting, self.message, self.peek) = (None, None, None, None, None);
+        self.awaits_second_table = false;
         self.navigation.forget_link();
         self.session.start(scenario, lesson, landing);
     }

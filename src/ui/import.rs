@@ -13,8 +13,9 @@ use std::rc::Rc;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{ClipboardEvent, DragEvent, Element, Event, File, FileList, FileReader};
 
-/// Enough rows to guess the key by.
-const SAMPLE_ROWS: usize = 200;
+/// Enough of a table to guess the key by.
+const SAMPLE_ROWS: usize = 100;
+const SAMPLE_COLUMNS: usize = 12;
 
 #[derive(Clone)]
 pub enum ImportAction {
@@ -41,6 +42,8 @@ pub struct Import {
     pub separator: Option<Separator>,
     pub header: bool,
     pub key: usize,
+    /// A better key for the other table, to go with this one.
+    pub other_key: Option<usize>,
     /// Nothing while there is no text yet.
     pub sheet: Option<Result<Sheet, Phrase>>,
     reading: Option<EventListener>,
@@ -60,6 +63,7 @@ impl Import {
             separator: None,
             header: true,
             key: 0,
+            other_key: None,
             sheet: None,
             reading: None,
         }
@@ -81,26 +85,35 @@ impl Import {
         self.sheet = None;
     }
 
-    fn read(&mut self, other: &TableSpec) {
+    fn read(&mut self, other: &TableSpec, may_rekey: bool) {
         let has_text = self.file.is_some() || !self.text.is_empty();
         self.sheet =
             has_text.then(|| import::read(&self.text, self.separator, self.header).map_err(|fault| fault.message()));
         if let Some(Ok(sheet)) = &self.sheet {
-            self.key = likeliest_key(sheet, other);
+            let (key, other_key) = likeliest_keys(&sheet.columns, &sheet.rows, other, may_rekey);
+            (self.key, self.other_key) = (key, Some(other_key).filter(|&at| at != other.key_column()));
         }
     }
 }
 
-/// The column that most often holds one of the other table's keys, or else the first.
-fn likeliest_key(sheet: &Sheet, other: &TableSpec) -> usize {
-    let Source::Rows(grid) = &other.source else { return 0 };
-    let is_key =
-        |cell: &Cell| *cell != Cell::Null && grid.rows.iter().take(SAMPLE_ROWS).any(|row| row[grid.key] == *cell);
-    let score = |&column: &usize| {
-        let matches = sheet.rows.iter().take(SAMPLE_ROWS).filter(|row| is_key(&row[column])).count();
-        (matches, sheet.columns[column].eq_ignore_ascii_case(&grid.columns[grid.key]))
-    };
-    (0..sheet.columns.len().min(30)).rev().max_by_key(score).unwrap_or(0)
+/// The columns of the sheet and of the other table that look most like a pair of keys: those that share the most values,
+/// better still under one name. The other table's key counts double, as it may have been chosen.
+fn likeliest_keys(columns: &[String], rows: &[Vec<Cell>], other: &TableSpec, may_rekey: bool) -> (usize, usize) {
+    let Source::Rows(grid) = &other.source else { return (0, 0) };
+    let mut best = (0, (0, grid.key));
+    for theirs in (0..grid.columns.len().min(SAMPLE_COLUMNS)).filter(|_| may_rekey).chain([grid.key]) {
+        for ours in 0..columns.len().min(SAMPLE_COLUMNS) {
+            let is_shared =
+                |cell: &Cell| *cell != Cell::Null && grid.rows.iter().take(SAMPLE_ROWS).any(|row| row[theirs] == *cell);
+            let shared = rows.iter().take(SAMPLE_ROWS).filter(|row| is_shared(&row[ours])).count();
+            let same_name = usize::from(columns[ours].eq_ignore_ascii_case(&grid.columns[theirs]));
+            let score = (2 * shared + same_name) * (1 + usize::from(theirs == grid.key));
+            if score > best.0 {
+                best = (score, (ours, theirs));
+            }
+        }
+    }
+    best.1
 }
 
 impl Model {
@@ -158,22 +171,27 @@ impl Model {
                 return import.side = side;
             }
             ImportAction::Name(name) => return import.name = name,
-            ImportAction::Key(key) => return import.key = key,
+            ImportAction::Key(key) => return (import.key, import.other_key) = (key, None),
             _ => return,
         }
-        import.read(&self.session.scenario.tables[import.side.other()]);
+        import.read(&self.session.scenario.tables[import.side.other()], self.awaits_second_table);
     }
 
     fn accept(&mut self) {
         if !matches!(self.imports.first(), Some(Import { sheet: Some(Ok(_)), .. })) {
             return;
         }
-        let Import { side, name, key, sheet: Some(Ok(mut sheet)), .. } = self.imports.remove(0) else { return };
+        let Import { side, name, key, other_key, sheet: Some(Ok(mut sheet)), .. } = self.imports.remove(0) else {
+            return;
+        };
         let mut scenario = self.session.scenario.clone();
         scenario.notices = std::mem::take(&mut sheet.notices);
         let name = if name.trim().is_empty() { side.pick("R", "S") } else { name.trim() }.to_owned();
         if scenario.tables[side].edit(Edit::Replace { name, grid: Rc::new(sheet.keyed_on(key)) }).is_ok() {
+            let is_first = self.lesson().is_some();
+            _ = other_key.map(|key| scenario.tables[side.other()].edit(Edit::Key(key)));
             self.replace(scenario, true);
+            self.awaits_second_table = is_first;
         }
         (self.next_import, self.first_rows[side]) = (side.other(), 0);
         self.shows_data = !self.is_embedded && !self.is_presenting;

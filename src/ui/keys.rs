@@ -8,13 +8,14 @@ use crate::trace::Stride;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent};
 
-pub const LISTED: [(&str, Ui); 10] = [
+pub const LISTED: [(&str, Ui); 11] = [
     ("→  PageDown", Ui::KeyNext),
     ("←  PageUp", Ui::KeyBack),
     ("Shift+→  Shift+←", Ui::KeyPhase),
     ("Space", Ui::KeyPlay),
     ("Home  End", Ui::KeyEnds),
-    ("1…6", Ui::KeyNumbers),
+    ("1…4", Ui::KeyNumbers),
+    ("A…E", Ui::KeyLetters),
     ("F", Ui::KeyPresent),
     ("Ctrl+Z", Ui::KeyUndo),
     ("Esc", Ui::KeyEscape),
@@ -59,6 +60,9 @@ fn action(model: &Model, key: &str, code: &str, shift: bool) -> Option<Action> {
         "Home" => Action::Seek(0),
         "End" => Action::Seek(u32::MAX),
         _ if code == "KeyF" => Action::Present(!model.is_presenting),
+        _ if model.quiz.is_some() && code.starts_with("Key") => {
+            Action::Answer(usize::from(code.as_bytes().get(3)?.checked_sub(b'A')?))
+        }
         digit => {
             let at = digit.parse::<usize>().ok()?.checked_sub(1)?;
             if model.quiz.is_some() { Action::Answer(at) } else { Action::Seek(model.session.bookmarks.get(at)?.0) }

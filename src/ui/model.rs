@@ -48,6 +48,8 @@ pub struct Model {
     /// Those still to be previewed.
     pub imports: Vec<Import>,
     pub next_import: Side,
+    /// One table has been brought in, and the other is still a lesson's.
+    pub awaits_second_table: bool,
 
     /// The user's choice, if there is one.
     pub stride: Option<Stride>,
@@ -87,6 +89,7 @@ impl Model {
             first_rows: Both::default(),
             imports: Vec::new(),
             next_import: Side::Left,
+            awaits_second_table: false,
             stride: None,
             speed: 1,
             playing: None,
@@ -154,7 +157,10 @@ impl Model {
             }
 
             Action::Lesson(lesson) => self.open(lesson.scenario(), Some(lesson)),
-            Action::Try => self.session.lesson.into_iter().for_each(|(lesson, _)| self.replace(lesson.tried(), false)),
+            Action::Try => {
+                self.session.seek(0);
+                self.lesson().into_iter().for_each(|lesson| self.replace(lesson.tried(), false));
+            }
             Action::Change(change) => self.change(change),
             Action::Undo => self.undo(),
             Action::OpenSaved(at) => self.library.open(at).into_iter().for_each(|scenario| self.open(scenario, None)),
@@ -215,6 +221,7 @@ impl Model {
     pub fn show(&mut self, view: View) {
         (self.view, self.quiz, self.playing, self.too_large, self.peek) = (view, None, None, None, None);
         (self.comparison, self.counting) = (None, None);
+        self.session.total_before = None;
         self.compares_cluster = self.session.scenario.algorithm.on_cluster();
     }
 

@@ -37,8 +37,10 @@ pub fn scene(scene: Scene, name: String) -> Node {
         seen.push(key);
         element(shape).key(format!("{key:x}"))
     };
-    let peek =
-        |event: &Event| Some(Action::Peek(event.target()?.dyn_into::<Element>().ok()?.get_attribute("aria-label")));
+    let peek = |event: &Event| {
+        let shape = event.target()?.dyn_into::<Element>().ok()?;
+        Some(Action::Peek(shape.get_attribute("aria-label").filter(|_| shape.has_attribute("tabindex"))))
+    };
     tag("svg", "scene")
         .attr("viewBox", format!("0 0 {} {}", scene.width, scene.height))
         .fixed("role", "group")

@@ -20,7 +20,7 @@ import {
 const open = site(suite);
 const PREDICT = "#example=rewind&view=predict";
 
-const byKey = (page, choice) => press(page, String(choice + 1));
+const byKey = (page, choice) => press(page, "abcde"[choice]);
 
 async function onStage(page, choice) {
   const name = await page

@@ -77,7 +77,11 @@ fn composite_key() {
     let tried = case.tried();
     assert!(matches!(case.event(0), Event::Assign { .. }) && matches!(case.event(1), Event::Sorted { .. }));
     assert!(matches!(case.event(2), Event::Call { .. }));
-    assert!(case.steps.iter().all(|&step| crate::narration::caption(&case.run.at(step)).trouble));
+    let is_trouble = |run: &crate::run::Run, step| crate::narration::caption(&run.at(step)).trouble;
+    // The order does its harm only once the Partitioner has brought a key's rows together.
+    assert_eq!([0, 1, 2].map(|at| is_trouble(&case.run, case.steps[at])), [true, false, true]);
+    let is_sort = |step| matches!(tried.run.outcome.tape.event(step), Some(Event::Sorted { .. }));
+    assert!((1..tried.run.last_step()).any(|step| is_sort(step) && is_trouble(&tried.run, step)));
     assert!(!lamp_meets_its_category(&case) && lamp_meets_its_category(&tried));
     assert_eq!(first_calls(&tried), [vec![Left; 3], vec![Right]]);
     let all_on = "partitioner=true sort_comparator=true grouping_comparator=true";

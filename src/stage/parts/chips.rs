@@ -67,6 +67,12 @@ impl Painter<'_> {
         self.widths.key + if self.is_tagged(role) { 22 } else { 0 }
     }
 
+    /// The least width of a chip, and the least with a word beside its key.
+    pub fn chip_widths(&self, role: Role) -> [i32; 2] {
+        let word = self.widths.labels.left[1].max(self.widths.labels.right[1]).min(70);
+        [self.narrowest(role), self.narrowest(role) + word + 6 + if self.is_tagged(role) { 16 } else { 0 }]
+    }
+
     pub fn result_chip(&mut self, rect: Rect, pair: Both<u32>, state: &'static str) {
         self.chip(rect, &self.joined(pair), state);
     }
@@ -143,7 +149,7 @@ impl Painter<'_> {
         let key_style = key_style.tinted(if state == "missing" { "trouble" } else { chip.tint });
         let room = spare - key_style.width(&chip.key);
         // The start of a word still says something; the start of a row's number does not.
-        let last = chip.labels.last().filter(|(label, _)| spare - key_width >= 44 && !label.contains('#'));
+        let last = chip.labels.last().filter(|(label, _)| spare - key_width >= 52 && !label.contains('#'));
         let label = fitting.map(|at| &chip.labels[at]).or(last).map(|(label, _)| cell_style.font.fit(label, room));
         let label = label.unwrap_or_default();
 

@@ -61,7 +61,9 @@ impl Painter<'_> {
 
     /// The frames in the order of their numbers, without the one for the output. Those never used are left out.
     pub fn numbered_slots(&self, has_output: bool) -> Vec<Slot> {
-        let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(5)) - u32::from(has_output);
+        // An index's nodes need the room more than its idle frames do.
+        let least = if self.run.outcome.details.index.is_empty() { 5 } else { 3 };
+        let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(least)) - u32::from(has_output);
         let frame = |at: usize| self.frames.get(at).copied().unwrap_or_default();
         let is_wanted = |&at: &usize| at < MOST_SLOTS || self.is_busy(frame(at));
         (0..count as usize).filter(is_wanted).map(|at| Slot::of(frame(at))).gather()
@@ -118,8 +120,17 @@ impl Painter<'_> {
     }
 
     fn slot(&mut self, mut rect: Rect, slot: &Slot, places: i32, rows: Rows) {
-        let (title, (w, h)) = (rect.cut_top(LINE), rows.page_size(places));
+        let (mut title, (w, h)) = (rect.cut_top(LINE), rows.page_size(places));
         let rect = Rect { w, h, ..rect };
+        let there = slot.frame.page().map_or(0..0, |page| {
+            let all = self.run.pile(page.pile).page_rows(page.number);
+            all.start..all.end.min(self.moment.state.progress(page.pile).rows).max(all.start)
+        });
+        if there.len() as i32 > places {
+            let hidden = format!("+{}", there.len() as i32 - places);
+            title.w = w;
+            self.canvas.text(title.cut_right(NOTE.width(&hidden) + 4), &hidden, NOTE.end());
+        }
         let [long, short] = match (&slot.purpose, slot.frame.page()) {
             (Some(purpose), _) => [self.plain(purpose.clone()), self.plain(purpose.clone())],
             (None, Some(page)) => self.page_names(page),
@@ -134,8 +145,6 @@ impl Painter<'_> {
             self.canvas.rect(rect, 7, ["page", "", "ghost"]);
             return;
         };
-        let all = self.run.pile(page.pile).page_rows(page.number);
-        let there = all.start..all.end.min(self.moment.state.progress(page.pile).rows).max(all.start);
         let is_sorted = matches!(self.moment.event, Some(Event::Sorted { to, .. }) if to == page.pile);
         let state = match slot.frame {
             _ if self.now_page == Some(page) || is_sorted => self.now,

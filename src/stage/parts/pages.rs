@@ -11,8 +11,7 @@ const PAGE_GAP: i32 = 6;
 /// What a page's border adds to its rows.
 pub const PAGE_EDGE: i32 = 5;
 pub const NUMBER_WIDTH: i32 = 20;
-/// A chip this wide has room for a word beside its key.
-const LABELLED: i32 = 80;
+
 const WIDEST_CHIP: i32 = 230;
 
 /// How the rows of a page are set out.
@@ -59,12 +58,17 @@ impl Rows {
 
 impl Zoom {
     /// The closest zoom for piles in columns of `width` that `fits` accepts. `numbers` is the room for a page's number.
-    pub fn closest(width: i32, narrowest_chip: i32, numbers: i32, fits: &dyn Fn(Zoom) -> bool) -> Zoom {
+    pub fn closest(
+        width: i32,
+        [narrowest_chip, labelled_chip]: [i32; 2],
+        numbers: i32,
+        fits: &dyn Fn(Zoom) -> bool,
+    ) -> Zoom {
         let standing = |across, pitch, numbers| Rows::standing(width, across, pitch, numbers);
-        let labelled = [(1, 40), (1, 34), (1, 29), (2, 34), (2, 29), (1, 26), (2, 26), (3, 29), (4, 29)]
+        let labelled = [(1, 40), (1, 34), (1, 29), (1, 26), (2, 34), (2, 29), (2, 26), (3, 29), (4, 29)]
             .map(|(across, pitch)| standing(across, pitch, numbers));
         let labelled = labelled.into_iter().chain([standing(1, 26, 0), standing(2, 26, 0)]);
-        let labelled = labelled.filter(|rows| rows.chip_width >= LABELLED.max(narrowest_chip));
+        let labelled = labelled.filter(|rows| rows.chip_width >= labelled_chip);
         let lying = |number_width| Rows { chip_width: narrowest_chip, pitch: 26, lying: true, number_width };
         let keys_only = (1..=8).map(|across| standing(across, 26, numbers)).chain([lying(numbers)]);
         let keys_only = keys_only.chain((1..=12).map(|across| standing(across, 26, 0))).chain([lying(0)]);
@@ -73,10 +77,10 @@ impl Zoom {
     }
 
     /// More is better: labels, then a single file of pages in columns of `width`.
-    pub fn detail(self, width: i32) -> i32 {
+    pub fn detail(self, width: i32, labelled_chip: i32) -> i32 {
         match self {
             Zoom::Rows(rows) => {
-                100 + 2 * i32::from(rows.chip_width >= LABELLED)
+                100 + 2 * i32::from(rows.chip_width >= labelled_chip)
                     + i32::from(!rows.lying && 2 * rows.chip_width > width - 40)
             }
             Zoom::Cells(cells) => i32::from(cells.size >= 10) - cells.items_a_cell.ilog2() as i32,
@@ -106,7 +110,7 @@ impl Painter<'_> {
         let (width, role) = piles.first().map_or((0, Role::Table), |&(rect, pile)| (rect.w, self.run.pile(pile).role));
         // Beside a partition's or a reducer's own number, a page's would only confuse.
         let numbers = if matches!(role, Role::Table | Role::Input { .. }) { NUMBER_WIDTH } else { 0 };
-        Zoom::closest(width, self.narrowest(role), numbers, &|zoom| {
+        Zoom::closest(width, self.chip_widths(role), numbers, &|zoom| {
             piles.iter().all(|&(rect, pile)| zoom.height(self.run.pile(pile), rect.w) <= rect.h)
         })
     }

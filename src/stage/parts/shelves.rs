@@ -36,6 +36,7 @@ impl Painter<'_> {
         let piles = &piles[shown.start as usize..shown.end as usize];
         let Some(&first) = piles.first() else { return };
 
+        let chip_widths = self.chip_widths(self.run.pile(first).role);
         let line_height = |line: &[PileId], zoom: Zoom, width: i32| {
             line.iter().map(|&pile| zoom.height(self.run.pile(pile), width)).max().unwrap_or(0) + LINE + 2 + SHELF_GAP
         };
@@ -45,11 +46,11 @@ impl Painter<'_> {
                 piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).sum::<i32>() - SHELF_GAP
                     <= rect.h
             };
-            (columns, Zoom::closest(width, self.narrowest(self.run.pile(first).role), NUMBER_WIDTH, &fits))
+            (columns, Zoom::closest(width, chip_widths, NUMBER_WIDTH, &fits))
         };
         let layouts = (1..=most_columns.min(piles.len() as i32)).rev().map(layout);
         let Some((columns, zoom)) =
-            layouts.max_by_key(|&(columns, zoom)| zoom.detail(rect.column(0, columns, SHELF_GAP).w))
+            layouts.max_by_key(|&(columns, zoom)| zoom.detail(rect.column(0, columns, SHELF_GAP).w, chip_widths[1]))
         else {
             return;
         };
@@ -83,7 +84,7 @@ impl Painter<'_> {
         }
         self.pile(rect, *id, zoom);
         if let Some(pages) = self.find(Thing::Pile(*id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
-            self.canvas.rect(pages.inset(-1, -2), 8, ["pruned", "", if self.is_at_work(*id) { self.now } else { "" }]);
+            self.canvas.rect(pages, 8, ["pruned", "", if self.is_at_work(*id) { self.now } else { "" }]);
         }
     }
 

@@ -29,6 +29,7 @@ pub fn draw(painter: &mut Painter) {
     let right = painter.moment.table(Side::Right);
     let kind = if painter.run.scenario.tables.right.sorted { Label::Clustered } else { Label::Unclustered };
     let mut inner = painter.panel(index, Place::Disk, &painter.say(kind, &[&right]));
+    painter.canvas.text(inner.cut_top(LINE + 4), &painter.say(Label::EntriesMean, &[]), NOTE);
     let mut foot = inner.cut_bottom(LINE + 2);
     let name_width = painter.canvas.text(foot, &painter.say(Label::DataPages, &[&right]), TITLE.tinted("right"));
     foot.cut_left(name_width + 10);

@@ -19,7 +19,7 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
     let nodes = &painter.run.outcome.details.partitions;
     let depth = depth.min(nodes.last().map_or(0, |node| node.level));
     let leaves = leaves(painter, nodes, depth);
-    let margin = (i32::from(depth).min(DEEPEST_INDENT) + 1) * INDENT + if depth > 0 { 6 } else { -8 };
+    let margin = (i32::from(depth).min(DEEPEST_INDENT) + 1) * INDENT + [-8, 4, 12][usize::from(depth.min(2))];
     let column = |mut line: Rect, side: Side| {
         line.cut_left(margin);
         line.column(side as i32, 2, 8)
@@ -42,7 +42,7 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
         let (index, node) = (leaves[at], &nodes[leaves[at] as usize]);
         let indent = i32::from(node.level).min(DEEPEST_INDENT) * INDENT;
         let mut label = Rect::new(band.x + indent, band.y, band.w - indent, band.h);
-        let inner = painter.band(label, active[at]);
+        let inner = Rect { x: band.x, w: band.w, ..painter.band(label, active[at]) };
         label = label.cut_left(margin - indent - 2);
         let number = painter.moment.partition_number(index);
         let style = if leaves.len() <= 9 && KEY.width(&number) <= label.w { KEY } else { TITLE };

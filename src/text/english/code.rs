@@ -17,7 +17,7 @@ messages! {
         HybridPartition => "for each page of R, then of S:\n  for each row that can match:\n    p ← hash(key), add to frame p\n    p > 0 and full: write it\nwrite the part-filled frames\nan S row with p = 0 joins at once",
         Split => "for each pair that is too big:\n  for each row of both sides:\n    p ← next hash(key), add to p\n    frame p full: write it\n  write the part-filled frames",
         JoinPairs => "for each pair of partitions:\n  read the smaller side\n    put each row in its bucket\n  read the larger side\n    look in each row’s bucket\n    emit each match",
-        Map => "for each row of the split:\n  emit (key, (tag, row))\n  reducer ← hash(key) mod R\nsort by reducer, then key\nwrite a segment per reducer",
+        Map => "for each row of the split:\n  emit (key, (tag, row))\n  reducer ← hash(key) mod n\nsort by reducer, then key\nwrite a segment per reducer",
         CompositeMap => "for each row of the split:\n  emit ((key, tag), row)\n  reducer ← Partitioner\nsort by reducer, SortComparator\nwrite a segment per reducer",
         Shuffle => "for each reducer:\n  for each mapper’s segment:\n    read it\n    copy it over the network\n  merge the segments",
         BufferingReduce => "reduce(key, values):\n  for each value v:\n    hold v\n    for each held row w\n    from the other table:\n      emit (v, w)",

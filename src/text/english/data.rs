@@ -51,6 +51,8 @@ messages! {
         Reading => "Reading…",
         Size => "{0:row/rows}, {1:column/columns}",
         Accept => "Use this table",
+        NowTheOther => "That is one table. *Now paste or open the other*, or keep the lesson’s.",
+        Rekeyed => "The key of {0} will be “{1}”, which goes with this one.",
         Unreadable => "The browser could not read this file. Open it again.",
     }
 }

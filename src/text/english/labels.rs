@@ -49,6 +49,7 @@ messages! {
         Clustered => "Disk · clustered B+ tree on {0}",
         Unclustered => "Disk · unclustered B+ tree on {0}",
         DataPages => "pages of {0}",
+        EntriesMean => "An entry is the largest key below it.",
         MeasuredCost => "measured C = {0:read/reads} / {1:lookup/lookups} = {2}",
 
         HashTable => "hash table · {0} buckets",

@@ -35,6 +35,9 @@ messages! {
         Numbered => "Question {0} of {1}",
         Right => "*Right.*",
         Wrong => "*Not “{0}”.*",
+        RuleLoops => "The inner table is scanned from its first page to its last before the outer moves on.",
+        RuleLookups => "A lookup reads the root, then the nodes on its path, then the data pages.",
+        RuleMerge => "Only the pointer that moves can need a page, and only once it leaves its own.",
         GoOn => "Next question",
         SeeScore => "See the score",
         Score => "You got *{0} of {1}* right.",
@@ -46,6 +49,6 @@ messages! {
         Fresh => "New problem",
         Seed => "Seed",
         Again => "Start again",
-        Hint => "Click your answer on the stage, or press its number.",
+        Hint => "Click your answer on the stage, or press its letter.",
     }
 }

@@ -115,6 +115,8 @@ messages! {
         BeginSplit => "Some partitions are too big for memory. Split those with *another hash function*: the same one would keep their keys together.",
         Split => "Even the smaller side of *partition {0}* has {1} pages, and only B − 2 = {2} fit. So the pair is *split again*.",
         BeginPairs => "Rows that match are in the same pair of partitions, so each pair is *joined on its own*.",
+        BucketsDivide => "Its keys all have one remainder, so its buckets divide the key first.",
+        SplitDivides => "The next one divides the key by {0} first.",
         JoinPair => "*Partition {0}*: the smaller side is {1}, whose {2:page fits/pages fit} in memory. Build on it, and probe with the other.",
         SkipPair => "*Partition {0}* has no rows of {1}, so nothing can match and the other side is not read.",
         HotKey => "*Partition {0}* is too big, and all its rows of {1} have key *{2}*. No hash function can split one key, so use *block nested loop*.",

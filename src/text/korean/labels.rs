@@ -48,6 +48,7 @@ korean! {
         Clustered => "디스크 · {0}의 클러스터형 B+ 트리",
         Unclustered => "디스크 · {0}의 비클러스터형 B+ 트리",
         DataPages => "{0}의 페이지",
+        EntriesMean => "엔트리는 그 아래의 가장 큰 키입니다.",
         MeasuredCost => "측정한 C = 읽기 {0}회 / 검색 {1}회 = {2}",
 
         HashTable => "해시 테이블 · 버킷 {0}개",

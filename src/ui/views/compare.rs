@@ -1,6 +1,7 @@
 //! Compare: ranked bars and the chart against B for one machine, and a table of four costs for the cluster.
 
 use super::settings::{self, Control};
+use super::storage::Storage;
 use super::{guide, watch};
 use crate::narration::names;
 use crate::side::Side;
@@ -29,13 +30,8 @@ pub fn view(model: &Model) -> Node {
             .state("aria-pressed", wanted == on_cluster)
             .text(model.say(name))
     };
-    let controls = [
-        Control::Frames,
-        Control::RowsPerPage,
-        Control::Swap,
-        Control::Buckets(Side::Left),
-        Control::Buckets(Side::Right),
-    ];
+    let buckets = |side| Control::Table(side, Storage::Buckets);
+    let controls = [Control::Frames, Control::RowsPerPage, Control::Swap, buckets(Side::Left), buckets(Side::Right)];
     let controls = &controls[..if on_cluster { 5 } else { 3 }];
     let toolbar = div("toolbar")
         .child(div("tabs").child(tab(false, Study::OneMachine)).child(tab(true, Study::Cluster)))
@@ -83,8 +79,7 @@ fn bars(model: &Model, comparison: &Comparison) -> Node {
     let longest = most(&ranked, |tally| tally.io.total().max(tally.textbook.unwrap_or(0))).min(12 * least);
     let bar = |&(variant, counted): &(Variant, Option<&Counted>)| {
         let name = model.say(names::short_algorithm(variant.algorithm));
-        let sorted = variant
-            .gives_sorted_rows(base)
+        let sorted = (variant.gives_sorted_rows(base) && !matches!(counted, Some(Err(_))))
             .then(|| span("badge", model.say(Study::SortedMark)).attr("title", model.say(Study::SortedOutput)));
         let row = button("rank", Action::OpenVariant(variant)).child(span("name", name.clone()).maybe(sorted));
         let Some(Ok(Tally { io, textbook, .. })) = counted else { return row.child(absence(model, counted)) };

@@ -4,6 +4,7 @@ use super::widgets::choose;
 use crate::gather::Gather;
 use crate::narration::names;
 use crate::run::Run;
+use crate::scenario::Setting;
 use crate::text::Ui;
 use crate::trace::Stride;
 use crate::ui::action::Action;
@@ -62,6 +63,7 @@ fn timeline(model: &Model, run: &Run) -> Node {
             (if at == 0 { 0 } else { start }, phases.get(at + 1).map_or(run.last_step(), |&(next, _)| next));
         div("")
             .flag("data-now", (start..end).contains(&model.session.step))
+            .flag("data-narrow", along(run, end - start) < WIDTH / 4)
             .attr("style", format!("flex-grow:{}", end - start))
             .child(span("", names::phase(phase, &run.tables).plain(model.language)))
     };
@@ -92,9 +94,10 @@ fn timeline(model: &Model, run: &Run) -> Node {
 }
 
 fn position(model: &Model, run: &Run) -> Node {
+    let rewinds = if run.scenario.flag(Setting::Rewind) { Ui::RewindMark } else { Ui::NoRewindMark };
     let legend = div("legend")
         .child(span("io-mark", model.say(Ui::Io)))
-        .maybe((!run.timeline.rewinds.is_empty()).then(|| span("rewind-mark", model.say(Ui::RewindMark))));
+        .maybe((!run.timeline.rewinds.is_empty()).then(|| span("rewind-mark", model.say(rewinds))));
     let widest = model.tell(Ui::StepOf, &[&run.last_step(), &run.last_step()]);
     let step =
         div("step").attr("data-widest", widest).text(model.tell(Ui::StepOf, &[&model.session.step, &run.last_step()]));

@@ -67,8 +67,7 @@ fn table(model: &Model, side: Side) -> Node {
         .child(tag("h2", "").text(model.say(side.pick(Data::Left, Data::Right))))
         .child(button("", Action::Import(ImportAction::Paste(Some(side), String::new()))).text(model.say(Data::Paste)))
         .child(file_input(model, Some(side)));
-    let rows = i64::from(table.rows_per_page);
-    let set_rows = Rc::new(move |rows| Action::edit(side, Edit::RowsPerPage(rows as u32)));
+    let set_rows = Rc::new(move |rows| Change::Table(side, Edit::RowsPerPage(rows)));
     let keys = model.field(
         id("keys"),
         String::new(),
@@ -93,12 +92,11 @@ fn table(model: &Model, side: Side) -> Node {
     let fields = div("fields")
         .child(labelled(id("name"), model.say(Data::Name), name))
         .maybe(key)
-        .child(model.stepper(
+        .child(model.counter(
             id("rows-per-page"),
             model.say(Ui::RowsAPage),
-            rows,
-            1..=limits::ROWS.into(),
-            [rows - 1, rows + 1],
+            table.rows_per_page,
+            1..=limits::ROWS,
             set_rows,
         ))
         .child(switch(

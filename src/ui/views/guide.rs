@@ -4,7 +4,7 @@ use super::widgets::CLOSE;
 use crate::lessons::{self, Lesson};
 use crate::narration::names;
 use crate::side::Side;
-use crate::text::{Ask, Message, Phrase, Ui};
+use crate::text::{Ask, Data, Message, Phrase, Ui};
 use crate::trace::Grain;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, tag};
@@ -44,6 +44,10 @@ pub fn view(model: &Model) -> Node {
             bar("guide note", text)
                 .child(button("", Action::Lesson(lesson)).text(model.say(Ui::BackToLesson)))
                 .maybe(next_lesson(model, lesson).filter(|_| course == Course::AsTried))
+        }
+        None if model.awaits_second_table => {
+            let notices = session.scenario.notices.iter().cloned();
+            bar("guide note", notices.fold(Data::NowTheOther.phrase(), Phrase::then))
         }
         None => {
             let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));

@@ -1,7 +1,7 @@
 //! Homework: a question's sizes, the textbook's answer with its working, and a real run beside it.
 
 use super::settings::{self, Control};
-use super::widgets::{card, labelled};
+use super::widgets::{card, figure, labelled};
 use super::{guide, meter, watch};
 use crate::address::View;
 use crate::gather::Gather;
@@ -144,6 +144,10 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
 
 fn counted(model: &Model, run: &Run) -> Node {
     let outcome = &run.outcome;
+    let starting_point = outcome.formula.as_ref().filter(|formula| !formula.differences.is_empty()).map(|formula| {
+        let symbols = crate::joins::textbook(&run.scenario, &Sizes::of(&run.tables)).symbols;
+        figure(symbols.plain(model.language), grouped(formula.total as i64))
+    });
     let line =
         |cell: &'static str, texts: [String; 3]| tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)));
     let phase = |&(phase, io): &(_, crate::storage::Io)| {
@@ -169,6 +173,7 @@ fn counted(model: &Model, run: &Run) -> Node {
         )
         .child(phases)
         .children(findings(model, run).into_iter().map(|finding| tag("p", "").text(finding)))
+        .maybe(starting_point)
         .maybe(outcome.formula.as_ref().and_then(|formula| meter::differences(model, formula, outcome.io.total())))
         .child(button("primary", Action::Show(View::Watch)).text(model.say(Study::Watch)))
 }

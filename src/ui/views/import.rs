@@ -49,12 +49,17 @@ pub fn view(model: &Model, import: &Import) -> Node {
         Some(Err(message)) => model.prose(tag("p", "warning").fixed("role", "alert"), message),
         None => tag("p", "muted").text(if import.file.is_some() { model.say(Data::Reading) } else { String::new() }),
     };
+    let other = &model.session.scenario.tables[import.side.other()];
+    let rekeyed = import.other_key.filter(|_| sheet.is_some()).and_then(|key| other.columns().into_iter().nth(key));
+    let rekeyed = rekeyed
+        .map(|column| tag("p", "").text(model.tell(Data::Rekeyed, &[&names::cut(&other.name), &names::cut(&column)])));
     let accept =
         button("primary", act(ImportAction::Accept)).flag("disabled", sheet.is_none()).text(model.say(Data::Accept));
     div("import")
         .child(source)
         .child(fields(model, import, sheet))
         .child(preview)
+        .maybe(rekeyed)
         .child(div("toolbar").child(accept).child(file_input(model, Some(import.side))))
 }
 

@@ -4,6 +4,7 @@ use super::widgets::{card, figure};
 use crate::joins::{self, Formula, Sizes};
 use crate::narration::names;
 use crate::run::Moment;
+use crate::side::Side;
 use crate::study::quiz::Turn;
 use crate::text::{Ui, grouped};
 use crate::trace::Counter;
@@ -18,7 +19,15 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
     let meter = card("card meter", model.say(if state.finished { Ui::ThisRun } else { Ui::IoSoFar })).child(total);
     let Some(formula) = &run.outcome.formula else { return meter.child(cluster(model, moment)) };
 
-    let textbook = joins::textbook(&run.scenario, &Sizes::of(&run.tables));
+    let sizes = Sizes::of(&run.tables);
+    let textbook = joins::textbook(&run.scenario, &sizes);
+    let letters = Side::BOTH.map(|side| {
+        let rows = (side == Side::Left && textbook.symbols.plain(model.language).contains('m'))
+            .then(|| format!(", m = {}", grouped(sizes.rows.left as i64)));
+        let size =
+            format!("{} = {}{}", side.pick("M", "N"), grouped(sizes.pages[side] as i64), rows.unwrap_or_default());
+        figure(format!("{}: {}", side.pick("R", "S"), moment.table(side)), size).fixed("data-side", side.field())
+    });
     let is_hidden = model.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring);
     let sum = match is_hidden {
         true => div("muted").text(model.say(Ui::Hidden)),
@@ -27,7 +36,8 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
             .child(tag("b", "").text(grouped(formula.total as i64))),
     };
     let symbols = (!is_hidden).then(|| div("muted").text(textbook.symbols.plain(model.language)));
-    let textbook = div("textbook").child(tag("h2", "").text(model.say(Ui::Textbook))).maybe(symbols).child(sum);
+    let textbook =
+        div("textbook").child(tag("h2", "").text(model.say(Ui::Textbook))).children(letters).maybe(symbols).child(sum);
     meter.child(textbook).maybe(differences(model, formula, state.io.total()).filter(|_| state.finished))
 }
 

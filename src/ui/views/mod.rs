@@ -12,6 +12,7 @@ mod import;
 mod meter;
 mod predict;
 mod settings;
+mod storage;
 mod watch;
 mod widgets;
 

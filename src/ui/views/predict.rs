@@ -36,9 +36,10 @@ pub fn sentence(model: &Model, quiz: &Quiz, caption: Option<&Caption>) -> Phrase
             caption.map_or(Ask::Total.phrase(), |caption| caption.sentence.clone().then(Ask::Total.phrase()))
         }
         Turn::Asking(at) => quiz.questions[at].prompt.clone(),
-        Turn::Telling(at) if is_wrong(model) => {
-            with_reason(Ask::Wrong.with(&[&quiz.questions[at].veil.choices[quiz.answers[at]].1]))
-        }
+        Turn::Telling(at) if is_wrong(model) => with_reason({
+            let wrong = Ask::Wrong.with(&[&quiz.questions[at].veil.choices[quiz.answers[at]].1]);
+            quiz.questions[at].rule.clone().into_iter().fold(wrong, Phrase::then)
+        }),
         Turn::Telling(_) => with_reason(Ask::Right.phrase()),
         Turn::Scoring => {
             let is_right = quiz.total_guessed == total(model);
@@ -68,7 +69,9 @@ pub fn controls(model: &Model, quiz: &Quiz) -> Node {
                     _ => "choice",
                 };
                 let choice = button(class, Action::Answer(number)).state("aria-disabled", given.is_some());
-                choice.child(tag("kbd", "").text((number + 1).to_string())).text(name.plain(model.language))
+                choice
+                    .child(tag("kbd", "").text(char::from(b'A' + number as u8).to_string()))
+                    .text(name.plain(model.language))
             };
             let go_on =
                 button("primary next", Action::Step { forward: true, stride: None }).flag("disabled", given.is_none());

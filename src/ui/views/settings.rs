@@ -1,10 +1,11 @@
 //! The settings of the algorithm on screen. The rarer ones wait behind "More".
 
-use super::widgets::{chooser, labelled, switch};
+use super::storage::{self, Storage};
+use super::widgets::{chooser, switch};
 use crate::gather::Gather;
 use crate::joins::hybrid::Plan;
 use crate::narration::names;
-use crate::scenario::{Algorithm, BPosition, Cell, Choice, Domain, Edit, Family, Filter, Scenario, Setting, limits};
+use crate::scenario::{Algorithm, BPosition, Choice, Domain, Family, Scenario, Setting, limits};
 use crate::side::Side;
 use crate::study::homework::Question;
 use crate::text::Ui;
@@ -19,17 +20,13 @@ pub enum Control {
     RowsPerPage,
     Setting(Setting),
     Swap,
-    Sorted(Side),
-    Buckets(Side),
-    PartitionBy(Side),
-    PartitionLimit(Side),
-    FilterColumn(Side),
-    FilterValue(Side),
+    Table(Side, Storage),
 }
 
 /// The most telling first.
 fn controls(scenario: &Scenario) -> Vec<Control> {
-    use Control::{Buckets, FilterColumn, FilterValue, Frames, PartitionBy, PartitionLimit, RowsPerPage, Sorted, Swap};
+    use Control::{Frames, RowsPerPage, Swap};
+    let both = |storage| Side::BOTH.map(|side| Control::Table(side, storage));
     let algorithm = scenario.algorithm;
     let applies = |setting: &&Setting| match setting {
         Setting::ABeforeB => scenario.choice::<BPosition>(Setting::BPosition) == BPosition::Between,
@@ -39,23 +36,21 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
     };
     let own: Vec<Control> =
         algorithm.settings().iter().filter(applies).map(|&setting| Control::Setting(setting)).gather();
-    let (memory, buckets) = ([Frames, RowsPerPage], Side::BOTH.map(Buckets));
+    let (memory, buckets) = ([Frames, RowsPerPage], both(Storage::Buckets));
     let layout = |side: Side| {
         let table = &scenario.tables[side];
-        [
-            Some(PartitionBy(side)),
-            table.partition_by.map(|_| PartitionLimit(side)),
-            Some(FilterColumn(side)),
-            table.filter.as_ref().map(|_| FilterValue(side)),
-        ]
+        let (limit, value) =
+            (table.partition_by.map(|_| Storage::PartitionLimit), table.filter.as_ref().map(|_| Storage::FilterValue));
+        [Some(Storage::PartitionBy), limit, Some(Storage::FilterColumn), value]
+            .map(|storage| Some(Control::Table(side, storage?)))
     };
     let layouts: Vec<Control> = Side::BOTH.into_iter().flat_map(layout).flatten().gather();
     let groups: [&[Control]; 5] = match algorithm.family() {
         _ if algorithm == Algorithm::IndexNestedLoop => {
-            [&[Sorted(Side::Right)], &own[..2], &memory, &own[2..], &[Swap]]
+            [&both(Storage::Sorted)[1..], &own[..2], &memory, &own[2..], &[Swap]]
         }
         Family::NestedLoops | Family::Sorting | Family::Hashing => {
-            [&memory, &own, &[Swap], &Side::BOTH.map(Sorted), &[]]
+            [&memory, &own, &[Swap], &both(Storage::Sorted), &[]]
         }
         _ if algorithm == Algorithm::PrejoinedScan => [&[RowsPerPage], &[], &[], &[], &[]],
         _ if algorithm == Algorithm::MapSide => [&own, &memory, &[Swap], &layouts, &[]],
@@ -68,11 +63,12 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
 
 /// Beside the sizes, those that a textbook answer depends on.
 pub fn costing(scenario: &Scenario) -> Vec<Control> {
+    let sorted = |side| Control::Table(side, Storage::Sorted);
     match scenario.algorithm {
         Algorithm::SortMerge => {
-            vec![Control::Sorted(Side::Left), Control::Sorted(Side::Right), Control::Setting(Setting::FuseLastPass)]
+            vec![sorted(Side::Left), sorted(Side::Right), Control::Setting(Setting::FuseLastPass)]
         }
-        Algorithm::IndexNestedLoop => vec![Control::Sorted(Side::Right), Control::Setting(Setting::Fanout)],
+        Algorithm::IndexNestedLoop => vec![sorted(Side::Right), Control::Setting(Setting::Fanout)],
         Algorithm::GraceHash | Algorithm::HybridHash => vec![Control::Setting(Setting::Partitions)],
         _ => vec![Control::Swap],
     }
@@ -80,8 +76,9 @@ pub fn costing(scenario: &Scenario) -> Vec<Control> {
 
 pub fn view(model: &Model) -> Node {
     let controls = controls(&model.session.scenario);
-    // Hadoop's counters take the room of one.
-    let always_shown = if model.session.scenario.algorithm.family() == Family::Hadoop { 4 } else { 5 };
+    // Where there is neither a formula nor Hadoop's counters, there is room for one more.
+    let always_shown =
+        4 + usize::from(matches!(model.session.scenario.algorithm.family(), Family::Hive | Family::Spark));
     let shown = controls.iter().take(if model.shows_more { usize::MAX } else { always_shown });
     let more = button("link", Action::ToggleMore).state("aria-expanded", model.shows_more);
     let more = (controls.len() > always_shown)
@@ -93,96 +90,21 @@ pub fn view(model: &Model) -> Node {
 
 pub fn control(model: &Model, control: Control) -> Node {
     let scenario = &model.session.scenario;
-    let count = |id: &str, name: String, value: u32, min: u32, max: u32, act: Rc<dyn Fn(u32) -> Change>| {
-        let value = i64::from(value);
-        model.stepper(
-            id.into(),
-            name,
-            value,
-            min.into()..=max.into(),
-            [value - 1, value + 1],
-            Rc::new(move |next| Action::Change(act(next as u32))),
-        )
-    };
-    let side = match control {
+    match control {
         Control::Frames => {
-            return count(
-                "frames",
-                model.say(Ui::Frames),
-                scenario.frames,
-                limits::MIN_FRAMES,
-                limits::FRAMES,
-                Rc::new(Change::Frames),
-            );
+            let range = limits::MIN_FRAMES..=limits::FRAMES;
+            model.counter("frames".into(), model.say(Ui::Frames), scenario.frames, range, Rc::new(Change::Frames))
         }
         Control::RowsPerPage => {
-            return count(
-                "rows-per-page",
-                model.say(Ui::RowsAPage),
-                scenario.tables.left.rows_per_page,
-                1,
-                limits::ROWS,
-                Rc::new(Change::RowsPerPage),
-            );
+            let (name, rows) = (model.say(Ui::RowsAPage), scenario.tables.left.rows_per_page);
+            model.counter("rows-per-page".into(), name, rows, 1..=limits::ROWS, Rc::new(Change::RowsPerPage))
         }
-        Control::Setting(setting) => return option(model, setting),
+        Control::Setting(setting) => option(model, setting),
         Control::Swap => {
             let name = if scenario.algorithm.family() == Family::NestedLoops { Ui::SwapOuter } else { Ui::Swap };
-            return button("whole", Action::Change(Change::Swap)).text(model.say(name));
+            button("whole", Action::Change(Change::Swap)).text(model.say(name))
         }
-        Control::Sorted(side) | Control::Buckets(side) | Control::PartitionBy(side) => side,
-        Control::PartitionLimit(side) | Control::FilterColumn(side) | Control::FilterValue(side) => side,
-    };
-    let table = &scenario.tables[side];
-    let (id, named) =
-        (|what: &str| format!("{}-{what}", side.field()), |name: Ui| model.tell(name, &[&names::cut(&table.name)]));
-    let column = |id: String, name: String, chosen: Option<usize>, act: Box<dyn Fn(Option<usize>) -> Edit>| {
-        let names = [model.say(Ui::None)].into_iter().chain(table.columns()).gather();
-        chooser(
-            id,
-            name,
-            names,
-            chosen.map_or(0, |column| column + 1),
-            Box::new(move |at| Action::edit(side, act(at.checked_sub(1)))),
-        )
-    };
-    match (control, &table.filter) {
-        (Control::Buckets(_), _) => {
-            let act = move |buckets| Change::Table(side, Edit::Buckets(Some(buckets).filter(|&buckets| buckets > 0)));
-            count(&id("buckets"), named(Ui::BucketsOf), table.buckets.unwrap_or(0), 0, limits::TASKS, Rc::new(act))
-        }
-        (Control::PartitionBy(_), _) => {
-            column(id("partition"), named(Ui::PartitionBy), table.partition_by, Box::new(Edit::PartitionBy))
-        }
-        (Control::PartitionLimit(_), _) => {
-            let act = move |limit| Change::Table(side, Edit::PartitionLimit(limit));
-            count(&id("limit"), named(Ui::PartitionLimit), table.partition_limit, 1, limits::TASKS, Rc::new(act))
-        }
-        (Control::FilterColumn(_), filter) => {
-            let source = table.clone();
-            let filter_on = move |column: usize| Filter { column, equals: source.first_value(column) };
-            column(
-                id("filter"),
-                named(Ui::FilterOn),
-                filter.as_ref().map(|filter| filter.column),
-                Box::new(move |at| Edit::Filter(at.map(&filter_on))),
-            )
-        }
-        (Control::FilterValue(_), &Some(Filter { column, ref equals })) => {
-            let accept = move |text: &str| match Cell::typed(text.trim()) {
-                Cell::Null => Err(crate::text::Message::phrase(Ui::EmptyFilter)),
-                equals => Ok(Action::edit(side, Edit::Filter(Some(Filter { column, equals })))),
-            };
-            labelled(
-                id("equals"),
-                named(Ui::Equals),
-                model.field(id("equals"), equals.shown(), false, Box::new(accept)),
-            )
-        }
-        _ => {
-            let name = if scenario.algorithm == Algorithm::IndexNestedLoop { Ui::Clustered } else { Ui::IsSorted };
-            switch(id("sorted"), named(name), table.sorted, Action::edit(side, Edit::Sorted(!table.sorted)))
-        }
+        Control::Table(side, storage) => storage::control(model, side, storage),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::stage::{Room, Scene};
 use crate::text::{Fill, Message, Phrase, Ui, grouped};
-use crate::ui::action::Action;
+use crate::ui::action::{Action, Change};
 use crate::ui::html::{Node, button, div, icon, span, tag, value_of};
 use crate::ui::model::Model;
 use crate::ui::{dispatch, svg};
@@ -82,6 +82,26 @@ impl Model {
             number.map(&*act).ok_or_else(|| Ui::NotANumber.with(&[&name, range.start(), range.end(), &text]))
         };
         self.field(id, grouped(value), false, Box::new(accept)).fixed("inputmode", mode).fixed("class", "number")
+    }
+
+    /// A stepper that goes by ones, and changes the scenario.
+    pub fn counter(
+        &self,
+        id: String,
+        name: String,
+        value: u32,
+        range: RangeInclusive<u32>,
+        change: Rc<dyn Fn(u32) -> Change>,
+    ) -> Node {
+        let (value, range) = (i64::from(value), i64::from(*range.start())..=i64::from(*range.end()));
+        self.stepper(
+            id,
+            name,
+            value,
+            range,
+            [value - 1, value + 1],
+            Rc::new(move |next| Action::Change(change(next as u32))),
+        )
     }
 
     /// A labelled number between two buttons, which lead to `neighbours`.

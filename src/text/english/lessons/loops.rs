@@ -48,7 +48,7 @@ messages! {
         IndexAgain => "“desk” is on the same page as “lamp”, but pays for its own lookup. The cost is for each outer *row*, not each page.",
         IndexTakeaway => "A lookup costs C = 2 index levels + 1 data page, so M + m·C = 2 + 3 × 3 = 11 IOs. An index pays when few outer rows look into a large table.",
         IndexTry => "Build the index first",
-        IndexTried => "Building the tree adds 18 IOs, more than the join itself. An index is worth it if it is already there, or will be used again.",
+        IndexTried => "Building the tree adds 12 IOs, more than the join itself. An index is worth it if it is already there, or will be used again.",
 
         UnclusteredTitle => "An unclustered index",
         UnclusteredQuestion => "The index finds all of a key’s matches at once. Why does each of them still cost a read?",
