@@ -65,6 +65,17 @@ test("two tables pasted on the first screen step through the four first algorith
   }
 });
 
+test("two pasted tables find the column that they share, wherever it stands", async (t) => {
+  const page = await open(t);
+  await paste(page, "Name\tStudent ID\nAda\t71\nBo\t72\n");
+  await accept(page);
+  assert.match(await page.textContent(".guide"), /paste or open the other/);
+  await paste(page, "Enrol no\tStudent ID\n1\t72\n2\t72\n3\t71\n");
+  assert.match(await page.textContent("dialog"), /key of R will be “Student ID”/);
+  await accept(page);
+  assert.equal((await run(page, await shownScenario(page))).row_count, 3);
+});
+
 test("a dropped file goes to the table that it lands on, and its separator can be changed", async (t) => {
   const page = await open(t);
   await openData(page);

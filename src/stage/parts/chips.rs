@@ -135,7 +135,9 @@ impl Painter<'_> {
     }
 
     fn chip(&mut self, rect: Rect, chip: &Chip, state: &'static str) {
-        let key_width = KEY.width(&chip.key).max(self.widths.key - 12);
+        // As if all digits were as wide, or neighbours would come out in different sizes.
+        let key_width =
+            KEY.width(&chip.key.replace(|letter: char| letter.is_ascii_digit(), "4")).max(self.widths.key - 12);
         let spare = rect.w - 2 * PADDING - 4;
         let fitting = chip.labels.iter().position(|&(_, width)| key_width + width <= spare);
         let width = key_width + fitting.map_or(0, |at| chip.labels[at].1);
@@ -143,7 +145,7 @@ impl Painter<'_> {
             _ if rect.h >= 31 && width * 5 / 4 <= if fitting.is_some() { spare } else { rect.w - 8 } => {
                 (LARGE_KEY, LARGE_CELL)
             }
-            _ if key_width + 6 <= rect.w => (KEY, CELL),
+            _ if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w => (KEY, CELL),
             _ => (TITLE, CELL),
         };
         let key_style = key_style.tinted(if state == "missing" { "trouble" } else { chip.tint });
