@@ -57,8 +57,10 @@ fn listen(target: &web_sys::EventTarget, kind: &'static str, act: fn(&web_sys::E
         .forget();
 }
 
+#[derive(Default)]
 struct App {
     step_in_view: u32,
+    shows_dialog: bool,
 }
 
 impl Component for App {
@@ -67,7 +69,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> App {
         REDRAW.with(|redraw| _ = redraw.set(context.link().callback(|()| ())));
-        App { step_in_view: 0 }
+        App::default()
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
@@ -76,7 +78,10 @@ impl Component for App {
 
     /// A picture is laid out for the room that the page turns out to give it.
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        browser::show_dialog(MODEL.with_borrow(|model| model.dialog.is_some()));
+        let has_dialog = MODEL.with_borrow(|model| model.dialog.is_some());
+        if std::mem::replace(&mut self.shows_dialog, has_dialog) != has_dialog {
+            browser::show_dialog(has_dialog);
+        }
         let changed = |model: &Model| {
             browser::picture_room(model.view.has_stage(), model.is_presenting).filter(|&room| Some(room) != model.room)
         };

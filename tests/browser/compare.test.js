@@ -14,14 +14,15 @@ const SINGLE_MACHINE = {
   GRACE: "grace-hash",
   hybrid: "hybrid-hash",
 };
-const CLUSTER = {
-  "Reduce-side join": ["reduce-side"],
-  "Secondary sort": ["secondary-sort"],
-  "Map-side join": ["map-side"],
-  "Spark SortMergeJoin": ["spark", { strategy: "sort-merge" }],
-  "Spark ShuffledHashJoin": ["spark", { strategy: "shuffled-hash" }],
-  "Spark BroadcastHashJoin": ["spark", { strategy: "broadcast" }],
-};
+/** Every cluster join, set to the same number of tasks. */
+const clusterJoins = (tasks, leftRows) => ({
+  "Reduce-side join": ["reduce-side", { reducers: tasks }],
+  "Secondary sort": ["secondary-sort", { reducers: tasks }],
+  "Map-side join": ["map-side", { rows_per_split: Math.ceil(leftRows / tasks) }],
+  "Spark SortMergeJoin": ["spark", { strategy: "sort-merge", partitions: tasks }],
+  "Spark ShuffledHashJoin": ["spark", { strategy: "shuffled-hash", partitions: tasks }],
+  "Spark BroadcastHashJoin": ["spark", { strategy: "broadcast", partitions: tasks }],
+});
 const COMPARE = "#example=sort-then-merge&view=compare";
 
 const bars = (page) =>
@@ -100,7 +101,7 @@ test("the cluster's table is what each run counts, and a name opens its run", as
       .locator(".costs tr", { has: button(page, name) })
       .locator("td")
       .allTextContents();
-  for (const [name, [algorithm, options = {}]] of Object.entries(CLUSTER)) {
+  for (const [name, [algorithm, options]] of Object.entries(clusterJoins(2, scenario.left.rows.length))) {
     const { io, network, peak_held_rows } = await run(page, { ...scenario, frames: 8, algorithm, options });
     assert.deepEqual((await cells(name)).slice(0, 3).map(number), [io.total, network.records, peak_held_rows], name);
   }

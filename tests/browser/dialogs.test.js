@@ -30,11 +30,13 @@ test("a dialog keeps the keys after a click in it", async (t) => {
 test("a dialog that the browser has closed stays closed through a redraw", async (t) => {
   const page = await open(t);
   await click(page, "Share");
-  // As Escape does, with a redraw before the `close` event, which only comes with the next frame.
+  // The redraw comes before the `close` event, which waits for the next frame.
   await page.$eval("dialog", (dialog) => {
     dialog.close();
     dispatchEvent(new Event("resize"));
     return drawn();
   });
   assert.equal(await page.isVisible("dialog"), false);
+  await page.waitForSelector("dialog:empty", { state: "attached" });
+  assert.equal((await press(page, "ArrowRight")).step, 1);
 });

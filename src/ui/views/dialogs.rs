@@ -27,13 +27,20 @@ pub fn view(model: &Model) -> Node {
             Dialog::Import => (model.say(Data::Import), import::view(model, model.imports.first()?)),
         })
     });
-    // The model closes it, so that the two never disagree.
+    // Escape goes through the model, so that the very next key reaches the stage.
     let cancel = |event: &web_sys::Event| {
         event.prevent_default();
         // A file input sends the same event when no file is chosen.
         event.target()?.has_type::<web_sys::HtmlDialogElement>().then_some(Action::Dialog(None))
     };
-    let dialog = tag("dialog", "").fixed("id", "dialog").on(ListenerKind::oncancel, Box::new(cancel));
+    // A browser may also close it without asking. That event comes late, by when another dialog may be open.
+    let closed = |event: &web_sys::Event| {
+        (!event.target()?.unchecked_into::<web_sys::HtmlDialogElement>().open()).then_some(Action::Dialog(None))
+    };
+    let dialog = tag("dialog", "")
+        .fixed("id", "dialog")
+        .on(ListenerKind::oncancel, Box::new(cancel))
+        .on(ListenerKind::other("close".into()), Box::new(closed));
     let Some((heading, body)) = content else { return dialog };
     let close = model.icon_button(CLOSE, Ui::Close, Action::Dialog(None));
     dialog

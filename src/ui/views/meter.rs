@@ -26,13 +26,15 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
             .then(|| format!(", m = {}", grouped(sizes.rows.left as i64)));
         let size =
             format!("{} = {}{}", side.pick("M", "N"), grouped(sizes.pages[side] as i64), rows.unwrap_or_default());
-        figure(format!("{}: {}", side.pick("R", "S"), moment.table(side)), size).fixed("data-side", side.field())
+        let (letter, name) = (side.pick("R", "S"), moment.table(side));
+        let label = if name == letter { letter.to_owned() } else { format!("{letter}: {name}") };
+        figure(label, size).fixed("data-side", side.field())
     });
     let is_hidden = model.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring);
     let sum = match is_hidden {
         true => div("muted").text(model.say(Ui::Hidden)),
         false => div("")
-            .text(textbook.numbers.plain(model.language) + " = ")
+            .text(textbook.numbers.plain(model.language) + " =\u{a0}")
             .child(tag("b", "").text(grouped(formula.total as i64))),
     };
     let symbols = (!is_hidden).then(|| div("muted").text(textbook.symbols.plain(model.language)));
