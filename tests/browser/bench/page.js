@@ -22,17 +22,18 @@ function longRun(multiple) {
 /** Runs in the page. Times each move, a key or a step to seek, up to the end of its layout. */
 async function timeMoves(moves) {
   const timings = [];
+  const shown = () => document.querySelector(".step").textContent;
   for (const { from, key, to } of moves) {
-    const expected = `Step ${to.toLocaleString("en")} of`;
     if (key) await joinscope.seek(from);
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    const started = performance.now();
+    // A large run steps by IO, so where a key leads is not known beforehand.
+    const [before, started] = [shown(), performance.now()];
     if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
     else joinscope.seek(to);
     // Yew draws in a microtask, which is queued by now, unless a slow draw has made it wait for a timer.
     await null;
-    for (let waits = 0; !document.querySelector(".step").textContent.startsWith(expected); waits++) {
-      if (waits === 10) throw new Error(`step ${to} is not drawn`);
+    for (let waits = 0; shown() === before; waits++) {
+      if (waits === 10) throw new Error(`the move from “${before}” is not drawn`);
       await drawn();
     }
     document.body.getBoundingClientRect();
@@ -74,8 +75,8 @@ async function medianStep(page, scenario) {
   const { steps } = await current(page);
   const places = Array.from({ length: PLACES_A_LESSON }, (_, at) => Math.floor(((at + 0.5) * steps) / PLACES_A_LESSON));
   const bothWays = (at) => [
-    { from: at, key: "ArrowRight", to: at + 1 },
-    { from: at + 1, key: "ArrowLeft", to: at },
+    { from: at, key: "ArrowRight" },
+    { from: at + 1, key: "ArrowLeft" },
   ];
   return median(await page.evaluate(timeMoves, places.flatMap(bothWays)));
 }
