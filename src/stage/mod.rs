@@ -14,7 +14,7 @@ mod scenes;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use canvas::{Align, Form, Scene, Shape, Target};
+pub use canvas::{Form, Scene, Shape, Target};
 pub use painter::{Thing, Veil};
 
 use crate::run::Moment;

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::html::{Node, tag};
 use crate::gather::Gather;
-use crate::stage::{Align, Form, Scene, Shape, Target};
+use crate::stage::{Form, Scene, Shape, Target};
 use crate::study::compare::Variant;
 use gloo::utils::{document, window};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -25,12 +25,9 @@ const PAINT: [&str; 9] = [
 ];
 
 pub fn scene(scene: Scene, name: String) -> Node {
-    // A shape's key is its content, so a step touches only the elements that differ, and new ones play their flight.
     let mut seen: Vec<u64> = Vec::new();
     let keyed = |shape: Shape| {
-        let mut hasher = DefaultHasher::new();
-        shape.hash(&mut hasher);
-        let mut key = hasher.finish();
+        let mut key = identity(&shape);
         while seen.contains(&key) {
             key = key.wrapping_add(1);
         }
@@ -52,6 +49,19 @@ pub fn scene(scene: Scene, name: String) -> Node {
         .children(scene.shapes.into_iter().map(keyed))
 }
 
+/// A still shape is known by its place, so that a step rewrites its element, which is quicker than making one. A shape
+/// that is animated or can be chosen is known by all of its content, so that another one starts afresh.
+fn identity(shape: &Shape) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let is_still = shape.flies_from.is_none() && shape.target.is_none();
+    match shape.form {
+        Form::Box { rect, .. } if is_still => rect.hash(&mut hasher),
+        Form::Text { bounds, .. } if is_still => (bounds.y, shape.class).hash(&mut hasher),
+        _ => shape.hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
 fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
     let mut class = class.to_vec();
     let mut node = match form {
@@ -61,9 +71,8 @@ fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
         }
         Form::Text { bounds, text, font, align } => {
             class.extend([["", "middle", "end"][align as usize], if font.bold { "bold" } else { "" }]);
-            let x = if align == Align::Start { bounds.x } else { bounds.x + bounds.w * align as i32 / 2 };
             tag("text", "")
-                .number("x", x)
+                .number("x", bounds.x + bounds.w * align as i32 / 2)
                 .number("y", bounds.y + font.size * 7 / 8)
                 .number("font-size", font.size)
                 .text(text)
