@@ -62,6 +62,26 @@ test("every lesson walks to its end and back, saying the same both ways", (t) =>
     );
   }));
 
+test("a step's picture is the same whichever step came before it", (t) =>
+  eachLesson(t, "en", async (page) => {
+    const pictures = await page.evaluate(async () => {
+      const { steps } = joinscope.current();
+      const step = steps >> 1;
+      const written = (shape) =>
+        [shape.tagName, shape.textContent, ...[...shape.attributes].map(({ name, value }) => name + value).sort()].join();
+      const pictures = [];
+      for (const before of [0, step - 1, step + 1, steps]) {
+        await showStep(before);
+        await showStep(step);
+        await drawn();
+        pictures.push([...document.querySelectorAll("#picture svg *")].map(written));
+      }
+      return pictures;
+    });
+    assert.ok(pictures[0].length > 10);
+    for (const picture of pictures.slice(1)) assert.deepEqual(picture, pictures[0]);
+  }));
+
 test("every lesson opens in Korean, with its moments and its takeaway", (t) =>
   eachLesson(t, "ko", async (page) => {
     assert.equal(await page.getAttribute("html", "lang"), "ko");

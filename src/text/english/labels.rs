@@ -34,6 +34,7 @@ messages! {
         Earlier => "{0} earlier",
         Rows => "{0:row/rows}",
         RowsOf => "rows {0}–{1} of {2}",
+        FromRow => "from row {0}",
         Missing => "Missing · {0:row/rows}",
 
         Outer => "{0}, outer",

@@ -33,6 +33,7 @@ korean! {
         Earlier => "앞의 {0}행",
         Rows => "{0}행",
         RowsOf => "{2}행 중 {0}–{1}",
+        FromRow => "{0}행부터",
         Missing => "누락 · {0}행",
 
         Outer => "{0}, 바깥쪽",
