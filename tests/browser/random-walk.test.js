@@ -62,7 +62,7 @@ function pickControl([selector, draw]) {
   return control;
 }
 
-function actions(page, random, lessons) {
+function actions(page, session, random, lessons) {
   const any = (list) => list[random(list.length)];
   const on = (selector, act) => async () => {
     const [draw, choice] = [random(1e6), random(1e6)];
@@ -92,8 +92,9 @@ function actions(page, random, lessons) {
   };
   const resize = async () => {
     const [width, height] = any(WINDOWS);
-    await page.evaluate(() => document.fullscreenElement && document.exitFullscreen());
-    await page.setViewportSize({ width, height });
+    // `setViewportSize` resizes the window too, which fails while that enters or leaves full screen.
+    await session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+    await page.waitForFunction((width) => innerWidth === width, width);
   };
   const play = async () => {
     await on(".speed", select)();
@@ -130,7 +131,7 @@ function actions(page, random, lessons) {
 test(`${ACTIONS} random actions from seed ${SEED} leave no error, and a page that steps`, async (t) => {
   const page = await open(t, "", { acceptDownloads: false });
   const random = seeded(SEED);
-  const choices = actions(page, random, await examples(page));
+  const choices = actions(page, await page.context().newCDPSession(page), random, await examples(page));
   let failure;
   page.once("pageerror", (error) => (failure = error));
   for (let count = 1; count <= ACTIONS; count++) {
