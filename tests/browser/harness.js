@@ -124,6 +124,17 @@ export async function addressWith(page, part) {
   return page.evaluate(() => location.hash);
 }
 
+const sessions = new WeakMap();
+
+/** Playwright's `setViewportSize` resizes the window too, which fails while that enters or leaves full screen. */
+export async function resize(page, width, height) {
+  if (!sessions.has(page)) sessions.set(page, await page.context().newCDPSession(page));
+  const metrics = { width, height, deviceScaleFactor: 1, mobile: false };
+  await sessions.get(page).send("Emulation.setDeviceMetricsOverride", metrics);
+  await page.waitForFunction((width) => innerWidth === width, width);
+  await page.evaluate(() => new Promise(requestAnimationFrame).then(drawn));
+}
+
 export async function reload(page) {
   await page.reload();
   await ready(page);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { click, examples, go, press, site, staged } from "./harness.js";
+import { click, examples, go, press, resize, site, staged } from "./harness.js";
 
 const open = site(suite);
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
@@ -95,8 +95,7 @@ test("presenting at 1280×720", async (t) => {
 test("text grows with the window", async (t) => {
   const page = await open(t);
   const small = await page.evaluate(measureSteps, 1);
-  await page.setViewportSize({ width: 1920, height: 1080 });
-  await page.evaluate(() => new Promise(requestAnimationFrame).then(drawn));
+  await resize(page, 1920, 1080);
   const large = await page.evaluate(measureSteps, 1);
   assert.ok(large.text.pixels > 1.4 * small.text.pixels);
   assert.equal(large.down.pixels, 0);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { examples, go, press, seeded, site } from "./harness.js";
+import { examples, go, press, resize, seeded, site } from "./harness.js";
 
 const open = site(suite);
 const SEED = Number(process.env.SEED ?? 1);
@@ -62,7 +62,7 @@ function pickControl([selector, draw]) {
   return control;
 }
 
-function actions(page, session, random, lessons) {
+function actions(page, random, lessons) {
   const any = (list) => list[random(list.length)];
   const on = (selector, act) => async () => {
     const [draw, choice] = [random(1e6), random(1e6)];
@@ -90,12 +90,6 @@ function actions(page, session, random, lessons) {
     clipboardData.setData("text/plain", text);
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   };
-  const resize = async () => {
-    const [width, height] = any(WINDOWS);
-    // `setViewportSize` resizes the window too, which fails while that enters or leaves full screen.
-    await session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
-    await page.waitForFunction((width) => innerWidth === width, width);
-  };
   const play = async () => {
     await on(".speed", select)();
     await page.keyboard.press("Space");
@@ -122,7 +116,7 @@ function actions(page, session, random, lessons) {
     [6, "timeline", on(".timeline input", point)],
     [3, "play", play],
     [1, "paste", () => page.evaluate(paste, any(PASTES))],
-    [2, "resize", resize],
+    [2, "resize", () => resize(page, ...any(WINDOWS))],
     [2, "back", back],
     [3, "lesson", () => go(page, `#example=${any(lessons).id}&step=${random(60)}`)],
   ].flatMap(([weight, ...action]) => Array(weight).fill(action));
@@ -131,7 +125,7 @@ function actions(page, session, random, lessons) {
 test(`${ACTIONS} random actions from seed ${SEED} leave no error, and a page that steps`, async (t) => {
   const page = await open(t, "", { acceptDownloads: false });
   const random = seeded(SEED);
-  const choices = actions(page, await page.context().newCDPSession(page), random, await examples(page));
+  const choices = actions(page, random, await examples(page));
   let failure;
   page.once("pageerror", (error) => (failure = error));
   for (let count = 1; count <= ACTIONS; count++) {
