@@ -4,24 +4,26 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/joinscope"
 export PATH="$cache/bin:$PATH"
 bindgen_version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+optimiser_version=$(sed -n 's/^wasm_opt = "version_\(.*\)"/\1/p' Trunk.toml)
 
 fail() {
   echo "$1" >&2
   exit 1
 }
 
-# conda-forge's build takes seconds where micromamba is at hand; cargo needs only Rust, and minutes.
-install_tool() {
-  local program=$1 conda_package=$2
-  shift 2
+# Takes seconds where cargo takes minutes, and fails where there is no micromamba.
+install_from_conda() {
+  local program=$1 package=$2
+  command -v micromamba >/dev/null || return 1
   echo "Installing $program into $cache"
   mkdir -p "$cache/bin"
-  if [ -n "$conda_package" ] && command -v micromamba >/dev/null &&
-    micromamba create --yes --quiet --prefix "$cache/conda-$program" --channel conda-forge "$conda_package"; then
+  micromamba create --yes --quiet --prefix "$cache/conda-$program" --channel conda-forge "$package" &&
     ln -sf "$cache/conda-$program/bin/$program" "$cache/bin/$program"
-  else
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --force --root "$cache" "$@"
-  fi
+}
+
+install_with_cargo() {
+  echo "Installing $1 into $cache"
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --force --root "$cache" "$@"
 }
 
 need_page_tools() {
@@ -30,16 +32,16 @@ need_page_tools() {
     echo "Installing Rust's WebAssembly target"
     rustup target add wasm32-unknown-unknown
   fi
-  command -v trunk >/dev/null || install_tool trunk trunk=0.21.14 trunk --version 0.21.14 --locked
+  command -v trunk >/dev/null || install_from_conda trunk trunk=0.21.14 ||
+    install_with_cargo trunk --version 0.21.14 --locked
 
   # The command must be exactly the version of the crate.
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen_version" ] ||
-    install_tool wasm-bindgen "" wasm-bindgen-cli --version "$bindgen_version"
+    install_with_cargo wasm-bindgen-cli --version "$bindgen_version"
 
-  # Older versions, such as Debian 12's, write a page that fails as it starts.
-  local optimiser
-  optimiser=$(wasm-opt --version 2>/dev/null | awk '{ print $3 }' || true)
-  [ "${optimiser:-0}" -ge 116 ] || install_tool wasm-opt binaryen=121 wasm-opt --version 0.116.1
+  [ "$(wasm-opt --version 2>/dev/null | awk '{ print $3 }')" = "$optimiser_version" ] ||
+    install_from_conda wasm-opt "binaryen=$optimiser_version" ||
+    echo "Trunk will download wasm-opt $optimiser_version into its own cache, unless it is there already"
 }
 
 need_browser() {
