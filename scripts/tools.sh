@@ -26,6 +26,10 @@ install_with_cargo() {
   CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --force --root "$cache" "$@"
 }
 
+install_bindgen() {
+  install_with_cargo wasm-bindgen-cli --version "$bindgen_version"
+}
+
 need_page_tools() {
   command -v cargo >/dev/null || fail "JoinScope needs Rust. Install it with rustup, then run this again."
   if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
@@ -36,8 +40,7 @@ need_page_tools() {
     install_with_cargo trunk --version 0.21.14 --locked
 
   # The command must be exactly the version of the crate.
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen_version" ] ||
-    install_with_cargo wasm-bindgen-cli --version "$bindgen_version"
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen_version" ] || install_bindgen
 
   [ "$(wasm-opt --version 2>/dev/null | awk '{ print $3 }')" = "$optimiser_version" ] ||
     install_from_conda wasm-opt "binaryen=$optimiser_version" ||

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
 import axe from "axe-core";
-import { button, classic, click, clickOn, drawn, load, press, resize, site, staged, type } from "./harness.js";
+import { button, classic, click, clickOn, load, press, resize, site, staged, type } from "./harness.js";
 import { openData, openFile } from "./tables.js";
 
 const open = site(suite);
@@ -81,7 +81,6 @@ for (const [name, { fragment, reach }] of Object.entries(PLACES)) {
     }
     await t.test("does not scroll sideways at 390 px", async () => {
       await resize(page, 390, 844);
-      await drawn(page);
       const overflow = (boxes) => Math.max(...boxes.map((box) => box.scrollWidth - box.clientWidth));
       assert.equal(await page.locator("html, dialog").evaluateAll(overflow), 0);
     });
