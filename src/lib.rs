@@ -13,13 +13,11 @@
 mod address;
 mod cluster;
 mod download;
-mod gather;
 mod joins;
 mod lessons;
 mod machine;
 mod narration;
 mod near_miss;
-mod platform;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
 mod report;

@@ -4,7 +4,7 @@ use crate::cluster::{self, ClusterDetails};
 use crate::joins::{self, Formula, Node};
 use crate::scenario::{Refusal, Scenario, Setting};
 use crate::side::{Both, Side};
-use crate::storage::{Io, Pile, PileId, Pool, Role, Row, sort_rows};
+use crate::storage::{Io, Pile, PileId, Pool, Role, Row};
 use crate::tables::{Key, RowId, Tables};
 use crate::trace::{Counter, Counters, Event, Grain, Phase, Recorder, Tape};
 use serde::{Deserialize, Serialize};
@@ -77,7 +77,6 @@ impl Machine<'_> {
         self.record(Event::Begin(phase));
     }
 
-    #[inline(always)]
     pub fn record(&mut self, event: Event) {
         self.pool.recorder.record(event);
     }
@@ -105,9 +104,10 @@ impl Machine<'_> {
 
     /// The given rows of a table, in key order if asked.
     pub fn records(&self, side: Side, rows: impl Iterator<Item = u32>, sorted: bool) -> Vec<(Key, RowId)> {
-        let mut records = rows.map(|row| (self.tables[side].keys[row as usize], RowId::of(side, row))).collect();
+        let mut records: Vec<_> =
+            rows.map(|row| (self.tables[side].keys[row as usize], RowId::of(side, row))).collect();
         if sorted {
-            sort_rows(&mut records, |&(key, _)| key.into());
+            records.sort_by_key(|&(key, _)| key);
         }
         records
     }

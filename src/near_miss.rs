@@ -4,6 +4,7 @@ use crate::scenario::Source;
 use crate::side::{Both, Side};
 use crate::tables::Table;
 use crate::text::{Message, Notice, Phrase};
+use std::collections::{BTreeSet, HashSet};
 
 /// A hint needs only a look at the top of each column.
 const SAMPLE_ROWS: usize = 2_000;
@@ -12,7 +13,7 @@ const SAMPLE_COLUMNS: usize = 12;
 type Loosen = fn(&str) -> String;
 
 const LOOSER_MATCHES: [(Notice, Loosen); 3] = [
-    (Notice::WouldMatchCase, crate::platform::lowercase),
+    (Notice::WouldMatchCase, str::to_lowercase),
     (Notice::WouldMatchSpaces, |text| text.trim().to_owned()),
     (Notice::WouldMatchZeros, |text| text.trim_start_matches('0').to_owned()),
 ];
@@ -23,9 +24,8 @@ pub fn explain(tables: &Both<Table>) -> Option<Phrase> {
     }
     let keys = Both::new(|side| sample(&tables[side], tables[side].spec.key_column()));
     let looser = LOOSER_MATCHES.iter().find_map(|&(notice, loosen)| {
-        let mut right: Vec<String> = keys.right.iter().map(|key| loosen(key)).collect();
-        right.sort_unstable();
-        let left = keys.left.iter().find(|key| right.binary_search(&loosen(key)).is_ok())?;
+        let right: HashSet<String> = keys.right.iter().map(|key| loosen(key)).collect();
+        let left = keys.left.iter().find(|key| right.contains(&loosen(key)))?;
         Some(notice.with(&[left, keys.right.iter().find(|key| loosen(key) == loosen(left))?]))
     });
     Some(looser.or_else(|| other_columns(tables)).unwrap_or_else(|| Notice::NothingMatches.phrase()))
@@ -40,21 +40,15 @@ fn other_columns(tables: &Both<Table>) -> Option<Phrase> {
         (0..table.columns.len().min(choices)).map(|column| sample(table, column)).collect::<Vec<_>>()
     });
     let pairs = (0..columns.left.len()).flat_map(|left| (0..columns.right.len()).map(move |right| (left, right)));
-    let shared = |&(left, right): &(usize, usize)| {
-        columns.left[left].iter().filter(|value| columns.right[right].binary_search(value).is_ok()).count()
-    };
+    let shared = |&(left, right): &(usize, usize)| columns.left[left].intersection(&columns.right[right]).count();
     let (left, right) = pairs.rev().max_by_key(shared).filter(|pair| shared(pair) > 0)?;
     let name = |table: &Table, column: usize| format!("{}.{}", table.spec.name, table.columns[column]);
     Some(Notice::WouldMatchColumns.with(&[&name(&tables.left, left), &name(&tables.right, right)]))
 }
 
-/// Distinct values, sorted.
-fn sample(table: &Table, column: usize) -> Vec<String> {
+fn sample(table: &Table, column: usize) -> BTreeSet<String> {
     let rows = table.selected().take(SAMPLE_ROWS);
-    let mut values: Vec<String> = rows.filter_map(|row| table.cell(row, column).written().map(String::from)).collect();
-    values.sort_unstable();
-    values.dedup();
-    values
+    rows.filter_map(|row| table.cell(row, column).written().map(String::from)).collect()
 }
 
 #[cfg(test)]

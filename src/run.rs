@@ -148,9 +148,9 @@ fn missing_rows(tables: &Tables, outcome: &Outcome, mut lost_at: Vec<u32>) -> Ve
     let key = |side: Side, row: u32| tables[side].keys[row as usize];
     let has_partner =
         |row| key(Side::Left, row) != NULL_KEY && tables[Side::Right].key_counts[key(Side::Left, row) as usize] > 0;
-    let mut lost =
+    let mut lost: Vec<u32> =
         tables[Side::Left].selected().filter(|&row| lost_at[row as usize] != NEVER && has_partner(row)).collect();
-    crate::storage::sort_rows(&mut lost, |&row| lost_at[row as usize].into());
+    lost.sort_by_key(|&row| lost_at[row as usize]);
     let partners = |left: u32| {
         let step = lost_at[left as usize];
         let rows =

@@ -1,9 +1,9 @@
-//! What could differ in WebAssembly: 32-bit sizes, the SIMD comparison, and the functions that the browser lends.
+//! What could differ in WebAssembly: 32-bit sizes and the vectorised comparison.
 
+use crate::machine;
 use crate::run::Run;
 use crate::scenario::{NoFiles, Scenario, Source, link};
 use crate::side::Side;
-use crate::{machine, platform};
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -31,11 +31,4 @@ fn the_quick_comparison_finds_a_key_anywhere_on_a_page_of_any_length() {
         let counted = machine::execute(&by_row.scenario, &by_row.tables, 0, &|_| ()).unwrap();
         assert_eq!((counted.results.len(), counted.counters), (41, by_row.outcome.counters));
     }
-}
-
-#[wasm_bindgen_test]
-fn the_browsers_text_functions_agree_with_rusts() {
-    assert_eq!(platform::lowercase("ÉCOLE Straße ΣΑΣ 한글"), "ÉCOLE Straße ΣΑΣ 한글".to_lowercase());
-    let value = json!({"skew": 0.1 + 0.2, "key": i64::MAX, "text": "a\"\n"});
-    assert_eq!(platform::json(&value), value.to_string());
 }

@@ -4,10 +4,11 @@ use super::hashes;
 use crate::machine::Machine;
 use crate::scenario::{Algorithm, Family, Refusal, Scenario, Setting, limits};
 use crate::side::Side;
-use crate::storage::{PileId, Role, Row, sort_rows};
+use crate::storage::{PileId, Role, Row};
 use crate::tables::{NULL_KEY, Table};
 use crate::text::Problem;
 use crate::trace::{Discard, Event};
+use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
 pub struct File {
@@ -62,10 +63,7 @@ pub fn store(machine: &mut Machine, side: Side, split_rows: u32) -> Result<Vec<F
         (0..table.spec.row_count()).filter(|&row| filters_while_scanning(scenario, side) || table.passes_filter(row));
     let mut records =
         machine.records(side, rows, table.spec.sorted || scenario.algorithm == Algorithm::SortMergeBucket);
-    sort_rows(&mut records, |(_, id)| {
-        let (directory, bucket) = place(id.index());
-        u64::from(directory.unwrap_or(0)) * u64::from(limits::TASKS) + u64::from(bucket.unwrap_or(0))
-    });
+    records.sort_by_cached_key(|(_, id)| place(id.index()));
 
     let groups = records.chunk_by(|(_, one), (_, next)| place(one.index()) == place(next.index()));
     let splits = || groups.clone().flat_map(|group| group.chunks(split_rows as usize));
@@ -108,19 +106,15 @@ pub fn store(machine: &mut Machine, side: Side, split_rows: u32) -> Result<Vec<F
 /// For each row, the first row with its partition value, which names the directory.
 fn directories(table: &Table, side: Side) -> Result<Option<Vec<u32>>, Refusal> {
     let Some(column) = table.spec.partition_by else { return Ok(None) };
-    let mut known: Vec<(Option<String>, u32)> = Vec::new();
+    let mut known: HashMap<Option<String>, u32> = HashMap::new();
     let directory = |row: u32| {
-        let value = table.cell(row, column).written().map(String::from);
-        let at = known.binary_search_by(|(other, _)| other.cmp(&value)).unwrap_or_else(|at| {
-            known.insert(at, (value, row));
-            at
-        });
+        let first_row = *known.entry(table.cell(row, column).written().map(String::from)).or_insert(row);
         if known.len() > table.spec.partition_limit as usize {
             let values: [&dyn crate::text::Fill; 3] =
                 [&table.spec.name, &table.columns[column], &table.spec.partition_limit];
             return Err(Refusal::new(&format!("{}.partition_by", side.field()), Problem::TooManyDirectories, &values));
         }
-        Ok(known[at].1)
+        Ok(first_row)
     };
     (0..table.spec.row_count()).map(directory).collect::<Result<_, _>>().map(Some)
 }

@@ -4,12 +4,12 @@
 //! promises no order within that call, so the plain reducer buffers. Secondary sort puts the tag in the key and adds
 //! three pieces that make B arrive first, so that the reducer can stream.
 
-use super::shuffle::{self, Shuffle};
+use super::shuffle::{self, Shuffle, SortKey};
 use super::{TaskKind, hashes, layout};
 use crate::machine::Machine;
 use crate::scenario::{Algorithm, BPosition, ReducerKind, Refusal, Scenario, Setting};
 use crate::side::{Both, Side};
-use crate::storage::{PileId, Role, Row, sort_rows};
+use crate::storage::{PileId, Role, Row};
 use crate::tables::{KeyValue, Tables};
 use crate::trace::{Counter, Event, Phase};
 
@@ -60,17 +60,17 @@ impl Job {
         one.key == other.key && !(self.groups_by_tag && one.id.side() != other.id.side())
     }
 
-    fn sort_rank(&self, row: &Row) -> u32 {
+    fn sort_key(&self, row: &Row) -> SortKey {
         let tag_sorts_last =
             self.composite && side_of(row) == if self.b_sorts_first { Side::Left } else { Side::Right };
-        row.key << 1 | u32::from(tag_sorts_last)
+        (row.key, tag_sorts_last)
     }
 }
 
 pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
     let (job, tables) = (Job::of(machine.scenario), machine.tables);
     let files = Both::try_new(|side| layout::store(machine, side, machine.scenario.count(Setting::RowsPerSplit)))?;
-    let (reducer_of, order) = (|row: &Row| job.reducer(tables, row), |row: &Row| job.sort_rank(row));
+    let (reducer_of, order) = (|row: &Row| job.reducer(tables, row), |row: &Row| job.sort_key(row));
     let mut shuffle = Shuffle::new(job.reducers, &reducer_of, &order);
 
     machine.begin(Phase::Map);
@@ -94,7 +94,7 @@ pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
     machine.begin(Phase::MergeSegments);
     for (reducer, pile) in &mut reducers {
         let mut rows = shuffle::rows_of(machine, *pile);
-        sort_rows(&mut rows, |row| job.sort_rank(row).into());
+        rows.sort_by_key(|row| job.sort_key(row));
         if !job.composite {
             rows.chunk_by_mut(|one, next| one.key == next.key).for_each(|group| place_b(machine.scenario, group));
         }

@@ -5,20 +5,23 @@ use super::{TaskKind, layout};
 use crate::machine::Machine;
 use crate::scenario::Family;
 use crate::side::{Both, Side};
-use crate::storage::{PileId, Role, Row, Writer, sort_rows};
-use crate::tables::KeyValue;
+use crate::storage::{PileId, Role, Row, Writer};
+use crate::tables::{Key, KeyValue};
 use crate::trace::{Counter, Event};
+
+/// A key, and then whether the row's tag sorts last.
+pub type SortKey = (Key, bool);
 
 pub struct Shuffle<'a> {
     reducer_of: &'a dyn Fn(&Row) -> u32,
     /// The order within a segment.
-    order: &'a dyn Fn(&Row) -> u32,
+    order: &'a dyn Fn(&Row) -> SortKey,
     /// For each reducer.
     pub segments: Vec<Vec<PileId>>,
 }
 
 impl<'a> Shuffle<'a> {
-    pub fn new(reducers: u32, reducer_of: &'a dyn Fn(&Row) -> u32, order: &'a dyn Fn(&Row) -> u32) -> Shuffle<'a> {
+    pub fn new(reducers: u32, reducer_of: &'a dyn Fn(&Row) -> u32, order: &'a dyn Fn(&Row) -> SortKey) -> Shuffle<'a> {
         Shuffle { reducer_of, order, segments: vec![Vec::new(); reducers as usize] }
     }
 
@@ -39,7 +42,7 @@ impl<'a> Shuffle<'a> {
             }
         });
 
-        sort_rows(&mut output, |(reducer, row)| u64::from(*reducer) << 24 | u64::from((self.order)(row)));
+        output.sort_by_key(|(reducer, row)| (*reducer, (self.order)(row)));
         let groups = || output.chunk_by(|one, next| one.0 == next.0);
         let segments: Vec<PileId> =
             groups().map(|group| machine.create(Role::Segment { mapper, reducer: group[0].0 }, side)).collect();

@@ -2,13 +2,13 @@
 //! A broadcast builds one hash table on the driver and copies it to every task. All of those live outside the frames.
 
 use super::layout::{self, File};
-use super::shuffle::{self, Shuffle};
+use super::shuffle::{self, Shuffle, SortKey};
 use super::{SparkPlan, TaskKind, hashes, map_side};
 use crate::joins::{HashTable, Hasher, merge};
 use crate::machine::Machine;
 use crate::scenario::{Refusal, Setting, Strategy, limits};
 use crate::side::{Both, Side};
-use crate::storage::{PileId, Role, Row, sort_rows};
+use crate::storage::{PileId, Role, Row};
 use crate::tables::NULL_KEY;
 use crate::trace::{Event, Phase};
 
@@ -35,7 +35,7 @@ fn partitioned(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
     for side in Side::BOTH.into_iter().filter(|&side| plan.shuffled[side]) {
         machine.begin(Phase::Exchange { side });
         let reducer_of = |row: &Row| partition_of(row.key);
-        let mut shuffle = Shuffle::new(plan.partitions, &reducer_of, &|_| 0);
+        let mut shuffle = Shuffle::new(plan.partitions, &reducer_of, &|_| SortKey::default());
         for file in layout::prune(machine, files[side].clone()) {
             shuffle.map(machine, side, file.pile);
         }
@@ -84,7 +84,7 @@ fn gather(machine: &mut Machine, task: u32, side: Side, sources: &[PileId], shuf
 fn sort_and_merge(machine: &mut Machine, task: u32, fetched: Both<PileId>) {
     let sorted = Both::new(|side| {
         let mut rows = shuffle::rows_of(machine, fetched[side]);
-        sort_rows(&mut rows, |row| row.key.into());
+        rows.sort_by_key(|row| row.key);
         let pile = shuffle::reorder(machine, fetched[side], &rows, task, Some(side));
         if rows.is_empty() { Vec::new() } else { vec![pile] }
     });

@@ -22,11 +22,11 @@ pub fn bits_of(scenario: &Scenario, tables: &Tables, key: Key) -> impl Iterator<
     seeds.map(move |seed| murmur::of_key(tables.key_value(key), seed) % scenario.count(Setting::BloomBits))
 }
 
-/// The textbook's false-positive rate, (1 − e^(−kn/m))^k, in thousandths.
-pub fn predicted_per_mille(scenario: &Scenario, tables: &Tables) -> u64 {
+/// The textbook's false-positive rate, (1 − e^(−kn/m))^k.
+pub fn predicted_rate(scenario: &Scenario, tables: &Tables) -> f64 {
     let hashes = scenario.count(Setting::BloomHashes);
     let load = f64::from(hashes * tables[Side::Left].distinct_keys()) / f64::from(scenario.count(Setting::BloomBits));
-    ((1.0 - libm::exp(-load)).powi(hashes as i32) * 1000.0 + 0.5) as u64
+    (1.0 - (-load).exp()).powi(hashes as i32)
 }
 
 impl BloomFilter {

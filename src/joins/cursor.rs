@@ -5,6 +5,7 @@
 
 use crate::side::Side;
 use crate::storage::{Page, PileId, Pool, Row, Spot};
+use crate::tables::Key;
 use crate::trace::Event;
 
 pub struct Cursor {
@@ -19,9 +20,9 @@ pub struct Cursor {
 }
 
 /// A key and then a lane, so the least wins and an earlier run wins a tie.
-type Entrant = u64;
+type Entrant = (Key, u32);
 
-const EXHAUSTED: Entrant = Entrant::MAX;
+const EXHAUSTED: Entrant = (Key::MAX, u32::MAX);
 
 struct Lane {
     run: PileId,
@@ -157,14 +158,13 @@ impl Cursor {
     }
 
     fn winner(&self) -> Option<usize> {
-        Some(self.tournament[1]).filter(|&entrant| entrant != EXHAUSTED).map(|entrant| entrant as u32 as usize)
+        Some(self.tournament[1]).filter(|&entrant| entrant != EXHAUSTED).map(|(_, lane)| lane as usize)
     }
 
     /// Replays the matches on the way from a lane's leaf to the top.
     fn replay(&mut self, pool: &Pool, lane: usize) {
         let mut at = self.lanes.len() + lane;
-        self.tournament[at] =
-            self.lanes[lane].head(pool).map_or(EXHAUSTED, |row| u64::from(row.key) << 32 | lane as u64);
+        self.tournament[at] = self.lanes[lane].head(pool).map_or(EXHAUSTED, |row| (row.key, lane as u32));
         while at > 1 {
             at /= 2;
             self.tournament[at] = self.tournament[2 * at].min(self.tournament[2 * at + 1]);

@@ -49,7 +49,7 @@ impl Textbook {
 }
 
 /// In the order in which a report names them, each counted after those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Cause {
     NullKeys,
     BloomFilter,
@@ -79,7 +79,7 @@ pub struct Formula {
 impl Formula {
     pub fn new(total: u64, mut differences: Differences) -> Formula {
         differences.retain(|&(_, io)| io != 0);
-        crate::storage::sort_rows(&mut differences, |&(cause, _)| cause as u64);
+        differences.sort_by_key(|&(cause, _)| cause);
         Formula { total, differences }
     }
 }

@@ -107,7 +107,9 @@ pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Result
         },
     );
     partitioner.flush(machine);
-    resident_frames.into_iter().for_each(|frames| frames.abandon(&mut machine.pool));
+    if let Some(frames) = resident_frames {
+        frames.abandon(&mut machine.pool);
+    }
 
     let mut on_disk = partitioner.nodes();
     if resident.is_some() {

@@ -81,26 +81,6 @@ fn compare_each(machine: &mut Machine, outer: &Row, page: &Page) {
 }
 
 /// Compares every key, with no early exit, so that it vectorises.
-#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 fn contains(keys: &[Key], wanted: Key) -> bool {
     keys.iter().fold(false, |found, &key| found | (key == wanted))
-}
-
-/// The page is optimised for size, which leaves loops unvectorised, so this one is spelled out.
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-#[inline(always)]
-fn contains(keys: &[Key], wanted: Key) -> bool {
-    use std::arch::wasm32::{u32x4, u32x4_eq, u32x4_splat, v128_any_true, v128_or};
-    let (mut found, all_wanted, mut rest) = (u32x4_splat(0), u32x4_splat(wanted), keys);
-    while let [a, b, c, d, e, f, g, h, later @ ..] = rest {
-        let (low, high) = (u32x4_eq(u32x4(*a, *b, *c, *d), all_wanted), u32x4_eq(u32x4(*e, *f, *g, *h), all_wanted));
-        found = v128_or(found, v128_or(low, high));
-        rest = later;
-    }
-    let mut found = v128_any_true(found);
-    while let [key, later @ ..] = rest {
-        found |= *key == wanted;
-        rest = later;
-    }
-    found
 }

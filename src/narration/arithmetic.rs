@@ -2,7 +2,6 @@
 
 use super::names;
 use crate::cluster::{Job, hashes};
-use crate::gather::Gather;
 use crate::joins::Hasher;
 use crate::run::Moment;
 use crate::scenario::Algorithm;
@@ -26,7 +25,7 @@ impl Sum {
             .iter()
             .cloned()
             .chain([format!("{} mod {} = {}", number(self.hash), self.slots, self.slot())])
-            .gather()
+            .collect()
     }
 }
 

@@ -1,7 +1,6 @@
 //! The sentences of the hash joins.
 
 use super::{Caption, aside, emit, loops, names, say};
-use crate::gather::Gather;
 use crate::joins::hybrid::{Plan, RESIDENT};
 use crate::joins::{Fate, Hasher, Node, Sizes, bloom};
 use crate::run::Moment;
@@ -79,7 +78,7 @@ fn filter(moment: &Moment, event: Event, add_line: u8, test_line: u8) -> Option<
         _ => return None,
     };
     let bits: Vec<String> =
-        bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).map(|bit| bit.to_string()).gather();
+        bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).map(|bit| bit.to_string()).collect();
     Some(say(line, message, &[&moment.key(at), &names::cut(&bits.join(", "))]))
 }
 

@@ -110,7 +110,7 @@ pub fn cell(value: &Value) -> Option<Cell> {
 
 /// Enough of a value to recognise it in a message.
 pub fn excerpt(value: &Value) -> String {
-    let json = crate::platform::json(value);
+    let json = value.to_string();
     match json.char_indices().nth(40) {
         Some((cut, _)) => format!("{}…", &json[..cut]),
         None => json,

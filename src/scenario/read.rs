@@ -107,7 +107,7 @@ fn table(fields: &Fields, side: Side, files: &dyn OpenFile, notices: &mut Vec<Ph
 /// The column that a field names: exactly, or else in another letter case.
 fn column(fields: &Fields, name: &str, columns: &[String]) -> Result<Option<usize>, Refusal> {
     let Some(wanted) = fields.text(name)? else { return Ok(None) };
-    let loosely = |text: &str| crate::platform::lowercase(text.trim());
+    let loosely = |text: &str| text.trim().to_lowercase();
     let mut found: Vec<usize> = (0..columns.len()).filter(|&at| columns[at] == wanted).collect();
     if found.is_empty() {
         found.extend((0..columns.len()).filter(|&at| loosely(&columns[at]) == loosely(wanted)));

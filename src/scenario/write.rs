@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 impl Scenario {
     pub fn to_json(&self) -> String {
-        crate::platform::json(&self.to_value())
+        self.to_value().to_string()
     }
 
     pub fn to_value(&self) -> Value {

@@ -3,7 +3,6 @@
 use super::Room;
 use super::geometry::Rect;
 use super::measure::Font;
-use crate::gather::Gather;
 use crate::scenario::Algorithm;
 use crate::text::{Fill, Message};
 
@@ -123,11 +122,8 @@ impl Canvas {
             "wire" | "halo" | "arrow" => 2,
             _ => 3,
         };
-        let mut shapes = Vec::with_capacity(self.shapes.len());
-        for wanted in 0..4 {
-            shapes.extend(self.shapes.extract_if(.., |shape| layer(shape) == wanted));
-        }
-        Scene { width: self.room.width, height: self.bottom, shapes }
+        self.shapes.sort_by_cached_key(layer);
+        Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
     }
 
     pub fn say(&self, message: impl Message, values: &[&dyn Fill]) -> String {
@@ -220,5 +216,5 @@ impl Canvas {
 /// SVG path data. `commands` is the first point's command, a space, and the command for the rest.
 pub fn outline(commands: &str, points: &[(i32, i32)]) -> String {
     let mut commands = commands.split(' ');
-    points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).gather()
+    points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).collect()
 }

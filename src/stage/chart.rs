@@ -3,10 +3,8 @@
 use super::Room;
 use super::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, outline};
 use super::geometry::Rect;
-use crate::gather::Gather;
 use crate::narration::names;
 use crate::scenario::Algorithm;
-use crate::storage::sort_rows;
 use crate::study::compare::{Comparison, Point, single_machine};
 use crate::text::{Study, grouped};
 
@@ -14,16 +12,10 @@ const LABEL_WIDTH: i32 = 112;
 /// A colour for each algorithm, none of which means a table.
 const TINTS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
-/// A logarithm that is good enough for an axis: in 256ths of a doubling.
-fn log(value: u64) -> i64 {
-    let (value, whole) = (value.max(1), value.max(1).ilog2());
-    let linear = ((value << 8) >> whole) as i64 - 256;
-    i64::from(whole) * 256 + linear + linear * (256 - linear) * 88 / 65_536
-}
-
-/// Where `value` is along an axis of `length`.
+/// Where `value` is along a logarithmic axis of `length`.
 fn along(value: u64, (least, most): (u64, u64), length: i32) -> i32 {
-    ((log(value) - log(least)) * i64::from(length) / (log(most) - log(least)).max(1)) as i32
+    let doublings = |value: u64| (value as f64 / least as f64).log2();
+    if most > least { (doublings(value) / doublings(most) * f64::from(length)) as i32 } else { 0 }
 }
 
 pub fn draw(comparison: &Comparison, room: Room) -> Scene {
@@ -31,9 +23,9 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let frames = &comparison.frames;
     let series: Vec<(Algorithm, Vec<(u32, Point)>)> = single_machine()
         .map(|algorithm| {
-            (algorithm, frames.iter().filter_map(|&at| Some((at, comparison.point(algorithm, at)?))).gather())
+            (algorithm, frames.iter().filter_map(|&at| Some((at, comparison.point(algorithm, at)?))).collect())
         })
-        .gather();
+        .collect();
     let totals = || series.iter().flat_map(|(_, points)| points).map(|(_, point)| point.io);
     let io_range = (totals().min().unwrap_or(1).max(1), totals().max().unwrap_or(1).max(2));
     let frame_range = (frames[0].into(), frames[frames.len() - 1].into());
@@ -67,7 +59,8 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis, &[]), NOTE);
 
-    let winners: Vec<(u32, Algorithm)> = frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).gather();
+    let winners: Vec<(u32, Algorithm)> =
+        frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
     let mut seen: Vec<Algorithm> = Vec::new();
     winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
     let tint = |algorithm: Algorithm| TINTS[algorithm as usize % TINTS.len()];
@@ -88,7 +81,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
 
     for is_winner in [false, true] {
         for (algorithm, points) in series.iter().filter(|(algorithm, _)| seen.contains(algorithm) == is_winner) {
-            let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).gather();
+            let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).collect();
             canvas.path(
                 outline(if line.len() > 1 { "M L" } else { "M" }, &line),
                 ["series", tint(*algorithm), if is_winner { "held" } else { "" }],
@@ -106,8 +99,8 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
 
     let mut ends: Vec<(i32, Algorithm)> =
-        series.iter().filter_map(|(algorithm, points)| Some((y(points.last()?.1.io), *algorithm))).gather();
-    sort_rows(&mut ends, |&(y, _)| y as u64);
+        series.iter().filter_map(|(algorithm, points)| Some((y(points.last()?.1.io), *algorithm))).collect();
+    ends.sort_by_key(|&(y, _)| y);
     let mut above = labels.y - 24;
     for (&(end, algorithm), below) in ends.iter().zip((0..ends.len() as i32).rev()) {
         above = end.max(above + 18).min(plot.bottom() - 18 * below);

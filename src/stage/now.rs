@@ -3,7 +3,6 @@
 use super::canvas::{KEY, TITLE, Target};
 use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
-use crate::gather::Gather;
 use crate::narration::arithmetic;
 use crate::run::Moment;
 use crate::storage::{PileId, Role, Spot};
@@ -19,10 +18,10 @@ pub fn rows(moment: &Moment) -> Vec<Spot> {
         Some(Move { from, to } | Route { from, to } | Insert { from, to } | Map { from, to }) => vec![from, to],
         Some(Discard { at, .. } | Lookup { at } | Probe { at, .. } | Assign { at, .. } | Take { at, .. }) => vec![at],
         Some(BloomAdd { at } | BloomPass { at } | NoRewind { at }) => vec![at],
-        Some(Mark { .. } | Rewind { .. }) => pointers.into_iter().flatten().gather(),
-        Some(Descend { entry }) => pointers[0].into_iter().chain([entry]).gather(),
+        Some(Mark { .. } | Rewind { .. }) => pointers.into_iter().flatten().collect(),
+        Some(Descend { entry }) => pointers[0].into_iter().chain([entry]).collect(),
         Some(Found { first, matches }) => {
-            pointers[0].into_iter().chain((0..matches.min(16)).map(|at| first.pile.spot(first.at + at))).gather()
+            pointers[0].into_iter().chain((0..matches.min(16)).map(|at| first.pile.spot(first.at + at))).collect()
         }
         _ => Vec::new(),
     }
@@ -58,7 +57,7 @@ impl Painter<'_> {
     fn call_out(&mut self, lines: &[String]) {
         let Some(last) = lines.last() else { return };
         let (room, joined) = (self.callout, lines.join(",  "));
-        let lines: Vec<&str> = lines.iter().map(String::as_str).gather();
+        let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         let ways: [(&[&str], _); 5] =
             [(&[&joined], KEY), (&lines, KEY), (&[&joined], TITLE), (&lines, TITLE), (&[last], TITLE)];
         let fits = |(lines, style): &&(&[&str], super::canvas::Style)| {

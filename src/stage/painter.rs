@@ -4,12 +4,12 @@ use super::Room;
 use super::canvas::{Canvas, HEADING, LINE, NOTE};
 use super::geometry::Rect;
 use super::parts::chips::Widths;
-use crate::gather::Gather;
 use crate::run::{Moment, Run};
 use crate::side::Side;
 use crate::storage::{PageId, PileId, Spot};
 use crate::text::{Fill, Label, Message, Phrase};
 use crate::trace::{Event, Frame};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub const PANEL_GAP: i32 = 10;
@@ -62,18 +62,14 @@ pub struct Painter<'a> {
     pub now_page: Option<PageId>,
     /// The state's frames, with a page that this step writes still in its frame.
     pub frames: Vec<Frame>,
-    /// The pages in those frames, as `page_rank` gives them, in order.
-    pub in_memory: Vec<i64>,
+    /// The pages in those frames.
+    pub in_memory: BTreeSet<PageId>,
     /// In each of these piles, the rows before the spot are set back.
     pub cursors: Vec<Spot>,
     pub widths: Widths,
     pub anchors: Vec<Anchor>,
     /// Where the step's cost or arithmetic goes.
     pub callout: Rect,
-}
-
-pub fn page_rank(page: PageId) -> i64 {
-    i64::from(page.pile.0) << 32 | i64::from(page.number)
 }
 
 pub fn tint(side: Option<Side>) -> &'static str {
@@ -86,8 +82,7 @@ impl<'a> Painter<'a> {
         if let Some(Event::Write { page, frame }) = moment.event {
             frames[frame.0 as usize] = Frame::Fills(page);
         }
-        let mut in_memory: Vec<i64> = frames.iter().filter_map(|frame| frame.page()).map(page_rank).gather();
-        in_memory.sort_unstable();
+        let in_memory = frames.iter().filter_map(|frame| frame.page()).collect();
         Painter {
             canvas: Canvas::new(room),
             moment,

@@ -216,7 +216,7 @@ impl<'a> Pool<'a> {
     /// Sorts the pages' rows where they are, and writes them out as `run`.
     pub fn sort_and_write(&mut self, pages: Vec<Page>, run: PileId) {
         let mut rows: Vec<Row> = pages.iter().flat_map(|page| self.rows(page)).collect();
-        super::sort_rows(&mut rows, |row| row.key.into());
+        rows.sort_by_key(|row| row.key);
         for row in &rows {
             self.append(run, row);
         }

@@ -1,6 +1,5 @@
 //! Every algorithm on the same tables.
 
-use crate::gather::Gather;
 use crate::joins::{self, Sizes, hash};
 use crate::machine;
 use crate::narration::names;
@@ -152,14 +151,11 @@ impl Comparison {
     /// The variants at the scenario's own B: the least IO first, then those still to run, then those that cannot.
     pub fn ranked(&self) -> Vec<(Variant, Option<&Counted>)> {
         let own = self.variants.iter().zip(0..).filter(|(variant, _)| variant.frames == self.base.frames);
-        let mut ranked: Vec<_> = own.map(|(&variant, at)| (variant, self.counts.get(at))).gather();
-        const LAST: u64 = 1 << 38;
-        let simplicity = |algorithm| SIMPLEST_FIRST.iter().position(|&other| other == algorithm).unwrap_or(0) as u64;
-        crate::storage::sort_rows(&mut ranked, |(variant, _)| simplicity(variant.algorithm));
-        crate::storage::sort_rows(&mut ranked, |(_, counted)| match counted {
-            Some(Ok(tally)) => tally.io.total(),
-            None => LAST - 1,
-            Some(Err(_)) => LAST,
+        let mut ranked: Vec<_> = own.map(|(&variant, at)| (variant, self.counts.get(at))).collect();
+        ranked.sort_by_key(|(variant, counted)| {
+            let is_refused = matches!(counted, Some(Err(_)));
+            let io = counted.and_then(|counted| counted.as_ref().ok()).map(|tally| tally.io.total());
+            (is_refused, io.is_none(), io, SIMPLEST_FIRST.iter().position(|&other| other == variant.algorithm))
         });
         ranked
     }
@@ -192,7 +188,7 @@ impl Comparison {
     pub fn verdict(&self) -> Option<Phrase> {
         let ranked = self.ranked();
         let tallies: Vec<(Variant, Tally)> =
-            ranked.iter().filter_map(|&(variant, counted)| Some((variant, *counted?.as_ref().ok()?))).gather();
+            ranked.iter().filter_map(|&(variant, counted)| Some((variant, *counted?.as_ref().ok()?))).collect();
         ranked.iter().all(|(_, counted)| counted.is_some()).then_some(())?;
         if self.frames.is_empty() {
             let joins = || tallies.iter().filter(|(variant, _)| variant.algorithm != Algorithm::PrejoinedScan);
@@ -234,10 +230,10 @@ fn chart_frames(own: u32, most_pages: u64) -> Vec<u32> {
     let last = (most_pages as u32 + 2).max(own).clamp(8, limits::FRAMES);
     let at = |point: u32| {
         let frames =
-            (3.0 * libm::pow(f64::from(last) / 3.0, f64::from(point) / f64::from(CHART_POINTS - 1)) + 0.5) as u32;
+            (3.0 * (f64::from(last) / 3.0).powf(f64::from(point) / f64::from(CHART_POINTS - 1))).round() as u32;
         frames.max(limits::MIN_FRAMES + point).min(last)
     };
-    let mut frames: Vec<u32> = (0..CHART_POINTS).map(at).gather();
+    let mut frames: Vec<u32> = (0..CHART_POINTS).map(at).collect();
     frames.dedup();
     if let Err(after) = frames.binary_search(&own) {
         frames.insert(after, own);

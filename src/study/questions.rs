@@ -1,14 +1,13 @@
 //! The decisions in a run that are worth predicting, each as a question whose answer is what the run did.
 
 use crate::cluster::Job;
-use crate::gather::Gather;
 use crate::joins::hybrid::RESIDENT;
 use crate::joins::{bloom, merge};
 use crate::narration::arithmetic;
 use crate::run::{Moment, Run};
 use crate::side::Side;
 use crate::stage::{Thing, Veil};
-use crate::storage::{PageId, Role, Spot, sort_rows};
+use crate::storage::{PageId, Role, Spot};
 use crate::text::{Ask, Message, Name, Phrase};
 use crate::trace::{Discard, Event, Frame, Phase};
 
@@ -67,7 +66,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             rule: rule(&after),
         })
     };
-    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).gather::<Vec<_>>();
+    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).collect::<Vec<_>>();
     let event = after.event?;
     match event {
         Event::Compare { .. } | Event::Mark { .. } | Event::Rewind { .. } => {
@@ -83,7 +82,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
                 Some(right) => Ask::Pointers.with(&[&after.key(left), &after.key(right)]),
                 None => Ask::PointerPastEnd.with(&[&after.key(left)]),
             };
-            asked(prompt, [Some(left), right].into_iter().flatten().gather(), choices, answer)
+            asked(prompt, [Some(left), right].into_iter().flatten().collect(), choices, answer)
         }
         Event::Route { from, to }
             if after.hybrid_plan().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
@@ -121,9 +120,9 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             )
         }
         Event::BloomPass { at } | Event::Discard { at, .. } => {
-            let bits: Vec<u32> = bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).gather();
+            let bits: Vec<u32> = bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).collect();
             bits.iter().all(|&bit| bit < BITS_IN_VIEW).then_some(())?;
-            let bits: Vec<String> = bits.iter().map(u32::to_string).gather();
+            let bits: Vec<String> = bits.iter().map(u32::to_string).collect();
             let is_stopped = matches!(event, Event::Discard { .. });
             asked(
                 Ask::Bloom.with(&[&after.key(at), &bits.join(", ")]),
@@ -155,7 +154,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             asked(
                 Ask::Smallest.phrase(),
                 Vec::new(),
-                heads.iter().map(name).gather(),
+                heads.iter().map(name).collect(),
                 heads.iter().position(|&head| head == from)?,
             )
         }
@@ -167,7 +166,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             asked(
                 recap.then(Ask::Page.phrase()),
                 Vec::new(),
-                pages.iter().map(name).gather(),
+                pages.iter().map(name).collect(),
                 pages.iter().position(|&other| other == page)?,
             )
         }
@@ -214,8 +213,8 @@ fn run_heads(moment: &Moment, taken: Spot) -> Option<Vec<Spot>> {
         .iter()
         .filter_map(|frame| if let Frame::Holds(page) = frame { Some(page.pile) } else { None });
     let heads = held.map(|pile| pile.spot(moment.state.progress(pile).used));
-    let mut heads: Vec<Spot> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).gather();
-    sort_rows(&mut heads, |head| head.pile.0.into());
+    let mut heads: Vec<Spot> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).collect();
+    heads.sort_by_key(|head| head.pile);
     let ties = heads.iter().filter(|&&head| moment.run.row(head).key == moment.run.row(taken).key).count();
     (ties == 1 && heads.len() <= MOST_CHOICES as usize).then_some(heads)
 }
@@ -236,6 +235,6 @@ fn likely_pages(moment: &Moment, read: PageId) -> Option<Vec<PageId>> {
             pages.push(page);
         }
     }
-    sort_rows(&mut pages, |page| u64::from(page.pile.0) << 20 | u64::from(page.number));
+    pages.sort();
     Some(pages)
 }

@@ -3,11 +3,9 @@
 pub use super::questions::{Question, before};
 
 use super::questions::{self, KINDS};
-use crate::gather::Gather;
 use crate::run::Run;
 use crate::scenario::{Distribution, Generator, Scenario, Source, TableSpec};
 use crate::side::Both;
-use crate::storage::sort_rows;
 use crate::trace::Grain;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
@@ -49,8 +47,8 @@ impl Quiz {
                 chosen.extend(questions::at(run, step, spread).map(|_| (step, spread)));
             }
         }
-        sort_rows(&mut chosen, |&(step, _)| step.into());
-        let questions = chosen.into_iter().filter_map(|(step, spread)| questions::at(run, step, spread)).gather();
+        chosen.sort_by_key(|&(step, _)| step);
+        let questions = chosen.into_iter().filter_map(|(step, spread)| questions::at(run, step, spread)).collect();
         Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new() }
     }
 

@@ -51,7 +51,7 @@ mod particle;
 mod phrase;
 
 pub use english::*;
-pub use phrase::{Catalogue, Catalogues, Fill, Message, Phrase, grouped, hundredths, tenths};
+pub use phrase::{Catalogue, Catalogues, Fill, Message, Phrase, grouped, hundredths, one_decimal};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {

@@ -71,12 +71,10 @@ pub trait Message: Copy {
 }
 
 impl Phrase {
-    #[inline(never)]
     fn new(templates: [&'static str; Language::ALL.len()], values: &[&dyn Fill]) -> Phrase {
         Phrase(Rc::new((templates, values.iter().map(|value| value.fill()).collect())))
     }
 
-    #[inline(never)]
     fn of(([english, korean], index): (&Catalogues, usize), values: &[&dyn Fill]) -> Phrase {
         Phrase::new([english.template(index), korean.template(index)], values)
     }
@@ -196,10 +194,9 @@ pub fn grouped(count: i64) -> String {
     text
 }
 
-/// `part / whole` to one decimal place, without the float formatter that would add 10 KB to the page.
-pub fn tenths(part: u64, whole: u64) -> String {
-    let tenths = (part * 10 + whole / 2) / whole.max(1);
-    format!("{}.{}", grouped((tenths / 10) as i64), tenths % 10)
+/// Rounded as by hand, where the formatter alone would take 2.25 to 2.2.
+pub fn one_decimal(number: f64) -> String {
+    format!("{:.1}", (number * 10.0).round() / 10.0)
 }
 
 /// A count of hundredths, with as few decimals as it needs.
@@ -224,7 +221,7 @@ mod tests {
     fn numbers_read_as_people_write_them() {
         assert_eq!(Phrase::notation("{0:row/rows}", &[&1u32]).plain(Language::English), "1 row");
         assert_eq!(grouped(-1_234_567), "−1,234,567");
-        assert_eq!(tenths(2, 3), "0.7");
+        assert_eq!([2.0 / 3.0, 2.25, 3.0].map(one_decimal), ["0.7", "2.3", "3.0"]);
         assert_eq!([1_000, 220, 5].map(hundredths), ["10", "2.2", "0.05"]);
     }
 }

@@ -34,7 +34,6 @@ impl<'a> Recorder<'a> {
         self.tape.grain == Grain::Row
     }
 
-    #[inline(always)]
     pub fn record(&mut self, event: Event) {
         if self.tape.grain != Grain::None {
             self.keep(event);

@@ -2,7 +2,6 @@
 
 use super::action::Action;
 use super::dispatch;
-use crate::gather::Gather;
 use crate::text::{Language, Message, Ui};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
@@ -31,7 +30,7 @@ pub fn store(key: &str, value: &str) -> bool {
 }
 
 pub fn preferred_language() -> Language {
-    let spoken = window().navigator().languages().iter().filter_map(|tag| tag.as_string()).gather::<Vec<_>>();
+    let spoken = window().navigator().languages().iter().filter_map(|tag| tag.as_string()).collect::<Vec<_>>();
     recall(LANGUAGE_KEY).iter().chain(&spoken).find_map(|tag| Language::of_code(tag)).unwrap_or_default()
 }
 

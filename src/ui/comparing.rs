@@ -4,7 +4,6 @@ use super::action::Action;
 use super::dispatch;
 use super::model::Model;
 use super::worker::{self, Job, Reply, Task, Worker};
-use crate::gather::Gather;
 use crate::joins::Sizes;
 use crate::study::compare::Comparison;
 use crate::tables::Tables;
@@ -18,7 +17,7 @@ impl Model {
         self.comparison = sizes.map(|sizes| Comparison::plan(scenario.clone(), sizes, self.compares_cluster));
         let Some(comparison) = &mut self.comparison else { return };
         if worker::is_quick(scenario) {
-            comparison.counts = comparison.variants.iter().map(|variant| variant.count(scenario, &|_| ())).gather();
+            comparison.counts = comparison.variants.iter().map(|variant| variant.count(scenario, &|_| ())).collect();
         } else {
             let job = Job::new(scenario, Task::Count(comparison.variants.clone()));
             self.counting = Some(Worker::start(&job, Box::new(|reply| dispatch(Action::CompareReply(reply)))));

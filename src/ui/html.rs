@@ -4,7 +4,6 @@
 
 use super::action::Action;
 use super::dispatch;
-use crate::gather::Gather;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -145,12 +144,11 @@ impl Node {
     }
 
     pub fn children(self, children: impl IntoIterator<Item = Node>) -> Node {
-        self.list(children.into_iter().gather())
+        self.list(children.into_iter().collect())
     }
 
-    #[inline(never)]
     fn list(mut self, children: Vec<Node>) -> Node {
-        self.0.children.push(VList::with_children(children.into_iter().map(Html::from).gather(), None).into());
+        self.0.children.push(VList::with_children(children.into_iter().map(Html::from).collect(), None).into());
         self
     }
 

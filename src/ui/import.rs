@@ -3,7 +3,6 @@
 use super::action::{Action, Dialog};
 use super::dispatch;
 use super::model::Model;
-use crate::gather::Gather;
 use crate::scenario::import::{self, Separator, Sheet};
 use crate::scenario::{Cell, Edit, NoFiles, Scenario, Source, TableSpec, limits};
 use crate::side::Side;
@@ -131,7 +130,7 @@ impl Model {
                     .into_iter()
                     .zip(files)
                     .map(|(side, file)| Import::new(side, Some(file)))
-                    .gather();
+                    .collect();
                 self.preview();
             }
             ImportAction::Accept => self.accept(),
@@ -201,7 +200,7 @@ impl Model {
 }
 
 pub fn files(list: Option<FileList>) -> Vec<File> {
-    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).gather()
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect()
 }
 
 /// The table whose card an event happened in.

@@ -4,7 +4,6 @@
 //! it never writes over earlier ones.
 
 use super::browser;
-use crate::gather::Gather;
 use crate::scenario::{NoFiles, Scenario};
 use crate::side::Side;
 
@@ -22,7 +21,7 @@ pub struct Library {
 }
 
 fn stored() -> Vec<String> {
-    browser::recall(KEY).unwrap_or_default().lines().map(String::from).gather()
+    browser::recall(KEY).unwrap_or_default().lines().map(String::from).collect()
 }
 
 fn line_of(scenario: &Scenario) -> Option<String> {
@@ -47,7 +46,7 @@ impl Library {
             let name = name.or_else(|| Scenario::from_json(&line, &NoFiles).ok().as_ref().map(title))?;
             Some((line, name))
         };
-        self.listed = stored().into_iter().filter_map(named).gather();
+        self.listed = stored().into_iter().filter_map(named).collect();
     }
 
     pub fn open(&self, at: usize) -> Option<Scenario> {

@@ -2,7 +2,6 @@
 
 use super::action::Action;
 use super::html::{Node, tag};
-use crate::gather::Gather;
 use crate::stage::{Form, Scene, Shape, Target};
 use crate::study::compare::Variant;
 use gloo::utils::{document, window};
@@ -104,7 +103,7 @@ fn element(Shape { class, form, flies_from, whole, target }: Shape) -> Node {
         node = node.on_click(action).on(ListenerKind::onkeydown, Box::new(on_key));
     }
     // The prefix keeps the page's own classes off the shapes.
-    node.attr("class", class.iter().filter(|name| !name.is_empty()).flat_map(|name| ["s-", name, " "]).gather())
+    node.attr("class", class.iter().filter(|name| !name.is_empty()).flat_map(|name| ["s-", name, " "]).collect())
 }
 
 fn action(target: Target) -> Action {

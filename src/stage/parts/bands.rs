@@ -1,6 +1,5 @@
 //! Horizontal bands, one for each task or partition, as many as fit around the one at work.
 
-use crate::gather::Gather;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing};
@@ -31,7 +30,7 @@ impl Painter<'_> {
             rect.cut_top(BAND_GAP);
             (at, band)
         };
-        shown.clone().zip(heights(unit)).map(band).gather()
+        shown.clone().zip(heights(unit)).map(band).collect()
     }
 
     /// Draws a band's backing, and returns the room in it.

@@ -1,6 +1,5 @@
 //! A hash table as buckets with their chains, and a Bloom filter as its bits.
 
-use crate::gather::Gather;
 use crate::joins::bloom;
 use crate::run::BLOOM_BITS_SHOWN;
 use crate::scenario::Setting;
@@ -8,7 +7,7 @@ use crate::stage::canvas::{HEADING, LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::storage::PileId;
-use crate::text::{Label, tenths};
+use crate::text::{Label, one_decimal};
 use crate::trace::{Counter, Discard, Event};
 
 /// A larger table is not hashed again at every step just to be drawn.
@@ -33,9 +32,9 @@ impl Painter<'_> {
             .first()
             .filter(|&&spot| self.run.row(spot).key > 0)
             .and_then(|&spot| self.moment.bucket_of(spot));
-        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.spot(at))).gather();
+        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.spot(at))).collect();
         let chain =
-            |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).gather::<Vec<_>>();
+            |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).collect::<Vec<_>>();
 
         let focus = now_bucket.filter(|_| self.veil.is_none()).or(homes[..rows as usize].last().copied().flatten());
         rect.h = rect.h.min(buckets.min(100) as i32 * 56);
@@ -88,7 +87,7 @@ impl Painter<'_> {
         );
         let tested: Vec<u32> = (self.now_rows.iter().filter(|_| is_tested))
             .flat_map(|&spot| bloom::bits_of(scenario, &self.run.tables, self.run.row(spot).key))
-            .gather();
+            .collect();
         let cells = area.cut_top(div_up(shown, across) * BIT);
         for bit in 0..shown {
             let cell = Rect::new(cells.x + bit % across * BIT, cells.y + bit / across * BIT, BIT - 3, BIT - 3);
@@ -100,8 +99,12 @@ impl Painter<'_> {
             }
         }
         let (stopped, wrong) = (counters[Counter::BloomStopped], counters[Counter::BloomFalsePositives]);
-        let predicted = tenths(bloom::predicted_per_mille(scenario, &self.run.tables), 10);
-        let measured = if stopped + wrong == 0 { "–".to_owned() } else { tenths(100 * wrong, stopped + wrong) + "%" };
+        let predicted = one_decimal(100.0 * bloom::predicted_rate(scenario, &self.run.tables));
+        let measured = if stopped + wrong == 0 {
+            "–".to_owned()
+        } else {
+            one_decimal(100.0 * wrong as f64 / (stopped + wrong) as f64) + "%"
+        };
         self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomCounts, &[&stopped, &wrong]), NOTE.tinted(""));
         self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomRates, &[&measured, &predicted]), NOTE.tinted(""));
     }

@@ -1,9 +1,8 @@
 //! Pages and frames as small squares, for when there are too many to show their rows.
 
-use crate::gather::Gather;
 use crate::stage::canvas::{Canvas, Class, Form};
 use crate::stage::geometry::{Rect, div_up};
-use crate::stage::painter::{Painter, Place, Thing, page_rank, tint};
+use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::storage::PileId;
 use std::ops::Range;
 
@@ -75,15 +74,14 @@ impl Painter<'_> {
         let (pile, written) = (self.run.pile(id), self.moment.state.progress(id).pages_on_disk);
         let used = if self.used(id) >= pile.len() { pile.pages() } else { pile.page_of(self.used(id)) }.min(written);
         let planned = if self.veil.is_some() { written } else { pile.pages() };
-        let from = |number| self.in_memory.partition_point(|&rank| rank < page_rank(id.page(number)));
-        let held = ranges(&mut self.in_memory[from(0)..from(written)].iter().map(|&rank| rank as u32));
+        let held = ranges(&mut self.in_memory.range(id.page(0)..id.page(written)).map(|page| page.number));
         for (range, state) in [(written..planned, "ghost"), (used..written, ""), (0..used, "used")] {
             cells.draw(&mut self.canvas, rect, &[range], ["cells", tint(pile.side), state]);
         }
         cells.draw(&mut self.canvas, rect, &held, ["cells", tint(pile.side), "held"]);
 
         let row_pages = self.now_rows.iter().map(|&spot| self.page_of(spot));
-        let pages: Vec<_> = self.now_page.into_iter().chain(row_pages).filter(|page| page.pile == id).gather();
+        let pages: Vec<_> = self.now_page.into_iter().chain(row_pages).filter(|page| page.pile == id).collect();
         if let Some(&page) = pages.first().filter(|page| page.number < written) {
             let cell = cells.cell(rect, page.number).inset(-2, -2);
             self.canvas.rect(cell, 3, ["ring", "", self.now]);

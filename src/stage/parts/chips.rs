@@ -1,6 +1,5 @@
 //! A row as a chip: its key, and as much of the rest as fits.
 
-use crate::gather::Gather;
 use crate::narration::names;
 use crate::scenario::{Algorithm, Family, Source};
 use crate::side::{Both, Side};
@@ -50,7 +49,7 @@ fn labels(table: &Table, row: u32) -> [String; 2] {
         return [format!("#{row}"), format!("#{row}")];
     }
     let others = (0..table.columns.len()).filter(|&column| column != table.spec.key_column()).take(MOST_CELLS);
-    let cells: Vec<String> = others.map(|column| table.cell(row, column).shown()).gather();
+    let cells: Vec<String> = others.map(|column| table.cell(row, column).shown()).collect();
     [cells.join(" · "), names::nickname(table, row).map(|(_, name)| name).unwrap_or_default()]
 }
 
@@ -96,7 +95,7 @@ impl Painter<'_> {
         let Some(side) = row.id.side() else { return self.joined(self.run.outcome.results[row.id.index() as usize]) };
         let mut key = tables.key_cell(row.key).shown();
         let mut labels: Vec<_> =
-            labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).gather();
+            labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
             Role::Run { .. } => self.run.scenario.algorithm == Algorithm::IndexNestedLoop,

@@ -1,7 +1,6 @@
 //! Memory: all B frames as a strip of cells, and the frames at work with their rows.
 
 use super::cells::{Cells, ranges};
-use crate::gather::Gather;
 
 use super::pages::{PAGE_EDGE, Rows, places};
 use crate::side::Side;
@@ -66,7 +65,7 @@ impl Painter<'_> {
         let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(least)) - u32::from(has_output);
         let frame = |at: usize| self.frames.get(at).copied().unwrap_or_default();
         let is_wanted = |&at: &usize| at < MOST_SLOTS || self.is_busy(frame(at));
-        (0..count as usize).filter(is_wanted).map(|at| Slot::of(frame(at))).gather()
+        (0..count as usize).filter(is_wanted).map(|at| Slot::of(frame(at))).collect()
     }
 
     /// The frame with the furthest page of a pile.

@@ -1,6 +1,5 @@
 //! Rows that a task holds outside the frames, as a plain list of chips.
 
-use crate::gather::Gather;
 use crate::stage::canvas::NOTE;
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
@@ -51,6 +50,6 @@ impl Painter<'_> {
             Thing::Row(spot) if spot.pile == pile => Some((spot.at, anchor.rect)),
             _ => None,
         };
-        self.anchors.iter().filter_map(chip).gather()
+        self.anchors.iter().filter_map(chip).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use crate::stage::canvas::NOTE;
 use crate::stage::geometry::{Rect, div_up};
-use crate::stage::painter::{Painter, Place, Thing, page_rank, tint};
+use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::storage::{PageId, Pile, PileId, Role};
 use std::ops::Range;
 
@@ -152,7 +152,7 @@ impl Painter<'_> {
         let state = match () {
             _ if !is_written => "ghost",
             _ if self.now_page == Some(page) => self.now,
-            _ if self.in_memory.binary_search(&page_rank(page)).is_ok() => "held",
+            _ if self.in_memory.contains(&page) => "held",
             _ => "",
         };
         if is_written && rows.number_width != 0 && page.number < 99 {

@@ -1,11 +1,10 @@
 //! R × S as a grid: which pairs of rows were ever compared, and in what order.
 
-use crate::gather::Gather;
 use crate::side::{Both, Side};
 use crate::stage::canvas::{HEADING, LINE, NOTE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, tint};
-use crate::storage::{PileId, sort_rows};
+use crate::storage::PileId;
 use crate::text::Label;
 use crate::trace::{Grain, Phase};
 
@@ -42,8 +41,8 @@ impl Painter<'_> {
             self.canvas.path(path, ["pairs", "", state]);
         }
         if self.moment.state.phase == Some(Phase::Loops) && (down * across) as u32 <= LONGEST_TRAIL {
-            sort_rows(&mut compared, |&(step, _)| step.into());
-            let points: Vec<_> = compared.iter().map(|&(_, point)| point).gather();
+            compared.sort_by_key(|&(step, _)| step);
+            let points: Vec<_> = compared.iter().map(|&(_, point)| point).collect();
             self.canvas.path(outline(if points.len() > 1 { "M L" } else { "M" }, &points), ["trail", "", ""]);
         }
         if let Some(cell) = self.moment.event.and_then(|event| grid.cell_of(event, &self.moment.state)) {
@@ -59,7 +58,7 @@ impl Painter<'_> {
             let style = NOTE.middle().tinted(tint(Some(side)));
             let keys: Vec<String> = (walked[side].iter().filter(|_| is_exact))
                 .flat_map(|pile| (0..count as u32).map(|at| self.moment.key(pile.spot(at))))
-                .gather();
+                .collect();
             let label = |at: i32| {
                 side.pick(
                     Rect::new(strip.x, strip.y + at * size, margin - 3, size),

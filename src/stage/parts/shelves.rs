@@ -1,7 +1,6 @@
 //! Several piles, each under its name: the tables, the runs of a pass, the files of a directory.
 
 use super::pages::{NUMBER_WIDTH, Zoom};
-use crate::gather::Gather;
 use crate::stage::canvas::{LINE, TITLE};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
@@ -55,7 +54,7 @@ impl Painter<'_> {
             return;
         };
         let width = rect.column(0, columns, SHELF_GAP).w;
-        let heights: Vec<i32> = piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).gather();
+        let heights: Vec<i32> = piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).collect();
         for (line, height) in piles.chunks(columns as usize).zip(heights) {
             let line_rect = rect.cut_top(height);
             for (&pile, column) in line.iter().zip(0..) {

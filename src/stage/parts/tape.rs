@@ -2,7 +2,6 @@
 
 use super::cells::Cells;
 use super::pages::{NUMBER_WIDTH, PAGE_EDGE, Rows, Zoom};
-use crate::gather::Gather;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::Painter;
@@ -21,7 +20,7 @@ impl Painter<'_> {
             Zoom::Rows(rows(rect, pitch, false)).height(self.run.pile(pile), rect.w) <= rect.h
         };
         let pitch = PITCHES.into_iter().find(|&pitch| tapes.iter().all(|tape| fits(tape, pitch))).unwrap_or(26);
-        let whole: Vec<bool> = tapes.iter().map(|tape| fits(tape, pitch)).gather();
+        let whole: Vec<bool> = tapes.iter().map(|tape| fits(tape, pitch)).collect();
         for (&(rect, pile, numbers_right), is_whole) in tapes.iter().zip(whole) {
             let rows = rows(rect, pitch, numbers_right);
             match self.run.pile(pile).rows_per_page {

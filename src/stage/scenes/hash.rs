@@ -1,7 +1,6 @@
 //! Build and probe: on whole tables, or on one pair of partitions.
 
 use super::partition_tree;
-use crate::gather::Gather;
 use crate::joins::Fate;
 use crate::side::Side;
 use crate::stage::geometry::Rect;
@@ -41,7 +40,7 @@ pub fn draw_pair(painter: &mut Painter) {
 
     let mut inner = painter.memory_panel(memory);
     let tables: Vec<PileId> =
-        painter.run.outcome.details.inputs.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).gather();
+        painter.run.outcome.details.inputs.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
     match painter.moment.pair() {
         Some(pair) if pair.fate == Fate::Join && painter.moment.state.table.is_some() => {
             let (build, probe) = (pair.piles[pair.smaller()], pair.piles[pair.smaller().other()]);

@@ -1,13 +1,12 @@
 //! Index nested loop: the B+ tree above the data pages, with the path of the current lookup.
 
-use crate::gather::Gather;
 use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::stage::parts::pages::{Rows, places};
 use crate::storage::PileId;
-use crate::text::{Label, tenths};
+use crate::text::{Label, one_decimal};
 use crate::trace::{Counter, Phase};
 
 const NODE_GAP: i32 = 8;
@@ -44,7 +43,7 @@ pub fn draw(painter: &mut Painter) {
     if !is_building {
         painter.output_frame(&mut inner);
     }
-    let piles: Vec<PileId> = details.index.iter().copied().chain([inputs.left, inputs.right]).gather();
+    let piles: Vec<PileId> = details.index.iter().copied().chain([inputs.left, inputs.right]).collect();
     painter.cursors.clear();
     painter.cursors.extend(piles.iter().map(|pile| pile.spot(0)));
     painter.slots(inner, painter.numbered_slots(!is_building), painter.most_places(&piles));
@@ -55,7 +54,7 @@ fn measured_cost(painter: &mut Painter, rect: Rect) {
     let counters = &painter.moment.state.counters;
     let (reads, probes) = (counters[Counter::IndexProbeReads], counters[Counter::IndexProbes]);
     if probes > 0 {
-        let cost = tenths(reads, probes);
+        let cost = one_decimal(reads as f64 / probes as f64);
         let (long, short) = (painter.say(Label::MeasuredCost, &[&reads, &probes, &cost]), format!("C = {cost}"));
         painter.canvas.first_fitting(rect, &[&long, &short], NOTE.end().tinted(""));
     }
@@ -150,7 +149,7 @@ fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
         let line = |&(from, to, _): &(Rect, Rect, bool)| {
             outline("M L", &[(from.mid_x(), from.bottom() + 4), (to.mid_x(), to.y)])
         };
-        let path = edges.iter().filter(|edge| edge.2 == on_path).map(line).gather();
+        let path = edges.iter().filter(|edge| edge.2 == on_path).map(line).collect();
         painter.canvas.path(path, ["wire", "", if on_path { "now" } else { "" }]);
     }
 }

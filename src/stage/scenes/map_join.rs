@@ -2,7 +2,6 @@
 
 use super::walk;
 use crate::cluster::{DRIVER, TaskKind};
-use crate::gather::Gather;
 use crate::joins::Hasher;
 use crate::scenario::Algorithm;
 use crate::side::Side;
@@ -101,7 +100,7 @@ fn local_copies(painter: &mut Painter, mut rect: Rect, own: &[PileId], task: u32
         .clone()
         .zip(0..)
         .map(|(at, row)| (rect.column(0, 2, 22).row(row, shown.len() as i32, 3), own[at as usize]))
-        .gather()
+        .collect()
 }
 
 /// The task at work probes the driver's table itself, so that is drawn as its copy.

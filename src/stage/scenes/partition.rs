@@ -1,7 +1,6 @@
 //! Partitioning: a row goes from the input frame to the frame of its partition, and full frames go to disk.
 
 use super::partition_tree;
-use crate::gather::Gather;
 use crate::joins::Hasher;
 use crate::joins::hybrid::RESIDENT;
 use crate::side::Side;
@@ -17,7 +16,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let level = if let Phase::Split { level } = phase { level } else { 0 };
     let is_hybrid = level == 0 && painter.moment.hybrid_plan().is_some();
     let sources = if level == 0 { Some(tables) } else { painter.moment.pair().map(|pair| pair.piles) };
-    let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).gather();
+    let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
 
     let [disk, memory, mut partitions] = painter.columns(painter.area(), [245, 385, 320]);
     let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
@@ -69,8 +68,8 @@ fn partition_slots(painter: &Painter, level: u8) -> Vec<Slot> {
     let mut slots = Vec::new();
     for (node, _) in siblings.zip(0..).filter(|&(node, at)| at < MOST_SLOTS || is_at_work(node)) {
         let fills = |frame: &&Frame| matches!(frame, Frame::Fills(page) if painter.run.pile(page.pile).role == Role::Partition { node });
-        let mut frames: Vec<Frame> = painter.frames.iter().filter(fills).copied().gather();
-        crate::storage::sort_rows(&mut frames, |frame| frame.page().map_or(0, |page| page.number.into()));
+        let mut frames: Vec<Frame> = painter.frames.iter().filter(fills).copied().collect();
+        frames.sort_by_key(|frame| frame.page().map_or(0, |page| page.number));
         let share = resident.filter(|_| node == RESIDENT).map(|plan| plan.resident_frames.min(plan.slots) as usize);
         frames.resize(frames.len().max(share.unwrap_or(1).min(MOST_SLOTS)), Frame::Empty);
         let name = Name::Partition.with(&[&painter.moment.partition_number(node)]);

@@ -1,14 +1,13 @@
 //! Both tables' partitions side by side. A pair that is split again branches into its parts.
 
-use crate::gather::Gather;
 use crate::joins::{Fate, Node};
 use crate::side::Side;
 use crate::stage::canvas::{KEY, LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, tint};
-use crate::storage::sort_rows;
 use crate::text::Label;
 use crate::trace::Phase;
+use std::collections::BTreeMap;
 
 const INDENT: i32 = 34;
 /// Deeper levels share the last column.
@@ -34,8 +33,8 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
     let in_pair = |&node: &u32| pair.is_some_and(|pair| pair == node || nodes[node as usize].parent == Some(pair));
     let focus = leaves.iter().position(is_at_work).or_else(|| leaves.iter().position(in_pair));
     let weights: Vec<u32> =
-        leaves.iter().map(|&node| nodes[node as usize].pages).map(|pages| pages.left.max(pages.right)).gather();
-    let active: Vec<bool> = leaves.iter().map(|node| is_at_work(node) || pair == Some(*node)).gather();
+        leaves.iter().map(|&node| nodes[node as usize].pages).map(|pages| pages.left.max(pages.right)).collect();
+    let active: Vec<bool> = leaves.iter().map(|node| is_at_work(node) || pair == Some(*node)).collect();
     let mut piles = Vec::new();
     let mut branches: Vec<(u32, Rect)> = Vec::new();
     for (at, band) in painter.bands(rect, &weights, if leaves.len() > 9 { 20 } else { 35 }, focus.unwrap_or(0)) {
@@ -72,24 +71,19 @@ fn note(painter: &Painter, node: &Node) -> Option<String> {
 
 /// The nodes without children down to `depth`, in the order of the tree.
 fn leaves(painter: &Painter, nodes: &[Node], depth: u8) -> Vec<u32> {
-    let mut by_parent: Vec<u32> = (0..nodes.len() as u32).gather();
-    let parent_rank = |node: u32| nodes[node as usize].parent.map_or(0, |parent| u64::from(parent) + 1);
-    sort_rows(&mut by_parent, |&node| parent_rank(node) << 20 | u64::from(nodes[node as usize].number));
-    let children = |rank: u64| {
-        let first = by_parent.partition_point(|&node| parent_rank(node) < rank);
-        by_parent[first..].iter().copied().take_while(move |&node| parent_rank(node) == rank).gather::<Vec<_>>()
-    };
+    let by_place: BTreeMap<(Option<u32>, u32), u32> =
+        nodes.iter().zip(0..).map(|(node, id)| ((node.parent, node.number), id)).collect();
+    let children = |parent| by_place.range((parent, 0)..=(parent, u32::MAX)).map(|(_, &id)| id);
     // A pair branches only when its turn comes.
     let has_branched = |node: u32| {
         nodes[node as usize].level + 1 < depth
             || painter.moment.state.pair.is_some_and(|pair| pair >= node)
             || painter.moment.state.phase == Some(Phase::JoinPairs)
     };
-    let (mut stack, mut leaves) = (children(0), Vec::new());
-    stack.reverse();
+    let (mut stack, mut leaves) = (children(None).rev().collect::<Vec<_>>(), Vec::new());
     while let Some(node) = stack.pop() {
         if nodes[node as usize].fate == Fate::Split && nodes[node as usize].level < depth && has_branched(node) {
-            stack.extend(children(u64::from(node) + 1).into_iter().rev());
+            stack.extend(children(Some(node)).rev());
         } else {
             leaves.push(node);
         }
@@ -119,7 +113,7 @@ fn join_branches(painter: &mut Painter, branches: &[(u32, Rect)], left: i32, pai
                     &[(badge.right(), badge.mid_y()), (x, badge.mid_y()), (x, child.mid_y()), (child.x, child.mid_y())],
                 )
             };
-            painter.canvas.path(children.iter().map(line).gather(), ["wire", "muted", state]);
+            painter.canvas.path(children.iter().map(line).collect(), ["wire", "muted", state]);
             painter.canvas.rect(badge, 12, ["flag", "", state]);
             painter.canvas.text(badge, &node.number.to_string(), TITLE.middle().tinted("inverse"));
         }

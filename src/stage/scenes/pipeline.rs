@@ -1,7 +1,6 @@
 //! The strip above a Hadoop or Hive job: its stages in order, with the running one lit and the absent ones struck out.
 
 use crate::cluster::Job;
-use crate::gather::Gather;
 use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
@@ -50,7 +49,7 @@ pub fn hadoop(painter: &mut Painter, phase: Phase) -> Rect {
     for (line, row) in pieces.chunks(per_line).zip(0..) {
         let mut rect = strip.row(row, lines, 4);
         let width = |piece: &Piece| TITLE.width(piece.name).max(NOTE.width(&painter.say(piece.does, &[]))) + 22;
-        let widths: Vec<i32> = line.iter().map(width).gather();
+        let widths: Vec<i32> = line.iter().map(width).collect();
         let (room, total) = (rect.w, widths.iter().sum::<i32>());
         for (at, piece) in line.iter().enumerate() {
             let mut cell = rect.cut_left(room * widths[at] / total);

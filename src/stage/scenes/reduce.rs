@@ -2,7 +2,6 @@
 
 use super::shuffle;
 use crate::cluster::{Job, TaskKind};
-use crate::gather::Gather;
 use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing, tint};
@@ -55,7 +54,7 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
         .anchors
         .iter()
         .filter_map(|anchor| if let Thing::Pile(pile) = anchor.thing { Some(pile) } else { None });
-    for segment in drawn.gather::<Vec<_>>() {
+    for segment in drawn.collect::<Vec<_>>() {
         let pile = painter.run.pile(segment);
         let Role::Segment { reducer, .. } = pile.role else { continue };
         let goes_to = |&&(task, into): &&(u32, PileId)| {
@@ -112,7 +111,7 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
     let chips = painter.chips_of(pile);
     let row = |at: u32| painter.run.row(pile.spot(at));
     let calls: Vec<&[(u32, Rect)]> =
-        chips.chunk_by(|one, next| job.same_call(&row(one.0), &row(next.0)) && one.1.x == next.1.x).gather();
+        chips.chunk_by(|one, next| job.same_call(&row(one.0), &row(next.0)) && one.1.x == next.1.x).collect();
 
     for call in calls {
         let (first, mut bounds) = (pile.spot(call[0].0), call[0].1.union(call[call.len() - 1].1).inset(-3, -1));

@@ -1,7 +1,6 @@
 //! The map side of a shuffle, in Hadoop and in Spark: splits, what each mapper emits, and its sorted segments.
 
 use crate::cluster::{Task, TaskKind};
-use crate::gather::Gather;
 use crate::narration::arithmetic;
 use crate::scenario::Algorithm;
 use crate::side::Side;
@@ -21,14 +20,14 @@ impl Painter<'_> {
     }
 
     pub fn tasks_of(&self, kind: TaskKind) -> Vec<u32> {
-        (0..self.tasks().len() as u32).filter(|&task| self.tasks()[task as usize].kind == kind).gather()
+        (0..self.tasks().len() as u32).filter(|&task| self.tasks()[task as usize].kind == kind).collect()
     }
 
     /// A band for each task that fits, as tall as its load asks.
     pub fn task_bands(&mut self, rect: Rect, tasks: &[u32], focus: Option<u32>) -> Vec<(u32, Rect)> {
-        let loads: Vec<u32> = tasks.iter().map(|&task| self.tasks()[task as usize].load + 1).gather();
+        let loads: Vec<u32> = tasks.iter().map(|&task| self.tasks()[task as usize].load + 1).collect();
         let focus = tasks.iter().position(|&task| Some(task) == focus).unwrap_or(0);
-        self.bands(rect, &loads, NAMED_BAND, focus).into_iter().map(|(at, band)| (tasks[at], band)).gather()
+        self.bands(rect, &loads, NAMED_BAND, focus).into_iter().map(|(at, band)| (tasks[at], band)).collect()
     }
 
     pub fn pile_with(&self, role: Role, side: Option<Side>) -> Option<PileId> {
@@ -117,7 +116,7 @@ pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Optio
         Role::Segment { mapper, reducer } => (mapper, reducer),
         _ => (0, 0),
     };
-    let places: Vec<(u32, u32)> = all.iter().map(|&pile| place(pile)).gather();
+    let places: Vec<(u32, u32)> = all.iter().map(|&pile| place(pile)).collect();
     let at_work = all.iter().position(|&pile| painter.is_at_work(pile)).map(|at| places[at]);
     let assigned = if let Some(Event::Assign { reducer, .. }) = painter.moment.event { Some(reducer) } else { None };
     let fetching = painter.moment.task().filter(|task| task.kind == TaskKind::Reducer).map(|task| task.number);
@@ -138,7 +137,7 @@ pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Optio
             let is_now = mapper == Some(task) && reducer == Some(number);
             let names = [format!("{from} → {to}"), format!("→ {to}"), format!("→ {number}")];
             let skipped = usize::from(painter.moment.state.task.is_none_or(|task| !mappers.contains(&task)));
-            let names: Vec<&str> = names[1 - skipped..].iter().map(String::as_str).gather();
+            let names: Vec<&str> = names[1 - skipped..].iter().map(String::as_str).collect();
             painter.canvas.first_fitting(cell(titles), &names, if is_now { TITLE.tinted(painter.now) } else { NOTE });
             if mapper == Some(task) {
                 painter.locate(Thing::Reducer(number), Place::Disk, cell(band));

@@ -1,6 +1,5 @@
 //! A pass of the external sort: what it reads, the frames, and the runs that it writes.
 
-use crate::gather::Gather;
 use crate::side::Side;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::{MOST_SLOTS, Slot};
@@ -13,7 +12,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let runs = |side, wanted: u8| {
         run.piles(&|pile| pile.side == Some(side) && matches!(pile.role, Role::Run { pass, .. } if pass == wanted))
     };
-    let table = |side: Side| run.outcome.details.inputs.iter().map(|inputs| inputs[side]).gather();
+    let table = |side: Side| run.outcome.details.inputs.iter().map(|inputs| inputs[side]).collect();
     let entries = || run.piles(&|pile| pile.role == Role::IndexEntries);
     let (side, pass) = match phase {
         Phase::Sort { side, pass } => (side, Some(pass)),
@@ -42,7 +41,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let inner = painter.memory_panel(memory);
     let slots = if pass == Some(0) { painter.numbered_slots(false) } else { merge_slots(painter, &inputs, &outputs) };
     let places =
-        painter.most_places(&[inputs.first(), outputs.first()].into_iter().flatten().copied().gather::<Vec<_>>());
+        painter.most_places(&[inputs.first(), outputs.first()].into_iter().flatten().copied().collect::<Vec<_>>());
     painter.slots(inner, slots, places);
 }
 
@@ -56,7 +55,7 @@ fn merge_slots(painter: &Painter, inputs: &[PileId], outputs: &[PileId]) -> Vec<
     let lanes = (0..fan_in).filter(|&at| at < MOST_SLOTS || lane(at).is_some_and(|pile| painter.is_at_work(pile)));
     let mut slots: Vec<Slot> = lanes
         .map(|at| Slot::or_else(lane(at).map_or(Frame::Empty, |pile| painter.frame_with(pile)), Label::Input))
-        .gather();
+        .collect();
     let output = outputs.get(group).map_or(Frame::Empty, |&pile| painter.frame_with(pile));
 
     slots.push(Slot { purpose: Some(Label::Output.phrase()), ..Slot::of(output) });

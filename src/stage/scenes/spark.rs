@@ -2,7 +2,6 @@
 
 use super::{map_join, pipeline, reduce, shuffle, walk};
 use crate::cluster::{Operator, SparkPlan, TaskKind};
-use crate::gather::Gather;
 use crate::joins::Hasher;
 use crate::scenario::Strategy;
 use crate::side::{Both, Side};
@@ -148,7 +147,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
         shown[side] = sorted.filter(|_| rows(sorted) > 0).or(fetched[side]);
     }
     painter.load_bar(title, load);
-    let piles: Vec<PileId> = [shown.left, shown.right, table].into_iter().flatten().gather();
+    let piles: Vec<PileId> = [shown.left, shown.right, table].into_iter().flatten().collect();
     for (&pile, column) in piles.iter().zip(0..) {
         let mut rect = inner.column(column, piles.len() as i32, if table.is_some() { 18 } else { 8 });
         if Some(pile) == table {
@@ -163,7 +162,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
         }
         painter.whole_list(rect, pile);
     }
-    [fetched.left, fetched.right].into_iter().flatten().gather()
+    [fetched.left, fetched.right].into_iter().flatten().collect()
 }
 
 /// While one partition's merge is open, the others fold into tabs.

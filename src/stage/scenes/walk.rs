@@ -1,6 +1,5 @@
 //! Two pointers walking two tables: the merge with its mark and rewind, and the nested loops.
 
-use crate::gather::Gather;
 use crate::side::{Both, Side};
 use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
@@ -93,7 +92,7 @@ fn height_of(painter: &Painter, spot: Spot, column: Rect) -> i32 {
         .chips_of(spot.pile)
         .into_iter()
         .filter(|(_, chip)| chip.x < column.right() && chip.y < column.bottom())
-        .gather();
+        .collect();
     match (chips.iter().find(|(at, _)| *at == spot.at), chips.first(), chips.last()) {
         (Some((_, chip)), ..) => chip.mid_y(),
         (_, Some((first, chip)), _) if spot.at < *first => chip.y - 12,

@@ -1,7 +1,6 @@
 //! Stepping, playing, and the timeline.
 
 use super::widgets::choose;
-use crate::gather::Gather;
 use crate::narration::names;
 use crate::run::Run;
 use crate::scenario::Setting;
@@ -50,9 +49,9 @@ fn along(run: &Run, step: u32) -> u64 {
 /// Path data for the IOs and for the rewinds.
 pub fn timeline_marks(run: &Run) -> [AttrValue; 2] {
     [(&run.timeline.io_steps, " 14v6"), (&run.timeline.rewinds, " 7v0")].map(|(steps, mark)| {
-        let mut places: Vec<u64> = steps.iter().map(|&step| along(run, step)).gather();
+        let mut places: Vec<u64> = steps.iter().map(|&step| along(run, step)).collect();
         places.dedup();
-        places.iter().map(|x| format!("M{x}{mark}")).gather::<String>().into()
+        places.iter().map(|x| format!("M{x}{mark}")).collect::<String>().into()
     })
 }
 

@@ -2,7 +2,6 @@
 
 use super::generator;
 use super::widgets::{CLOSE, choose, chooser, labelled, switch};
-use crate::gather::Gather;
 use crate::scenario::{Edit, Grid, Source, limits};
 use crate::side::Side;
 use crate::text::{Data, Ui};
@@ -21,7 +20,7 @@ const LIVE_ROWS: usize = 2_000;
 
 pub fn view(model: &Model) -> Node {
     let saved = &model.library.listed;
-    let names = [model.say(Data::Saved)].into_iter().chain(saved.iter().map(|(_, name)| name.clone())).gather();
+    let names = [model.say(Data::Saved)].into_iter().chain(saved.iter().map(|(_, name)| name.clone())).collect();
     let saved_list = choose(names, 0, Box::new(|at| at.checked_sub(1).map_or(Action::Redraw, Action::OpenSaved)));
     let toolbar = div("toolbar")
         .child(button("", Action::Undo).flag("disabled", model.undo.is_empty()).text(model.say(Data::Undo)))

@@ -3,7 +3,6 @@
 use super::import;
 use super::widgets::CLOSE;
 use crate::address::{Address, Subject, View};
-use crate::gather::Gather;
 use crate::lessons::{self, Lesson};
 use crate::narration::names;
 use crate::scenario::Family;
@@ -51,7 +50,7 @@ pub fn view(model: &Model) -> Node {
 
 fn course(model: &Model) -> Node {
     let all: Vec<(Family, &'static Lesson)> =
-        lessons::all().map(|lesson| (lesson.scenario().algorithm.family(), lesson)).gather();
+        lessons::all().map(|lesson| (lesson.scenario().algorithm.family(), lesson)).collect();
     let entry = |&(_, lesson): &(Family, &'static Lesson)| {
         let address = Address {
             subject: Subject::Example(lesson.id.into()),

@@ -1,7 +1,6 @@
 //! The form of a generated table, with a histogram of its keys.
 
 use super::widgets::{chooser, labelled};
-use crate::gather::Gather;
 use crate::scenario::{Choice, Distribution, Edit, Generator, Source, limits};
 use crate::side::Side;
 use crate::tables::Tables;
@@ -70,7 +69,7 @@ pub fn view(model: &Model, side: Side, generator: Generator) -> Node {
 /// Both tables' histograms are over the same keys, so they also show where the tables overlap.
 fn histogram(model: &Model, tables: &Tables, side: Side) -> Node {
     let counts = &tables[side].key_counts[1..];
-    let bars: Vec<u32> = counts.chunks(counts.len().div_ceil(BARS).max(1)).map(|keys| keys.iter().sum()).gather();
+    let bars: Vec<u32> = counts.chunks(counts.len().div_ceil(BARS).max(1)).map(|keys| keys.iter().sum()).collect();
     let tallest = bars.iter().copied().max().unwrap_or(0).max(1);
     let bar = |&rows: &u32| div("").attr("style", format!("height:{}%", (rows * 100).div_ceil(tallest)));
     div("histogram").fixed("role", "img").named(model.say(Data::Histogram)).children(bars.iter().map(bar))

@@ -4,14 +4,13 @@ use super::settings::{self, Control};
 use super::widgets::{card, figure, labelled};
 use super::{guide, meter, watch};
 use crate::address::View;
-use crate::gather::Gather;
 use crate::joins::{Fate, Sizes};
 use crate::narration::names;
 use crate::run::Run;
 use crate::scenario::{Algorithm, limits};
 use crate::side::Side;
 use crate::study::homework::{self, MOST_INDEX_COST, MOST_PAGES, MOST_ROWS_A_PAGE, Question};
-use crate::text::{Message, Study, Ui, grouped, hundredths, tenths};
+use crate::text::{Message, Study, Ui, grouped, hundredths, one_decimal};
 use crate::trace::Counter;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, tag};
@@ -136,7 +135,7 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
             .children(working.map(|line| model.prose(tag("p", ""), line)));
     }
     let pitfalls: Vec<Node> =
-        homework::pitfalls(scenario.algorithm).iter().map(|&pitfall| tag("li", "").text(model.say(pitfall))).gather();
+        homework::pitfalls(scenario.algorithm).iter().map(|&pitfall| tag("li", "").text(model.say(pitfall))).collect();
     card.maybe((!pitfalls.is_empty()).then(|| {
         div("pitfalls").child(tag("h2", "").text(model.say(Study::Pitfalls))).child(tag("ul", "").children(pitfalls))
     }))
@@ -182,7 +181,7 @@ fn counted(model: &Model, run: &Run) -> Node {
 fn findings(model: &Model, run: &Run) -> Vec<String> {
     let (details, counters, mut findings) = (&run.outcome.details, &run.outcome.counters, Vec::new());
     let listed = |counts: &[u32], between: &str| {
-        counts.iter().map(|&count| grouped(count.into())).gather::<Vec<_>>().join(between)
+        counts.iter().map(|&count| grouped(count.into())).collect::<Vec<_>>().join(between)
     };
     for side in Side::BOTH {
         let name = names::cut(run.tables.name(side));
@@ -190,7 +189,7 @@ fn findings(model: &Model, run: &Run) -> Vec<String> {
             findings.push(model.tell(Study::RunsAfterPasses, &[&name, &listed(&details.runs[side], " → ")]));
         }
         let on_disk = details.partitions.iter().filter(|node| !matches!(node.fate, Fate::Split | Fate::Resident));
-        let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).gather();
+        let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).collect();
         match (pages.iter().min(), pages.iter().max()) {
             (Some(least), Some(most)) if pages.len() > PARTITIONS_LISTED => {
                 findings.push(model.tell(Study::PartitionRange, &[&pages.len(), &name, least, most]))
@@ -200,7 +199,7 @@ fn findings(model: &Model, run: &Run) -> Vec<String> {
         }
     }
     if counters[Counter::IndexProbes] > 0 {
-        let cost = tenths(counters[Counter::IndexProbeReads], counters[Counter::IndexProbes]);
+        let cost = one_decimal(counters[Counter::IndexProbeReads] as f64 / counters[Counter::IndexProbes] as f64);
         findings.push(model.tell(Study::MeasuredCost, &[&cost, &details.index.len()]));
     }
     findings

@@ -2,7 +2,6 @@
 
 use super::data::file_input;
 use super::widgets::{chooser, labelled, switch};
-use crate::gather::Gather;
 use crate::narration::names;
 use crate::scenario::Choice;
 use crate::scenario::import::{Separator, Sheet};
@@ -64,7 +63,7 @@ pub fn view(model: &Model, import: &Import) -> Node {
 }
 
 fn fields(model: &Model, import: &Import, sheet: Option<&Sheet>) -> Node {
-    let names = |names: &[Data]| names.iter().map(|&name| model.say(name)).gather::<Vec<_>>();
+    let names = |names: &[Data]| names.iter().map(|&name| model.say(name)).collect::<Vec<_>>();
     let name = model.field(
         "import-name".into(),
         import.name.clone(),
@@ -73,7 +72,7 @@ fn fields(model: &Model, import: &Import, sheet: Option<&Sheet>) -> Node {
     );
     let separator = sheet.map(|sheet| sheet.separator).or(import.separator).unwrap_or(Separator::Comma);
     let separators = names(&[Data::Tab, Data::Bar, Data::Semicolon, Data::Comma]);
-    let encodings = [model.say(Data::Utf8)].into_iter().chain(ENCODINGS.map(|(_, name)| name.to_owned())).gather();
+    let encodings = [model.say(Data::Utf8)].into_iter().chain(ENCODINGS.map(|(_, name)| name.to_owned())).collect();
     let encoding = ENCODINGS.iter().position(|&(label, _)| label == import.encoding).map_or(0, |at| at + 1);
     let set_encoding = |at: usize| act(ImportAction::Encoding(at.checked_sub(1).map_or("utf-8", |at| ENCODINGS[at].0)));
     let key = |sheet: &Sheet| {

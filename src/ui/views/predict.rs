@@ -3,7 +3,6 @@
 use super::controls::NEXT;
 use super::widgets::whole_number;
 use crate::address::{Address, View};
-use crate::gather::Gather;
 use crate::narration::Caption;
 use crate::study::quiz::{Quiz, Turn};
 use crate::text::{Ask, Message, Phrase};
@@ -114,7 +113,7 @@ fn score(model: &Model, quiz: &Quiz) -> Node {
     let mut misses: Vec<Node> = quiz
         .misses()
         .map(|(number, asked)| link(asked.step, model.tell(Ask::Miss, &[&(number + 1), &asked.step])))
-        .gather();
+        .collect();
     if quiz.total_guessed != total(model) {
         misses.push(link(model.session.step, model.say(Ask::MissedTotal)));
     }

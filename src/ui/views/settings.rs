@@ -2,7 +2,6 @@
 
 use super::storage::{self, Storage};
 use super::widgets::{chooser, switch};
-use crate::gather::Gather;
 use crate::joins::hybrid::Plan;
 use crate::narration::names;
 use crate::scenario::{Algorithm, BPosition, Choice, Domain, Family, Scenario, Setting, limits};
@@ -35,7 +34,7 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
         _ => true,
     };
     let own: Vec<Control> =
-        algorithm.settings().iter().filter(applies).map(|&setting| Control::Setting(setting)).gather();
+        algorithm.settings().iter().filter(applies).map(|&setting| Control::Setting(setting)).collect();
     let (memory, buckets) = ([Frames, RowsPerPage], both(Storage::Buckets));
     let layout = |side: Side| {
         let table = &scenario.tables[side];
@@ -44,7 +43,7 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
         [Some(Storage::PartitionBy), limit, Some(Storage::FilterColumn), value]
             .map(|storage| Some(Control::Table(side, storage?)))
     };
-    let layouts: Vec<Control> = Side::BOTH.into_iter().flat_map(layout).flatten().gather();
+    let layouts: Vec<Control> = Side::BOTH.into_iter().flat_map(layout).flatten().collect();
     let groups: [&[Control]; 5] = match algorithm.family() {
         _ if algorithm == Algorithm::IndexNestedLoop => {
             [&both(Storage::Sorted)[1..], &own[..2], &memory, &own[2..], &[Swap]]
@@ -121,7 +120,7 @@ fn option(model: &Model, setting: Setting) -> Node {
         Domain::Words(_) => chooser(
             id,
             model.say(name),
-            words.iter().map(|&word| model.say(word)).gather(),
+            words.iter().map(|&word| model.say(word)).collect(),
             value as usize,
             Box::new(move |at| set(at as i64)),
         ),

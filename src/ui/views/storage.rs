@@ -1,7 +1,6 @@
 //! The controls for how one table is stored.
 
 use super::widgets::{chooser, labelled, switch};
-use crate::gather::Gather;
 use crate::narration::names;
 use crate::scenario::{Algorithm, Cell, Edit, Filter, limits};
 use crate::side::Side;
@@ -34,7 +33,7 @@ pub fn control(model: &Model, side: Side, storage: Storage) -> Node {
     };
     let (id, name) = (format!("{}-{id}", side.field()), model.tell(name, &[&names::cut(&table.name)]));
     let column = |chosen: Option<usize>, edit: Box<dyn Fn(Option<usize>) -> Edit>| {
-        let names = [model.say(Ui::None)].into_iter().chain(table.columns()).gather();
+        let names = [model.say(Ui::None)].into_iter().chain(table.columns()).collect();
         let act = Box::new(move |at: usize| Action::edit(side, edit(at.checked_sub(1))));
         chooser(id.clone(), name.clone(), names, chosen.map_or(0, |column| column + 1), act)
     };
