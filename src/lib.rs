@@ -1,41 +1,32 @@
 //! Runs database and cluster joins step by step, counting every page IO.
 //!
-//! Data flows one way. `scenario` reads what to run, and `tables` interns its keys. `machine` runs an algorithm from
-//! `joins` or `cluster`, which reaches rows only through the buffer pool in `storage`, and reports events to the
-//! recorder in `trace`. `report` writes what was counted. To show a step, `run` folds the events up to it into a state;
-//! `narration` says it in words from `text`, `stage` lays it out as shapes, and `ui` draws those as SVG.
+//! `scenario` reads what to run, from the cells and generators of `data`. `engine` runs it through a buffer pool that
+//! counts, and records events. `export` writes what was counted. To show a step, `replay` folds the events up to it into
+//! a state, `narration` says that in words from `text`, and `stage` lays it out as shapes. `study` makes lessons and
+//! questions of runs, `app` holds what the page shows, and `ui` draws it.
 //!
-//! The crate's interface is its two programs; the formats that they take are in `docs/`.
+//! A folder imports only from those before it in `tests/layers.rs`. The crate's interface is its two programs; the
+//! formats that they take are in `docs/`.
 
 // Only the page uses every part, so the WebAssembly build is the one that finds dead code.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
-mod address;
-mod cluster;
-mod download;
-mod joins;
-mod lessons;
-mod machine;
+mod app;
+mod data;
+mod engine;
+mod export;
 mod narration;
-mod near_miss;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
-mod report;
-mod run;
+mod replay;
 mod scenario;
-mod side;
 mod stage;
-mod storage;
 mod study;
-mod tables;
 #[cfg(not(target_arch = "wasm32"))]
 mod terminal;
 mod text;
-mod trace;
 #[cfg(target_arch = "wasm32")]
 mod ui;
-#[cfg(all(test, target_arch = "wasm32"))]
-mod wasm_tests;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use terminal::terminal;

@@ -1,12 +1,12 @@
 //! The sum by which a key finds its partition, bucket or reducer.
 
 use super::names;
-use crate::cluster::{Job, hashes};
-use crate::joins::Hasher;
-use crate::run::Moment;
-use crate::scenario::Algorithm;
-use crate::storage::{Role, Spot};
-use crate::trace::Event;
+use crate::data::hash::{Hasher, engines};
+use crate::engine::cluster::Job;
+use crate::engine::record::{Event, Location};
+use crate::engine::storage::Role;
+use crate::replay::Moment;
+use crate::scenario::{Algorithm, Setting};
 
 pub struct Sum {
     /// How the key becomes the hash, unless it is its own.
@@ -38,7 +38,7 @@ pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
     let (run, tables) = (moment.run, &moment.run.tables);
     match event {
         Event::Assign { at, .. } if run.scenario.algorithm == Algorithm::Spark => {
-            let hash = hashes::spark(Some(tables.key_value(run.row(at).key))).into();
+            let hash = engines::spark(Some(tables.key_value(run.row(at).key))).into();
             Some(hashed(&moment.key(at), hash, run.outcome.details.cluster.spark?.partitions))
         }
         Event::Assign { at, .. } => {
@@ -55,7 +55,12 @@ pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
         }
         Event::Insert { to: at, .. } | Event::Probe { at, .. } => match moment.hash_table() {
             Some((_, hasher, buckets)) => Some(by_hasher(moment, at, hasher, buckets)),
-            None => Some(by_hasher(moment, at, Hasher::first(&run.scenario), moment.hybrid_plan()?.slots)),
+            None => Some(by_hasher(
+                moment,
+                at,
+                Hasher::first(run.scenario.choice(Setting::Hash)),
+                moment.hybrid_plan()?.slots,
+            )),
         },
         _ => None,
     }
@@ -65,8 +70,8 @@ fn hashed(key: &str, hash: i64, slots: u32) -> Sum {
     Sum { hashing: Some(format!("hash({}) = {}", names::cut(key), number(hash))), hash, slots }
 }
 
-fn by_hasher(moment: &Moment, at: Spot, hasher: Hasher, slots: u32) -> Sum {
-    let (key, hash) = (moment.key(at), hasher.hash(&moment.run.tables, moment.run.row(at).key));
+fn by_hasher(moment: &Moment, at: Location, hasher: Hasher, slots: u32) -> Sum {
+    let (key, hash) = (moment.key(at), hasher.hash(moment.run.tables.key_value(moment.run.row(at).key)));
     match hasher {
         Hasher::Mod { divisor: 1 } => Sum { hashing: None, hash, slots },
         Hasher::Mod { divisor } => Sum { hashing: Some(format!("⌊{key} / {divisor}⌋ = {hash}")), hash, slots },

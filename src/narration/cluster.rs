@@ -1,14 +1,14 @@
 //! The sentences of Hadoop's and Hive's joins.
 
 use super::{Caption, aside, emit, names, partners, say};
-use crate::cluster::{Job, Task};
-use crate::run::Moment;
+use crate::data::Side;
+use crate::engine::cluster::{Job, Task};
+use crate::engine::record::{Event, Location, Phase, PileId};
+use crate::engine::storage::{Role, Row};
+use crate::engine::tables::RowId;
+use crate::replay::Moment;
 use crate::scenario::Algorithm;
-use crate::side::Side;
-use crate::storage::{PileId, Role, Row, Spot};
-use crate::tables::RowId;
 use crate::text::{ClusterStep, Code, Message};
-use crate::trace::{Event, Phase};
 
 impl Moment<'_> {
     pub fn task(&self) -> Option<&Task> {
@@ -16,8 +16,8 @@ impl Moment<'_> {
     }
 
     /// The reducer of the other table's rows with this row's key, if there are any.
-    pub fn partners_reducer(&self, spot: Spot) -> Option<u32> {
-        let (row, other, tables) = (self.run.row(spot), self.side(spot).other(), &self.run.tables);
+    pub fn partners_reducer(&self, location: Location) -> Option<u32> {
+        let (row, other, tables) = (self.run.row(location), self.side(location).other(), &self.run.tables);
         let partner = Row { id: RowId::of(other, 0), ..row };
         (tables[other].key_counts[row.key as usize] > 0).then(|| Job::of(&self.run.scenario).reducer(tables, &partner))
     }
@@ -92,7 +92,7 @@ fn map(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
     })
 }
 
-fn assign(moment: &Moment, job: &Job, at: Spot, reducer: u32) -> Caption {
+fn assign(moment: &Moment, job: &Job, at: Location, reducer: u32) -> Caption {
     let (key, side) = (moment.key(at), moment.side(at));
     let hash = job.hash(&moment.run.tables, &moment.run.row(at)).to_string();
     if !job.partitions_by_tag {

@@ -1,27 +1,29 @@
 //! The sentences of the hash joins.
 
 use super::{Caption, aside, emit, loops, names, say};
-use crate::joins::hybrid::{Plan, RESIDENT};
-use crate::joins::{Fate, Hasher, Node, Sizes, bloom};
-use crate::run::Moment;
+use crate::data::Side;
+use crate::data::hash::Hasher;
+use crate::engine::joins::Sizes;
+use crate::engine::joins::hybrid::{HybridShares, RESIDENT};
+use crate::engine::operators::{Fate, PartitionPair, bloom};
+use crate::engine::record::{Discard, Event, Location, Phase, PileId};
+use crate::engine::storage::Role;
+use crate::replay::Moment;
 use crate::scenario::{Algorithm, Materialize, Setting};
-use crate::side::Side;
-use crate::storage::{PileId, Role, Spot};
 use crate::text::{Code, HashStep, Message};
-use crate::trace::{Discard, Event, Phase};
 
 /// A collision is looked for among this many earlier rows, which is more than the stage can show.
 const COLLISION_LOOKBACK: u32 = 64;
 
 impl Moment<'_> {
-    pub fn pair(&self) -> Option<&Node> {
+    pub fn pair(&self) -> Option<&PartitionPair> {
         self.state.pair.map(|node| &self.run.outcome.details.partitions[node as usize])
     }
 
     /// Nothing unless this is a hybrid join with a share in memory.
-    pub fn hybrid_plan(&self) -> Option<Plan> {
+    pub fn hybrid_plan(&self) -> Option<HybridShares> {
         let is_hybrid = self.run.scenario.algorithm == Algorithm::HybridHash;
-        is_hybrid.then(|| Plan::of(&self.run.scenario, &Sizes::of(&self.run.tables))).flatten()
+        is_hybrid.then(|| HybridShares::of(&self.run.scenario, &Sizes::of(&self.run.tables))).flatten()
     }
 
     /// The hash table at work: its rows, its function and its number of buckets.
@@ -31,9 +33,9 @@ impl Moment<'_> {
         Some((pile, hasher, buckets))
     }
 
-    pub fn bucket_of(&self, spot: Spot) -> Option<u32> {
+    pub fn bucket_of(&self, location: Location) -> Option<u32> {
         let (_, hasher, buckets) = self.hash_table()?;
-        Some(hasher.slot(&self.run.tables, self.run.row(spot).key, buckets))
+        Some(hasher.slot(self.run.tables.key_value(self.run.row(location).key), buckets))
     }
 
     pub fn is_late(&self) -> bool {
@@ -107,7 +109,7 @@ fn build_and_probe(moment: &Moment, event: Event, insert_line: u8, probe_line: u
         Event::Insert { to, .. } => {
             let (bucket, key) = (moment.bucket_of(to)?, moment.run.row(to).key);
             let insert = say(insert_line, HashStep::Insert, &[&moment.key(to), &bucket, &moment.who(to)]);
-            let mut earlier = (to.at.saturating_sub(COLLISION_LOOKBACK)..to.at).map(|at| to.pile.spot(at));
+            let mut earlier = (to.at.saturating_sub(COLLISION_LOOKBACK)..to.at).map(|at| to.pile.location(at));
             match earlier.find(|&other| moment.run.row(other).key != key && moment.bucket_of(other) == Some(bucket)) {
                 Some(other) => insert.then(HashStep::Collision, &[&moment.key(other)]),
                 None => insert,
@@ -178,8 +180,8 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
 fn join_pair(moment: &Moment, event: Event) -> Option<Caption> {
     let Some(pair) = moment.pair() else {
         let begin = say(0, HashStep::BeginPairs, &[]);
-        let divides =
-            matches!(Hasher::first(&moment.run.scenario), Hasher::Mod { .. }) && moment.hybrid_plan().is_none();
+        let divides = matches!(Hasher::first(moment.run.scenario.choice(Setting::Hash)), Hasher::Mod { .. })
+            && moment.hybrid_plan().is_none();
         return Some(if divides { begin.then(HashStep::BucketsDivide, &[]) } else { begin });
     };
     let (number, smaller) = (moment.partition_number(moment.state.pair?), pair.smaller());

@@ -1,13 +1,13 @@
 //! The sentences of the nested loops, with and without an index.
 
 use super::{Caption, emit, say};
-use crate::run::Moment;
+use crate::data::Side;
+use crate::engine::record::{Event, PageId, Phase};
+use crate::engine::storage::Role;
+use crate::engine::tables::NULL_KEY;
+use crate::replay::Moment;
 use crate::scenario::Algorithm;
-use crate::side::Side;
-use crate::storage::{PageId, Role};
-use crate::tables::NULL_KEY;
 use crate::text::{Code, Step};
-use crate::trace::{Event, Phase};
 
 pub fn listing(moment: &Moment, phase: Phase) -> Code {
     match (phase, moment.run.scenario.algorithm) {
@@ -49,7 +49,7 @@ pub fn nested(moment: &Moment, event: Event, outer: Side) -> Option<Caption> {
         ),
         Event::Hit { page, .. } => say(1, Step::Hit, &[&moment.page_name(page)]),
         Event::Compare { left, right } => {
-            let has_null = [left, right].iter().any(|&spot| moment.run.row(spot).key == NULL_KEY);
+            let has_null = [left, right].iter().any(|&location| moment.run.row(location).key == NULL_KEY);
             say(2, if has_null { Step::NullDiffers } else { Step::Differ }, &[&moment.key(left), &moment.key(right)])
         }
         Event::Emit { left, right } => emit(moment, 3, left, right),
@@ -82,8 +82,8 @@ fn build_index(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
 
 fn lookup(moment: &Moment, event: Event) -> Option<Caption> {
     let (run, index) = (moment.run, &moment.run.outcome.details.index);
-    let sought = moment.state.pointers.left.and_then(|pointer| pointer.spot);
-    let key = sought.map(|spot| moment.key(spot)).unwrap_or_default();
+    let sought = moment.state.pointers.left.and_then(|pointer| pointer.location);
+    let key = sought.map(|location| moment.key(location)).unwrap_or_default();
     let line_of = |page: PageId| match (run.pile(page.pile).role, run.pile(page.pile).side) {
         (_, Some(Side::Left)) => 0,
         (Role::Table, _) => 4,

@@ -8,14 +8,13 @@ pub mod names;
 mod sorting;
 mod spark;
 
-use crate::cluster::Job;
-use crate::joins::Sizes;
-use crate::run::Moment;
+use crate::data::{Both, Side};
+use crate::engine::cluster::Job;
+use crate::engine::joins::Sizes;
+use crate::engine::record::{Counter, Discard, Event, Granularity, Location, Phase};
+use crate::replay::Moment;
 use crate::scenario::{Algorithm, Family};
-use crate::side::{Both, Side};
-use crate::storage::Spot;
 use crate::text::{Code, Fill, Message, Phrase, Step};
-use crate::trace::{Counter, Discard, Event, Grain, Phase};
 
 pub struct Caption {
     pub sentence: Phrase,
@@ -83,7 +82,7 @@ fn is_merging(moment: &Moment) -> bool {
 
 fn start(moment: &Moment) -> Phrase {
     let (scenario, tables) = (&moment.run.scenario, &moment.run.tables);
-    if moment.run.outcome.tape.grain == Grain::None {
+    if moment.run.outcome.log.granularity == Granularity::None {
         return Step::NotRecorded.phrase();
     }
     let sizes = Sizes::of(tables);
@@ -126,7 +125,7 @@ fn finish(moment: &Moment) -> Caption {
     let done = aside(Step::Finish.with(&[&rows, &io]));
     let difference = |&(cause, io)| Phrase::notation("{0} ({1})", &[&names::cause(cause), &names::signed(io)]);
     match formula.differences.iter().map(difference).reduce(|all, next| Phrase::notation("{0}, {1}", &[&all, &next])) {
-        _ if outcome.tape.grain == Grain::None => done.then(Step::NotRecorded, &[]),
+        _ if outcome.log.granularity == Granularity::None => done.then(Step::NotRecorded, &[]),
         None => done.then(Step::AsTextbook, &[]),
         Some(causes) => done.then(Step::UnlikeTextbook, &[&formula.total, &causes]),
     }
@@ -140,7 +139,7 @@ fn dropped(moment: &Moment, event: Event) -> Option<Caption> {
     }))
 }
 
-fn emit(moment: &Moment, line: u8, left: Spot, right: Spot) -> Caption {
+fn emit(moment: &Moment, line: u8, left: Location, right: Location) -> Caption {
     say(
         line,
         Step::Emit,
@@ -149,6 +148,6 @@ fn emit(moment: &Moment, line: u8, left: Spot, right: Spot) -> Caption {
 }
 
 /// How many right rows have this left row's key.
-fn partners(moment: &Moment, left: Spot) -> u32 {
+fn partners(moment: &Moment, left: Location) -> u32 {
     moment.run.tables[Side::Right].key_counts[moment.run.row(left).key as usize]
 }

@@ -1,14 +1,14 @@
 //! What things are called, in sentences and on the stage alike.
 
-use crate::cluster::{DRIVER, TaskKind};
-use crate::joins::Cause;
-use crate::run::Moment;
-use crate::scenario::{Algorithm, Cell, Family, Setting};
-use crate::side::Side;
-use crate::storage::{PageId, Pile, PileId, Role, Spot};
-use crate::tables::{Table, Tables};
+use crate::data::{Cell, Side};
+use crate::engine::cluster::{DRIVER, TaskKind};
+use crate::engine::joins::Cause;
+use crate::engine::record::{Counter, Location, PageId, Phase, PileId};
+use crate::engine::storage::{Pile, Role};
+use crate::engine::tables::{Table, Tables};
+use crate::replay::Moment;
+use crate::scenario::{Algorithm, Family, Setting};
 use crate::text::{Message, Name, Phrase, Ui, Working, grouped};
-use crate::trace::{Counter, Phase};
 
 /// The most of a user's value that a sentence quotes.
 const QUOTED_CHARS: usize = 20;
@@ -178,21 +178,21 @@ impl Moment<'_> {
         table(&self.run.tables, side)
     }
 
-    pub fn side(&self, spot: Spot) -> Side {
-        self.run.row(spot).id.side().unwrap_or(Side::Left)
+    pub fn side(&self, location: Location) -> Side {
+        self.run.row(location).id.side().unwrap_or(Side::Left)
     }
 
-    pub fn key(&self, spot: Spot) -> String {
-        cut(&self.run.tables.key_cell(self.run.row(spot).key).shown())
+    pub fn key(&self, location: Location) -> String {
+        cut(&self.run.tables.key_cell(self.run.row(location).key).shown())
     }
 
     /// A row, as a sentence calls it.
-    pub fn who(&self, spot: Spot) -> String {
-        let (table, row) = (&self.run.tables[self.side(spot)], self.run.row(spot).id.index());
+    pub fn who(&self, location: Location) -> String {
+        let (table, row) = (&self.run.tables[self.side(location)], self.run.row(location).id.index());
         match nickname(table, row) {
             Some((column, name)) if matches!(*table.cell(row, column), Cell::Text(_)) => format!("“{}”", cut(&name)),
             Some((column, value)) => format!("“{} {value}”", cut(&table.columns[column])),
-            None => format!("“{} #{}”", self.table(self.side(spot)), row + 1),
+            None => format!("“{} #{}”", self.table(self.side(location)), row + 1),
         }
     }
 

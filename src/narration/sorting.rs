@@ -1,13 +1,13 @@
 //! The sentences of the external sort and the merge.
 
 use super::{Caption, partners, say};
-use crate::joins::merge::lagging;
-use crate::run::Moment;
-use crate::side::Side;
-use crate::storage::{Role, Spot};
-use crate::tables::NULL_KEY;
+use crate::data::Side;
+use crate::engine::operators::merge::lagging;
+use crate::engine::record::{Event, Location, Phase};
+use crate::engine::storage::Role;
+use crate::engine::tables::NULL_KEY;
+use crate::replay::Moment;
 use crate::text::{Message, Name, Phrase, SortStep, Step};
-use crate::trace::{Event, Phase};
 
 pub fn sort(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
     let (what, pass) = match phase {
@@ -68,7 +68,7 @@ pub fn merge(moment: &Moment, event: Event) -> Option<Caption> {
             say(4, SortStep::Emit, &[&moment.key(left), &moment.who(left), &moment.who(right)])
         }
         Event::Rewind { from, reads } => {
-            let left = state.pointers.left?.spot?;
+            let left = state.pointers.left?.location?;
             let rewind = say(
                 6,
                 if from.is_some() { SortStep::Rewind } else { SortStep::RewindFromEnd },
@@ -86,7 +86,7 @@ pub fn merge(moment: &Moment, event: Event) -> Option<Caption> {
     })
 }
 
-fn compare(moment: &Moment, left: Spot, right: Spot) -> Caption {
+fn compare(moment: &Moment, left: Location, right: Location) -> Caption {
     let rows = (moment.run.row(left), moment.run.row(right));
     let side = lagging(&rows.0, &rows.1);
     let after_a_match = matches!(previous_comparison(moment), Some(Event::Emit { left: joined, .. }) if joined == left);
@@ -103,5 +103,5 @@ fn compare(moment: &Moment, left: Spot, right: Spot) -> Caption {
 }
 
 fn previous_comparison(moment: &Moment) -> Option<Event> {
-    (1..moment.step).rev().filter_map(|step| moment.run.outcome.tape.event(step)).find(|event| !event.is_io())
+    (1..moment.step).rev().filter_map(|step| moment.run.outcome.log.event(step)).find(|event| !event.is_io())
 }

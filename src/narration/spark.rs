@@ -1,12 +1,11 @@
 //! The sentences of Spark's plans.
 
 use super::{Caption, arithmetic, cluster, say};
-
-use crate::run::Moment;
+use crate::data::Side;
+use crate::engine::record::{Event, Phase};
+use crate::replay::Moment;
 use crate::scenario::{Setting, Strategy};
-use crate::side::Side;
 use crate::text::{ClusterStep, Code, Message, Phrase};
-use crate::trace::{Event, Phase};
 
 pub fn listing(moment: &Moment, phase: Phase) -> Code {
     match (phase, moment.run.outcome.details.cluster.spark.map(|plan| plan.strategy)) {

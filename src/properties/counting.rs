@@ -1,17 +1,16 @@
 //! The rows are right, and every count agrees with every other.
 
 use super::{any_scenario, by_io, for_all, for_all_runs, recorded, walk};
-use crate::run::Run;
-use crate::scenario::{Algorithm, Cell, Choice, Scenario, Setting, Source, TableSpec};
-use crate::side::Both;
-use crate::storage::Io;
+use crate::data::{Both, Cell, Choice};
+use crate::engine::record::{Event, Granularity, Io};
+use crate::replay::{Frame, Run};
+use crate::scenario::{Algorithm, Scenario, Setting, Source, TableSpec};
 use crate::text::Language;
-use crate::trace::{Event, Frame, Grain};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 
 fn report(run: &Run) -> Value {
-    json!(crate::report::report(&run.scenario, &run.tables, &run.outcome, Language::English))
+    json!(crate::export::report::report(&run.scenario, &run.tables, &run.outcome, Language::English))
 }
 
 /// From the scenario alone: each row's key as written, or nothing where it is null or filtered out.
@@ -110,7 +109,7 @@ fn the_io_events_add_up_to_the_report_and_its_phases() {
     for_all_runs(3_000, |by_row| {
         for run in [Some(by_row), by_io(by_row).as_ref()].into_iter().flatten() {
             let mut phases = Vec::new();
-            for event in run.outcome.tape.events() {
+            for event in run.outcome.log.events() {
                 match (event, phases.last_mut()) {
                     (Event::Begin(next), Some((phase, _))) if next.heading() == *phase => {}
                     (Event::Begin(next), _) => phases.push((next.heading(), Io::default())),
@@ -142,7 +141,7 @@ fn the_differences_take_the_formula_to_the_count() {
 #[test]
 fn recording_by_row_by_io_and_not_at_all_count_the_same() {
     for_all_runs(3_000, |by_row| {
-        assert_eq!(by_row.outcome.tape.grain, Grain::Row);
+        assert_eq!(by_row.outcome.log.granularity, Granularity::Row);
         let expected = report(by_row);
         // The recording gives way at its end, halfway, at its start, and before it starts.
         for max_steps in [by_row.last_step() as usize - 1, by_row.last_step() as usize / 2, 1, 0] {

@@ -1,8 +1,9 @@
 //! A scenario survives being written down, and no input makes a reader panic.
 
 use super::{any_scenario, for_all, recorded};
-use crate::scenario::import::{self, Separator};
-use crate::scenario::{Cell, Choice, NoFiles, Refusal, Scenario, link};
+use crate::data::import::{self, Separator};
+use crate::data::{Cell, Choice};
+use crate::scenario::{NoFiles, Refusal, Scenario, link};
 use crate::text::Language;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;

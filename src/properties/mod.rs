@@ -7,22 +7,23 @@ mod stepping;
 
 pub use scenarios::{any_scenario, for_all};
 
-use crate::machine;
-use crate::run::{Moment, Run};
+use crate::engine;
+use crate::engine::record::Granularity;
+use crate::engine::tables::Tables;
+use crate::replay::{Moment, Run};
 use crate::scenario::Scenario;
-use crate::tables::Tables;
-use crate::trace::Grain;
 
 /// The run recorded in at most `max_steps` steps, unless the scenario is refused.
 pub fn recorded(scenario: &Scenario, max_steps: usize) -> Option<Run> {
     let tables = Tables::new(scenario).ok()?;
-    let outcome = machine::execute(scenario, &tables, max_steps, &|_| ()).ok()?;
+    let outcome = engine::execute(scenario, &tables, max_steps, &|_| ()).ok()?;
     Some(Run::of(scenario.clone(), tables, outcome))
 }
 
 /// The same run with one step too few for its rows, unless it has nothing but IO to record.
 pub fn by_io(by_row: &Run) -> Option<Run> {
-    recorded(&by_row.scenario, by_row.last_step() as usize - 1).filter(|run| run.outcome.tape.grain == Grain::Io)
+    recorded(&by_row.scenario, by_row.last_step() as usize - 1)
+        .filter(|run| run.outcome.log.granularity == Granularity::Io)
 }
 
 /// Checks random scenarios that are not refused, recorded by row.

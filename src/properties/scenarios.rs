@@ -1,10 +1,7 @@
 //! Random scenarios, and the runner that tries a property on them.
 
-use crate::scenario::{
-    Algorithm, Cell, Choice, Distribution, Domain, Family, Filter, Generator, Grid, Options, Scenario, Setting, Source,
-    TableSpec,
-};
-use crate::side::Both;
+use crate::data::{Both, Cell, Choice, Distribution, Generator, Grid};
+use crate::scenario::{Algorithm, Domain, Family, Filter, Options, Scenario, Setting, Source, TableSpec};
 use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
@@ -150,7 +147,7 @@ fn mend(scenario: &mut Scenario) {
     }
     let keeps_a_table = [Algorithm::Hash, Algorithm::MapSide, Algorithm::BucketMap, Algorithm::SortMergeBucket];
     let lacks_frames =
-        |scenario: &Scenario| crate::run::Run::new(scenario.clone()).is_err_and(|refusal| refusal.field == "frames");
+        |scenario: &Scenario| crate::replay::Run::new(scenario.clone()).is_err_and(|refusal| refusal.field == "frames");
     while keeps_a_table.contains(&scenario.algorithm) && lacks_frames(scenario) {
         scenario.frames += 1;
     }

@@ -1,13 +1,13 @@
 //! Every step can be reached from anywhere, and has something to say.
 
 use super::{by_io, for_all_runs, recorded, walk};
+use crate::engine::record::Event;
 use crate::narration::{caption, listing};
-use crate::run::Run;
+use crate::replay::{Run, State, StepSize};
 use crate::text::{Language, Message};
-use crate::trace::{Event, State, Stride};
 use std::cell::Cell;
 
-fn at_both_grains(by_row: &Run, check: impl Fn(&Run)) {
+fn at_both_granularities(by_row: &Run, check: impl Fn(&Run)) {
     check(by_row);
     by_io(by_row).iter().for_each(check);
 }
@@ -17,7 +17,7 @@ fn the_state_at_a_step_is_the_same_however_it_was_reached() {
     let runs_with_checkpoints = Cell::new(0);
     for_all_runs(600, |by_row| {
         runs_with_checkpoints.set(runs_with_checkpoints.get() + u32::from(by_row.timeline.checkpoint_count() > 2));
-        at_both_grains(by_row, |run| {
+        at_both_granularities(by_row, |run| {
             walk(run, |walked| {
                 let sought = run.at(walked.step);
                 assert_eq!((sought.event, &sought.state), (walked.event, &walked.state), "step {}", walked.step);
@@ -51,14 +51,14 @@ fn a_recording_by_io_shows_what_one_by_row_shows_at_each_io() {
 }
 
 #[test]
-fn every_stride_stops_at_the_same_steps_both_ways() {
+fn every_step_size_stops_at_the_same_steps_both_ways() {
     for_all_runs(500, |run| {
-        for stride in Stride::ALL {
+        for step_size in StepSize::ALL {
             let mut step = 0;
             while step < run.last_step() {
-                let next = run.stop(step, stride, true);
+                let next = run.stop(step, step_size, true);
                 assert!(next > step);
-                assert_eq!(run.stop(next, stride, false), step);
+                assert_eq!(run.stop(next, step_size, false), step);
                 step = next;
             }
         }
@@ -79,7 +79,7 @@ fn every_step_has_a_caption_whose_line_is_in_its_listing() {
         });
     };
     for_all_runs(3_000, |by_row| {
-        at_both_grains(by_row, check);
+        at_both_granularities(by_row, check);
         check(&recorded(&by_row.scenario, 0).unwrap());
     });
 }

@@ -1,6 +1,7 @@
 //! The algorithms that a scenario can name, and the settings that each one takes.
 
-use super::settings::{Choice, Setting};
+use super::settings::Setting;
+use crate::data::{Choice, choices};
 
 choices!(Algorithm {
     SimpleNestedLoop = "simple-nested-loop",

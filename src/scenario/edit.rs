@@ -1,7 +1,9 @@
 //! The changes that a user can make to a table. Each leaves a table that the format can hold.
 
-use super::*;
-use crate::text::Message;
+use super::{Filter, Source, TableSpec, limits};
+use crate::data::{Cell, Generator, Grid};
+use crate::text::{Message, Phrase, Problem};
+use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {

@@ -1,6 +1,7 @@
 //! Typed access to one JSON object, with a refusal that names the field for whatever is amiss.
 
-use super::{Cell, Refusal};
+use super::Refusal;
+use crate::data::Cell;
 use crate::text::{Fill, Problem};
 use serde_json::{Map, Value};
 use std::ops::RangeInclusive;

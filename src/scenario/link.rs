@@ -29,8 +29,9 @@ pub fn unpack(packed: &str) -> Result<Scenario, Refusal> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::{Algorithm, Choice, Distribution, Setting, Source};
-    use crate::side::Side;
+    use crate::data::Side;
+    use crate::data::{Choice, Distribution};
+    use crate::scenario::{Algorithm, Setting, Source};
     use serde_json::Value;
 
     /// Links are handed out in slides, so these are only ever added to.
@@ -46,7 +47,11 @@ mod tests {
     fn version_1_links_open_whole_and_run() {
         for fixture in version_1() {
             assert_eq!(open(&fixture).to_value(), fixture["scenario"], "{}", fixture["about"]);
-            assert!(!crate::run::Run::new(open(&fixture)).unwrap().outcome.results.is_empty(), "{}", fixture["about"]);
+            assert!(
+                !crate::replay::Run::new(open(&fixture)).unwrap().outcome.results.is_empty(),
+                "{}",
+                fixture["about"]
+            );
         }
     }
 

@@ -1,45 +1,22 @@
-//! What to run: the scenario format, its limits, generated tables, file import and links.
-
-/// Declares an enum whose values a scenario names by a word.
-macro_rules! choices {
-    ($name:ident { $($variant:ident = $word:literal,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($variant,)* }
-
-        impl Choice for $name {
-            const ALL: &'static [Self] = &[$($name::$variant,)*];
-            const WORDS: &'static [&'static str] = &[$($word,)*];
-
-            fn word(self) -> &'static str {
-                Self::WORDS[self as usize]
-            }
-        }
-    };
-}
+//! What to run: the scenario format, its limits, edits and links.
 
 mod algorithm;
-mod cell;
 mod edit;
 mod fields;
-mod generate;
-pub mod import;
 pub mod limits;
-mod lines;
 pub mod link;
 mod read;
 mod settings;
 mod write;
 
 pub use algorithm::{Algorithm, Family};
-pub use cell::Cell;
 pub use edit::Edit;
-pub use generate::{Distribution, Generator};
 pub use read::NoFiles;
 #[cfg(not(target_arch = "wasm32"))]
 pub use read::OpenFile;
 pub use settings::*;
 
-use crate::side::Both;
+use crate::data::{Both, Cell, Generator, Grid};
 use crate::text::{Phrase, Problem};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -76,14 +53,6 @@ pub struct TableSpec {
 pub enum Source {
     Rows(Rc<Grid>),
     Generated(Generator),
-}
-
-/// Rows that were typed, pasted or read from a file. Every row has a cell for each column.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grid {
-    pub columns: Vec<String>,
-    pub key: usize,
-    pub rows: Vec<Vec<Cell>>,
 }
 
 /// `WHERE column = equals`.

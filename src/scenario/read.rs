@@ -1,10 +1,13 @@
 //! From JSON to a scenario, refusing whatever the format does not allow.
 
 use super::fields::{self, Fields};
-use super::*;
-use crate::side::Side;
-use crate::text::Message;
+use super::{
+    Algorithm, Domain, Filter, HIVE_PARTITION_LIMIT, Options, Refusal, Scenario, Source, TableSpec, VERSION, limits,
+};
+use crate::data::{Both, Choice, Distribution, Generator, Grid, Side, import};
+use crate::text::{Message, Phrase, Problem};
 use serde_json::Value;
+use std::rc::Rc;
 
 /// Gives the text of a table's `file`, decoded with the WHATWG label if there is one.
 pub trait OpenFile {

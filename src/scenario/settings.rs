@@ -1,18 +1,8 @@
 //! A scenario's `options`: their names, ranges and defaults. One table drives the reader, the writer and the controls.
 
 use super::{Algorithm, Scenario, limits};
-
-/// An enum whose values a scenario names by a word.
-pub trait Choice: Copy + PartialEq + 'static {
-    const ALL: &'static [Self];
-    const WORDS: &'static [&'static str];
-
-    fn word(self) -> &'static str;
-
-    fn named(word: &str) -> Option<Self> {
-        Self::WORDS.iter().position(|known| *known == word).map(|at| Self::ALL[at])
-    }
-}
+use crate::data::hash::HashFunction;
+use crate::data::{Choice, choices};
 
 choices!(Setting {
     Replacement = "replacement",
@@ -42,7 +32,6 @@ choices!(Setting {
 
 // The first value of each is its default.
 choices!(Replacement { None = "none", Lru = "lru", Mru = "mru", });
-choices!(HashFunction { Murmur = "murmur", Mod = "mod", });
 choices!(Growth { Static = "static", Dynamic = "dynamic", });
 choices!(Materialize { Early = "early", Late = "late", });
 choices!(BPosition { Last = "last", First = "first", Between = "between", });

@@ -1,6 +1,7 @@
 //! From a scenario to JSON that reads back as the same scenario. Defaults are left out, to keep links short.
 
-use super::*;
+use super::{Domain, Filter, HIVE_PARTITION_LIMIT, Scenario, Setting, Source, TableSpec, VERSION};
+use crate::data::{Cell, Choice, Generator};
 use serde_json::{Map, Value};
 
 impl Scenario {

@@ -91,8 +91,8 @@ pub fn window(all: Range<u32>, room: i32, focus: u32) -> Range<u32> {
         return all;
     }
     let context = u32::from(room > 4);
-    let stride = room - 2 * context;
-    let start = (focus.saturating_sub(all.start) / stride * stride).saturating_sub(context);
+    let step_size = room - 2 * context;
+    let start = (focus.saturating_sub(all.start) / step_size * step_size).saturating_sub(context);
     let start = (all.start + start).min(all.end - room);
     start..start + room
 }

@@ -3,9 +3,8 @@
 //! A scene in `scenes/` divides the stage into panels and fills them from `parts/`, which zoom out until their rows
 //! fit. Each part notes where it drew things, and `now` then marks what the step did between those places.
 
-mod canvas;
-pub mod chart;
-mod geometry;
+pub mod canvas;
+pub mod geometry;
 mod measure;
 mod now;
 mod painter;
@@ -15,9 +14,9 @@ mod scenes;
 mod tests;
 
 pub use canvas::{Form, Scene, Shape, Target};
-pub use painter::{Thing, Veil};
+pub use painter::{OpenQuestion, Thing};
 
-use crate::run::Moment;
+use crate::replay::Moment;
 use crate::text::Language;
 
 /// The room for a picture, in units that are a pixel in a 1280×720 window.
@@ -29,9 +28,9 @@ pub struct Room {
     pub language: Language,
 }
 
-/// `trouble` draws the step as the harm that a switch does. A veil asks about a step instead of showing it.
-pub fn scene(moment: &Moment, room: Room, trouble: bool, veil: Option<&Veil>) -> Scene {
-    let mut painter = painter::Painter::new(moment, room, trouble, veil);
+/// `trouble` draws the step as the harm that a switch does. An open question hides the step that it asks about.
+pub fn scene(moment: &Moment, room: Room, trouble: bool, asked: Option<&OpenQuestion>) -> Scene {
+    let mut painter = painter::Painter::new(moment, room, trouble, asked);
     scenes::draw(&mut painter);
     painter.mark_now();
     painter.canvas.finish()

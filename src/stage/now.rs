@@ -3,16 +3,16 @@
 use super::canvas::{KEY, TITLE, Target};
 use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
+use crate::engine::record::{Counter, Discard, Event, Location, PileId};
+use crate::engine::storage::Role;
 use crate::narration::arithmetic;
-use crate::run::Moment;
-use crate::storage::{PileId, Role, Spot};
+use crate::replay::Moment;
 use crate::text::Label;
-use crate::trace::{Counter, Discard, Event};
 
 /// The rows that a step is about.
-pub fn rows(moment: &Moment) -> Vec<Spot> {
+pub fn rows(moment: &Moment) -> Vec<Location> {
     use Event::*;
-    let pointers = [moment.state.pointers.left, moment.state.pointers.right].map(|pointer| pointer?.spot);
+    let pointers = [moment.state.pointers.left, moment.state.pointers.right].map(|pointer| pointer?.location);
     match moment.event {
         Some(Emit { left, right } | Compare { left, right }) => vec![left, right],
         Some(Move { from, to } | Route { from, to } | Insert { from, to } | Map { from, to }) => vec![from, to],
@@ -21,7 +21,7 @@ pub fn rows(moment: &Moment) -> Vec<Spot> {
         Some(Mark { .. } | Rewind { .. }) => pointers.into_iter().flatten().collect(),
         Some(Descend { entry }) => pointers[0].into_iter().chain([entry]).collect(),
         Some(Found { first, matches }) => {
-            pointers[0].into_iter().chain((0..matches.min(16)).map(|at| first.pile.spot(first.at + at))).collect()
+            pointers[0].into_iter().chain((0..matches.min(16)).map(|at| first.pile.location(first.at + at))).collect()
         }
         _ => Vec::new(),
     }
@@ -29,8 +29,8 @@ pub fn rows(moment: &Moment) -> Vec<Spot> {
 
 impl Painter<'_> {
     pub fn mark_now(&mut self) {
-        if let Some(veil) = self.veil {
-            for (answer, (thing, name)) in veil.choices.iter().enumerate() {
+        if let Some(asked) = self.asked {
+            for (answer, (thing, name)) in asked.choices.iter().enumerate() {
                 if let Some(rect) = thing.and_then(|thing| self.rect_of(thing)) {
                     let name = self.plain(name.clone());
                     self.canvas.target(rect.inset(-2, -2), ["target", "", "choice"], name, Target::Answer(answer));
@@ -85,7 +85,7 @@ impl Painter<'_> {
             | Event::Insert { from, to }
             | Event::Map { from, to } => self.carry(self.nearest(from)?, Thing::Row(to), Place::Memory),
             Event::Take { at, held, .. } => {
-                let last = held.pile.spot(held.at.checked_sub(1)?);
+                let last = held.pile.location(held.at.checked_sub(1)?);
                 (self.run.row(last).id == self.run.row(at).id).then_some(())?;
                 self.carry(self.nearest(at)?, Thing::Row(last), Place::Memory)
             }
@@ -94,7 +94,7 @@ impl Painter<'_> {
             }
             Event::Emit { left, right } => {
                 let result = Thing::Result(self.moment.state.counters[Counter::Results] as u32 - 1);
-                let mut sources = [left, right].map(|spot| self.nearest(spot)).into_iter().flatten();
+                let mut sources = [left, right].map(|location| self.nearest(location)).into_iter().flatten();
                 let (one, other) = (sources.next()?, sources.next());
                 // Of two rows side by side, only the nearer has a clear way.
                 let nearer = other.filter(|other| other.right() > one.right()).unwrap_or(one);
@@ -118,8 +118,8 @@ impl Painter<'_> {
     }
 
     /// A row's chip, or the smallest thing drawn that holds it.
-    fn nearest(&self, spot: Spot) -> Option<Rect> {
-        [Thing::Row(spot), Thing::Page(self.page_of(spot)), Thing::Pile(spot.pile)]
+    fn nearest(&self, location: Location) -> Option<Rect> {
+        [Thing::Row(location), Thing::Page(self.page_of(location)), Thing::Pile(location.pile)]
             .into_iter()
             .find_map(|thing| self.rect_of(thing))
     }
@@ -143,16 +143,16 @@ impl Painter<'_> {
     }
 
     /// Each sorted row flies from where it stood before.
-    fn reorder(&mut self, from: Spot, to: PileId) -> Option<()> {
+    fn reorder(&mut self, from: Location, to: PileId) -> Option<()> {
         let in_place = matches!(self.run.pile(to).role, Role::Run { .. });
         let before = &self.run.pile(from.pile).ids[from.at as usize..];
         for anchor in 0..self.anchors.len() {
-            let Thing::Row(spot) = self.anchors[anchor].thing else { continue };
-            if spot.pile < to || in_place && spot.pile != to {
+            let Thing::Row(location) = self.anchors[anchor].thing else { continue };
+            if location.pile < to || in_place && location.pile != to {
                 continue;
             }
-            let position = before.iter().take(256).position(|&id| id == self.run.row(spot).id);
-            let old = position.map(|at| if in_place { to.spot(at as u32) } else { from.pile.spot(at as u32) });
+            let position = before.iter().take(256).position(|&id| id == self.run.row(location).id);
+            let old = position.map(|at| if in_place { to.location(at as u32) } else { from.pile.location(at as u32) });
             if let Some(rect) = old.and_then(|old| self.rect_of(Thing::Row(old))) {
                 self.fly(anchor, rect);
             }

@@ -4,11 +4,10 @@ use super::Room;
 use super::canvas::{Canvas, HEADING, LINE, NOTE};
 use super::geometry::Rect;
 use super::parts::chips::Widths;
-use crate::run::{Moment, Run};
-use crate::side::Side;
-use crate::storage::{PageId, PileId, Spot};
+use crate::data::Side;
+use crate::engine::record::{Event, Location, PageId, PileId};
+use crate::replay::{Frame, Moment, Run};
 use crate::text::{Fill, Label, Message, Phrase};
-use crate::trace::{Event, Frame};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -17,7 +16,7 @@ pub const PANEL_GAP: i32 = 10;
 /// Something that a step can point at, or a question can offer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Thing {
-    Row(Spot),
+    Row(Location),
     Page(PageId),
     Pile(PileId),
     Result(u32),
@@ -44,9 +43,9 @@ pub struct Anchor {
 
 /// Keeps a step's outcome off the stage while a question is open.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Veil {
+pub struct OpenQuestion {
     /// The rows that the question is about.
-    pub subjects: Vec<Spot>,
+    pub subjects: Vec<Location>,
     /// For each answer, where it can be clicked, and its name.
     pub choices: Vec<(Option<Thing>, Phrase)>,
 }
@@ -55,17 +54,17 @@ pub struct Painter<'a> {
     pub canvas: Canvas,
     pub moment: &'a Moment<'a>,
     pub run: &'a Run,
-    pub veil: Option<&'a Veil>,
+    pub asked: Option<&'a OpenQuestion>,
     /// The class of whatever this step is about.
     pub now: &'static str,
-    pub now_rows: Vec<Spot>,
+    pub now_rows: Vec<Location>,
     pub now_page: Option<PageId>,
     /// The state's frames, with a page that this step writes still in its frame.
     pub frames: Vec<Frame>,
     /// The pages in those frames.
     pub in_memory: BTreeSet<PageId>,
-    /// In each of these piles, the rows before the spot are set back.
-    pub cursors: Vec<Spot>,
+    /// In each of these piles, the rows before the location are set back.
+    pub cursors: Vec<Location>,
     pub widths: Widths,
     pub anchors: Vec<Anchor>,
     /// Where the step's cost or arithmetic goes.
@@ -77,7 +76,7 @@ pub fn tint(side: Option<Side>) -> &'static str {
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(moment: &'a Moment<'a>, room: Room, trouble: bool, veil: Option<&'a Veil>) -> Painter<'a> {
+    pub fn new(moment: &'a Moment<'a>, room: Room, trouble: bool, asked: Option<&'a OpenQuestion>) -> Painter<'a> {
         let mut frames = moment.state.frames.clone();
         if let Some(Event::Write { page, frame }) = moment.event {
             frames[frame.0 as usize] = Frame::Fills(page);
@@ -87,9 +86,9 @@ impl<'a> Painter<'a> {
             canvas: Canvas::new(room),
             moment,
             run: moment.run,
-            veil,
+            asked,
             now: if trouble { "trouble" } else { "now" },
-            now_rows: veil.map_or_else(|| super::now::rows(moment), |veil| veil.subjects.clone()),
+            now_rows: asked.map_or_else(|| super::now::rows(moment), |asked| asked.subjects.clone()),
             now_page: match moment.event {
                 Some(Event::Read { page, .. } | Event::Write { page, .. } | Event::Hit { page, .. }) => Some(page),
                 _ => None,
@@ -178,31 +177,31 @@ impl<'a> Painter<'a> {
         self.find(thing, Place::Memory).or_else(|| self.find(thing, Place::Disk)).map(|anchor| anchor.rect)
     }
 
-    pub fn page_of(&self, spot: Spot) -> PageId {
-        spot.pile.page(self.run.pile(spot.pile).page_of(spot.at))
+    pub fn page_of(&self, location: Location) -> PageId {
+        location.pile.page(self.run.pile(location.pile).page_of(location.at))
     }
 
     /// The row of this pile that the step is about, or else the next to be dealt with.
     pub fn focus(&self, pile: PileId) -> u32 {
         let page = self.now_page.filter(|page| page.pile == pile);
-        let spot = self.now_rows.iter().chain(&self.cursors).find(|spot| spot.pile == pile);
+        let location = self.now_rows.iter().chain(&self.cursors).find(|location| location.pile == pile);
         let progress = self.moment.state.progress(pile);
         let next = if progress.used > 0 || self.run.pile(pile).stored { progress.used } else { progress.rows };
         (page.map(|page| self.run.pile(pile).page_rows(page.number).start))
-            .or(spot.map(|spot| spot.at))
+            .or(location.map(|location| location.at))
             .unwrap_or(next.saturating_sub(1))
     }
 
     /// The rows before this one are set back.
     pub fn used(&self, pile: PileId) -> u32 {
-        let cursor = self.cursors.iter().find(|spot| spot.pile == pile);
-        cursor.map_or(self.moment.state.progress(pile).used, |spot| spot.at)
+        let cursor = self.cursors.iter().find(|location| location.pile == pile);
+        cursor.map_or(self.moment.state.progress(pile).used, |location| location.at)
     }
 
     /// Whether the step reads, writes or takes a row from this pile.
     pub fn is_at_work(&self, pile: PileId) -> bool {
         self.now_page.is_some_and(|page| page.pile == pile)
-            || self.now_rows.iter().any(|spot| spot.pile == pile)
+            || self.now_rows.iter().any(|location| location.pile == pile)
             || matches!(self.moment.event, Some(Event::Prune { pile: at } | Event::Send { from: at, .. } | Event::Sorted { to: at, .. }) if at == pile)
     }
 }

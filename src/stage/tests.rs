@@ -1,16 +1,17 @@
 //! Every step of every lesson, and of random runs, is laid out and checked for what a test can see.
 
 use super::geometry::Rect;
-use super::{Form, Room, Scene, Shape, chart, scene};
-use crate::joins::Sizes;
+use super::{Form, Room, Scene, Shape, scene};
+use crate::engine::joins::Sizes;
+use crate::engine::record::Event;
+use crate::narration;
 use crate::properties::{by_io, for_all_runs, recorded, walk};
-use crate::run::{Moment, Run};
+use crate::replay::{Moment, Run};
 use crate::scenario::{NoFiles, Scenario, Setting};
-use crate::study::compare::Comparison;
+use crate::study::compare::{Comparison, chart};
+use crate::study::lessons;
 use crate::study::quiz::{self, Quiz};
 use crate::text::Language;
-use crate::trace::Event;
-use crate::{lessons, narration};
 
 /// A 1280×720 window, the same when presenting, with the Data panel open, and a phone.
 const ROOMS: [(i32, i32); 4] = [(958, 480), (981, 467), (824, 476), (366, 340)];
@@ -162,7 +163,7 @@ fn a_question_shows_no_arrow_no_arithmetic_and_no_room_kept_for_the_answer() {
                 &quiz::before(&run, question.step),
                 room(ROOMS[0], Language::English),
                 false,
-                Some(&question.veil),
+                Some(&question.asked),
             );
             let tells = |shape: &Shape| {
                 ["arrow", "pill"].contains(&shape.class[0])

@@ -1,8 +1,8 @@
 //! A homework question: sizes in pages, the textbook's answer to them, and tables of those sizes to run.
 
-use crate::joins::{self, Sizes, Textbook};
-use crate::scenario::{Algorithm, Generator, Options, Scenario, Source, TableSpec, limits};
-use crate::side::Both;
+use crate::data::{Both, Generator};
+use crate::engine::joins::{self, Sizes, Textbook};
+use crate::scenario::{Algorithm, Options, Scenario, Source, TableSpec, limits};
 use crate::text::{Message, Phrase, Study};
 
 /// The formulas hold far beyond what can be run; these keep them within 64 bits.
@@ -11,15 +11,15 @@ pub const MOST_ROWS_A_PAGE: u32 = 10_000;
 pub const MOST_INDEX_COST: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Question {
+pub struct Assignment {
     pub pages: Both<u32>,
     pub rows_per_page: Both<u32>,
 }
 
-impl Question {
-    pub fn of(scenario: &Scenario) -> Question {
+impl Assignment {
+    pub fn of(scenario: &Scenario) -> Assignment {
         let tables = &scenario.tables;
-        Question {
+        Assignment {
             pages: Both::new(|side| tables[side].row_count().div_ceil(tables[side].rows_per_page)),
             rows_per_page: Both::new(|side| tables[side].rows_per_page),
         }
@@ -38,7 +38,7 @@ impl Question {
 
     /// Settings that were made for other tables, such as a lesson's, are not kept.
     pub fn scenario(self, base: &Scenario) -> Scenario {
-        let goes_on = Question::of(base).tables(base) == base.tables;
+        let goes_on = Assignment::of(base).tables(base) == base.tables;
         let mut scenario = Scenario { tables: self.tables(base), notices: Vec::new(), ..base.clone() };
         if !goes_on {
             (scenario.tables.left.sorted, scenario.tables.right.sorted, scenario.options) =
@@ -53,7 +53,7 @@ impl Question {
     /// Full pages, on which each left row has one partner, as with a foreign key.
     fn tables(self, base: &Scenario) -> Both<TableSpec> {
         let rows = Both::new(|side| self.sizes().rows[side].min(limits::ROWS.into()) as u32);
-        let table = |side: crate::side::Side| {
+        let table = |side: crate::data::Side| {
             let source = Source::Generated(Generator::cycle(rows[side], rows.right.max(1)));
             TableSpec {
                 sorted: base.tables[side].sorted,
@@ -80,7 +80,7 @@ pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Tex
 
 /// About how much IO a run will take, for a progress bar.
 pub fn expected_io(scenario: &Scenario) -> u64 {
-    let sizes = Question::of(scenario).sizes();
+    let sizes = Assignment::of(scenario).sizes();
     if scenario.algorithm.on_cluster() {
         3 * sizes.both_tables()
     } else {

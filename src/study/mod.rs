@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod homework;
+pub mod lessons;
 mod questions;
 pub mod quiz;
 #[cfg(all(test, not(target_arch = "wasm32")))]

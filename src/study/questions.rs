@@ -1,15 +1,15 @@
 //! The decisions in a run that are worth predicting, each as a question whose answer is what the run did.
 
-use crate::cluster::Job;
-use crate::joins::hybrid::RESIDENT;
-use crate::joins::{bloom, merge};
+use crate::data::Side;
+use crate::engine::cluster::Job;
+use crate::engine::joins::hybrid::RESIDENT;
+use crate::engine::operators::{bloom, merge};
+use crate::engine::record::{Discard, Event, Location, PageId, Phase};
+use crate::engine::storage::Role;
 use crate::narration::arithmetic;
-use crate::run::{Moment, Run};
-use crate::side::Side;
-use crate::stage::{Thing, Veil};
-use crate::storage::{PageId, Role, Spot};
+use crate::replay::{Frame, Moment, Run};
+use crate::stage::{OpenQuestion, Thing};
 use crate::text::{Ask, Message, Name, Phrase};
-use crate::trace::{Discard, Event, Frame, Phase};
 
 const MOST_CHOICES: u32 = 5;
 /// The stage always has room for this many bits of a Bloom filter.
@@ -20,7 +20,7 @@ pub struct Question {
     /// The step that gives the answer.
     pub step: u32,
     pub prompt: Phrase,
-    pub veil: Veil,
+    pub asked: OpenQuestion,
     pub answer: usize,
     /// What a student who is wrong has missed, where the step's own sentence does not say it.
     pub rule: Option<Phrase>,
@@ -45,9 +45,9 @@ pub fn kind(event: Event) -> Option<usize> {
 
 /// What the student sees: the step before, with nothing lit. Where pointers are compared they have already moved.
 pub fn before(run: &Run, step: u32) -> Moment<'_> {
-    let (mut moment, tape) = (run.at(step - 1), &run.outcome.tape);
-    if !matches!(tape.event(step), Some(Event::Read { .. })) {
-        let moves = tape.between(step - 1, step).filter(|event| matches!(event, Event::Point { .. } | Event::Unmark));
+    let (mut moment, log) = (run.at(step - 1), &run.outcome.log);
+    if !matches!(log.event(step), Some(Event::Read { .. })) {
+        let moves = log.between(step - 1, step).filter(|event| matches!(event, Event::Point { .. } | Event::Unmark));
         moves.for_each(|event| moment.state.apply(&event, &run.outcome.piles));
     }
     moment.event = None;
@@ -57,11 +57,11 @@ pub fn before(run: &Run, step: u32) -> Moment<'_> {
 /// `spread` varies where the answer stands among many choices.
 pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
     let (before, after) = (before(run, step), run.at(step));
-    let asked = |prompt: Phrase, subjects: Vec<Spot>, choices: Vec<(Option<Thing>, Phrase)>, answer: usize| {
+    let asked = |prompt: Phrase, subjects: Vec<Location>, choices: Vec<(Option<Thing>, Phrase)>, answer: usize| {
         (choices.len() > 1).then_some(Question {
             step,
             prompt,
-            veil: Veil { subjects, choices },
+            asked: OpenQuestion { subjects, choices },
             answer,
             rule: rule(&after),
         })
@@ -70,7 +70,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
     let event = after.event?;
     match event {
         Event::Compare { .. } | Event::Mark { .. } | Event::Rewind { .. } => {
-            let (left, right) = (before.state.pointers.left?.spot?, before.state.pointers.right?.spot);
+            let (left, right) = (before.state.pointers.left?.location?, before.state.pointers.right?.location);
             let answer = match event {
                 Event::Mark { .. } => 2,
                 Event::Rewind { .. } => 3,
@@ -145,7 +145,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             if matches!(run.pile(from.pile).role, Role::Run { .. }) && after.state.phase != Some(Phase::BuildTree) =>
         {
             let heads = run_heads(&before, from)?;
-            let name = |&head: &Spot| {
+            let name = |&head: &Location| {
                 (
                     Some(Thing::Row(head)),
                     Phrase::notation("{0} ({1})", &[&after.key(head), &after.pile_name(head.pile)]),
@@ -206,14 +206,14 @@ fn destination(moment: &Moment, event: Event, slot: u32, taken: u32) -> Option<(
 }
 
 /// The first row left in each input frame, unless another ties with the one that is taken.
-fn run_heads(moment: &Moment, taken: Spot) -> Option<Vec<Spot>> {
+fn run_heads(moment: &Moment, taken: Location) -> Option<Vec<Location>> {
     let held = moment
         .state
         .frames
         .iter()
         .filter_map(|frame| if let Frame::Holds(page) = frame { Some(page.pile) } else { None });
-    let heads = held.map(|pile| pile.spot(moment.state.progress(pile).used));
-    let mut heads: Vec<Spot> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).collect();
+    let heads = held.map(|pile| pile.location(moment.state.progress(pile).used));
+    let mut heads: Vec<Location> = heads.filter(|head| head.at < moment.run.pile(head.pile).len()).collect();
     heads.sort_by_key(|head| head.pile);
     let ties = heads.iter().filter(|&&head| moment.run.row(head).key == moment.run.row(taken).key).count();
     (ties == 1 && heads.len() <= MOST_CHOICES as usize).then_some(heads)

@@ -3,10 +3,10 @@
 pub use super::questions::{Question, before};
 
 use super::questions::{self, KINDS};
-use crate::run::Run;
-use crate::scenario::{Distribution, Generator, Scenario, Source, TableSpec};
-use crate::side::Both;
-use crate::trace::Grain;
+use crate::data::{Both, Distribution, Generator};
+use crate::engine::record::Granularity;
+use crate::replay::Run;
+use crate::scenario::{Scenario, Source, TableSpec};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -31,10 +31,10 @@ pub struct Quiz {
 
 impl Quiz {
     pub fn new(run: &Run, seed: u32) -> Quiz {
-        let (tape, mut random) = (&run.outcome.tape, Pcg32::seed_from_u64(seed.into()));
+        let (log, mut random) = (&run.outcome.log, Pcg32::seed_from_u64(seed.into()));
         let mut kinds = vec![Vec::new(); KINDS];
-        for step in (2..run.last_step()).filter(|_| tape.grain == Grain::Row) {
-            if let Some(kind) = tape.event(step).and_then(questions::kind) {
+        for step in (2..run.last_step()).filter(|_| log.granularity == Granularity::Row) {
+            if let Some(kind) = log.event(step).and_then(questions::kind) {
                 kinds[kind].push(step);
             }
         }
@@ -61,7 +61,7 @@ impl Quiz {
 
     pub fn answer(&mut self, choice: usize) {
         match self.turn {
-            Turn::Asking(at) if choice < self.questions[at].veil.choices.len() => {
+            Turn::Asking(at) if choice < self.questions[at].asked.choices.len() => {
                 self.answers.push(choice);
                 self.turn = Turn::Telling(at);
             }

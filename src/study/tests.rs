@@ -1,12 +1,12 @@
 use super::compare::{Comparison, single_machine};
-use super::homework::{self, Question};
+use super::homework::{self, Assignment};
+use super::lessons;
 use super::quiz::{self, Quiz, Turn};
-use crate::joins::Sizes;
-use crate::lessons;
+use crate::data::{Both, Side};
+use crate::engine::joins::Sizes;
 use crate::properties::for_all_runs;
-use crate::run::Run;
+use crate::replay::Run;
 use crate::scenario::{Algorithm, Scenario, Setting};
-use crate::side::{Both, Side};
 use crate::text::Language;
 
 fn lesson(id: &str) -> Run {
@@ -21,7 +21,7 @@ fn compared(run: &Run, on_cluster: bool) -> Comparison {
 
 fn homework(algorithm: Algorithm, pages: [u32; 2], rows_per_page: [u32; 2], frames: u32) -> (Scenario, Sizes) {
     let both = |values: [u32; 2]| Both::new(|side| values[side as usize]);
-    let question = Question { pages: both(pages), rows_per_page: both(rows_per_page) };
+    let question = Assignment { pages: both(pages), rows_per_page: both(rows_per_page) };
     (question.scenario(&lesson("grace").scenario.under(algorithm).with_frames(frames)), question.sizes())
 }
 
@@ -74,11 +74,11 @@ fn homework_gives_the_textbooks_answers_and_the_figures_that_its_warnings_quote(
 
 #[test]
 fn homework_drops_a_lessons_settings_and_keeps_its_own() {
-    let question = Question { pages: Both::new(|_| 50), rows_per_page: Both::new(|_| 20) };
+    let question = Assignment { pages: Both::new(|_| 50), rows_per_page: Both::new(|_| 20) };
     let mut scenario = question.scenario(&lesson("rewind").scenario);
     assert!(!scenario.tables.left.sorted && !scenario.tables.right.sorted);
     scenario.tables.right.sorted = true;
-    assert!(Question { pages: Both::new(|_| 60), ..question }.scenario(&scenario).tables.right.sorted);
+    assert!(Assignment { pages: Both::new(|_| 60), ..question }.scenario(&scenario).tables.right.sorted);
     assert_eq!(question.scenario(&lesson("grace").scenario.with_frames(20)).count(Setting::Partitions), 19);
     assert_eq!(question.scenario(&lesson("index-lookup").scenario).count(Setting::Fanout), 20);
     assert_eq!(scenario.under(Algorithm::IndexNestedLoop).count(Setting::Fanout), 20);
@@ -112,7 +112,7 @@ fn questions_come_in_order_and_have_one_answer_among_distinct_choices() {
         assert!(questions.is_sorted_by(|one, next| one.step < next.step));
         for question in questions {
             let mut names: Vec<_> =
-                question.veil.choices.iter().map(|(_, name)| name.plain(Language::Korean)).collect();
+                question.asked.choices.iter().map(|(_, name)| name.plain(Language::Korean)).collect();
             assert!(
                 question.answer < names.len()
                     && names.len() <= 5
@@ -131,7 +131,7 @@ fn the_rewind_is_asked_about_and_a_miss_is_kept() {
     let rewind = quiz.questions.iter().position(|question| question.step == run.timeline.rewinds[0]).unwrap();
     let question = &quiz.questions[rewind];
     assert_eq!(question.prompt.plain(Language::English), "r is on 2 and s is on 4. What happens next?");
-    assert_eq!(question.veil.choices[question.answer].1.plain(Language::English), "s rewinds");
+    assert_eq!(question.asked.choices[question.answer].1.plain(Language::English), "s rewinds");
 
     quiz.guess_total(6);
     while let Turn::Asking(at) = quiz.turn {

@@ -2,14 +2,14 @@
 
 use super::import::ImportAction;
 use super::worker::Reply;
-use crate::address::View;
-use crate::lessons::Lesson;
+use crate::app::address::View;
+use crate::data::Side;
+use crate::replay::StepSize;
 use crate::scenario::{Algorithm, Edit, Setting};
-use crate::side::Side;
 use crate::study::compare::Variant;
-use crate::study::homework::Question;
+use crate::study::homework::Assignment;
+use crate::study::lessons::Lesson;
 use crate::text::Phrase;
-use crate::trace::Stride;
 
 #[derive(Clone)]
 pub enum Action {
@@ -33,10 +33,10 @@ pub enum Action {
 
     Step {
         forward: bool,
-        stride: Option<Stride>,
+        step_size: Option<StepSize>,
     },
     Seek(u32),
-    Stride(Stride),
+    StepSize(StepSize),
     TogglePlay,
     Speed(usize),
     Tick,
@@ -58,7 +58,7 @@ pub enum Action {
     },
     CompareReply(Reply),
     OpenVariant(Variant),
-    Homework(Question),
+    Homework(Assignment),
     /// In hundredths.
     IndexCost(Option<u32>),
     GuessTotal(u64),

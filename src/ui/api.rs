@@ -3,12 +3,12 @@
 use super::action::Action;
 use super::worker::{self, Job, Reply, Task, Worker};
 use super::{MODEL, dispatch};
-use crate::address::View;
-use crate::machine::{self, Outcome};
+use crate::app::address::View;
+use crate::engine::tables::Tables;
+use crate::engine::{self, Outcome};
+use crate::export::report::{self, Json};
 use crate::narration::{self, names};
-use crate::report::{self, Json};
 use crate::scenario::{NoFiles, Refusal, Scenario};
-use crate::tables::Tables;
 use crate::text::{Language, Message, Name, Problem};
 use js_sys::{Array, Function, JSON, Object, Promise, Reflect};
 use serde::Serialize;
@@ -91,7 +91,7 @@ fn run(value: JsValue) -> Answer {
     let tables = Tables::new(&scenario)?;
     let job = (!worker::is_quick(&scenario)).then(|| Job::new(&scenario, Task::Run { max_steps: 0 }));
     let Some(job) = job else {
-        return Ok(reported(&scenario, &tables, &machine::execute(&scenario, &tables, 0, &|_| ())?));
+        return Ok(reported(&scenario, &tables, &engine::execute(&scenario, &tables, 0, &|_| ())?));
     };
     let ((promise, settle), running) = (promise(), Rc::new(RefCell::new(None)));
     let finished = running.clone();
@@ -110,7 +110,7 @@ fn reported(scenario: &Scenario, tables: &Tables, outcome: &Outcome) -> JsValue 
 }
 
 fn examples(_: JsValue) -> Answer {
-    let example = |lesson: &crate::lessons::Lesson| {
+    let example = |lesson: &crate::study::lessons::Lesson| {
         let example = plain(&Json::Object(vec![
             ("id", Json::Text(lesson.id.into())),
             ("title", Json::Text(lesson.title().plain(language()))),
@@ -118,7 +118,7 @@ fn examples(_: JsValue) -> Answer {
         set(&example, "scenario", &JSON::parse(&lesson.scenario().to_json()).unwrap_or_default());
         example
     };
-    Ok(crate::lessons::all().map(example).collect::<Array>().into())
+    Ok(crate::study::lessons::all().map(example).collect::<Array>().into())
 }
 
 /// A quick scenario that is refused leaves the page as it was.
@@ -126,9 +126,9 @@ fn load(value: JsValue) -> Answer {
     let scenario = scenario(&value)?;
     let is_quick = worker::is_quick(&scenario);
     if is_quick {
-        machine::execute(&scenario, &Tables::new(&scenario)?, 0, &|_| ())?;
+        engine::execute(&scenario, &Tables::new(&scenario)?, 0, &|_| ())?;
     }
-    let lesson = crate::lessons::all().find(|lesson| lesson.scenario() == scenario);
+    let lesson = crate::study::lessons::all().find(|lesson| lesson.scenario() == scenario);
     let (promise, settle) = promise();
     MODEL.with_borrow_mut(|model| {
         model.open(scenario, lesson);

@@ -4,9 +4,9 @@ use super::action::Action;
 use super::dispatch;
 use super::model::Model;
 use super::worker::{self, Job, Reply, Task, Worker};
-use crate::joins::Sizes;
+use crate::engine::joins::Sizes;
+use crate::engine::tables::Tables;
 use crate::study::compare::Comparison;
-use crate::tables::Tables;
 
 impl Model {
     pub fn compare(&mut self) {

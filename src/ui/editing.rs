@@ -2,11 +2,11 @@
 
 use super::action::Change;
 use super::model::Model;
-use super::session::Landing;
-use crate::lessons::Lesson;
-use crate::scenario::{Algorithm, Distribution, Edit, Generator, Scenario, Setting};
-use crate::side::Side;
-use crate::study::homework::Question;
+use super::session::Position;
+use crate::data::{Distribution, Generator, Side};
+use crate::scenario::{Algorithm, Edit, Scenario, Setting};
+use crate::study::homework::Assignment;
+use crate::study::lessons::Lesson;
 use crate::text::Phrase;
 
 const UNDO_STEPS: usize = 100;
@@ -28,34 +28,34 @@ impl Model {
         self.navigation.add_entry();
         self.remember(false);
         (self.dialog, self.playing, self.too_large, self.seed) = (None, None, None, 0);
-        self.start(scenario, lesson, Landing::Step(0));
+        self.start(scenario, lesson, Position::Step(0));
     }
 
-    pub fn start(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, landing: Landing) {
+    pub fn start(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, position: Position) {
         self.library.recognise(&scenario);
         (self.draft, self.is_unsaved) = (None, false);
-        self.run(scenario, lesson, landing);
+        self.run(scenario, lesson, position);
     }
 
-    fn run(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, landing: Landing) {
+    fn run(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, position: Position) {
         (self.quiz, self.comparison, self.counting, self.message, self.peek) = (None, None, None, None, None);
         self.awaits_second_table = false;
         self.navigation.forget_link();
-        self.session.start(scenario, lesson, landing);
+        self.session.start(scenario, lesson, position);
     }
 
     /// Runs a changed scenario from the same place. Changed data makes the tables the user's own.
     pub fn replace(&mut self, scenario: Scenario, changes_data: bool) {
         let (before, lesson) = (self.session.run().map(|run| run.outcome.io.total()), self.lesson());
         let same_algorithm = scenario.algorithm == self.session.scenario.algorithm;
-        let landing = if same_algorithm && !changes_data { self.session.place() } else { Landing::Step(0) };
+        let position = if same_algorithm && !changes_data { self.session.place() } else { Position::Step(0) };
         if changes_data && lesson.is_some() {
             self.write_address();
             self.navigation.add_entry();
         }
         let total_before = before.or(self.session.total_before).filter(|_| !changes_data);
         self.remember(self.library.is_own());
-        self.run(scenario, lesson.filter(|_| !changes_data), landing);
+        self.run(scenario, lesson.filter(|_| !changes_data), position);
         self.session.total_before = total_before;
         if changes_data || self.library.is_own() {
             self.save_tables();
@@ -81,10 +81,10 @@ impl Model {
         }
     }
 
-    pub fn set_homework(&mut self, question: Question) {
+    pub fn set_homework(&mut self, question: Assignment) {
         if question.can_run() {
             self.remember(false);
-            self.start(question.scenario(&self.session.scenario), None, Landing::Step(0));
+            self.start(question.scenario(&self.session.scenario), None, Position::Step(0));
         }
         self.too_large = Some(question).filter(|question| !question.can_run());
     }
@@ -101,10 +101,10 @@ impl Model {
         let Some(Earlier { scenario, lesson, was_edited }) = self.undo.pop() else { return };
         self.draft = None;
         if was_edited {
-            self.run(scenario, lesson, Landing::Step(0));
+            self.run(scenario, lesson, Position::Step(0));
             self.save_tables();
         } else {
-            self.start(scenario, lesson, Landing::Step(0));
+            self.start(scenario, lesson, Position::Step(0));
         }
     }
 }

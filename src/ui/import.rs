@@ -3,9 +3,9 @@
 use super::action::{Action, Dialog};
 use super::dispatch;
 use super::model::Model;
-use crate::scenario::import::{self, Separator, Sheet};
-use crate::scenario::{Cell, Edit, NoFiles, Scenario, Source, TableSpec, limits};
-use crate::side::Side;
+use crate::data::import::{self, Separator, Sheet};
+use crate::data::{Cell, Side};
+use crate::scenario::{Edit, NoFiles, Scenario, Source, TableSpec, limits};
 use crate::text::{Data, Message, Phrase, Problem};
 use gloo::events::EventListener;
 use std::rc::Rc;

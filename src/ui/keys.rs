@@ -1,10 +1,11 @@
 //! The keyboard, which works wherever the focus is, unless that is somewhere that needs the key itself.
 
+use super::MODEL;
 use super::action::{Action, Dialog};
-use super::{MODEL, model::Model};
-
+use super::model::Model;
+use crate::replay::StepSize;
 use crate::text::Ui;
-use crate::trace::Stride;
+
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent};
 
@@ -46,16 +47,16 @@ pub fn pressed(event: &Event) -> Option<Action> {
 
 /// Letters go by their place on the keyboard, so that they work while Hangul is being typed.
 fn action(model: &Model, key: &str, code: &str, shift: bool) -> Option<Action> {
-    let stride = shift.then_some(Stride::Phase);
+    let step_size = shift.then_some(StepSize::Phase);
 
     Some(match key {
         "?" => Action::Dialog(Some(Dialog::Keys)),
         "Escape" if model.is_presenting => Action::Present(false),
         "Escape" if model.shows_data => Action::ToggleData,
         _ if !model.view.has_stage() => return None,
-        "ArrowRight" | "PageDown" => Action::Step { forward: true, stride },
-        "ArrowLeft" | "PageUp" => Action::Step { forward: false, stride },
-        " " if model.quiz.is_some() => Action::Step { forward: true, stride },
+        "ArrowRight" | "PageDown" => Action::Step { forward: true, step_size },
+        "ArrowLeft" | "PageUp" => Action::Step { forward: false, step_size },
+        " " if model.quiz.is_some() => Action::Step { forward: true, step_size },
         " " => Action::TogglePlay,
         "Home" => Action::Seek(0),
         "End" => Action::Seek(u32::MAX),

@@ -4,8 +4,8 @@
 //! it never writes over earlier ones.
 
 use super::browser;
+use crate::data::Side;
 use crate::scenario::{NoFiles, Scenario};
-use crate::side::Side;
 
 const KEY: &str = "joinscope.tables";
 const MOST_SAVED: usize = 20;

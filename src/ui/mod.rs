@@ -13,6 +13,8 @@ mod model;
 mod navigation;
 mod session;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod views;
 mod worker;
 

@@ -8,14 +8,14 @@ use super::navigation::Navigation;
 use super::session::Session;
 use super::worker::Worker;
 use super::{browser, dispatch, svg};
-use crate::address::View;
-use crate::lessons::{self, Lesson};
-use crate::side::{Both, Side};
+use crate::app::address::View;
+use crate::data::{Both, Side};
+use crate::replay::StepSize;
 use crate::study::compare::Comparison;
-use crate::study::homework::Question;
+use crate::study::homework::Assignment;
+use crate::study::lessons::{self, Lesson};
 use crate::study::quiz::{self, Quiz};
 use crate::text::{Language, Phrase};
-use crate::trace::Stride;
 use gloo::timers::callback::Interval;
 
 /// Each speed's name, and its milliseconds a step.
@@ -52,7 +52,7 @@ pub struct Model {
     pub awaits_second_table: bool,
 
     /// The user's choice, if there is one.
-    pub stride: Option<Stride>,
+    pub step_size: Option<StepSize>,
     pub speed: usize,
     pub playing: Option<Interval>,
 
@@ -62,7 +62,7 @@ pub struct Model {
     pub compares_cluster: bool,
     pub counting: Option<Worker>,
     /// A homework question that is too large to run.
-    pub too_large: Option<Question>,
+    pub too_large: Option<Assignment>,
     pub index_cost: Option<u32>,
 }
 
@@ -90,7 +90,7 @@ impl Model {
             imports: Vec::new(),
             next_import: Side::Left,
             awaits_second_table: false,
-            stride: None,
+            step_size: None,
             speed: 1,
             playing: None,
             seed: 0,
@@ -136,13 +136,13 @@ impl Model {
             Action::Draft(None) => (self.draft, self.message) = (None, None),
             Action::Draft(draft) => self.draft = draft,
 
-            Action::Step { forward, stride } => self.step(forward, stride.unwrap_or(self.stride())),
+            Action::Step { forward, step_size } => self.step(forward, step_size.unwrap_or(self.step_size())),
             Action::Seek(step) if self.quiz.is_none() => {
                 self.playing = None;
                 self.session.seek(step);
             }
             Action::Seek(_) => {}
-            Action::Stride(stride) => self.stride = Some(stride),
+            Action::StepSize(step_size) => self.step_size = Some(step_size),
             Action::TogglePlay if self.playing.is_none() => self.play(),
             Action::TogglePlay => self.playing = None,
             Action::Speed(speed) => {
@@ -151,7 +151,7 @@ impl Model {
             }
             Action::Tick => {
                 let playing = self.playing.take();
-                self.step(true, self.stride());
+                self.step(true, self.step_size());
                 self.playing =
                     playing.filter(|_| self.session.run().is_none_or(|run| self.session.step < run.last_step()));
             }
@@ -209,9 +209,9 @@ impl Model {
         self.keep_address();
     }
 
-    pub fn stride(&self) -> Stride {
+    pub fn step_size(&self) -> StepSize {
         let is_long = self.session.run().is_some_and(|run| run.last_step() > LONG_RUN);
-        self.stride.unwrap_or(if is_long { Stride::Io } else { Stride::Row })
+        self.step_size.unwrap_or(if is_long { StepSize::Io } else { StepSize::Row })
     }
 
     pub fn lesson(&self) -> Option<&'static Lesson> {
@@ -225,12 +225,12 @@ impl Model {
         self.compares_cluster = self.session.scenario.algorithm.on_cluster();
     }
 
-    fn step(&mut self, forward: bool, stride: Stride) {
+    fn step(&mut self, forward: bool, step_size: StepSize) {
         (self.playing, self.peek) = (None, None);
         match (&mut self.quiz, self.session.run()) {
             (Some(quiz), _) if forward => quiz.go_on(),
             (None, Some(run)) if self.view == View::Watch => {
-                self.session.step = run.stop(self.session.step, stride, forward)
+                self.session.step = run.stop(self.session.step, step_size, forward)
             }
             _ => {}
         }
@@ -249,7 +249,7 @@ impl Model {
         let (name, kind, text) = match (download, self.session.run()) {
             (Download::Scenario, _) => ("scenario.json", "application/json", Some(self.session.scenario.to_json())),
             (Download::Stage, _) => ("stage.svg", "image/svg+xml", svg::standalone()),
-            (Download::Result, run) => ("result.csv", "text/csv", run.map(crate::download::csv)),
+            (Download::Result, run) => ("result.csv", "text/csv", run.map(crate::export::csv::result)),
         };
         if let Some(text) = text {
             browser::download(&format!("joinscope-{name}"), kind, &text);

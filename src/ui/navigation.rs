@@ -2,11 +2,11 @@
 
 use super::action::Action;
 use super::model::Model;
-use super::session::{Course, Landing};
+use super::session::{Course, Position};
 use super::{browser, dispatch};
-use crate::address::{Address, Subject, View};
-use crate::lessons;
+use crate::app::address::{Address, Subject, View};
 use crate::scenario::{Refusal, Scenario, limits, link};
+use crate::study::lessons;
 use crate::text::{Message, Problem, Ui};
 use gloo::timers::callback::Timeout;
 use std::cell::OnceCell;
@@ -84,9 +84,9 @@ impl Model {
         self.index_cost = address.index_cost;
         self.undo.clear();
         match self.subject(&address) {
-            Ok((scenario, lesson)) => self.start(scenario, lesson, Landing::Step(address.step)),
+            Ok((scenario, lesson)) => self.start(scenario, lesson, Position::Step(address.step)),
             Err(refusal) => {
-                self.start(lessons::opening().scenario(), Some(lessons::opening()), Landing::Step(0));
+                self.start(lessons::opening().scenario(), Some(lessons::opening()), Position::Step(0));
                 self.message = Some(refusal.message);
             }
         }

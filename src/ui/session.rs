@@ -2,13 +2,12 @@
 
 use super::action::Action;
 use super::worker::{self, Job, Reply, Task, Worker};
-use crate::lessons::Lesson;
-use crate::run::Run;
+use crate::engine::record::{Io, Phase};
+use crate::engine::tables::Tables;
+use crate::replay::Run;
 use crate::scenario::{Refusal, Scenario, limits};
-use crate::storage::Io;
-use crate::tables::Tables;
+use crate::study::lessons::Lesson;
 use crate::text::{Message, Phrase, Problem, Ui};
-use crate::trace::Phase;
 
 pub enum Status {
     Ready(Box<Run>),
@@ -23,7 +22,7 @@ pub enum Status {
 
 /// Where to stand in a run once it is there.
 #[derive(Clone, Copy)]
-pub enum Landing {
+pub enum Position {
     Step(u32),
     /// So many steps into a phase, or into the one in its place.
     Phase {
@@ -55,7 +54,7 @@ pub struct Session {
     pub total_before: Option<u64>,
     /// Hears how the run that is under way ends.
     pub on_end: Option<OnEnd>,
-    landing: Landing,
+    position: Position,
 }
 
 impl Session {
@@ -69,7 +68,7 @@ impl Session {
             marks: Default::default(),
             total_before: None,
             on_end: None,
-            landing: Landing::Step(0),
+            position: Position::Step(0),
         }
     }
 
@@ -86,7 +85,7 @@ impl Session {
         }
     }
 
-    pub fn start(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, landing: Landing) {
+    pub fn start(&mut self, scenario: Scenario, lesson: Option<&'static Lesson>, position: Position) {
         self.cancel();
         let course = |lesson: &Lesson| match () {
             _ if scenario == lesson.scenario() => Course::AsTaught,
@@ -94,7 +93,7 @@ impl Session {
             _ => Course::Changed,
         };
         self.lesson = lesson.map(|lesson| (lesson, course(lesson)));
-        (self.scenario, self.landing, self.total_before) = (scenario, landing, None);
+        (self.scenario, self.position, self.total_before) = (scenario, position, None);
         self.bookmarks.clear();
         self.run_again();
     }
@@ -138,7 +137,7 @@ impl Session {
             Ok(run) => run,
             Err(refusal) => return self.status = Status::Refused(refusal),
         };
-        self.step = land(&run, self.landing).min(run.last_step());
+        self.step = land(&run, self.position).min(run.last_step());
         if let Some((lesson, Course::AsTaught)) = self.lesson {
             self.bookmarks = lesson.bookmarks(&run);
         }
@@ -149,35 +148,35 @@ impl Session {
     pub fn seek(&mut self, step: u32) {
         match self.run() {
             Some(run) => self.step = step.min(run.last_step()),
-            None => self.landing = Landing::Step(step),
+            None => self.position = Position::Step(step),
         }
     }
 
     /// The step that is shown, or that will be.
     pub fn wanted_step(&self) -> u32 {
-        match (&self.status, self.landing) {
+        match (&self.status, self.position) {
             (Status::Ready(_), _) => self.step,
-            (_, Landing::Step(step)) => step,
+            (_, Position::Step(step)) => step,
             _ => 0,
         }
     }
 
     /// The same place in a changed run.
-    pub fn place(&self) -> Landing {
-        let Some(run) = self.run() else { return self.landing };
+    pub fn place(&self) -> Position {
+        let Some(run) = self.run() else { return self.position };
         let phases = &run.timeline.phases;
         match phases.partition_point(|&(start, _)| start <= self.step).checked_sub(1) {
-            _ if self.step == run.last_step() => Landing::Step(u32::MAX),
-            Some(index) => Landing::Phase { phase: phases[index].1, index, offset: self.step - phases[index].0 },
-            None => Landing::Step(0),
+            _ if self.step == run.last_step() => Position::Step(u32::MAX),
+            Some(index) => Position::Phase { phase: phases[index].1, index, offset: self.step - phases[index].0 },
+            None => Position::Step(0),
         }
     }
 }
 
-fn land(run: &Run, landing: Landing) -> u32 {
-    let (phase, index, offset) = match landing {
-        Landing::Step(step) => return step,
-        Landing::Phase { phase, index, offset } => (phase, index, offset),
+fn land(run: &Run, position: Position) -> u32 {
+    let (phase, index, offset) = match position {
+        Position::Step(step) => return step,
+        Position::Phase { phase, index, offset } => (phase, index, offset),
     };
     let phases = &run.timeline.phases;
     let Some(same) = phases.iter().position(|&(_, other)| other == phase) else {

@@ -1,11 +1,11 @@
 //! Large runs, away from the page. `static/worker.js` starts this same program and calls `work`, so the two sides can
 //! never be of different releases.
 
-use crate::machine::{self, Outcome};
+use crate::engine::record::Io;
+use crate::engine::tables::Tables;
+use crate::engine::{self, Outcome};
 use crate::scenario::{NoFiles, Refusal, Scenario};
-use crate::storage::Io;
 use crate::study::compare::{Counted, Variant};
-use crate::tables::Tables;
 use crate::text::Problem;
 use gloo::events::EventListener;
 use gloo::utils::{document, window};
@@ -51,17 +51,17 @@ pub enum Reply {
 }
 
 impl Reply {
-    fn tape(&mut self) -> Option<&mut Vec<u8>> {
-        if let Reply::Ran { outcome: Ok(outcome), .. } = self { Some(&mut outcome.tape.packed) } else { None }
+    fn log(&mut self) -> Option<&mut Vec<u8>> {
+        if let Reply::Ran { outcome: Ok(outcome), .. } = self { Some(&mut outcome.log.packed) } else { None }
     }
 
-    /// The reply, and after it the tape.
+    /// The reply, and after it the log.
     fn pack(mut self) -> Uint8Array {
-        let (head, tape) =
-            (postcard::to_allocvec(&self).unwrap_or_default(), self.tape().map(std::mem::take).unwrap_or_default());
-        let bytes = Uint8Array::new_with_length((head.len() + tape.len()) as u32);
+        let (head, log) =
+            (postcard::to_allocvec(&self).unwrap_or_default(), self.log().map(std::mem::take).unwrap_or_default());
+        let bytes = Uint8Array::new_with_length((head.len() + log.len()) as u32);
         bytes.subarray(0, head.len() as u32).copy_from(&head);
-        bytes.subarray(head.len() as u32, bytes.length()).copy_from(&tape);
+        bytes.subarray(head.len() as u32, bytes.length()).copy_from(&log);
         bytes
     }
 
@@ -69,8 +69,8 @@ impl Reply {
         let mut bytes = bytes.to_vec();
         let (mut reply, rest): (Reply, _) = postcard::take_from_bytes(&bytes).ok()?;
         bytes.drain(..bytes.len() - rest.len());
-        if let Some(tape) = reply.tape() {
-            *tape = bytes;
+        if let Some(log) = reply.log() {
+            *log = bytes;
         }
         Some(reply)
     }
@@ -154,7 +154,7 @@ pub fn work(job: &[u8]) {
         Task::Run { max_steps } => {
             let started = now();
             let outcome =
-                Tables::new(&scenario).and_then(|tables| machine::execute(&scenario, &tables, max_steps, &on_progress));
+                Tables::new(&scenario).and_then(|tables| engine::execute(&scenario, &tables, max_steps, &on_progress));
             send(Reply::Ran { outcome: outcome.map(Box::new), microseconds: ((now() - started) * 1e3) as u64 });
         }
         Task::Count(variants) => {

@@ -1,14 +1,13 @@
 //! A hash table as buckets with their chains, and a Bloom filter as its bits.
 
-use crate::joins::bloom;
-use crate::run::BLOOM_BITS_SHOWN;
+use crate::engine::operators::bloom;
+use crate::engine::record::{Counter, Discard, Event, PileId};
+use crate::replay::BLOOM_BITS_SHOWN;
 use crate::scenario::Setting;
 use crate::stage::canvas::{HEADING, LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
-use crate::storage::PileId;
 use crate::text::{Label, one_decimal};
-use crate::trace::{Counter, Discard, Event};
 
 /// A larger table is not hashed again at every step just to be drawn.
 const MOST_ROWS: u32 = 2_000;
@@ -30,13 +29,13 @@ impl Painter<'_> {
         let now_bucket = self
             .now_rows
             .first()
-            .filter(|&&spot| self.run.row(spot).key > 0)
-            .and_then(|&spot| self.moment.bucket_of(spot));
-        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.spot(at))).collect();
+            .filter(|&&location| self.run.row(location).key > 0)
+            .and_then(|&location| self.moment.bucket_of(location));
+        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.location(at))).collect();
         let chain =
             |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).collect::<Vec<_>>();
 
-        let focus = now_bucket.filter(|_| self.veil.is_none()).or(homes[..rows as usize].last().copied().flatten());
+        let focus = now_bucket.filter(|_| self.asked.is_none()).or(homes[..rows as usize].last().copied().flatten());
         rect.h = rect.h.min(buckets.min(100) as i32 * 56);
         let bands = self.bands(rect.inset(5, 0), &vec![1; buckets as usize], 32, focus.unwrap_or(0) as usize);
         let longest = bands.iter().map(|&(bucket, _)| chain(bucket as u32, homes.len() as u32).len()).max();
@@ -53,7 +52,7 @@ impl Painter<'_> {
         let pitch = (rect.w / longest.max(1)).clamp(self.widths.key + 4, 150);
         let mut shown = 0..rows.len() as u32;
         if rows.len() as i32 * pitch > rect.w {
-            let focus = rows.iter().position(|&at| self.now_rows.contains(&pile.spot(at))).unwrap_or(0);
+            let focus = rows.iter().position(|&at| self.now_rows.contains(&pile.location(at))).unwrap_or(0);
             let note = rect.cut_right(34);
             shown = window(shown, rect.w / pitch, focus as u32);
             self.canvas.text(note, &format!("+{}", rows.len() - shown.len()), NOTE.end());
@@ -61,7 +60,7 @@ impl Painter<'_> {
         for at in shown {
             let place = rect.cut_left(pitch);
             let chip = Rect::new(place.x, place.mid_y() - place.h.min(36) / 2, place.w - 4, place.h.min(36));
-            self.row(chip, pile.spot(rows[at as usize]), Place::Memory, false);
+            self.row(chip, pile.location(rows[at as usize]), Place::Memory, false);
         }
     }
 
@@ -86,7 +85,7 @@ impl Painter<'_> {
             Some(Event::BloomAdd { .. } | Event::BloomPass { .. } | Event::Discard { why: Discard::BloomFilter, .. })
         );
         let tested: Vec<u32> = (self.now_rows.iter().filter(|_| is_tested))
-            .flat_map(|&spot| bloom::bits_of(scenario, &self.run.tables, self.run.row(spot).key))
+            .flat_map(|&location| bloom::bits_of(scenario, &self.run.tables, self.run.row(location).key))
             .collect();
         let cells = area.cut_top(div_up(shown, across) * BIT);
         for bit in 0..shown {

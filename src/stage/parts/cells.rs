@@ -1,9 +1,9 @@
 //! Pages and frames as small squares, for when there are too many to show their rows.
 
+use crate::engine::record::PileId;
 use crate::stage::canvas::{Canvas, Class, Form};
 use crate::stage::geometry::{Rect, div_up};
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::PileId;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,14 +73,14 @@ impl Painter<'_> {
     pub fn page_cells(&mut self, rect: Rect, id: PileId, cells: Cells) {
         let (pile, written) = (self.run.pile(id), self.moment.state.progress(id).pages_on_disk);
         let used = if self.used(id) >= pile.len() { pile.pages() } else { pile.page_of(self.used(id)) }.min(written);
-        let planned = if self.veil.is_some() { written } else { pile.pages() };
+        let planned = if self.asked.is_some() { written } else { pile.pages() };
         let held = ranges(&mut self.in_memory.range(id.page(0)..id.page(written)).map(|page| page.number));
         for (range, state) in [(written..planned, "ghost"), (used..written, ""), (0..used, "used")] {
             cells.draw(&mut self.canvas, rect, &[range], ["cells", tint(pile.side), state]);
         }
         cells.draw(&mut self.canvas, rect, &held, ["cells", tint(pile.side), "held"]);
 
-        let row_pages = self.now_rows.iter().map(|&spot| self.page_of(spot));
+        let row_pages = self.now_rows.iter().map(|&location| self.page_of(location));
         let pages: Vec<_> = self.now_page.into_iter().chain(row_pages).filter(|page| page.pile == id).collect();
         if let Some(&page) = pages.first().filter(|page| page.number < written) {
             let cell = cells.cell(rect, page.number).inset(-2, -2);

@@ -1,13 +1,14 @@
 //! A row as a chip: its key, and as much of the rest as fits.
 
+use crate::data::{Both, Side};
+use crate::engine::record::Location;
+use crate::engine::storage::Role;
+use crate::engine::tables::{Table, Tables};
 use crate::narration::names;
 use crate::scenario::{Algorithm, Family, Source};
-use crate::side::{Both, Side};
 use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{Role, Spot};
-use crate::tables::{Table, Tables};
 
 const PADDING: i32 = 7;
 /// The most cells of a row that a chip names on hover.
@@ -90,8 +91,8 @@ impl Painter<'_> {
         Chip { key, labels: vec![both(0), both(1)], tint: tint(None) }
     }
 
-    fn chip_of(&self, spot: Spot, width: i32) -> Chip {
-        let (row, role, tables) = (self.run.row(spot), self.run.pile(spot.pile).role, &self.run.tables);
+    fn chip_of(&self, location: Location, width: i32) -> Chip {
+        let (row, role, tables) = (self.run.row(location), self.run.pile(location.pile).role, &self.run.tables);
         let Some(side) = row.id.side() else { return self.joined(self.run.outcome.results[row.id.index() as usize]) };
         let mut key = tables.key_cell(row.key).shown();
         let mut labels: Vec<_> =
@@ -116,21 +117,23 @@ impl Painter<'_> {
     }
 
     /// A row keeps its highlight wherever it is drawn, except in the index, whose entries repeat rows.
-    fn is_now(&self, spot: Spot) -> bool {
-        let in_tree = |spot: Spot| matches!(self.run.pile(spot.pile).role, Role::IndexLevel { height: 1.. });
-        let same_row = |now: Spot| self.run.row(now).id == self.run.row(spot).id && !in_tree(now) && !in_tree(spot);
-        self.now_rows.iter().any(|&now| now == spot || same_row(now))
+    fn is_now(&self, location: Location) -> bool {
+        let in_tree =
+            |location: Location| matches!(self.run.pile(location.pile).role, Role::IndexLevel { height: 1.. });
+        let same_row =
+            |now: Location| self.run.row(now).id == self.run.row(location).id && !in_tree(now) && !in_tree(location);
+        self.now_rows.iter().any(|&now| now == location || same_row(now))
     }
 
-    pub fn row(&mut self, rect: Rect, spot: Spot, place: Place, set_back: bool) {
+    pub fn row(&mut self, rect: Rect, location: Location, place: Place, set_back: bool) {
         let state = match () {
-            _ if self.is_now(spot) => self.now,
+            _ if self.is_now(location) => self.now,
             _ if set_back => "used",
             _ => "",
         };
         let first_shape = self.canvas.shapes.len();
-        self.chip(rect, &self.chip_of(spot, rect.w), state);
-        self.anchor(Thing::Row(spot), place, rect, first_shape);
+        self.chip(rect, &self.chip_of(location, rect.w), state);
+        self.anchor(Thing::Row(location), place, rect, first_shape);
     }
 
     fn chip(&mut self, rect: Rect, chip: &Chip, state: &'static str) {

@@ -1,15 +1,14 @@
 //! Memory: all B frames as a strip of cells, and the frames at work with their rows.
 
 use super::cells::{Cells, ranges};
-
 use super::pages::{PAGE_EDGE, Rows, places};
-use crate::side::Side;
+use crate::data::Side;
+use crate::engine::record::{Counter, Event, PageId, PileId};
+use crate::replay::Frame;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{PageId, PileId};
 use crate::text::{Label, Message, Phrase};
-use crate::trace::{Counter, Event, Frame};
 
 pub const CALLOUT_HEIGHT: i32 = 36;
 const SLOT_GAP: i32 = 5;
@@ -75,7 +74,7 @@ impl Painter<'_> {
     }
 
     fn is_busy(&self, frame: Frame) -> bool {
-        let has_row = |page| self.now_rows.iter().chain(&self.cursors).any(|&spot| self.page_of(spot) == page);
+        let has_row = |page| self.now_rows.iter().chain(&self.cursors).any(|&location| self.page_of(location) == page);
         frame.page().is_some_and(|page| self.now_page == Some(page) || has_row(page))
     }
 

@@ -1,9 +1,9 @@
 //! Rows that a task holds outside the frames, as a plain list of chips.
 
+use crate::engine::record::PileId;
 use crate::stage::canvas::NOTE;
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
-use crate::storage::PileId;
 use std::ops::Range;
 
 const COLUMN_GAP: i32 = 8;
@@ -36,7 +36,7 @@ impl Painter<'_> {
         for (at, index) in (shown.start..shown.end.min(there)).zip(0..) {
             let column = rect.column(index / lines, columns, COLUMN_GAP);
             let chip = Rect::new(column.x, rect.y + index % lines * pitch, column.w, pitch - 3);
-            self.row(chip, id.spot(at), Place::Memory, at < used);
+            self.row(chip, id.location(at), Place::Memory, at < used);
         }
     }
 
@@ -47,7 +47,7 @@ impl Painter<'_> {
     /// The rows of a pile that have chips, with those chips.
     pub fn chips_of(&self, pile: PileId) -> Vec<(u32, Rect)> {
         let chip = |anchor: &crate::stage::painter::Anchor| match anchor.thing {
-            Thing::Row(spot) if spot.pile == pile => Some((spot.at, anchor.rect)),
+            Thing::Row(location) if location.pile == pile => Some((location.at, anchor.rect)),
             _ => None,
         };
         self.anchors.iter().filter_map(chip).collect()

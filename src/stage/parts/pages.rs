@@ -1,10 +1,11 @@
 //! A pile as pages on a disk, at the closest zoom that fits.
 
 use super::cells::Cells;
+use crate::engine::record::{PageId, PileId};
+use crate::engine::storage::{Pile, Role};
 use crate::stage::canvas::NOTE;
 use crate::stage::geometry::{Rect, div_up};
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{PageId, Pile, PileId, Role};
 use std::ops::Range;
 
 const PAGE_GAP: i32 = 6;
@@ -146,7 +147,7 @@ impl Painter<'_> {
         let is_written = page.number < progress.pages_on_disk;
         // A mapper's sorted rows wait in its buffer, which is drawn where they will be written.
         let has_rows = is_written || matches!(pile.role, Role::Segment { .. }) && progress.rows > 0;
-        if !has_rows && self.veil.is_some() {
+        if !has_rows && self.asked.is_some() {
             return rect;
         }
         let state = match () {
@@ -170,7 +171,7 @@ impl Painter<'_> {
         for (at, index) in shown.zip(0..) {
             let (x, y) = if rows.lying { (index * (rows.chip_width + 3), 0) } else { (0, index * rows.pitch) };
             let chip = Rect::new(rect.x + 4 + x, rect.y + 4 + y, rows.chip_width, rows.pitch - 3);
-            self.row(chip, page.pile.spot(at), place, at < used || state == "kept");
+            self.row(chip, page.pile.location(at), place, at < used || state == "kept");
         }
         self.anchor(Thing::Page(page), place, rect, first_shape);
     }

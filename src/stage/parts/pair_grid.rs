@@ -1,12 +1,11 @@
 //! R × S as a grid: which pairs of rows were ever compared, and in what order.
 
-use crate::side::{Both, Side};
+use crate::data::{Both, Side};
+use crate::engine::record::{Granularity, Phase, PileId};
 use crate::stage::canvas::{HEADING, LINE, NOTE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, tint};
-use crate::storage::PileId;
 use crate::text::Label;
-use crate::trace::{Grain, Phase};
 
 /// The order of more comparisons than this is only a tangle.
 const LONGEST_TRAIL: u32 = 150;
@@ -16,7 +15,7 @@ impl Painter<'_> {
     pub fn pair_grid(&mut self, rect: &mut Rect, walked: Both<Option<PileId>>) {
         let grid = &self.run.pairs;
         let Both { left: down, right: across } = Both::new(|side| grid.cells[side] as i32);
-        if self.run.outcome.tape.grain != Grain::Row || down * across == 0 {
+        if self.run.outcome.log.granularity != Granularity::Row || down * across == 0 {
             return;
         }
         let margin = self.widths.key.min(44) - 6;
@@ -57,7 +56,7 @@ impl Painter<'_> {
         for (side, strip, count) in [(Side::Left, side_margin, down), (Side::Right, top, across)] {
             let style = NOTE.middle().tinted(tint(Some(side)));
             let keys: Vec<String> = (walked[side].iter().filter(|_| is_exact))
-                .flat_map(|pile| (0..count as u32).map(|at| self.moment.key(pile.spot(at))))
+                .flat_map(|pile| (0..count as u32).map(|at| self.moment.key(pile.location(at))))
                 .collect();
             let label = |at: i32| {
                 side.pick(

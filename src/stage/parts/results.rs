@@ -1,19 +1,19 @@
 //! The result so far, and the rows that a broken join has lost.
 
-use crate::cluster::TaskKind;
+use crate::engine::cluster::TaskKind;
+use crate::engine::record::{Counter, Event, Granularity};
 use crate::scenario::Family;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
-use crate::trace::{Counter, Event, Grain};
 
 const PITCH: i32 = 29;
 
 impl Painter<'_> {
     pub fn result_count(&self) -> u32 {
-        match self.run.outcome.tape.grain {
-            Grain::None if self.moment.state.finished => self.run.outcome.results.len() as u32,
+        match self.run.outcome.log.granularity {
+            Granularity::None if self.moment.state.finished => self.run.outcome.results.len() as u32,
             _ => self.moment.state.counters[Counter::Results] as u32,
         }
     }

@@ -1,10 +1,11 @@
 //! Several piles, each under its name: the tables, the runs of a pass, the files of a directory.
 
 use super::pages::{NUMBER_WIDTH, Zoom};
+use crate::engine::record::PileId;
+use crate::engine::storage::Role;
 use crate::stage::canvas::{LINE, TITLE};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{PileId, Role};
 use crate::text::Label;
 
 const SHELF_GAP: i32 = 8;

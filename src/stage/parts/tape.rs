@@ -2,10 +2,10 @@
 
 use super::cells::Cells;
 use super::pages::{NUMBER_WIDTH, PAGE_EDGE, Rows, Zoom};
+use crate::engine::record::PileId;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::Painter;
-use crate::storage::PileId;
 use crate::text::Label;
 
 const PITCHES: [i32; 5] = [46, 40, 34, 29, 26];

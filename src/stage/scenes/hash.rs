@@ -1,21 +1,21 @@
 //! Build and probe: on whole tables, or on one pair of partitions.
 
 use super::partition_tree;
-use crate::joins::Fate;
-use crate::side::Side;
+use crate::data::Side;
+use crate::engine::operators::Fate;
+use crate::engine::record::{Phase, PileId};
+use crate::replay::Frame;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::Slot;
-use crate::storage::PileId;
 use crate::text::Label;
-use crate::trace::{Frame, Phase};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(inputs) = painter.run.outcome.details.inputs else { return };
     let [disk, memory, result] = painter.columns(painter.area(), [270, 480, 200]);
     let is_probing = phase == Phase::Probe;
     if is_probing && painter.moment.is_late() {
-        painter.cursors.push(inputs.left.spot(0));
+        painter.cursors.push(inputs.left.location(0));
     }
     let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
     painter
@@ -50,7 +50,7 @@ pub fn draw_pair(painter: &mut Painter) {
         }
         pair => {
             // A nested loop comes back to its inner pages.
-            painter.cursors.extend(pair.map(|pair| pair.piles[pair.smaller().other()].spot(0)));
+            painter.cursors.extend(pair.map(|pair| pair.piles[pair.smaller().other()].location(0)));
             painter.output_frame(&mut inner);
             painter.slots(inner, painter.numbered_slots(true), painter.most_places(&tables));
         }

@@ -1,13 +1,12 @@
 //! Index nested loop: the B+ tree above the data pages, with the path of the current lookup.
 
-use crate::side::Side;
+use crate::data::Side;
+use crate::engine::record::{Counter, Phase, PileId};
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::stage::parts::pages::{Rows, places};
-use crate::storage::PileId;
 use crate::text::{Label, one_decimal};
-use crate::trace::{Counter, Phase};
 
 const NODE_GAP: i32 = 8;
 const NODE_HEIGHT: i32 = 40;
@@ -17,8 +16,8 @@ pub fn draw(painter: &mut Painter) {
     let Some(inputs) = details.inputs else { return };
     let is_building = painter.moment.phase() == Some(Phase::BuildTree);
     // Lookups come back to these again and again, so none is ever done with.
-    painter.cursors.extend(details.index.iter().chain([&inputs.right]).map(|pile| pile.spot(0)));
-    painter.cursors.extend(painter.moment.state.pointers.left.and_then(|pointer| pointer.spot));
+    painter.cursors.extend(details.index.iter().chain([&inputs.right]).map(|pile| pile.location(0)));
+    painter.cursors.extend(painter.moment.state.pointers.left.and_then(|pointer| pointer.location));
     let [outer, index, memory, result] = painter.columns(painter.area(), [150, 480, 165, 155]);
 
     let mut inner = painter.panel(outer, Place::Disk, &painter.say(Label::Disk, &[]));
@@ -45,7 +44,7 @@ pub fn draw(painter: &mut Painter) {
     }
     let piles: Vec<PileId> = details.index.iter().copied().chain([inputs.left, inputs.right]).collect();
     painter.cursors.clear();
-    painter.cursors.extend(piles.iter().map(|pile| pile.spot(0)));
+    painter.cursors.extend(piles.iter().map(|pile| pile.location(0)));
     painter.slots(inner, painter.numbered_slots(!is_building), painter.most_places(&piles));
     painter.results(result);
 }
@@ -111,7 +110,7 @@ fn tree(painter: &mut Painter, rect: Rect, levels: &[PileId]) {
                 continue;
             }
             let node = painter.disk_page((x, y), page, 0..0, 1, Rows { chip_width: node_width - 8, ..rows });
-            let [first, last] = [all.start, all.end - 1].map(|at| painter.moment.key(page.pile.spot(at)));
+            let [first, last] = [all.start, all.end - 1].map(|at| painter.moment.key(page.pile.location(at)));
             painter.canvas.text(node.inset(2, 0), &format!("{first}–{last}"), TITLE.middle().tinted(tint(level.side)));
         }
     }
@@ -120,7 +119,7 @@ fn tree(painter: &mut Painter, rect: Rect, levels: &[PileId]) {
 /// From each entry down to its node, and from each leaf entry to the page of its row.
 fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
     let state = &painter.moment.state;
-    let sought = state.pointers.left.and_then(|pointer| pointer.spot).map(|spot| painter.run.row(spot).key);
+    let sought = state.pointers.left.and_then(|pointer| pointer.location).map(|location| painter.run.row(location).key);
     let disk = |thing| painter.find(thing, Place::Disk).map(|anchor| anchor.rect);
     let mut edges = Vec::new();
     for anchor in painter.anchors.iter().filter(|anchor| anchor.place == Place::Disk) {
@@ -128,7 +127,7 @@ fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
             Thing::Page(page) => {
                 let above =
                     levels.iter().position(|&level| level == page.pile).and_then(|height| levels.get(height + 1));
-                let Some(entry) = above.map(|level| level.spot(page.number)) else { continue };
+                let Some(entry) = above.map(|level| level.location(page.number)) else { continue };
                 let from = disk(Thing::Row(entry)).or_else(|| disk(Thing::Page(painter.page_of(entry))));
                 let is_written = painter.page_of(entry).number < state.progress(entry.pile).pages_on_disk;
                 edges.extend(from.filter(|_| is_written).map(|from| (from, anchor.rect, state.path.contains(&entry))));
@@ -138,8 +137,8 @@ fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
                 let is_found = Some(row.key) == sought
                     && state.path.iter().any(|at| painter.page_of(*at) == painter.page_of(entry));
                 let stored =
-                    painter.chips_of(data).into_iter().find(|&(at, _)| painter.run.row(data.spot(at)).id == row.id);
-                let page = stored.and_then(|(at, _)| disk(Thing::Page(painter.page_of(data.spot(at)))));
+                    painter.chips_of(data).into_iter().find(|&(at, _)| painter.run.row(data.location(at)).id == row.id);
+                let page = stored.and_then(|(at, _)| disk(Thing::Page(painter.page_of(data.location(at)))));
                 edges.extend(page.map(|page| (anchor.rect, page, is_found)));
             }
             _ => {}

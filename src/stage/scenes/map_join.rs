@@ -1,16 +1,16 @@
 //! Joins with no shuffle: a table's directories and files, and the tasks that each join one of them.
 
 use super::walk;
-use crate::cluster::{DRIVER, TaskKind};
-use crate::joins::Hasher;
+use crate::data::Side;
+use crate::data::hash::Hasher;
+use crate::engine::cluster::{DRIVER, TaskKind};
+use crate::engine::record::{Event, PileId};
+use crate::engine::storage::Role;
 use crate::scenario::Algorithm;
-use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
-use crate::storage::{PileId, Role};
 use crate::text::{Label, Message, Name};
-use crate::trace::Event;
 
 pub fn draw(painter: &mut Painter, area: Rect) {
     match painter.run.scenario.algorithm {
@@ -106,7 +106,7 @@ fn local_copies(painter: &mut Painter, mut rect: Rect, own: &[PileId], task: u32
 /// The task at work probes the driver's table itself, so that is drawn as its copy.
 fn broadcast_copy(painter: &mut Painter, rect: Rect, copy: Option<PileId>, table: PileId, task: u32) {
     if painter.moment.state.task == Some(task) {
-        painter.anchors.retain(|anchor| !matches!(anchor.thing, Thing::Row(spot) if spot.pile == table));
+        painter.anchors.retain(|anchor| !matches!(anchor.thing, Thing::Row(location) if location.pile == table));
         painter.whole_list(rect, table);
     } else if let Some(copy) = copy {
         painter.whole_list(rect, copy);

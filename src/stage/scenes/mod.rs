@@ -14,8 +14,8 @@ mod summary;
 mod walk;
 
 use super::painter::Painter;
+use crate::engine::record::Phase;
 use crate::scenario::Algorithm;
-use crate::trace::Phase;
 
 pub fn draw(painter: &mut Painter) {
     let Some(phase) = painter.moment.phase() else { return summary::draw(painter) };

@@ -1,15 +1,17 @@
 //! Partitioning: a row goes from the input frame to the frame of its partition, and full frames go to disk.
 
 use super::partition_tree;
-use crate::joins::Hasher;
-use crate::joins::hybrid::RESIDENT;
-use crate::side::Side;
+use crate::data::Side;
+use crate::data::hash::Hasher;
+use crate::engine::joins::hybrid::RESIDENT;
+use crate::engine::record::{Phase, PileId};
+use crate::engine::storage::Role;
+use crate::replay::Frame;
+use crate::scenario::Setting;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::stage::parts::frames::{CALLOUT_HEIGHT, MOST_SLOTS, Slot};
-use crate::storage::{PileId, Role};
 use crate::text::{Label, Message, Name};
-use crate::trace::{Frame, Phase};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(tables) = painter.run.outcome.details.inputs else { return };
@@ -28,7 +30,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
     let mut inner = painter.memory_panel(memory);
     // Murmur3's figures need the panel's whole width; a short sum stands under the row that it is about.
-    let has_short_sums = matches!(Hasher::first(&painter.run.scenario), Hasher::Mod { .. });
+    let has_short_sums = matches!(Hasher::first(painter.run.scenario.choice(Setting::Hash)), Hasher::Mod { .. });
     inner.h += CALLOUT_HEIGHT;
     painter.callout = inner.cut_bottom(if has_short_sums { 0 } else { 52 });
     if level == 0 {

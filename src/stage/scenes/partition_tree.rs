@@ -1,12 +1,12 @@
 //! Both tables' partitions side by side. A pair that is split again branches into its parts.
 
-use crate::joins::{Fate, Node};
-use crate::side::Side;
+use crate::data::Side;
+use crate::engine::operators::{Fate, PartitionPair};
+use crate::engine::record::Phase;
 use crate::stage::canvas::{KEY, LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, tint};
 use crate::text::Label;
-use crate::trace::Phase;
 use std::collections::BTreeMap;
 
 const INDENT: i32 = 34;
@@ -60,17 +60,17 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
 }
 
 /// What stands in place of the pages of a pair that has none.
-fn note(painter: &Painter, node: &Node) -> Option<String> {
+fn note(painter: &Painter, node: &PartitionPair) -> Option<String> {
     let is_settled = painter.moment.state.phase == Some(Phase::JoinPairs);
     match node.fate {
-        Fate::Resident if painter.veil.is_none() => Some(painter.say(Label::NeverWritten, &[])),
+        Fate::Resident if painter.asked.is_none() => Some(painter.say(Label::NeverWritten, &[])),
         _ if is_settled && node.pages.left + node.pages.right == 0 => Some(painter.say(Label::Empty, &[])),
         _ => None,
     }
 }
 
 /// The nodes without children down to `depth`, in the order of the tree.
-fn leaves(painter: &Painter, nodes: &[Node], depth: u8) -> Vec<u32> {
+fn leaves(painter: &Painter, nodes: &[PartitionPair], depth: u8) -> Vec<u32> {
     let by_place: BTreeMap<(Option<u32>, u32), u32> =
         nodes.iter().zip(0..).map(|(node, id)| ((node.parent, node.number), id)).collect();
     let children = |parent| by_place.range((parent, 0)..=(parent, u32::MAX)).map(|(_, &id)| id);

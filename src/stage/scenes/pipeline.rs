@@ -1,12 +1,12 @@
 //! The strip above a Hadoop or Hive job: its stages in order, with the running one lit and the absent ones struck out.
 
-use crate::cluster::Job;
+use crate::engine::cluster::Job;
+use crate::engine::record::{Event, Phase};
 use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter};
 use crate::text::Label;
-use crate::trace::{Event, Phase};
 
 pub const STRIP_HEIGHT: i32 = 46;
 const CALLOUT_WIDTH: i32 = 200;

@@ -1,13 +1,13 @@
 //! The reduce side of a Hadoop job: segments crossing the network, their merge into groups, and what `reduce` holds.
 
 use super::shuffle;
-use crate::cluster::{Job, TaskKind};
+use crate::engine::cluster::{Job, TaskKind};
+use crate::engine::record::{Counter, Event, PileId};
+use crate::engine::storage::Role;
 use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{PileId, Role};
 use crate::text::Label;
-use crate::trace::{Counter, Event};
 
 const CALL_WIDTH: i32 = 104;
 
@@ -89,8 +89,8 @@ fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Re
         return;
     }
     for (at, start) in starts {
-        let id = painter.run.row(from.spot(at)).id;
-        if let Some((_, end)) = ends.iter().find(|&&(at, _)| painter.run.row(to.spot(at)).id == id) {
+        let id = painter.run.row(from.location(at)).id;
+        if let Some((_, end)) = ends.iter().find(|&&(at, _)| painter.run.row(to.location(at)).id == id) {
             let (x0, x1) = gutter.map_or((start.right(), end.x), |gutter| (gutter.x, gutter.right() + 10));
             painter.canvas.wire(
                 (x0, start.mid_y()),
@@ -109,12 +109,12 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
 
     painter.whole_list(rect.inset(3, 1), pile);
     let chips = painter.chips_of(pile);
-    let row = |at: u32| painter.run.row(pile.spot(at));
+    let row = |at: u32| painter.run.row(pile.location(at));
     let calls: Vec<&[(u32, Rect)]> =
         chips.chunk_by(|one, next| job.same_call(&row(one.0), &row(next.0)) && one.1.x == next.1.x).collect();
 
     for call in calls {
-        let (first, mut bounds) = (pile.spot(call[0].0), call[0].1.union(call[call.len() - 1].1).inset(-3, -1));
+        let (first, mut bounds) = (pile.location(call[0].0), call[0].1.union(call[call.len() - 1].1).inset(-3, -1));
         let is_running = painter
             .moment
             .state

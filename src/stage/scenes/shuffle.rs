@@ -1,16 +1,16 @@
 //! The map side of a shuffle, in Hadoop and in Spark: splits, what each mapper emits, and its sorted segments.
 
-use crate::cluster::{Task, TaskKind};
+use crate::data::Side;
+use crate::engine::cluster::{Task, TaskKind};
+use crate::engine::record::{Event, PileId};
+use crate::engine::storage::Role;
 use crate::narration::arithmetic;
 use crate::scenario::Algorithm;
-use crate::side::Side;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
 use crate::stage::parts::bands::NAMED_BAND;
-use crate::storage::{PileId, Role};
 use crate::text::Label;
-use crate::trace::Event;
 
 const MOST_REDUCER_COLUMNS: i32 = 6;
 
@@ -79,7 +79,7 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
     let (rows, assigned) = (painter.run.pile(pile).len(), painter.moment.state.progress(pile).used);
     // A mapper's segments are made right after its output, which is done with once they are sorted.
     let is_sorted = rows > 0 && painter.moment.state.progress(PileId(pile.0 + 1)).rows > 0;
-    painter.cursors.push(pile.spot(if is_sorted { rows } else { 0 }));
+    painter.cursors.push(pile.location(if is_sorted { rows } else { 0 }));
     if rows as i32 * 26 > inner.h + 3 {
         return painter.whole_list(inner, pile);
     }
@@ -92,9 +92,9 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
     );
     painter.whole_list(inner, pile);
     for (at, chip) in painter.chips_of(pile).into_iter().filter(|&(at, _)| at < assigned) {
-        let assign = Event::Assign { at: pile.spot(at), reducer: 0 };
+        let assign = Event::Assign { at: pile.location(at), reducer: 0 };
         let Some(sum) = arithmetic::of(painter.moment, assign) else { continue };
-        let colour = if painter.now_rows == [pile.spot(at)] { painter.now } else { "" };
+        let colour = if painter.now_rows == [pile.location(at)] { painter.now } else { "" };
         painter.canvas.text(
             Rect { y: chip.y, h: chip.h, ..badges },
             &format!("→ {}", sum.slot()),

@@ -1,11 +1,12 @@
 //! A pass of the external sort: what it reads, the frames, and the runs that it writes.
 
-use crate::side::Side;
+use crate::data::Side;
+use crate::engine::record::{Phase, PileId};
+use crate::engine::storage::Role;
+use crate::replay::Frame;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::{MOST_SLOTS, Slot};
-use crate::storage::{PileId, Role};
 use crate::text::{Label, Message};
-use crate::trace::{Frame, Phase};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let run = painter.run;

@@ -1,16 +1,16 @@
 //! Spark: the physical plan with its running operator lit, above the rows moving through it.
 
 use super::{map_join, pipeline, reduce, shuffle, walk};
-use crate::cluster::{Operator, SparkPlan, TaskKind};
-use crate::joins::Hasher;
+use crate::data::hash::Hasher;
+use crate::data::{Both, Side};
+use crate::engine::cluster::{Operator, SparkPlan, TaskKind};
+use crate::engine::record::{Event, Phase, PileId};
+use crate::engine::storage::Role;
 use crate::scenario::Strategy;
-use crate::side::{Both, Side};
 use crate::stage::canvas::{LINE, NOTE, TITLE, Target};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{PANEL_GAP, Painter, Place, tint};
-use crate::storage::{PileId, Role};
 use crate::text::Label;
-use crate::trace::{Event, Phase};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(plan) = painter.run.outcome.details.cluster.spark else { return };
@@ -191,9 +191,9 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
 
 /// The first step of a task's merge, if it has rows of both tables to merge.
 fn merge_step(painter: &Painter, task: u32) -> Option<u32> {
-    let (tape, moments) = (&painter.run.outcome.tape, &painter.run.timeline.key_moments);
+    let (tape, moments) = (&painter.run.outcome.log, &painter.run.timeline.key_moments);
     let inputs = &painter.tasks()[task as usize].inputs;
-    let last_sorted = *inputs.left.first().and(inputs.right.first()).filter(|_| painter.veil.is_none())?;
+    let last_sorted = *inputs.left.first().and(inputs.right.first()).filter(|_| painter.asked.is_none())?;
     moments
         .iter()
         .find(|&&step| matches!(tape.event(step), Some(Event::Sorted { to, .. }) if to == last_sorted))

@@ -1,13 +1,12 @@
 //! Two pointers walking two tables: the merge with its mark and rewind, and the nested loops.
 
-use crate::side::{Both, Side};
+use crate::data::{Both, Side};
+use crate::engine::record::{Event, Location, Phase, PileId};
+use crate::engine::tables::NULL_KEY;
 use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, outline};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::storage::{PileId, Spot};
-use crate::tables::NULL_KEY;
 use crate::text::Label;
-use crate::trace::{Event, Phase};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let details = &painter.run.outcome.details;
@@ -51,7 +50,7 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
     }
     painter.tapes(&tapes);
 
-    let heights = Both::new(|side| pointers[side].map(|spot| height_of(painter, spot, columns[side])));
+    let heights = Both::new(|side| pointers[side].map(|location| height_of(painter, location, columns[side])));
     let tips = Both { left: columns.left.right() + 3, right: columns.right.x - 3 };
     comparison(painter, tips, heights, pointers);
     for side in Side::BOTH {
@@ -65,39 +64,40 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
         );
         painter.locate(Thing::Pointer(side), Place::Disk, Rect::around(tips[side] + 16 * away, y, 34, 30));
     }
-    if let Some(mark) = painter.moment.state.mark.and_then(|mark| mark.spot) {
+    if let Some(mark) = painter.moment.state.mark.and_then(|mark| mark.location) {
         mark_and_rewind(painter, mark, columns.right, margin);
     }
 }
 
 /// Where a pointer stands; past the end, one beyond the last row.
-fn pointer(painter: &Painter, side: Side, piles: &[PileId], is_loop: bool) -> Option<Spot> {
+fn pointer(painter: &Painter, side: Side, piles: &[PileId], is_loop: bool) -> Option<Location> {
     let last = *piles.last()?;
     if !is_loop {
         let pointer = painter.moment.state.pointers[side]?;
-        return Some(pointer.spot.unwrap_or(last.spot(painter.run.pile(last).len())));
+        return Some(pointer.location.unwrap_or(last.location(painter.run.pile(last).len())));
     }
     let page = painter.now_page.filter(|page| page.pile == last);
-    let row = painter.now_rows.iter().copied().find(|spot| spot.pile == last);
-    row.or(page.map(|page| last.spot(painter.run.pile(last).page_rows(page.number).start))).or_else(|| {
+    let row = painter.now_rows.iter().copied().find(|location| location.pile == last);
+    row.or(page.map(|page| last.location(painter.run.pile(last).page_rows(page.number).start))).or_else(|| {
         // Between comparisons the outer pointer waits at the first row still to be done.
         let used = painter.moment.state.progress(last).used;
-        (side == Side::Left && painter.moment.step > 1 && used < painter.run.pile(last).len()).then(|| last.spot(used))
+        (side == Side::Left && painter.moment.step > 1 && used < painter.run.pile(last).len())
+            .then(|| last.location(used))
     })
 }
 
 /// Level with a row, or with the edge of its column that the row is beyond.
-fn height_of(painter: &Painter, spot: Spot, column: Rect) -> i32 {
+fn height_of(painter: &Painter, location: Location, column: Rect) -> i32 {
     let chips: Vec<_> = painter
-        .chips_of(spot.pile)
+        .chips_of(location.pile)
         .into_iter()
         .filter(|(_, chip)| chip.x < column.right() && chip.y < column.bottom())
         .collect();
-    match (chips.iter().find(|(at, _)| *at == spot.at), chips.first(), chips.last()) {
+    match (chips.iter().find(|(at, _)| *at == location.at), chips.first(), chips.last()) {
         (Some((_, chip)), ..) => chip.mid_y(),
-        (_, Some((first, chip)), _) if spot.at < *first => chip.y - 12,
+        (_, Some((first, chip)), _) if location.at < *first => chip.y - 12,
         (.., Some((_, chip))) => (chip.bottom() + 18).min(column.bottom() - 8),
-        _ => painter.find(Thing::Pile(spot.pile), Place::Disk).map_or(column.y + 12, |anchor| anchor.rect.mid_y()),
+        _ => painter.find(Thing::Pile(location.pile), Place::Disk).map_or(column.y + 12, |anchor| anchor.rect.mid_y()),
     }
 }
 
@@ -105,7 +105,7 @@ fn comparison(
     painter: &mut Painter,
     tips: Both<i32>,
     heights: Both<Option<i32>>,
-    pointers: Both<Option<Spot>>,
+    pointers: Both<Option<Location>>,
 ) -> Option<()> {
     use Event::*;
     matches!(painter.moment.event?, Compare { .. } | Emit { .. } | Mark { .. } | NoRewind { .. }).then_some(())?;
@@ -128,7 +128,7 @@ fn comparison(
     Some(())
 }
 
-fn mark_and_rewind(painter: &mut Painter, mark: Spot, column: Rect, margin: Rect) {
+fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: Rect) {
     let (x, y) = (margin.x + 2, height_of(painter, mark, column));
     let label = painter.say(Label::Mark, &[]);
     let Some(Event::Rewind { from, reads }) = painter.moment.event else {
@@ -140,7 +140,7 @@ fn mark_and_rewind(painter: &mut Painter, mark: Spot, column: Rect, margin: Rect
         painter.canvas.text(flag, &label, TITLE.middle().tinted("inverse"));
         return;
     };
-    let from = from.unwrap_or(mark.pile.spot(painter.run.pile(mark.pile).len()));
+    let from = from.unwrap_or(mark.pile.location(painter.run.pile(mark.pile).len()));
     let start = height_of(painter, from, column);
     let (far, low) = (margin.right() + margin.w / 6, start.max(y));
     painter.canvas.triangle((column.x - 3, start), 16, ["pointer", "right", "ghost"]);

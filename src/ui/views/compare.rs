@@ -3,10 +3,9 @@
 use super::settings::{self, Control};
 use super::storage::Storage;
 use super::{guide, watch};
+use crate::data::Side;
 use crate::narration::names;
-use crate::side::Side;
-use crate::stage::chart;
-use crate::study::compare::{Comparison, Counted, Tally, Variant};
+use crate::study::compare::{Comparison, Counted, Tally, Variant, chart};
 use crate::text::{Message, Study, Ui, grouped};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, span, tag};

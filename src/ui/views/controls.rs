@@ -2,10 +2,9 @@
 
 use super::widgets::choose;
 use crate::narration::names;
-use crate::run::Run;
+use crate::replay::{Run, StepSize};
 use crate::scenario::Setting;
 use crate::text::Ui;
-use crate::trace::Stride;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, icon, span, tag, value_of};
 use crate::ui::model::{Model, SPEEDS};
@@ -22,9 +21,9 @@ const PAUSE: &str = "M8 5v14M16 5v14";
 const WIDTH: u64 = 400;
 
 pub fn view(model: &Model) -> Node {
-    let step = |forward| Action::Step { forward, stride: None };
+    let step = |forward| Action::Step { forward, step_size: None };
     let (play_icon, play_name) = if model.playing.is_some() { (PAUSE, Ui::Pause) } else { (PLAY, Ui::Play) };
-    let strides = [Ui::ByRow, Ui::ByIo, Ui::ByKeyMoment, Ui::ByPhase].map(|name| model.say(name)).into();
+    let step_sizes = [Ui::ByRow, Ui::ByIo, Ui::ByKeyMoment, Ui::ByPhase].map(|name| model.say(name)).into();
     let speeds = SPEEDS.map(|(name, _)| name.to_owned()).into();
     div("controls")
         .child(model.icon_button(FIRST, Ui::First, Action::Seek(0)))
@@ -32,7 +31,7 @@ pub fn view(model: &Model) -> Node {
         .child(button("primary next", step(true)).text(model.say(Ui::Next)).child(icon(NEXT)))
         .child(model.icon_button(LAST, Ui::Last, Action::Seek(u32::MAX)))
         .child(
-            choose(strides, model.stride() as usize, Box::new(|at| Action::Stride(Stride::ALL[at])))
+            choose(step_sizes, model.step_size() as usize, Box::new(|at| Action::StepSize(StepSize::ALL[at])))
                 .fixed("class", "stride")
                 .named(model.say(Ui::Stride)),
         )

@@ -2,8 +2,8 @@
 
 use super::generator;
 use super::widgets::{CLOSE, choose, chooser, labelled, switch};
-use crate::scenario::{Edit, Grid, Source, limits};
-use crate::side::Side;
+use crate::data::{Grid, Side};
+use crate::scenario::{Edit, Source, limits};
 use crate::text::{Data, Ui};
 use crate::ui::action::{Action, Change};
 use crate::ui::html::{Node, button, div, span, tag};

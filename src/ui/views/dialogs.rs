@@ -2,10 +2,10 @@
 
 use super::import;
 use super::widgets::CLOSE;
-use crate::address::{Address, Subject, View};
-use crate::lessons::{self, Lesson};
+use crate::app::address::{Address, Subject, View};
 use crate::narration::names;
 use crate::scenario::Family;
+use crate::study::lessons::{self, Lesson};
 use crate::text::{Data, Ui};
 use crate::ui::action::{Action, Dialog, Download};
 use crate::ui::html::{Node, button, div, span, tag};

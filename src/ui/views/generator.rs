@@ -1,9 +1,9 @@
 //! The form of a generated table, with a histogram of its keys.
 
 use super::widgets::{chooser, labelled};
-use crate::scenario::{Choice, Distribution, Edit, Generator, Source, limits};
-use crate::side::Side;
-use crate::tables::Tables;
+use crate::data::{Choice, Distribution, Generator, Side};
+use crate::engine::tables::Tables;
+use crate::scenario::{Edit, Source, limits};
 use crate::text::{Ask, Data};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div};

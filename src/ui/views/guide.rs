@@ -1,11 +1,11 @@
 //! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
 
 use super::widgets::CLOSE;
-use crate::lessons::{self, Lesson};
+use crate::data::Side;
+use crate::engine::record::Granularity;
 use crate::narration::names;
-use crate::side::Side;
+use crate::study::lessons::{self, Lesson};
 use crate::text::{Ask, Data, Message, Phrase, Ui};
-use crate::trace::Grain;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, tag};
 use crate::ui::model::Model;
@@ -51,7 +51,7 @@ pub fn view(model: &Model) -> Node {
         }
         None => {
             let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));
-            let is_coarse = session.run().is_some_and(|run| run.outcome.tape.grain == Grain::Io);
+            let is_coarse = session.run().is_some_and(|run| run.outcome.log.granularity == Granularity::Io);
             let plain = if is_coarse { Ui::ByIoOnly.phrase() } else { Ui::OwnTables.with(&[&left, &right]) };
             bar(if notices.is_some() { "guide warning" } else { "guide" }, after_change(notices.unwrap_or(plain)))
         }

@@ -1,9 +1,10 @@
 //! The bar at the top: what to run, how to look at it, and the page's own switches.
 
 use super::widgets::{option, select};
-use crate::address::View;
+use crate::app::address::View;
+use crate::data::Choice;
 use crate::narration::names;
-use crate::scenario::{Algorithm, Choice, Family};
+use crate::scenario::{Algorithm, Family};
 use crate::text::{Language, Ui};
 use crate::ui::action::{Action, Change, Dialog};
 use crate::ui::html::{Node, button, div, icon, tag};

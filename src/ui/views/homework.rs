@@ -3,15 +3,16 @@
 use super::settings::{self, Control};
 use super::widgets::{card, figure, labelled};
 use super::{guide, meter, watch};
-use crate::address::View;
-use crate::joins::{Fate, Sizes};
+use crate::app::address::View;
+use crate::data::Side;
+use crate::engine::joins::Sizes;
+use crate::engine::operators::Fate;
+use crate::engine::record::Counter;
 use crate::narration::names;
-use crate::run::Run;
+use crate::replay::Run;
 use crate::scenario::{Algorithm, limits};
-use crate::side::Side;
-use crate::study::homework::{self, MOST_INDEX_COST, MOST_PAGES, MOST_ROWS_A_PAGE, Question};
+use crate::study::homework::{self, Assignment, MOST_INDEX_COST, MOST_PAGES, MOST_ROWS_A_PAGE};
 use crate::text::{Message, Study, Ui, grouped, hundredths, one_decimal};
-use crate::trace::Counter;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, tag};
 use crate::ui::model::Model;
@@ -20,10 +21,10 @@ use std::rc::Rc;
 /// More partitions than this are given as a range.
 const PARTITIONS_LISTED: usize = 12;
 
-type Set = dyn Fn(&mut Question, u32);
+type Set = dyn Fn(&mut Assignment, u32);
 
 pub fn view(model: &Model) -> Node {
-    let question = model.too_large.unwrap_or(Question::of(&model.session.scenario));
+    let question = model.too_large.unwrap_or(Assignment::of(&model.session.scenario));
     let run = model.session.run().filter(|_| model.too_large.is_none());
     let counted = match (run, model.too_large) {
         (Some(run), _) => counted(model, run),
@@ -37,7 +38,7 @@ pub fn view(model: &Model) -> Node {
         .child(div("cards").child(form(model, question)).child(answer(model, sizes)).child(counted))
 }
 
-fn form(model: &Model, question: Question) -> Node {
+fn form(model: &Model, question: Assignment) -> Node {
     let algorithm = model.session.scenario.algorithm;
     let size = |id: String, name: String, value: u32, least: u32, most: u32, set: Rc<Set>| {
         let act = move |typed: i64| {
@@ -64,7 +65,7 @@ fn form(model: &Model, question: Question) -> Node {
     };
     let rows = |side: Side| {
         let (name, set) =
-            (model.tell(Study::RowsAPageOf, &[&side.pick("R", "S")]), move |asked: &mut Question, rows| {
+            (model.tell(Study::RowsAPageOf, &[&side.pick("R", "S")]), move |asked: &mut Assignment, rows| {
                 asked.rows_per_page[side] = rows
             });
         size(
@@ -92,7 +93,7 @@ fn form(model: &Model, question: Question) -> Node {
         model.say(Study::IndexCost),
         cost.fixed("class", "number").fixed("inputmode", "decimal"),
     );
-    let classic = crate::lessons::find("classic")
+    let classic = crate::study::lessons::find("classic")
         .map(|lesson| button("whole", Action::Lesson(lesson)).text(model.say(Study::Classic)));
     card("card settings", model.say(Study::Question))
         .child(tag("p", "muted").text(model.say(Study::QuestionHint)))
@@ -116,8 +117,9 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
             Study::Symbols,
             &[&sizes.pages.left, &sizes.rows.left, &sizes.pages.right, &sizes.rows.right, &scenario.frames],
         );
-        let misfit =
-            crate::joins::hash::check_fits(scenario, &sizes).err().filter(|_| scenario.algorithm == Algorithm::Hash);
+        let misfit = crate::engine::joins::hash::check_fits(scenario, &sizes)
+            .err()
+            .filter(|_| scenario.algorithm == Algorithm::Hash);
         let textbook = homework::answer(scenario, sizes, model.index_cost);
         let working = textbook.working.iter().chain(misfit.as_ref().map(|refusal| &refusal.message));
         card = card
@@ -144,12 +146,12 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
 fn counted(model: &Model, run: &Run) -> Node {
     let outcome = &run.outcome;
     let starting_point = outcome.formula.as_ref().filter(|formula| !formula.differences.is_empty()).map(|formula| {
-        let symbols = crate::joins::textbook(&run.scenario, &Sizes::of(&run.tables)).symbols;
+        let symbols = crate::engine::joins::textbook(&run.scenario, &Sizes::of(&run.tables)).symbols;
         figure(symbols.plain(model.language), grouped(formula.total as i64))
     });
     let line =
         |cell: &'static str, texts: [String; 3]| tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)));
-    let phase = |&(phase, io): &(_, crate::storage::Io)| {
+    let phase = |&(phase, io): &(_, crate::engine::record::Io)| {
         line(
             "td",
             [

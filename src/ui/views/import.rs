@@ -2,10 +2,9 @@
 
 use super::data::file_input;
 use super::widgets::{chooser, labelled, switch};
+use crate::data::import::{Separator, Sheet};
+use crate::data::{Choice, Side};
 use crate::narration::names;
-use crate::scenario::Choice;
-use crate::scenario::import::{Separator, Sheet};
-use crate::side::Side;
 use crate::text::Data;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, span, tag, value_of};

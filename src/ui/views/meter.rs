@@ -1,13 +1,13 @@
 //! The IO counted so far, beside the textbook's answer or the cluster's counters.
 
 use super::widgets::{card, figure};
-use crate::joins::{self, Formula, Sizes};
+use crate::data::Side;
+use crate::engine::joins::{self, Formula, Sizes};
+use crate::engine::record::Counter;
 use crate::narration::names;
-use crate::run::Moment;
-use crate::side::Side;
+use crate::replay::Moment;
 use crate::study::quiz::Turn;
 use crate::text::{Ui, grouped};
-use crate::trace::Counter;
 use crate::ui::html::{Node, div, span, tag};
 use crate::ui::model::Model;
 

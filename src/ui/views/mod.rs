@@ -20,7 +20,7 @@ pub use controls::timeline_marks;
 
 use super::html::{Node, div, tag};
 use super::model::Model;
-use crate::address::View;
+use crate::app::address::View;
 
 pub fn page(model: &Model) -> Node {
     let is_bare = model.is_presenting || model.is_embedded;

@@ -2,7 +2,7 @@
 
 use super::controls::NEXT;
 use super::widgets::whole_number;
-use crate::address::{Address, View};
+use crate::app::address::{Address, View};
 use crate::narration::Caption;
 use crate::study::quiz::{Quiz, Turn};
 use crate::text::{Ask, Message, Phrase};
@@ -36,7 +36,7 @@ pub fn sentence(model: &Model, quiz: &Quiz, caption: Option<&Caption>) -> Phrase
         }
         Turn::Asking(at) => quiz.questions[at].prompt.clone(),
         Turn::Telling(at) if is_wrong(model) => with_reason({
-            let wrong = Ask::Wrong.with(&[&quiz.questions[at].veil.choices[quiz.answers[at]].1]);
+            let wrong = Ask::Wrong.with(&[&quiz.questions[at].asked.choices[quiz.answers[at]].1]);
             quiz.questions[at].rule.clone().into_iter().fold(wrong, Phrase::then)
         }),
         Turn::Telling(_) => with_reason(Ask::Right.phrase()),
@@ -72,12 +72,12 @@ pub fn controls(model: &Model, quiz: &Quiz) -> Node {
                     .child(tag("kbd", "").text(char::from(b'A' + number as u8).to_string()))
                     .text(name.plain(model.language))
             };
-            let go_on =
-                button("primary next", Action::Step { forward: true, stride: None }).flag("disabled", given.is_none());
+            let go_on = button("primary next", Action::Step { forward: true, step_size: None })
+                .flag("disabled", given.is_none());
             let go_on = go_on
                 .text(model.say(if at + 1 == quiz.questions.len() { Ask::SeeScore } else { Ask::GoOn }))
                 .child(icon(NEXT));
-            let choices = div("choices").children(question.veil.choices.iter().enumerate().map(choice));
+            let choices = div("choices").children(question.asked.choices.iter().enumerate().map(choice));
             div("controls").child(choices).child(numbered(at + 1)).child(go_on)
         }
         Turn::Scoring => score(model, quiz),

@@ -2,11 +2,11 @@
 
 use super::storage::{self, Storage};
 use super::widgets::{chooser, switch};
-use crate::joins::hybrid::Plan;
+use crate::data::{Choice, Side};
+use crate::engine::joins::hybrid::HybridShares;
 use crate::narration::names;
-use crate::scenario::{Algorithm, BPosition, Choice, Domain, Family, Scenario, Setting, limits};
-use crate::side::Side;
-use crate::study::homework::Question;
+use crate::scenario::{Algorithm, BPosition, Domain, Family, Scenario, Setting, limits};
+use crate::study::homework::Assignment;
 use crate::text::Ui;
 use crate::ui::action::{Action, Change};
 use crate::ui::html::{Node, button, div, tag};
@@ -112,7 +112,7 @@ fn option(model: &Model, setting: Setting) -> Node {
     let (id, (name, words)) = (setting.word().to_owned(), names::setting(setting));
     // Unless it is given, a hybrid join chooses its own number of partitions.
     let plan = (setting == Setting::Partitions && scenario.algorithm == Algorithm::HybridHash)
-        .then(|| Plan::of(scenario, &Question::of(scenario).sizes()));
+        .then(|| HybridShares::of(scenario, &Assignment::of(scenario).sizes()));
     let value = plan.flatten().map_or(scenario.value(setting), |plan| plan.spilled as i32);
     let set = move |value: i64| Action::Change(Change::Setting(setting, value as i32));
     match scenario.domain(setting) {

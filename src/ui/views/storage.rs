@@ -1,9 +1,9 @@
 //! The controls for how one table is stored.
 
 use super::widgets::{chooser, labelled, switch};
+use crate::data::{Cell, Side};
 use crate::narration::names;
-use crate::scenario::{Algorithm, Cell, Edit, Filter, limits};
-use crate::side::Side;
+use crate::scenario::{Algorithm, Edit, Filter, limits};
 use crate::text::{Message, Ui};
 use crate::ui::action::{Action, Change};
 use crate::ui::html::Node;

@@ -2,9 +2,9 @@
 
 use super::widgets::CLOSE;
 use super::{controls, guide, meter, predict, settings};
-use crate::address::Address;
+use crate::app::address::Address;
 use crate::narration::{self, Caption};
-use crate::run::Moment;
+use crate::replay::Moment;
 use crate::stage;
 use crate::study::quiz;
 use crate::text::{Ui, grouped};
@@ -23,7 +23,7 @@ pub fn view(model: &Model, is_bare: bool) -> Node {
     let is_trouble = caption.as_ref().is_some_and(|caption| caption.trouble);
     let stage = match &moment {
         Some(moment) => model.picture(model.say(Ui::Stage), &|room| {
-            stage::scene(moment, room, is_trouble, question.map(|asked| &asked.veil))
+            stage::scene(moment, room, is_trouble, question.map(|asked| &asked.asked))
         }),
         None => waiting(model),
     };

@@ -1,0 +1,3 @@
+//! The page's logic, apart from the browser.
+
+pub mod address;

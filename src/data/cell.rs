@@ -1,0 +1,64 @@
+//! One value in a table.
+
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
+
+/// The largest integer that a JavaScript number holds exactly.
+const SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cell {
+    Null,
+    Integer(i64),
+    Text(Box<str>),
+}
+
+/// A key that is not null, as it is compared and hashed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeyValue<'a> {
+    Integer(i64),
+    Text(&'a str),
+}
+
+impl Cell {
+    /// A cell as someone typed it: an integer only where that loses nothing, so `007` stays text.
+    pub fn typed(text: &str) -> Cell {
+        match text.parse::<i64>() {
+            Ok(integer) if integer.to_string() == text => Cell::Integer(integer),
+            _ if text.is_empty() => Cell::Null,
+            _ => Cell::Text(text.into()),
+        }
+    }
+
+    /// How the cell is written; nothing for a null.
+    pub fn written(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Cell::Null => None,
+            Cell::Integer(integer) => Some(integer.to_string().into()),
+            Cell::Text(text) => Some(Cow::Borrowed(text)),
+        }
+    }
+
+    /// How the cell is shown, where a null or an empty text must still be seen.
+    pub fn shown(&self) -> String {
+        match self.written() {
+            None => "null".to_owned(),
+            Some(text) if text.is_empty() => "\"\"".to_owned(),
+            Some(text) => text.replace(['\n', '\r'], "↵"),
+        }
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Cell::Null => serializer.serialize_none(),
+            // The same digits in JSON, and a BigInt in JavaScript.
+            Cell::Integer(integer) if integer.unsigned_abs() > SAFE_INTEGER => {
+                serializer.serialize_i128(integer.into())
+            }
+            Cell::Integer(integer) => serializer.serialize_i64(integer),
+            Cell::Text(ref text) => serializer.serialize_str(text),
+        }
+    }
+}

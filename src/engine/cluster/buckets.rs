@@ -1,0 +1,72 @@
+//! Hive's joins of tables that are both bucketed on the key, so that a key's rows are in known files.
+//!
+//! A bucket map join is a map-side join that loads only the buckets that can match. A sort-merge-bucket join merges
+//! bucket i with bucket i, as they are stored in key order.
+
+use super::layout::{self, File};
+use super::{TaskKind, map_side};
+use crate::data::{Both, Side};
+use crate::engine::operators::{Machine, merge};
+use crate::engine::record::{Phase, PileId};
+use crate::scenario::{Refusal, limits};
+use crate::text::Problem;
+
+pub fn map_join(machine: &mut Machine) -> Result<(), Refusal> {
+    let counts = bucket_counts(machine)?;
+    let fewer = counts.left.min(counts.right);
+    if !counts.left.max(counts.right).is_multiple_of(fewer) {
+        return Err(Refusal::new("right.buckets", Problem::BucketsNotMultiples, &[&counts.left, &counts.right]));
+    }
+    let files = store(machine)?;
+    map_side::join(machine, files, fewer)
+}
+
+pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
+    let counts = bucket_counts(machine)?;
+    if counts.left != counts.right {
+        return Err(Refusal::new("right.buckets", Problem::BucketsNotEqual, &[&counts.left, &counts.right]));
+    }
+    let files = store(machine)?;
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::MapJoin);
+    let files = Both::new(|side| layout::prune(machine, files[side].clone()));
+    let buckets = layout::grouped(&files.right, counts.right);
+    // Each left directory's mapper reads the same right bucket again.
+    let right_rows: u64 = layout::sum_for_each(&files.left, &buckets, &|pile| machine.pool.len(pile)).iter().sum();
+    if right_rows > limits::COPIED_ROWS {
+        let [left, right] = Side::BOTH.map(|side| machine.tables.name(side));
+        return Err(Refusal::new(
+            "left.partition_by",
+            Problem::TooManyRereads,
+            &[&left, &right, &right_rows, &limits::COPIED_ROWS],
+        ));
+    }
+    for split in &files.left {
+        let filled = |piles: &[PileId]| -> Vec<PileId> {
+            piles.iter().copied().filter(|&pile| machine.pool.len(pile) > 0).collect()
+        };
+        let runs = Both { left: filled(&[split.pile]), right: filled(&buckets[split.group(counts.right)]) };
+        let frames_needed = runs.right.len() + 2;
+        if frames_needed > machine.scenario.frames as usize {
+            return Err(Refusal::new("frames", Problem::TooManyBucketFiles, &[&runs.right.len(), &frames_needed]));
+        }
+        let task = machine.add_task(TaskKind::MapJoin, runs.clone());
+        machine.as_task(task, &mut |machine| merge::join(machine, &runs));
+    }
+    Ok(())
+}
+
+fn bucket_counts(machine: &Machine) -> Result<Both<u32>, Refusal> {
+    Both::try_new(|side: Side| {
+        let table = &machine.scenario.tables[side];
+        table
+            .buckets
+            .ok_or_else(|| Refusal::new(&format!("{}.buckets", side.field()), Problem::NotBucketed, &[&table.name]))
+    })
+}
+
+fn store(machine: &mut Machine) -> Result<Both<Vec<File>>, Refusal> {
+    let placement = Both::new(|side| layout::buckets(machine, side).into_iter().flatten().map(Some).collect());
+    machine.details.cluster.placement = Some(placement);
+    Both::try_new(|side| layout::store(machine, side, limits::ROWS))
+}

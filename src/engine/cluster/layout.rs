@@ -1,0 +1,153 @@
+//! How a table lies on the cluster: a directory for each partition value, a file for each bucket, a mapper for each split.
+
+use crate::data::Side;
+use crate::data::hash::engines;
+use crate::engine::operators::Machine;
+use crate::engine::record::{Discard, Event, PileId};
+use crate::engine::storage::{Role, Row};
+use crate::engine::tables::{NULL_KEY, Table};
+use crate::scenario::{Algorithm, Family, Refusal, Scenario, Setting, limits};
+use crate::text::Problem;
+use std::collections::HashMap;
+
+#[derive(Clone, Copy)]
+pub struct File {
+    pub pile: PileId,
+    pub bucket: Option<u32>,
+    pub pruned: bool,
+}
+
+impl File {
+    pub fn group(&self, groups: u32) -> usize {
+        (self.bucket.unwrap_or(0) % groups) as usize
+    }
+}
+
+/// Whether a table's filter costs the scan of the rows that it drops. Elsewhere the table is stored without them.
+pub fn filters_while_scanning(scenario: &Scenario, side: Side) -> bool {
+    match scenario.algorithm {
+        Algorithm::SortMergeBucket => prunes(&scenario.tables[side]),
+        Algorithm::PrejoinedScan => false,
+        other => other.on_cluster(),
+    }
+}
+
+fn prunes(table: &crate::scenario::TableSpec) -> bool {
+    table.filter.as_ref().is_some_and(|filter| Some(filter.column) == table.partition_by)
+}
+
+/// Each row's bucket. A Hadoop job knows nothing of buckets.
+pub fn buckets(machine: &Machine, side: Side) -> Option<Vec<u32>> {
+    let (scenario, table) = (machine.scenario, &machine.tables[side]);
+    let count = table.spec.buckets.filter(|_| scenario.algorithm.family() != Family::Hadoop)?;
+    let bucket = |&key| {
+        let key = (key != NULL_KEY).then(|| machine.tables.key_value(key));
+        match scenario.algorithm {
+            Algorithm::Spark => engines::spark_partition(key, count),
+            _ => key.map_or(0, |key| {
+                engines::without_sign(engines::hive(key, scenario.count(Setting::BucketingVersion))) % count
+            }),
+        }
+    };
+    Some(table.keys.iter().map(bucket).collect())
+}
+
+/// Stores a table as files of at most `split_rows` rows. There is always at least one that is not pruned.
+pub fn store(machine: &mut Machine, side: Side, split_rows: u32) -> Result<Vec<File>, Refusal> {
+    let (scenario, table) = (machine.scenario, &machine.tables[side]);
+    let directories = directories(table, side)?;
+    let buckets = buckets(machine, side);
+    let place =
+        |row: u32| (directories.as_ref().map(|of| of[row as usize]), buckets.as_ref().map(|of| of[row as usize]));
+    let rows =
+        (0..table.spec.row_count()).filter(|&row| filters_while_scanning(scenario, side) || table.passes_filter(row));
+    let mut records =
+        machine.records(side, rows, table.spec.sorted || scenario.algorithm == Algorithm::SortMergeBucket);
+    records.sort_by_cached_key(|(_, id)| place(id.index()));
+
+    let groups = records.chunk_by(|(_, one), (_, next)| place(one.index()) == place(next.index()));
+    let splits = || groups.clone().flat_map(|group| group.chunks(split_rows as usize));
+    if splits().count() > limits::TASKS as usize {
+        let field = if groups.clone().count() > limits::TASKS as usize {
+            format!("{}.partition_by", side.field())
+        } else if scenario.algorithm == Algorithm::Spark {
+            "options.partitions".into()
+        } else {
+            "options.rows_per_split".into()
+        };
+        return Err(Refusal::new(
+            &field,
+            Problem::TooManyMappers,
+            &[&table.spec.name, &splits().count(), &limits::TASKS],
+        ));
+    }
+    let mut files = Vec::new();
+    let mut add = |split: &[_], directory: Option<u32>, bucket| {
+        let pruned = prunes(&table.spec) && directory.is_some_and(|first_row| !table.passes_filter(first_row));
+        let role = Role::Input { directory, bucket, pruned };
+        files.push(File {
+            pile: machine.pool.store(role, Some(side), table.spec.rows_per_page, split),
+            bucket,
+            pruned,
+        });
+        !pruned
+    };
+    let mut any_read = false;
+    for split in splits() {
+        let (directory, bucket) = place(split[0].1.index());
+        any_read |= add(split, directory, bucket);
+    }
+    if !any_read {
+        add(&[], None, buckets.map(|_| 0));
+    }
+    Ok(files)
+}
+
+/// For each row, the first row with its partition value, which names the directory.
+fn directories(table: &Table, side: Side) -> Result<Option<Vec<u32>>, Refusal> {
+    let Some(column) = table.spec.partition_by else { return Ok(None) };
+    let mut known: HashMap<Option<String>, u32> = HashMap::new();
+    let directory = |row: u32| {
+        let first_row = *known.entry(table.cell(row, column).written().map(String::from)).or_insert(row);
+        if known.len() > table.spec.partition_limit as usize {
+            let values: [&dyn crate::text::Fill; 3] =
+                [&table.spec.name, &table.columns[column], &table.spec.partition_limit];
+            return Err(Refusal::new(&format!("{}.partition_by", side.field()), Problem::TooManyDirectories, &values));
+        }
+        Ok(first_row)
+    };
+    (0..table.spec.row_count()).map(directory).collect::<Result<_, _>>().map(Some)
+}
+
+/// The files that have to be read; the others are pruned, each as a step.
+pub fn prune(machine: &mut Machine, mut files: Vec<File>) -> Vec<File> {
+    for file in files.iter().filter(|file| file.pruned) {
+        machine.record(Event::Prune { pile: file.pile });
+    }
+    files.retain(|file| !file.pruned);
+    files
+}
+
+/// The piles of each group of buckets, where bucket b is in group b mod `groups`.
+pub fn grouped(files: &[File], groups: u32) -> Vec<Vec<PileId>> {
+    let mut piles = vec![Vec::new(); groups as usize];
+    files.iter().for_each(|file| piles[file.group(groups)].push(file.pile));
+    piles
+}
+
+/// For each split, the total `size` of the piles in its group.
+pub fn sum_for_each(splits: &[File], groups: &[Vec<PileId>], size: &dyn Fn(PileId) -> u32) -> Vec<u64> {
+    let sums: Vec<u64> = groups.iter().map(|piles| piles.iter().map(|&pile| u64::from(size(pile))).sum()).collect();
+    splits.iter().map(|split| sums[split.group(groups.len() as u32)]).collect()
+}
+
+/// Whether a scanned row takes part in the join. If not, it is dropped as a step.
+pub fn accepts(machine: &mut Machine, row: &Row) -> bool {
+    let why = match row.id.side() {
+        Some(side) if !machine.tables[side].passes_filter(row.id.index()) => Discard::Filter,
+        _ if row.key == NULL_KEY => Discard::NullKey,
+        _ => return true,
+    };
+    machine.record(Event::Discard { at: row.location, why });
+    false
+}

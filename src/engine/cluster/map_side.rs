@@ -1,0 +1,112 @@
+//! Hadoop's map-side join: the distributed cache copies the right table to every mapper, which loads it into a hash
+//! table in `setup()` and probes with each row of its split. There is no shuffle and no reducer.
+//!
+//! What a mapper loads must fit in B − 2 frames, and is refused if it does not.
+
+use super::layout::{self, File};
+use super::{TaskKind, shuffle};
+use crate::data::hash::Hasher;
+use crate::data::{Both, Side};
+use crate::engine::operators::{HashTable, Machine};
+use crate::engine::record::{Counter, Phase, PileId};
+use crate::engine::storage::Role;
+use crate::scenario::{Algorithm, Refusal, Setting, limits};
+use crate::text::Problem;
+
+pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
+    let left = layout::store(machine, Side::Left, machine.scenario.count(Setting::RowsPerSplit))?;
+    let right = layout::store(machine, Side::Right, limits::ROWS)?;
+    join(machine, Both { left, right }, 1)
+}
+
+/// A mapper for each left file, which loads the right files in the same of `groups` groups of buckets.
+pub fn join(machine: &mut Machine, files: Both<Vec<File>>, groups: u32) -> Result<(), Refusal> {
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::Cache);
+    let files = Both::new(|side| layout::prune(machine, files[side].clone()));
+    let cached = layout::grouped(&files.right, groups);
+    let pages = layout::sum_for_each(&files.left, &cached, &|pile| machine.pool.pages(pile));
+    check_fits(machine, pages.into_iter().max().unwrap_or(0) as u32)?;
+    check_copies(layout::sum_for_each(&files.left, &cached, &|pile| machine.pool.len(pile)).iter().sum())?;
+
+    let measured = |piles: &Vec<PileId>| piles.iter().map(|&pile| (pile, bytes_of(machine, pile))).collect();
+    let parcels: Vec<Vec<(PileId, u64)>> = cached.iter().map(measured).collect();
+    for split in &files.left {
+        let group = split.group(groups);
+        let task = machine.add_task(TaskKind::MapJoin, Both { left: vec![split.pile], right: cached[group].clone() });
+        machine.task(task).inputs.right =
+            parcels[group].iter().map(|&(pile, bytes)| send_copy(machine, pile, bytes, task)).collect();
+    }
+    machine.begin(Phase::MapJoin);
+    for (split, task) in files.left.iter().zip(0..) {
+        machine.as_task(task, &mut |machine| mapper(machine, task, split.pile));
+    }
+    Ok(())
+}
+
+fn check_fits(machine: &Machine, pages: u32) -> Result<(), Refusal> {
+    if pages + 2 <= machine.scenario.frames {
+        return Ok(());
+    }
+    let problem =
+        if machine.scenario.algorithm == Algorithm::MapSide { Problem::CacheTooLarge } else { Problem::BucketTooLarge };
+    Err(Refusal::new("frames", problem, &[&machine.tables.name(Side::Right), &pages, &(pages + 2)]))
+}
+
+pub fn check_copies(rows: u64) -> Result<(), Refusal> {
+    if rows > limits::COPIED_ROWS {
+        return Err(Refusal::new("options", Problem::TooManyCopies, &[&rows, &limits::COPIED_ROWS]));
+    }
+    Ok(())
+}
+
+pub fn bytes_of(machine: &Machine, pile: PileId) -> u64 {
+    let row_bytes =
+        |id: &crate::engine::tables::RowId| machine.tables[id.side().expect("a table's row")].row_bytes(id.index());
+    machine.pool.ids_to_measure(pile).iter().map(row_bytes).sum()
+}
+
+pub fn send_copy(machine: &mut Machine, pile: PileId, bytes: u64, task: u32) -> PileId {
+    let copy = machine.pool.copy(pile, Role::Copy { task });
+    shuffle::send(machine, pile, copy.location(0), bytes);
+    copy
+}
+
+fn mapper(machine: &mut Machine, task: u32, split: PileId) {
+    let copies = machine.task(task).inputs.right.clone();
+    let mut table =
+        HashTable::new(machine, Hasher::Murmur { seed: 0 }, copies.iter().map(|&copy| machine.pool.len(copy)).sum());
+    let pile = table.show(machine, task, Side::Right, None);
+    let mut pages = Vec::new();
+    for copy in copies {
+        machine.pool.forget_reads(copy);
+        for number in 0..machine.pool.pages(copy) {
+            let page = machine.pool.read(copy.page(number));
+            for row in machine.pool.rows(&page) {
+                load(machine, &mut table, pile, &row);
+            }
+            pages.push(page);
+        }
+    }
+    stream(machine, &table, split);
+    machine.pool.release_all(pages);
+    machine.pool.discard(pile);
+}
+
+/// Puts a scanned row into a task's hash table.
+pub fn load(machine: &mut Machine, table: &mut HashTable, pile: PileId, row: &crate::engine::storage::Row) {
+    if layout::accepts(machine, row) {
+        machine.pool.recorder.raise(Counter::PeakHeld, u64::from(table.len()) + 1);
+        table.build(machine, row, &mut |machine| machine.pool.hold(pile, row));
+    }
+}
+
+/// Probes with each row of a file.
+pub fn stream(machine: &mut Machine, table: &HashTable, file: PileId) {
+    machine.scan(file, &mut |machine, row| {
+        machine.add(Counter::MapInput, 1);
+        if layout::accepts(machine, &row) {
+            table.probe_and_join(machine, &row);
+        }
+    });
+}

@@ -1,0 +1,153 @@
+//! Hadoop's reduce-side join, and its secondary sort.
+//!
+//! Mappers tag each row with its table, A or B, and the shuffle brings a key's rows to one call of `reduce`. Hadoop
+//! promises no order within that call, so the plain reducer buffers. Secondary sort puts the tag in the key and adds
+//! three pieces that make B arrive first, so that the reducer can stream.
+
+use super::shuffle::{self, Shuffle, SortKey};
+use super::{TaskKind, layout};
+use crate::data::hash::engines;
+use crate::data::{Both, KeyValue, Side};
+use crate::engine::operators::Machine;
+use crate::engine::record::{Counter, Event, Phase, PileId};
+use crate::engine::storage::{Role, Row};
+use crate::engine::tables::Tables;
+use crate::scenario::{Algorithm, BPosition, ReducerKind, Refusal, Scenario, Setting};
+
+/// How the job is configured, with Hadoop's fallback for each piece that is off.
+#[derive(Clone, Copy)]
+pub struct Job {
+    pub reducers: u32,
+    /// Whether the key is (key, tag).
+    pub composite: bool,
+    pub partitions_by_tag: bool,
+    pub b_sorts_first: bool,
+    pub groups_by_tag: bool,
+    pub buffers: bool,
+}
+
+fn side_of(row: &Row) -> Side {
+    row.id.side().expect("a table's row")
+}
+
+impl Job {
+    pub fn of(scenario: &Scenario) -> Job {
+        let composite = scenario.algorithm == Algorithm::SecondarySort;
+        Job {
+            reducers: scenario.count(Setting::Reducers),
+            composite,
+            partitions_by_tag: composite && !scenario.flag(Setting::Partitioner),
+            b_sorts_first: composite && scenario.flag(Setting::SortComparator),
+            groups_by_tag: composite && !scenario.flag(Setting::GroupingComparator),
+            buffers: !composite || scenario.choice::<ReducerKind>(Setting::Reducer) == ReducerKind::Buffering,
+        }
+    }
+
+    /// The partitioner's hash, with its sign cleared.
+    pub fn hash(&self, tables: &Tables, row: &Row) -> u32 {
+        let KeyValue::Text(key) = tables.key_value(row.key) else { unreachable!("Hadoop's keys are text") };
+        engines::without_sign(if self.partitions_by_tag {
+            engines::hadoop_pair(key, side_of(row).tag())
+        } else {
+            engines::hadoop_text(key)
+        })
+    }
+
+    pub fn reducer(&self, tables: &Tables, row: &Row) -> u32 {
+        self.hash(tables, row) % self.reducers
+    }
+
+    pub fn same_call(&self, one: &Row, other: &Row) -> bool {
+        one.key == other.key && !(self.groups_by_tag && one.id.side() != other.id.side())
+    }
+
+    fn sort_key(&self, row: &Row) -> SortKey {
+        let tag_sorts_last =
+            self.composite && side_of(row) == if self.b_sorts_first { Side::Left } else { Side::Right };
+        (row.key, tag_sorts_last)
+    }
+}
+
+pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
+    let (job, tables) = (Job::of(machine.scenario), machine.tables);
+    let files = Both::try_new(|side| layout::store(machine, side, machine.scenario.count(Setting::RowsPerSplit)))?;
+    let (reducer_of, order) = (|row: &Row| job.reducer(tables, row), |row: &Row| job.sort_key(row));
+    let mut shuffle = Shuffle::new(job.reducers, &reducer_of, &order);
+
+    machine.begin(Phase::Map);
+    for side in Side::BOTH {
+        for file in layout::prune(machine, files[side].clone()) {
+            shuffle.map(machine, side, file.pile);
+        }
+    }
+
+    machine.begin(Phase::Shuffle);
+    let fetch = |segments: Vec<PileId>| {
+        let reducer = machine.add_task(TaskKind::Reducer, Both::default());
+        let fetched = machine.pool.create(Role::Fetched { reducer }, None, None);
+        machine.record(Event::Task { task: reducer });
+        segments.into_iter().for_each(|segment| shuffle::fetch(machine, segment, fetched));
+        machine.task(reducer).load = machine.pool.len(fetched);
+        (reducer, fetched)
+    };
+    let mut reducers: Vec<(u32, PileId)> = shuffle.segments.into_iter().map(fetch).collect();
+
+    machine.begin(Phase::MergeSegments);
+    for (reducer, pile) in &mut reducers {
+        let mut rows = shuffle::rows_of(machine, *pile);
+        rows.sort_by_key(|row| job.sort_key(row));
+        if !job.composite {
+            rows.chunk_by_mut(|one, next| one.key == next.key).for_each(|group| place_b(machine.scenario, group));
+        }
+        *pile = shuffle::reorder(machine, *pile, &rows, *reducer, None);
+    }
+
+    machine.begin(Phase::Reduce);
+    for (reducer, merged) in reducers {
+        let held = machine.pool.create(Role::Held { reducer }, None, None);
+        machine.as_task(reducer, &mut |machine| {
+            for values in shuffle::rows_of(machine, merged).chunk_by(|one, next| job.same_call(one, next)) {
+                machine.task(reducer).calls.push((values[0].key, values.iter().map(side_of).collect()));
+                reduce(machine, &job, values, held);
+            }
+        });
+    }
+    Ok(())
+}
+
+/// Hadoop promises no order among a key's values, so the scenario chooses. They come with every A before every B.
+fn place_b(scenario: &Scenario, group: &mut [Row]) {
+    let a_values = group.partition_point(|row| side_of(row) == Side::Left);
+    let a_before_b = match scenario.choice(Setting::BPosition) {
+        BPosition::Last => a_values,
+        BPosition::First => 0,
+        BPosition::Between => a_values.min(scenario.count(Setting::ABeforeB) as usize),
+    };
+    group[a_before_b..].rotate_left(a_values - a_before_b);
+}
+
+/// Every B value is held, as B may have duplicates. A buffering reducer holds the A values too, for any B to come.
+fn reduce(machine: &mut Machine, job: &Job, values: &[Row], held_pile: PileId) {
+    machine.add(Counter::ReduceGroups, 1);
+    machine.record(Event::Call {
+        first: values[0].location,
+        values: values.len() as u32,
+        held: machine.pool.len(held_pile),
+    });
+    let mut held: Both<Vec<Row>> = Both::default();
+    for value in values {
+        let side = side_of(value);
+        if side == Side::Right || job.buffers {
+            held[side].push(machine.pool.hold(held_pile, value));
+        }
+        machine.add(Counter::ReduceInput, 1);
+        machine.pool.recorder.raise(Counter::PeakHeld, (held.left.len() + held.right.len()) as u64);
+        if held.right.is_empty() {
+            machine.pool.recorder.raise(Counter::PeakWaiting, held.left.len() as u64);
+        }
+        let partners = &held[side.other()];
+        let held_end = held_pile.location(machine.pool.len(held_pile));
+        machine.record(Event::Take { at: value.location, partners: partners.len() as u32, held: held_end });
+        partners.iter().for_each(|partner| machine.emit(value, partner));
+    }
+}

@@ -1,0 +1,110 @@
+//! The shuffle, shared by MapReduce and Spark's Exchange: a mapper sorts its output into a segment for each reducer,
+//! and a reducer fetches its segment from every mapper.
+
+use super::{TaskKind, layout};
+use crate::data::{Both, KeyValue, Side};
+use crate::engine::operators::Machine;
+use crate::engine::record::{Counter, Event, PileId};
+use crate::engine::storage::{Role, Row, Writer};
+use crate::engine::tables::Key;
+use crate::scenario::Family;
+
+/// A key, and then whether the row's tag sorts last.
+pub type SortKey = (Key, bool);
+
+pub struct Shuffle<'a> {
+    reducer_of: &'a dyn Fn(&Row) -> u32,
+    /// The order within a segment.
+    order: &'a dyn Fn(&Row) -> SortKey,
+    /// For each reducer.
+    pub segments: Vec<Vec<PileId>>,
+}
+
+impl<'a> Shuffle<'a> {
+    pub fn new(reducers: u32, reducer_of: &'a dyn Fn(&Row) -> u32, order: &'a dyn Fn(&Row) -> SortKey) -> Shuffle<'a> {
+        Shuffle { reducer_of, order, segments: vec![Vec::new(); reducers as usize] }
+    }
+
+    /// Runs a mapper on one file.
+    pub fn map(&mut self, machine: &mut Machine, side: Side, file: PileId) {
+        let mapper = machine.add_task(TaskKind::Mapper, Both::around(side, vec![file], Vec::new()));
+        machine.record(Event::Task { task: mapper });
+        let emitted = machine.pool.create(Role::Emitted { mapper }, Some(side), None);
+        let mut output = Vec::new();
+        machine.scan(file, &mut |machine, row| {
+            machine.add(Counter::MapInput, 1);
+            if layout::accepts(machine, &row) {
+                let (record, reducer) = (machine.pool.hold(emitted, &row), (self.reducer_of)(&row));
+                machine.add(Counter::MapOutput, 1);
+                machine.record(Event::Map { from: row.location, to: record.location });
+                machine.record(Event::Assign { at: record.location, reducer });
+                output.push((reducer, record));
+            }
+        });
+
+        output.sort_by_key(|(reducer, row)| (*reducer, (self.order)(row)));
+        let groups = || output.chunk_by(|one, next| one.0 == next.0);
+        let segments: Vec<PileId> =
+            groups().map(|group| machine.create(Role::Segment { mapper, reducer: group[0].0 }, side)).collect();
+        if let Some(&first) = segments.first() {
+            machine.record(Event::Sorted { from: emitted.location(0), to: first });
+        }
+        for (group, segment) in groups().zip(segments) {
+            let mut writer = Writer::new(segment);
+            for (_, row) in group {
+                writer.push(&mut machine.pool, row);
+                writer.write_full_pages(&mut machine.pool);
+            }
+            self.segments[group[0].0 as usize].push(writer.finish(&mut machine.pool));
+        }
+        machine.pool.discard(emitted);
+    }
+}
+
+/// Reads a segment and carries it over the network into a reducer's memory.
+pub fn fetch(machine: &mut Machine, segment: PileId, into: PileId) {
+    let (to, mut bytes) = (into.location(machine.pool.len(into)), 0);
+    machine.scan(segment, &mut |machine, row| {
+        bytes += record_bytes(machine, &row);
+        machine.pool.hold(into, &row);
+    });
+    send(machine, segment, to, bytes);
+    machine.pool.discard(segment);
+}
+
+pub fn send(machine: &mut Machine, from: PileId, to: crate::engine::record::Location, bytes: u64) {
+    machine.add(Counter::NetworkRecords, machine.pool.len(from).into());
+    machine.add(Counter::NetworkBytes, bytes);
+    machine.record(Event::Send { from, to });
+}
+
+/// Hadoop sends the key and the tag in front of the row; Spark sends the row alone.
+fn record_bytes(machine: &Machine, row: &Row) -> u64 {
+    let row_bytes = machine.tables[row.id.side().expect("a table's row")].row_bytes(row.id.index());
+    match machine.tables.key_value(row.key) {
+        KeyValue::Text(key) if machine.scenario.algorithm.family() == Family::Hadoop => {
+            row_bytes + key.len() as u64 + "\tA\t".len() as u64
+        }
+        _ => row_bytes,
+    }
+}
+
+/// The rows of a pile in a task's memory.
+pub fn rows_of(machine: &mut Machine, pile: PileId) -> Vec<Row> {
+    let mut rows = Vec::new();
+    machine.scan(pile, &mut |_, row| rows.push(row));
+    rows
+}
+
+/// Puts `rows`, which are `from`'s in a new order, into a pile of their own.
+pub fn reorder(machine: &mut Machine, from: PileId, rows: &[Row], reducer: u32, side: Option<Side>) -> PileId {
+    let to = machine.pool.create(Role::Merged { reducer }, side, None);
+    for row in rows {
+        machine.pool.hold(to, row);
+    }
+    if !rows.is_empty() {
+        machine.record(Event::Sorted { from: from.location(0), to });
+    }
+    machine.pool.discard(from);
+    to
+}

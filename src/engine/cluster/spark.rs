@@ -1,0 +1,135 @@
+//! Runs Spark's plan: an Exchange is the MapReduce shuffle, and each partition then merges or builds and probes.
+//! A broadcast builds one hash table on the driver and copies it to every task. All of those live outside the frames.
+
+use super::layout::{self, File};
+use super::shuffle::{self, Shuffle, SortKey};
+use super::{SparkPlan, TaskKind, map_side};
+use crate::data::hash::{Hasher, engines};
+use crate::data::{Both, Side};
+use crate::engine::operators::{HashTable, Machine, merge};
+use crate::engine::record::{Event, Phase, PileId};
+use crate::engine::storage::{Role, Row};
+use crate::engine::tables::NULL_KEY;
+use crate::scenario::{Refusal, Setting, Strategy, limits};
+
+/// In place of a task, for the driver's hash table.
+pub const DRIVER: u32 = u32::MAX;
+
+pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
+    let plan = SparkPlan::of(machine.scenario, machine.tables);
+    machine.details.cluster.spark = Some(plan);
+    if plan.strategy == Strategy::Broadcast { broadcast(machine, &plan) } else { partitioned(machine, &plan) }
+}
+
+fn partitioned(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
+    let tables = machine.tables;
+    let partition_of = |key| engines::spark_partition(Some(tables.key_value(key)), plan.partitions);
+    machine.details.cluster.placement = Some(Both::new(|side| {
+        let place = |(&key, row)| (key != NULL_KEY && tables[side].passes_filter(row)).then(|| partition_of(key));
+        tables[side].keys.iter().zip(0..).map(place).collect()
+    }));
+    let files = Both::try_new(|side| layout::store(machine, side, limits::ROWS))?;
+
+    // For each partition, its segments, or else its bucket's files.
+    let mut sources: Both<Vec<Vec<PileId>>> = Both::new(|_| vec![Vec::new(); plan.partitions as usize]);
+    for side in Side::BOTH.into_iter().filter(|&side| plan.shuffled[side]) {
+        machine.begin(Phase::Exchange { side });
+        let reducer_of = |row: &Row| partition_of(row.key);
+        let mut shuffle = Shuffle::new(plan.partitions, &reducer_of, &|_| SortKey::default());
+        for file in layout::prune(machine, files[side].clone()) {
+            shuffle.map(machine, side, file.pile);
+        }
+        sources[side] = shuffle.segments;
+    }
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::JoinTasks);
+    for side in Side::BOTH.into_iter().filter(|&side| !plan.shuffled[side]) {
+        for file in layout::prune(machine, files[side].clone()) {
+            sources[side][file.bucket.expect("a side that stays is bucketed") as usize].push(file.pile);
+        }
+    }
+    for partition in 0..plan.partitions as usize {
+        let task = machine.add_task(TaskKind::Reducer, Both::default());
+        machine.as_task(task, &mut |machine| {
+            let rows = Both::new(|side| gather(machine, task, side, &sources[side][partition], plan.shuffled[side]));
+            machine.task(task).load = machine.pool.len(rows.left) + machine.pool.len(rows.right);
+            if plan.strategy == Strategy::SortMerge {
+                sort_and_merge(machine, task, rows)
+            } else {
+                build_and_probe(machine, task, rows)
+            }
+        });
+    }
+    Ok(())
+}
+
+/// Brings one side's rows of a partition into the task's memory.
+fn gather(machine: &mut Machine, task: u32, side: Side, sources: &[PileId], shuffled: bool) -> PileId {
+    let into = machine.pool.create(Role::Fetched { reducer: task }, Some(side), None);
+    for &source in sources {
+        if shuffled {
+            shuffle::fetch(machine, source, into);
+            continue;
+        }
+        machine.scan(source, &mut |machine, row| {
+            if layout::accepts(machine, &row) {
+                let to = machine.pool.hold(into, &row).location;
+                machine.record(Event::Move { from: row.location, to });
+            }
+        });
+    }
+    into
+}
+
+fn sort_and_merge(machine: &mut Machine, task: u32, fetched: Both<PileId>) {
+    let sorted = Both::new(|side| {
+        let mut rows = shuffle::rows_of(machine, fetched[side]);
+        rows.sort_by_key(|row| row.key);
+        let pile = shuffle::reorder(machine, fetched[side], &rows, task, Some(side));
+        if rows.is_empty() { Vec::new() } else { vec![pile] }
+    });
+    merge::join(machine, &sorted);
+    machine.task(task).inputs = sorted;
+}
+
+fn build_and_probe(machine: &mut Machine, task: u32, fetched: Both<PileId>) {
+    let table = build(machine, task, Side::Right, &[fetched.right]).0;
+    machine.scan(fetched.left, &mut |machine, row| table.probe_and_join(machine, &row));
+}
+
+fn build(machine: &mut Machine, task: u32, side: Side, inputs: &[PileId]) -> (HashTable, PileId) {
+    let rows = inputs.iter().map(|&input| machine.pool.len(input)).sum();
+    let mut table = HashTable::new(machine, Hasher::Murmur { seed: 0 }, rows);
+    let pile = table.show(machine, task, side, None);
+    for &input in inputs {
+        machine.scan(input, &mut |machine, row| map_side::load(machine, &mut table, pile, &row));
+    }
+    (table, pile)
+}
+
+fn broadcast(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
+    let (streamed, spec) = (plan.build.other(), &machine.scenario.tables[plan.build.other()]);
+    // With no Exchange the tasks are the scan's: the bucket files, or else `partitions` splits of whole pages.
+    let split_pages =
+        spec.row_count().div_ceil(spec.rows_per_page).div_ceil(machine.scenario.count(Setting::Partitions));
+    let split_rows = if spec.buckets.is_some() { limits::ROWS } else { split_pages.max(1) * spec.rows_per_page };
+    let files =
+        Both::try_new(|side| layout::store(machine, side, if side == streamed { split_rows } else { limits::ROWS }))?;
+
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::Broadcast);
+    let piles = |files: Vec<File>| files.iter().map(|file| file.pile).collect::<Vec<_>>();
+    let files = Both::new(|side| piles(layout::prune(machine, files[side].clone())));
+    map_side::check_copies(files[streamed].len() as u64 * u64::from(machine.tables[plan.build].selected_count()))?;
+    let (table, pile) = build(machine, DRIVER, plan.build, &files[plan.build]);
+    let bytes = map_side::bytes_of(machine, pile);
+    for &split in &files[streamed] {
+        let task = machine.add_task(TaskKind::MapJoin, Both::around(streamed, vec![split], vec![pile]));
+        map_side::send_copy(machine, pile, bytes, task);
+    }
+    machine.begin(Phase::JoinTasks);
+    for (&split, task) in files[streamed].iter().zip(0..) {
+        machine.as_task(task, &mut |machine| map_side::stream(machine, &table, split));
+    }
+    Ok(())
+}

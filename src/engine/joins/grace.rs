@@ -1,0 +1,190 @@
+//! GRACE hash join: partition both tables to disk, then join each pair of partitions in memory.
+//!
+//! A pair whose smaller side does not fit in B − 2 frames is split again with another hash function. If that side is
+//! all one key no function can split it, and the pair falls back to block nested loop.
+
+use super::formula::{Cause, Differences, Sizes, Textbook};
+use super::{check_comparisons, hash, nested_loop};
+use crate::data::hash::Hasher;
+use crate::data::{Both, Side};
+use crate::engine::operators::bloom::BloomFilter;
+use crate::engine::operators::partition::{Fate, PartitionPair, Partitioner};
+use crate::engine::operators::{HashTable, Machine};
+use crate::engine::record::{Counter, Discard, Event, Phase, PileId};
+use crate::engine::storage::Row;
+use crate::engine::tables::NULL_KEY;
+use crate::scenario::{Refusal, Setting};
+use crate::text::{Message, Phrase, Working};
+
+/// `mod` tells any two integers apart by here, and some keys collide in Murmur3 under every seed.
+const DEEPEST_LEVEL: u8 = 64;
+
+pub fn textbook(partitions: u32, frames: u32, sizes: &Sizes) -> Textbook {
+    let numbers = Phrase::notation("3 × ({0} + {1})", &[&sizes.pages.left, &sizes.pages.right]);
+    let mut textbook = Textbook::new(3 * sizes.both_tables(), Phrase::notation("3(M + N)", &[]), numbers);
+    let (partitions, room) = (u64::from(partitions), u64::from(frames - 2));
+    let first_size = sizes.pages.left.min(sizes.pages.right).div_ceil(partitions);
+    let smaller = |&pages: &u64| (pages > room).then(|| pages.div_ceil(partitions));
+    let passes = std::iter::successors(Some(first_size), smaller).count() as u64;
+    textbook.with_recursion = (2 * passes + 1) * sizes.both_tables();
+    textbook.working.push(match passes {
+        1 => Working::PartitionsFit.with(&[&partitions, &first_size, &room]),
+        _ => Working::PartitionsTooLarge.with(&[&partitions, &first_size, &room, &passes, &textbook.with_recursion]),
+    });
+    textbook
+}
+
+pub fn run(machine: &mut Machine, inputs: Both<PileId>, partitions: u32) -> Result<Differences, Refusal> {
+    let mut partitioner =
+        Partitioner::new(machine, None, Hasher::first(machine.scenario.choice(Setting::Hash)), partitions);
+    let mut filter = RowFilter::new(machine);
+    for side in Side::BOTH {
+        machine.begin(Phase::Partition { side });
+        filter.scan(machine, inputs[side], side, &mut |machine, row| partitioner.route(machine, &row));
+        partitioner.flush(machine);
+    }
+    let mut differences = filter.differences(machine, inputs);
+    differences.extend(join_partitions(machine, partitioner.nodes(), partitioner.hasher.next(partitions), partitions)?);
+    Ok(differences)
+}
+
+/// Drops the rows that need not be written, null keys and what the Bloom filter stops, and counts them.
+pub struct RowFilter {
+    bloom: BloomFilter,
+    keyed: Both<u32>,
+    pub passed: Both<u32>,
+}
+
+impl RowFilter {
+    pub fn new(machine: &Machine) -> RowFilter {
+        RowFilter { bloom: BloomFilter::new(machine.scenario), keyed: Both::default(), passed: Both::default() }
+    }
+
+    pub fn scan(
+        &mut self,
+        machine: &mut Machine,
+        input: PileId,
+        side: Side,
+        pass_on: &mut dyn FnMut(&mut Machine, Row),
+    ) {
+        machine.scan(input, &mut |machine, row| {
+            if row.key == NULL_KEY {
+                return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
+            }
+            self.keyed[side] += 1;
+            if side == Side::Left {
+                self.bloom.add(machine, &row);
+            } else if !self.bloom.lets_through(machine, &row) {
+                return;
+            }
+            self.passed[side] += 1;
+            pass_on(machine, row);
+        });
+    }
+
+    /// A page of dropped rows saves a write and a read.
+    pub fn differences(&self, machine: &Machine, inputs: Both<PileId>) -> Differences {
+        let all = Both::new(|side| machine.pool.len(inputs[side]));
+        let [all, keyed, passed] = [all, self.keyed, self.passed].map(|rows| full_pages(machine, rows));
+        vec![(Cause::NullKeys, 2 * (keyed - all)), (Cause::BloomFilter, 2 * (passed - keyed))]
+    }
+}
+
+/// The pages that these rows would take if only each table's last page were part-filled.
+pub fn full_pages(machine: &Machine, rows: Both<u32>) -> i64 {
+    Side::BOTH.iter().map(|&side| i64::from(rows[side].div_ceil(machine.tables[side].spec.rows_per_page))).sum()
+}
+
+/// The rows that these nodes hold.
+pub fn rows_in(machine: &Machine, nodes: &[u32]) -> Both<u32> {
+    Both::new(|side| {
+        nodes.iter().map(|&node| machine.pool.len(machine.details.partitions[node as usize].piles[side])).sum()
+    })
+}
+
+/// Splits the pairs that are too large into `fanout`, a level at a time, then joins them all.
+pub fn join_partitions(
+    machine: &mut Machine,
+    first: Vec<u32>,
+    mut hasher: Hasher,
+    fanout: u32,
+) -> Result<Differences, Refusal> {
+    let first_writes = machine.pool.io().writes as i64;
+    let part_filled = first_writes - full_pages(machine, rows_in(machine, &first));
+
+    let (mut pending, mut level) = (first, 0);
+    let mut to_join = Vec::new();
+    loop {
+        let (too_large, ready): (Vec<u32>, Vec<u32>) =
+            pending.iter().partition(|&&node| decide(machine, node) == Fate::Split);
+        to_join.extend(ready.into_iter().map(|node| (node, hasher)));
+        if too_large.is_empty() {
+            break;
+        }
+        level += 1;
+        machine.begin(Phase::Split { level });
+        pending = too_large.into_iter().flat_map(|node| split(machine, node, hasher, fanout)).collect();
+        hasher = hasher.next(fanout);
+    }
+    let further_writes = machine.pool.io().writes as i64 - first_writes;
+
+    let loops = machine.details.partitions.iter().filter(|node| node.fate == Fate::Loop);
+    check_comparisons(
+        loops
+            .map(|node| u64::from(machine.pool.len(node.piles.left)) * u64::from(machine.pool.len(node.piles.right)))
+            .sum(),
+    )?;
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::JoinPairs);
+    let never_read: u32 = to_join.into_iter().map(|(node, hasher)| join_pair(machine, node, hasher)).sum();
+    Ok(vec![
+        (Cause::PartFilledPages, 2 * part_filled),
+        (Cause::FurtherPasses, 2 * further_writes),
+        (Cause::ReadAgain, machine.counted(Counter::ReadAgain) as i64),
+        (Cause::EmptyPartner, -i64::from(never_read)),
+    ])
+}
+
+fn decide(machine: &mut Machine, node: u32) -> Fate {
+    let node = &mut machine.details.partitions[node as usize];
+    node.fate = match node.pages[node.smaller()] {
+        0 => Fate::Skip,
+        pages if pages <= machine.scenario.frames - 2 => Fate::Join,
+        _ if node.hot_key().is_some() || node.level == DEEPEST_LEVEL => Fate::Loop,
+        _ => Fate::Split,
+    };
+    node.fate
+}
+
+fn split(machine: &mut Machine, node: u32, hasher: Hasher, fanout: u32) -> Vec<u32> {
+    let piles = machine.details.partitions[node as usize].piles;
+    let mut partitioner = Partitioner::new(machine, Some(node), hasher, fanout);
+    machine.record(Event::Pair { node });
+    for side in Side::BOTH {
+        machine.scan(piles[side], &mut |machine, row| partitioner.route(machine, &row));
+        partitioner.flush(machine);
+        machine.pool.discard(piles[side]);
+    }
+    partitioner.nodes()
+}
+
+/// Returns the number of the pair's pages that were never read.
+fn join_pair(machine: &mut Machine, index: u32, hasher: Hasher) -> u32 {
+    let node: PartitionPair = machine.details.partitions[index as usize].clone();
+    let (smaller, larger) = (node.piles[node.smaller()], node.piles[node.smaller().other()]);
+    if node.pages != Both::default() {
+        machine.record(Event::Pair { node: index });
+    }
+    match node.fate {
+        Fate::Join => {
+            let mut table = HashTable::new(machine, hasher, machine.pool.len(smaller));
+            let pile = table.show(machine, 0, node.smaller(), None);
+            let pages = hash::build(machine, smaller, &mut table, pile, None);
+            machine.scan(larger, &mut |machine, row| table.probe_and_join(machine, &row));
+            machine.pool.release_all(pages);
+        }
+        Fate::Loop => nested_loop::by_blocks(machine, smaller, larger, machine.scenario.frames - 2),
+        Fate::Skip | Fate::Split | Fate::Resident => {}
+    }
+    machine.pool.unread_pages(smaller) + machine.pool.unread_pages(larger)
+}

@@ -1,0 +1,110 @@
+//! Hash join: build a hash table on the left table, then probe it with each right row.
+//!
+//! The left table must fit in B − 2 frames, and is refused if it does not. Late materialisation keeps only keys and row
+//! ids, in B − 3 frames, and uses the frame that this leaves to fetch the left rows that match.
+
+use super::formula::{Cause, Differences, Sizes, Textbook};
+use crate::data::hash::Hasher;
+use crate::data::{Both, Side};
+use crate::engine::operators::bloom::BloomFilter;
+use crate::engine::operators::{HashTable, Machine};
+use crate::engine::record::{Counter, Phase, PileId};
+use crate::engine::storage::{Page, Writer};
+use crate::scenario::{Materialize, Refusal, Scenario, Setting};
+use crate::text::{Phrase, Problem};
+
+pub fn textbook(sizes: &Sizes) -> Textbook {
+    let numbers = Phrase::notation("{0} + {1}", &[&sizes.pages.left, &sizes.pages.right]);
+    Textbook::new(sizes.both_tables(), Phrase::notation("M + N", &[]), numbers)
+}
+
+pub fn check_fits(scenario: &Scenario, sizes: &Sizes) -> Result<(), Refusal> {
+    let (problem, pages, other_frames) = match scenario.choice(Setting::Materialize) {
+        Materialize::Early => (Problem::BuildTooLarge, sizes.pages.left, 2),
+        Materialize::Late => {
+            (Problem::EntriesTooLarge, sizes.rows.left.div_ceil(scenario.count(Setting::EntriesPerPage).into()), 3)
+        }
+    };
+    if pages + other_frames > scenario.frames.into() {
+        return Err(Refusal::new("frames", problem, &[&scenario.tables.left.name, &pages, &(pages + other_frames)]));
+    }
+    Ok(())
+}
+
+pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Result<Differences, Refusal> {
+    check_fits(machine.scenario, sizes)?;
+    let mut table =
+        HashTable::new(machine, Hasher::first(machine.scenario.choice(Setting::Hash)), sizes.rows.left as u32);
+    let mut bloom = BloomFilter::new(machine.scenario);
+    machine.pool.reserve_output_frame();
+    if machine.scenario.choice::<Materialize>(Setting::Materialize) == Materialize::Late {
+        late(machine, inputs, table, bloom);
+        return Ok(vec![(Cause::Fetched, machine.counted(Counter::Fetches) as i64)]);
+    }
+    let pile = table.show(machine, 0, Side::Left, None);
+    machine.begin(Phase::Build);
+    let pages = build(machine, inputs.left, &mut table, pile, Some(&mut bloom));
+    machine.begin(Phase::Probe);
+    machine.scan(inputs.right, &mut |machine, row| {
+        if bloom.lets_through(machine, &row) {
+            table.probe_and_join(machine, &row);
+        }
+    });
+    machine.pool.release_all(pages);
+    Ok(Vec::new())
+}
+
+/// Reads `input` into frames and inserts its rows. The pages must be held for as long as the table is probed.
+pub fn build(
+    machine: &mut Machine,
+    input: PileId,
+    table: &mut HashTable,
+    pile: PileId,
+    mut bloom: Option<&mut BloomFilter>,
+) -> Vec<Page> {
+    let pages = machine.pool.pages(input);
+    let load_page = |number| {
+        let page = machine.pool.read(input.page(number));
+        for row in machine.pool.rows(&page) {
+            table.build(machine, &row, &mut |machine| machine.pool.hold(pile, &row));
+            if let Some(bloom) = &mut bloom {
+                bloom.add(machine, &row);
+            }
+        }
+        page
+    };
+    (0..pages).map(load_page).collect()
+}
+
+fn late(machine: &mut Machine, inputs: Both<PileId>, mut table: HashTable, mut bloom: BloomFilter) {
+    let entries_per_page = machine.scenario.count(Setting::EntriesPerPage);
+    let mut entries = Writer::new(table.show(machine, 0, Side::Left, Some(entries_per_page)));
+    let mut row_ids = Vec::new();
+    machine.begin(Phase::Build);
+    machine.scan(inputs.left, &mut |machine, row| {
+        table.build(machine, &row, &mut |machine| {
+            row_ids.push(row.location);
+            entries.push(&mut machine.pool, &row)
+        });
+        bloom.add(machine, &row);
+    });
+
+    machine.begin(Phase::Probe);
+    let mut fetched: Option<Page> = None;
+    machine.scan(inputs.right, &mut |machine, row| {
+        if !bloom.lets_through(machine, &row) {
+            return;
+        }
+        for entry in table.probe(machine, &row) {
+            let location = row_ids[entry.location.at as usize];
+            machine.pool.release_all(fetched.take_if(|page| !page.rows.contains(&location.at)));
+            let page = fetched.get_or_insert_with(|| {
+                machine.add(Counter::Fetches, 1);
+                machine.pool.read(machine.pool.page_of(location))
+            });
+            machine.emit(&machine.pool.row(page, location.at), &row);
+        }
+    });
+    machine.pool.release_all(fetched);
+    entries.abandon(&mut machine.pool);
+}

@@ -1,0 +1,111 @@
+//! Index nested loop: each left row looks its key up in a B+ tree on the right table, and reads the data pages that
+//! hold its matches. On a sorted table the index is clustered, so those matches share pages.
+
+use super::formula::{Cause, Differences, Sizes, Textbook};
+use crate::data::{Both, Side};
+use crate::engine::operators::Machine;
+use crate::engine::operators::btree::{self, BTree};
+use crate::engine::record::{Counter, Discard, Event, Location, Phase, PileId};
+use crate::engine::storage::Row;
+use crate::engine::tables::NULL_KEY;
+use crate::scenario::{Scenario, Setting};
+use crate::text::{Message, Phrase, Working, hundredths};
+
+/// The textbook's C: a node on each level, then the data pages of an average key.
+struct ProbeCost {
+    levels: u64,
+    data_pages: u64,
+}
+
+fn probe_cost(scenario: &Scenario, sizes: &Sizes) -> ProbeCost {
+    let right = &scenario.tables.right;
+    let matches = sizes.rows.right.div_ceil(sizes.distinct_right.max(1));
+    ProbeCost {
+        levels: btree::height(sizes.rows.right, scenario.count(Setting::Fanout).into()),
+        data_pages: if right.sorted { matches.div_ceil(right.rows_per_page.into()) } else { matches },
+    }
+}
+
+pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
+    let ProbeCost { levels, data_pages } = probe_cost(scenario, sizes);
+    let cost = sizes.index_cost.unwrap_or(100 * (levels + data_pages));
+    let total = sizes.pages.left + (sizes.rows.left * cost).div_ceil(100);
+    let cost = hundredths(cost);
+    let numbers = Phrase::notation("{0} + {1} × {2}", &[&sizes.pages.left, &sizes.rows.left, &cost]);
+    let mut textbook = Textbook::new(total, Phrase::notation("M + m·C", &[]), numbers);
+    textbook.working.push(match sizes.index_cost {
+        Some(_) => Working::GivenCost.with(&[&cost]),
+        None if scenario.tables.right.sorted => Working::ClusteredCost.with(&[&levels, &data_pages, &cost]),
+        None => Working::UnclusteredCost.with(&[&levels, &data_pages, &cost]),
+    });
+    textbook
+}
+
+pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Differences {
+    let tree = if machine.scenario.flag(Setting::BuildIndex) {
+        BTree::build(machine, inputs.right)
+    } else {
+        BTree::stored(machine)
+    };
+    let building = machine.pool.io().total() as i64;
+    machine.details.index = tree.levels.clone();
+    let places = row_places(machine, inputs.right);
+    let assumed = probe_cost(machine.scenario, sizes);
+
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::Lookups);
+    let (mut null_keys, mut further_leaves, mut more_pages, mut fewer_pages) = (0, 0, 0, 0);
+    machine.scan(inputs.left, &mut |machine, row| {
+        if row.key == NULL_KEY {
+            null_keys += 1;
+            return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
+        }
+        let reads_before = machine.pool.io().reads;
+        machine.record(Event::Lookup { at: row.location });
+        let (entries, leaves) = tree.search(machine, row.key);
+        let matches: Vec<Location> = entries.iter().map(|entry| places[entry.id.index() as usize]).collect();
+        let data_pages = fetch_and_join(machine, &row, &matches);
+        machine.add(Counter::IndexProbes, 1);
+        machine.add(Counter::IndexProbeReads, machine.pool.io().reads - reads_before);
+        further_leaves += i64::from(leaves);
+        more_pages += data_pages.saturating_sub(assumed.data_pages) as i64;
+        fewer_pages += assumed.data_pages.saturating_sub(data_pages) as i64;
+    });
+
+    // The right table's null keys are not indexed, which can make the tree shorter.
+    let levels_saved = (assumed.levels - tree.levels.len() as u64) * machine.counted(Counter::IndexProbes);
+    vec![
+        (Cause::NullKeys, -((null_keys * (assumed.levels + assumed.data_pages) + levels_saved) as i64)),
+        (Cause::BuildingIndex, building),
+        (Cause::FurtherLeaves, further_leaves),
+        (Cause::MoreDataPages, more_pages),
+        (Cause::FewerDataPages, -fewer_pages),
+        (Cause::KeptInMemory, -(machine.counted(Counter::PoolHits) as i64)),
+    ]
+}
+
+/// Where each right row is stored, which is what a leaf's row id says.
+fn row_places(machine: &Machine, pile: PileId) -> Vec<Location> {
+    let table = &machine.tables[Side::Right];
+    let mut places = vec![pile.location(0); table.keys.len()];
+    for ((_, id), at) in machine.records(Side::Right, table.selected(), table.spec.sorted).into_iter().zip(0..) {
+        places[id.index() as usize].at = at;
+    }
+    places
+}
+
+/// Reads each data page that holds a match once, and returns how many there were. Equal keys are indexed in the order
+/// in which they are stored, so a page's matches are together.
+fn fetch_and_join(machine: &mut Machine, row: &Row, matches: &[Location]) -> u64 {
+    let mut pages = 0;
+    let mut matches = matches.iter().peekable();
+    while let Some(&&first) = matches.peek() {
+        let page = machine.pool.read(machine.pool.page_of(first));
+        while let Some(location) = matches.next_if(|location| page.rows.contains(&location.at)) {
+            machine.emit(row, &machine.pool.row(&page, location.at));
+        }
+        machine.pool.release(page);
+        pages += 1;
+    }
+    pages
+}

@@ -1,0 +1,87 @@
+//! Nested loops compare every pair of rows. They differ only in how much of the outer table shares one scan of the
+//! inner: a row, a page, or a block of B − 2 pages.
+
+use super::formula::{Cause, Differences, Sizes, Textbook};
+use crate::data::Both;
+use crate::engine::operators::Machine;
+use crate::engine::record::{Counter, Event, Phase, PileId};
+use crate::engine::storage::{Page, Row};
+use crate::engine::tables::{Key, NULL_KEY};
+use crate::scenario::{Algorithm, Scenario};
+use crate::text::{Message, Phrase, Working};
+
+pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
+    let Both { left: m_pages, right: n_pages } = sizes.pages;
+    let block = u64::from(scenario.frames - 2);
+    let (symbols, scans) = match scenario.algorithm {
+        Algorithm::SimpleNestedLoop => ("M + m·N", sizes.rows.left),
+        Algorithm::PageNestedLoop => ("M + M·N", m_pages),
+        _ => ("M + ⌈M/(B−2)⌉·N", m_pages.div_ceil(block)),
+    };
+    let numbers = Phrase::notation("{0} + {1} × {2}", &[&m_pages, &scans, &n_pages]);
+    let mut textbook = Textbook::new(m_pages + scans * n_pages, Phrase::notation(symbols, &[]), numbers);
+    if scenario.algorithm == Algorithm::BlockNestedLoop {
+        textbook.working.push(Working::Blocks.with(&[&block, &m_pages, &scans]));
+    }
+    textbook.working.push(Working::Scans.with(&[&m_pages, &scans, &n_pages]));
+    textbook
+}
+
+pub fn run(machine: &mut Machine, inputs: Both<PileId>) -> Differences {
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::Loops);
+    match machine.scenario.algorithm {
+        Algorithm::SimpleNestedLoop => {
+            machine.scan(inputs.left, &mut |machine, row| scan_inner(machine, &[row], inputs.right))
+        }
+        Algorithm::PageNestedLoop => by_blocks(machine, inputs.left, inputs.right, 1),
+        _ => by_blocks(machine, inputs.left, inputs.right, machine.scenario.frames - 2),
+    }
+    vec![(Cause::KeptInMemory, -(machine.counted(Counter::PoolHits) as i64))]
+}
+
+pub fn by_blocks(machine: &mut Machine, outer: PileId, inner: PileId, block_pages: u32) {
+    let pages = machine.pool.pages(outer);
+    for first in (0..pages).step_by(block_pages as usize) {
+        let block = machine.pool.read_all(outer, first..pages.min(first + block_pages));
+        let rows: Vec<Row> = block.iter().flat_map(|page| machine.pool.rows(page)).collect();
+        scan_inner(machine, &rows, inner);
+        machine.pool.release_all(block);
+    }
+}
+
+fn scan_inner(machine: &mut Machine, outer_rows: &[Row], inner: PileId) {
+    for number in 0..machine.pool.pages(inner) {
+        let page = machine.pool.read(inner.page(number));
+        let mut skimmed = 0;
+        for row in outer_rows {
+            // Unless each pair is a step, a page with no match needs only the quick comparison.
+            if machine.pool.recorder.wants_rows() || contains(machine.pool.keys(&page), row.key) {
+                compare_each(machine, row, &page);
+            } else {
+                skimmed += page.rows.len() as u64;
+            }
+        }
+        machine.add(Counter::Comparisons, skimmed);
+        machine.pool.release(page);
+    }
+}
+
+fn compare_each(machine: &mut Machine, outer: &Row, page: &Page) {
+    for at in page.rows.clone() {
+        let inner = machine.pool.row(page, at);
+        machine.add(Counter::Comparisons, 1);
+        if outer.key == inner.key && outer.key != NULL_KEY {
+            machine.emit(outer, &inner);
+        } else if machine.pool.recorder.wants_rows() {
+            let Both { left, right } =
+                Both::around(outer.id.side().expect("a table's row"), outer.location, inner.location);
+            machine.record(Event::Compare { left, right });
+        }
+    }
+}
+
+/// Compares every key, with no early exit, so that it vectorises.
+fn contains(keys: &[Key], wanted: Key) -> bool {
+    keys.iter().fold(false, |found, &key| found | (key == wanted))
+}

@@ -1,0 +1,67 @@
+//! Sort-merge join: sort each table that is not sorted, then merge them. With `fuse_last_pass` the merge reads a
+//! table's runs directly, which saves writing and reading that table once.
+
+use super::formula::{Cause, Differences, Sizes, Textbook};
+use crate::data::{Both, Side};
+use crate::engine::operators::{Machine, merge, sort};
+use crate::engine::record::{Counter, Phase, PileId};
+use crate::scenario::{Scenario, Setting};
+use crate::text::{Message, Phrase, Working, grouped};
+
+/// For each table, the number of runs after each pass that it will make.
+fn plan(scenario: &Scenario, sizes: &Sizes) -> Both<Vec<u64>> {
+    let frames = u64::from(scenario.frames);
+    let mut passes = Both::new(|side| match scenario.tables[side].sorted {
+        true => Vec::new(),
+        false => sort::runs_after_each_pass(sizes.pages[side], frames),
+    });
+    if !scenario.flag(Setting::FuseLastPass) {
+        return passes;
+    }
+    let runs_if_fused = Both::new(|side| passes[side].iter().rev().nth(1).copied().unwrap_or(1));
+    let larger = if sizes.pages.left >= sizes.pages.right { Side::Left } else { Side::Right };
+    let fits = |fused: &&[Side]| {
+        Side::BOTH.iter().map(|side| if fused.contains(side) { runs_if_fused[*side] } else { 1 }).sum::<u64>() < frames
+    };
+    let choices: [&[Side]; 3] = [&Side::BOTH, &[larger], &[larger.other()]];
+    for &side in choices.into_iter().find(fits).unwrap_or_default() {
+        if runs_if_fused[side] > 1 {
+            passes[side].pop();
+        }
+    }
+    passes
+}
+
+pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
+    let passes = plan(scenario, sizes);
+    let sorts = Both::new(|side| 2 * sizes.pages[side] * passes[side].len() as u64);
+    let numbers =
+        Phrase::notation("{0} + {1} + {2} + {3}", &[&sorts.left, &sorts.right, &sizes.pages.left, &sizes.pages.right]);
+    let mut textbook =
+        Textbook::new(sorts.left + sorts.right + sizes.both_tables(), Working::SortMerge.phrase(), numbers);
+    for side in Side::BOTH {
+        let (name, passes) = (&scenario.tables[side].name, &passes[side]);
+        let runs = passes.iter().map(|&runs| grouped(runs as i64)).collect::<Vec<_>>().join(" → ");
+        textbook.working.push(match passes.last() {
+            None => Working::NoSort.with(&[name]),
+            Some(1) => Working::Sort.with(&[name, &runs, &passes.len(), &sizes.pages[side], &sorts[side]]),
+            Some(_) => Working::FusedSort.with(&[name, &runs, &passes.len(), &sizes.pages[side], &sorts[side]]),
+        });
+    }
+    textbook
+}
+
+pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Differences {
+    let passes = plan(machine.scenario, sizes);
+    let runs = Both::new(|side| match passes[side].last() {
+        Some(&runs) => sort::external(machine, inputs[side], side, runs, &|pass| Phase::Sort { side, pass }),
+        None if sizes.pages[side] == 0 => Vec::new(),
+        None => vec![inputs[side]],
+    });
+    machine.pool.reserve_output_frame();
+    machine.begin(Phase::Merge);
+    merge::join(machine, &runs);
+    let never_read: u32 = runs.left.iter().chain(&runs.right).map(|&run| machine.pool.unread_pages(run)).sum();
+    machine.details.merged = runs;
+    vec![(Cause::ReadAgain, machine.counted(Counter::ReadAgain) as i64), (Cause::MergeStopped, -i64::from(never_read))]
+}

@@ -1,0 +1,68 @@
+//! A Bloom filter on the left table's keys. It takes no frame, and stops right rows that can have no match.
+
+use super::Machine;
+use crate::data::Side;
+use crate::data::hash::murmur;
+use crate::engine::record::{Counter, Discard, Event};
+use crate::engine::storage::Row;
+use crate::engine::tables::{Key, NULL_KEY, Tables};
+use crate::scenario::{Scenario, Setting};
+
+/// Apart from the seeds that partition, so that the filter is independent of them.
+const FIRST_SEED: u32 = 1_000;
+
+/// With no bits it lets everything through.
+pub struct BloomFilter {
+    words: Vec<u64>,
+}
+
+/// The bits that stand for a key.
+pub fn bits_of(scenario: &Scenario, tables: &Tables, key: Key) -> impl Iterator<Item = u32> {
+    let seeds = FIRST_SEED..FIRST_SEED + scenario.count(Setting::BloomHashes);
+    seeds.map(move |seed| murmur::of_key(tables.key_value(key), seed) % scenario.count(Setting::BloomBits))
+}
+
+/// The textbook's false-positive rate, (1 − e^(−kn/m))^k.
+pub fn predicted_rate(scenario: &Scenario, tables: &Tables) -> f64 {
+    let hashes = scenario.count(Setting::BloomHashes);
+    let load = f64::from(hashes * tables[Side::Left].distinct_keys()) / f64::from(scenario.count(Setting::BloomBits));
+    (1.0 - (-load).exp()).powi(hashes as i32)
+}
+
+impl BloomFilter {
+    pub fn new(scenario: &Scenario) -> BloomFilter {
+        BloomFilter { words: vec![0; scenario.count(Setting::BloomBits).div_ceil(64) as usize] }
+    }
+
+    pub fn add(&mut self, machine: &mut Machine, row: &Row) {
+        if self.words.is_empty() || row.key == NULL_KEY {
+            return;
+        }
+        for bit in bits_of(machine.scenario, machine.tables, row.key) {
+            machine.add(Counter::BloomOnes, u64::from(!self.is_set(bit)));
+            self.words[bit as usize / 64] |= 1 << (bit % 64);
+        }
+        machine.record(Event::BloomAdd { at: row.location });
+    }
+
+    pub fn lets_through(&self, machine: &mut Machine, row: &Row) -> bool {
+        if self.words.is_empty() || row.key == NULL_KEY {
+            return true;
+        }
+        let passes = bits_of(machine.scenario, machine.tables, row.key).all(|bit| self.is_set(bit));
+        if passes {
+            // Only the measurement looks at the left table's keys; the join does not.
+            let is_absent = machine.tables[Side::Left].key_counts[row.key as usize] == 0;
+            machine.add(Counter::BloomFalsePositives, is_absent.into());
+            machine.record(Event::BloomPass { at: row.location });
+        } else {
+            machine.add(Counter::BloomStopped, 1);
+            machine.record(Event::Discard { at: row.location, why: Discard::BloomFilter });
+        }
+        passes
+    }
+
+    fn is_set(&self, bit: u32) -> bool {
+        self.words[bit as usize / 64] >> (bit % 64) & 1 == 1
+    }
+}

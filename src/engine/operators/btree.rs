@@ -1,0 +1,107 @@
+//! A B+ tree on the right table's key, loaded full.
+//!
+//! Each level is a pile with `fanout` entries a page. Entry i of a level holds the largest key in node i of the level
+//! below, so a search takes the first entry that is not less than its key.
+
+use super::{Machine, sort};
+use crate::data::Side;
+use crate::engine::record::{Discard, Event, Phase, PileId};
+use crate::engine::storage::{Role, Row, Writer};
+use crate::engine::tables::{Key, NULL_KEY};
+use crate::scenario::Setting;
+
+pub struct BTree {
+    /// From the leaves up; none where there is no key to index.
+    pub levels: Vec<PileId>,
+    /// What each leaf knows of the next: its first key.
+    first_keys: Vec<Key>,
+}
+
+/// The number of levels in a tree of this many entries.
+pub fn height(entries: u64, fanout: u64) -> u64 {
+    let (mut nodes, mut levels) = (entries.div_ceil(fanout), entries.min(1));
+    while nodes > 1 {
+        (nodes, levels) = (nodes.div_ceil(fanout), levels + 1);
+    }
+    levels
+}
+
+impl BTree {
+    /// An index that was there before the join, at no cost.
+    pub fn stored(machine: &mut Machine) -> BTree {
+        let fanout = machine.scenario.count(Setting::Fanout);
+        let mut entries = machine.records(Side::Right, machine.tables[Side::Right].selected(), true);
+        entries.retain(|&(key, _)| key != NULL_KEY);
+        let first_keys = entries.chunks(fanout as usize).map(|leaf| leaf[0].0).collect();
+        let levels = (0..height(entries.len() as u64, fanout.into()) as u8).map(|height| {
+            let level = machine.pool.store(Role::IndexLevel { height }, Some(Side::Right), fanout, &entries);
+            entries = entries.chunks(fanout as usize).map(|node| node[node.len() - 1]).collect();
+            level
+        });
+        BTree { levels: levels.collect(), first_keys }
+    }
+
+    /// Bulk loading: write the entries, sort them into leaves, then make each level from the one below.
+    pub fn build(machine: &mut Machine, table: PileId) -> BTree {
+        machine.begin(Phase::CollectEntries);
+        let mut entries = new_level(machine, Role::IndexEntries);
+        machine.scan(table, &mut |machine, row| match row.key {
+            NULL_KEY => machine.record(Event::Discard { at: row.location, why: Discard::NullKey }),
+            _ => sort::copy_row(machine, &row, &mut entries),
+        });
+        let entries = entries.finish(&mut machine.pool);
+        let leaves = if machine.tables[Side::Right].spec.sorted && machine.pool.len(entries) > 0 {
+            vec![entries]
+        } else {
+            sort::external(machine, entries, Side::Right, 1, &|pass| Phase::SortEntries { pass })
+        };
+
+        machine.begin(Phase::BuildTree);
+        let mut tree = BTree { levels: leaves, first_keys: Vec::new() };
+        while let Some(&below) = tree.levels.last().filter(|&&level| machine.pool.pages(level) > 1) {
+            let mut above = new_level(machine, Role::IndexLevel { height: tree.levels.len() as u8 });
+            for number in 0..machine.pool.pages(below) {
+                let node = machine.pool.read(below.page(number));
+                if tree.levels.len() == 1 {
+                    tree.first_keys.push(machine.pool.keys(&node)[0]);
+                }
+                sort::copy_row(machine, &machine.pool.row(&node, node.rows.end - 1), &mut above);
+                machine.pool.release(node);
+            }
+            tree.levels.push(above.finish(&mut machine.pool));
+        }
+        tree
+    }
+
+    /// The leaf entries with this key, and how many leaves beyond the first it took to find them.
+    pub fn search(&self, machine: &mut Machine, key: Key) -> (Vec<Row>, u32) {
+        let Some((&leaves, inner_levels)) = self.levels.split_first() else { return (Vec::new(), 0) };
+        let mut number = 0;
+        for level in inner_levels.iter().rev() {
+            let node = machine.pool.read(level.page(number));
+            let keys = machine.pool.keys(&node);
+            number = node.rows.start + keys.partition_point(|&largest| largest < key).min(keys.len() - 1) as u32;
+            machine.record(Event::Descend { entry: level.location(number) });
+            machine.pool.release(node);
+        }
+        let (mut entries, first_leaf) = (Vec::new(), number);
+        loop {
+            let leaf = machine.pool.read(leaves.page(number));
+            let keys = machine.pool.keys(&leaf);
+            let start = keys.partition_point(|&entry| entry < key) as u32;
+            let matches = keys.partition_point(|&entry| entry <= key) as u32 - start;
+            let first = leaf.rows.start + start.min(keys.len() as u32 - 1);
+            entries.extend((first..first + matches).map(|at| machine.pool.row(&leaf, at)));
+            machine.record(Event::Found { first: leaves.location(first), matches });
+            machine.pool.release(leaf);
+            if self.first_keys.get(number as usize + 1) != Some(&key) {
+                return (entries, number - first_leaf);
+            }
+            number += 1;
+        }
+    }
+}
+
+fn new_level(machine: &mut Machine, role: Role) -> Writer {
+    Writer::new(machine.pool.create(role, Some(Side::Right), Some(machine.scenario.count(Setting::Fanout))))
+}

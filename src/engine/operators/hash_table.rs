@@ -1,0 +1,127 @@
+//! A chained hash table, shared by every join that builds and probes. Its own overhead takes no frame.
+
+use super::Machine;
+use crate::data::Side;
+use crate::data::hash::Hasher;
+use crate::engine::record::{Counter, Discard, Event, PileId};
+use crate::engine::storage::{Role, Row};
+use crate::engine::tables::{Key, NULL_KEY, Tables};
+use crate::scenario::{Growth, Setting};
+
+/// Rows a bucket: a static table is sized for this, and a dynamic one grows beyond it.
+const LOAD: u32 = 2;
+const FEWEST_BUCKETS: u32 = 2;
+const END: u32 = u32::MAX;
+
+pub struct HashTable {
+    hasher: Hasher,
+    /// The first link of each bucket's chain.
+    buckets: Vec<u32>,
+    /// One link for each distinct key, so that a hot key does not slow the keys that share its bucket.
+    links: Vec<Link>,
+    /// Each row, and the row before it with the same key.
+    rows: Vec<(Row, u32)>,
+}
+
+struct Link {
+    key: Key,
+    last_row: u32,
+    next: u32,
+}
+
+impl HashTable {
+    pub fn new(machine: &Machine, hasher: Hasher, expected_rows: u32) -> HashTable {
+        let buckets = match machine.scenario.choice(Setting::Table) {
+            Growth::Static => prime_from(expected_rows.div_ceil(LOAD)),
+            Growth::Dynamic => FEWEST_BUCKETS,
+        };
+        HashTable { hasher, buckets: vec![END; buckets as usize], links: Vec::new(), rows: Vec::new() }
+    }
+
+    /// The pile in which the picture finds the table's rows.
+    pub fn show(&self, machine: &mut Machine, task: u32, side: Side, rows_per_page: Option<u32>) -> PileId {
+        let pile = machine.pool.create(Role::HashTable { task, hasher: self.hasher }, Some(side), rows_per_page);
+        machine.record(Event::Table { pile, buckets: self.buckets.len() as u32 });
+        pile
+    }
+
+    pub fn len(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    /// Inserts a row as a step of the run; `place` puts it in the table's pile.
+    pub fn build(&mut self, machine: &mut Machine, row: &Row, place: &mut dyn FnMut(&mut Machine) -> Row) {
+        if row.key == NULL_KEY {
+            return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
+        }
+        let placed = place(machine);
+        self.insert(machine.tables, placed);
+        machine.record(Event::Insert { from: row.location, to: placed.location });
+        if self.len() > LOAD * self.buckets.len() as u32 {
+            self.grow(machine.tables);
+            machine.record(Event::Rehash { buckets: self.buckets.len() as u32 });
+        }
+    }
+
+    pub fn insert(&mut self, tables: &Tables, row: Row) {
+        let bucket = self.bucket(tables, row.key);
+        let known = self.chain(bucket).find(|&link| self.links[link].key == row.key);
+        let link = known.unwrap_or_else(|| {
+            self.links.push(Link { key: row.key, last_row: END, next: self.buckets[bucket] });
+            self.buckets[bucket] = self.links.len() as u32 - 1;
+            self.links.len() - 1
+        });
+        self.rows.push((row, self.links[link].last_row));
+        self.links[link].last_row = self.len() - 1;
+    }
+
+    /// The rows with the probing row's key, in the order of their insertion.
+    pub fn probe(&self, machine: &mut Machine, row: &Row) -> Vec<Row> {
+        let mut matches = Vec::new();
+        if row.key == NULL_KEY {
+            machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
+            return matches;
+        }
+        let mut compared = 0;
+        let mut chain = self.chain(self.bucket(machine.tables, row.key)).inspect(|_| compared += 1);
+        let mut at = chain.find(|&link| self.links[link].key == row.key).map_or(END, |link| self.links[link].last_row);
+        drop(chain);
+        while let Some(&(found, earlier)) = self.rows.get(at as usize) {
+            matches.push(found);
+            at = earlier;
+        }
+        matches.reverse();
+        machine.add(Counter::Comparisons, compared);
+        machine.record(Event::Probe { at: row.location, matches: matches.len() as u32 });
+        matches
+    }
+
+    pub fn probe_and_join(&self, machine: &mut Machine, row: &Row) {
+        for found in self.probe(machine, row) {
+            machine.emit(row, &found);
+        }
+    }
+
+    fn bucket(&self, tables: &Tables, key: Key) -> usize {
+        self.hasher.slot(tables.key_value(key), self.buckets.len() as u32) as usize
+    }
+
+    fn chain(&self, bucket: usize) -> impl Iterator<Item = usize> {
+        let link = |at: u32| (at != END).then_some(at as usize);
+        std::iter::successors(link(self.buckets[bucket]), move |&at| link(self.links[at].next))
+    }
+
+    fn grow(&mut self, tables: &Tables) {
+        self.buckets = vec![END; prime_from(2 * self.buckets.len() as u32) as usize];
+        for link in 0..self.links.len() {
+            let bucket = self.bucket(tables, self.links[link].key);
+            self.links[link].next = std::mem::replace(&mut self.buckets[bucket], link as u32);
+        }
+    }
+}
+
+/// A prime number of buckets keeps `mod` from sending round keys to a few of them.
+fn prime_from(least: u32) -> u32 {
+    let is_prime = |number: &u32| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
+    (least.max(FEWEST_BUCKETS)..).find(is_prime).expect("there is always a larger prime")
+}

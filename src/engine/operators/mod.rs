@@ -1,0 +1,14 @@
+//! The parts that joins are made of, and the machine that they run on.
+
+pub mod bloom;
+pub mod btree;
+mod cursor;
+mod hash_table;
+mod machine;
+pub mod merge;
+pub mod partition;
+pub mod sort;
+
+pub use hash_table::HashTable;
+pub use machine::{Machine, Outcome, execute};
+pub use partition::{Fate, PartitionPair};

@@ -1,0 +1,137 @@
+//! Splitting both tables by one hash function, so that matching rows end up in the same pair of partitions.
+
+use super::Machine;
+use crate::data::hash::Hasher;
+use crate::data::{Both, Side};
+use crate::engine::record::{Event, PileId};
+use crate::engine::storage::{Role, Row, Writer};
+use crate::engine::tables::Key;
+use serde::{Deserialize, Serialize};
+
+/// Partitions beyond this many come into being only when they get a row.
+const ALWAYS_SHOWN: u32 = 1_024;
+
+/// A pair of partitions, in the tree that splitting them again grows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartitionPair {
+    pub parent: Option<u32>,
+    /// Its place among its siblings.
+    pub number: u32,
+    pub level: u8,
+    /// What sent rows here, and among how many partitions.
+    pub hasher: Hasher,
+    pub siblings: u32,
+    pub piles: Both<PileId>,
+    pub pages: Both<u32>,
+    /// The least and the greatest key.
+    pub keys: Both<Option<(Key, Key)>>,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    /// One side is empty, so the other is not read.
+    Skip,
+    Join,
+    Split,
+    /// Hashing cannot split it: block nested loop.
+    Loop,
+    /// Never written: a hybrid join's share in memory.
+    Resident,
+}
+
+impl PartitionPair {
+    /// The side that builds, or is the outer: the one with fewer pages, and the left on a tie.
+    pub fn smaller(&self) -> Side {
+        if self.pages.left <= self.pages.right { Side::Left } else { Side::Right }
+    }
+
+    /// The key of the smaller side, if it has only one.
+    pub fn hot_key(&self) -> Option<Key> {
+        self.keys[self.smaller()].filter(|(least, greatest)| least == greatest).map(|(key, _)| key)
+    }
+}
+
+pub struct Partitioner {
+    pub hasher: Hasher,
+    pub count: u32,
+    parent: Option<u32>,
+    /// By partition number, the node and its frame for the side being split.
+    nodes: Vec<Option<u32>>,
+    writers: Vec<Option<Writer>>,
+}
+
+impl Partitioner {
+    pub fn new(machine: &mut Machine, parent: Option<u32>, hasher: Hasher, count: u32) -> Partitioner {
+        let (nodes, writers) = (vec![None; count as usize], (0..count).map(|_| None).collect());
+        let mut partitioner = Partitioner { hasher, count, parent, nodes, writers };
+        for number in 0..count.min(ALWAYS_SHOWN) {
+            partitioner.node(machine, number);
+        }
+        partitioner
+    }
+
+    /// In the order of their numbers.
+    pub fn nodes(&self) -> Vec<u32> {
+        self.nodes.iter().flatten().copied().collect()
+    }
+
+    /// Sends a row to the partition that its key hashes to.
+    pub fn route(&mut self, machine: &mut Machine, row: &Row) {
+        self.send(machine, row, self.hasher.slot(machine.tables.key_value(row.key), self.count));
+    }
+
+    pub fn send(&mut self, machine: &mut Machine, row: &Row, number: u32) {
+        self.keep(machine, row, number);
+        self.writer(number).write_full_pages(&mut machine.pool);
+    }
+
+    /// Puts a row in a partition's frames without writing them.
+    pub fn keep(&mut self, machine: &mut Machine, row: &Row, number: u32) -> Row {
+        let (index, side) = (self.node(machine, number), row.id.side().expect("a table's row"));
+        let node = &mut machine.details.partitions[index as usize];
+        let writer = self.writers[number as usize].get_or_insert_with(|| Writer::new(node.piles[side]));
+        let placed = writer.push(&mut machine.pool, row);
+        let (least, greatest) = node.keys[side].unwrap_or((row.key, row.key));
+        node.keys[side] = Some((least.min(row.key), greatest.max(row.key)));
+        node.pages[side] = machine.pool.pages(writer.pile);
+        machine.record(Event::Route { from: row.location, to: placed.location });
+        placed
+    }
+
+    /// The frames of a partition that has had a row.
+    pub fn writer(&mut self, number: u32) -> &mut Writer {
+        self.writers[number as usize].as_mut().expect("the partition has had a row")
+    }
+
+    pub fn take_writer(&mut self, number: u32) -> Option<Writer> {
+        self.writers[number as usize].take()
+    }
+
+    /// Ends one side by writing the part-filled frames.
+    pub fn flush(&mut self, machine: &mut Machine) {
+        for writer in self.writers.iter_mut().filter_map(Option::take) {
+            writer.finish(&mut machine.pool);
+        }
+    }
+
+    pub fn node(&mut self, machine: &mut Machine, number: u32) -> u32 {
+        *self.nodes[number as usize].get_or_insert_with(|| {
+            let node = machine.details.partitions.len() as u32;
+            let piles = Both::new(|side| machine.create(Role::Partition { node }, side));
+            let partitions = &mut machine.details.partitions;
+            partitions.push(PartitionPair {
+                parent: self.parent,
+                number,
+                level: self.parent.map_or(0, |parent| partitions[parent as usize].level + 1),
+                hasher: self.hasher,
+                siblings: self.count,
+                piles,
+                pages: Both::default(),
+                keys: Both::default(),
+                fate: Fate::Skip,
+            });
+            node
+        })
+    }
+}

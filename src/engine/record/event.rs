@@ -1,0 +1,283 @@
+//! What an algorithm reports as it runs. Events are small, and carry ids, not text.
+
+use super::{FrameId, Io, Location, PageId, PileId};
+use crate::data::Side;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Loops,
+    CollectEntries,
+    SortEntries { pass: u8 },
+    BuildTree,
+    Lookups,
+    Sort { side: Side, pass: u8 },
+    Merge,
+    Build,
+    Probe,
+    Partition { side: Side },
+    Split { level: u8 },
+    JoinPairs,
+    Map,
+    Shuffle,
+    MergeSegments,
+    Reduce,
+    Cache,
+    MapJoin,
+    Exchange { side: Side },
+    Broadcast,
+    JoinTasks,
+    Scan,
+}
+
+impl Phase {
+    /// Building an index has several pictures, and is one phase to the user.
+    pub fn heading(self) -> Phase {
+        match self {
+            Phase::CollectEntries | Phase::SortEntries { .. } => Phase::BuildTree,
+            other => other,
+        }
+    }
+}
+
+/// Why a row goes no further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Discard {
+    NullKey,
+    BloomFilter,
+    Filter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Counter {
+    Results,
+    Comparisons,
+    ReadAgain,
+    PoolHits,
+    Rewinds,
+    IndexProbes,
+    IndexProbeReads,
+    BloomOnes,
+    BloomStopped,
+    BloomFalsePositives,
+    Fetches,
+    MapInput,
+    MapOutput,
+    ReduceGroups,
+    ReduceInput,
+    NetworkRecords,
+    NetworkBytes,
+    PeakHeld,
+    PeakWaiting,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counters([u64; Counter::PeakWaiting as usize + 1]);
+
+impl std::ops::Index<Counter> for Counters {
+    type Output = u64;
+
+    fn index(&self, counter: Counter) -> &u64 {
+        &self.0[counter as usize]
+    }
+}
+
+impl std::ops::IndexMut<Counter> for Counters {
+    fn index_mut(&mut self, counter: Counter) -> &mut u64 {
+        &mut self.0[counter as usize]
+    }
+}
+
+/// Values are absolute, never increments, so the last event of a kind can stand for those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    Begin(Phase),
+    Finish(Io),
+    Count(Counter, u64),
+
+    // The buffer pool.
+    Read {
+        page: PageId,
+        frame: FrameId,
+        again: bool,
+    },
+    Write {
+        page: PageId,
+        frame: FrameId,
+    },
+    Hit {
+        page: PageId,
+        frame: FrameId,
+    },
+    Claim {
+        frame: FrameId,
+        page: PageId,
+    },
+    Keep {
+        frame: FrameId,
+    },
+    Free {
+        frame: FrameId,
+    },
+    OutputFrame,
+
+    // Any join.
+    Emit {
+        left: Location,
+        right: Location,
+    },
+    Compare {
+        left: Location,
+        right: Location,
+    },
+    Discard {
+        at: Location,
+        why: Discard,
+    },
+    /// A row is copied to another pile: the next of a merged run, or an index entry.
+    Move {
+        from: Location,
+        to: Location,
+    },
+    /// The rows from `from` on are now in order in `to`.
+    Sorted {
+        from: Location,
+        to: PileId,
+    },
+
+    // The merge. `rank` is the position in the whole sorted table; `to` is nothing past its end.
+    Point {
+        side: Side,
+        to: Option<Location>,
+        rank: u32,
+    },
+    Mark {
+        at: Location,
+    },
+    Unmark,
+    Rewind {
+        from: Option<Location>,
+        reads: u32,
+    },
+    /// The left pointer is on a key that has just been joined, and the rewind is off.
+    NoRewind {
+        at: Location,
+    },
+
+    // The index.
+    Lookup {
+        at: Location,
+    },
+    Descend {
+        entry: Location,
+    },
+    Found {
+        first: Location,
+        matches: u32,
+    },
+
+    // Hashing.
+    Route {
+        from: Location,
+        to: Location,
+    },
+    /// The share of a hybrid join that was in memory no longer fits.
+    Spill {
+        pile: PileId,
+    },
+    /// Work turns to a pair of partitions.
+    Pair {
+        node: u32,
+    },
+    Table {
+        pile: PileId,
+        buckets: u32,
+    },
+    Insert {
+        from: Location,
+        to: Location,
+    },
+    Rehash {
+        buckets: u32,
+    },
+    Probe {
+        at: Location,
+        matches: u32,
+    },
+    BloomAdd {
+        at: Location,
+    },
+    BloomPass {
+        at: Location,
+    },
+
+    // The cluster.
+    Task {
+        task: u32,
+    },
+    Prune {
+        pile: PileId,
+    },
+    Map {
+        from: Location,
+        to: Location,
+    },
+    Assign {
+        at: Location,
+        reducer: u32,
+    },
+    Send {
+        from: PileId,
+        to: Location,
+    },
+    /// A call of `reduce`, whose values start at `first`; it holds rows from `held` on.
+    Call {
+        first: Location,
+        values: u32,
+        held: u32,
+    },
+    /// A reducer takes a value and finds `partners` rows of the other table in hand. `held` is the end of what it holds.
+    Take {
+        at: Location,
+        partners: u32,
+        held: Location,
+    },
+}
+
+impl Event {
+    /// Whether the event is a step of its own. The others belong to the step that follows them.
+    pub fn is_step(&self) -> bool {
+        use Event::*;
+        !matches!(
+            self,
+            Count(..) | Claim { .. } | Keep { .. } | Free { .. } | OutputFrame | Point { .. } | Unmark | Table { .. }
+        )
+    }
+
+    pub fn is_io(&self) -> bool {
+        matches!(self, Event::Read { .. } | Event::Write { .. })
+    }
+
+    /// Whether a recording by IO keeps every such event.
+    pub fn is_page_level(&self) -> bool {
+        use Event::*;
+        self.is_io()
+            || matches!(self, Begin(_) | Finish(_) | Claim { .. } | Free { .. } | OutputFrame | Sorted { .. })
+            || matches!(self, Spill { .. } | Pair { .. } | Table { .. } | Task { .. } | Prune { .. } | Send { .. })
+    }
+
+    pub fn is_key_moment(&self) -> bool {
+        use Event::*;
+        matches!(self, Begin(_) | Finish(_) | Rewind { .. } | NoRewind { .. } | Sorted { .. } | Lookup { .. })
+            || matches!(self, Spill { .. } | Pair { .. } | Rehash { .. } | Task { .. } | Prune { .. } | Call { .. })
+    }
+
+    /// Whether this event leaves nothing of `earlier` in the state.
+    pub fn supersedes(&self, earlier: &Event) -> bool {
+        match (self, earlier) {
+            (Event::Count(counter, _), Event::Count(other, _)) => counter == other,
+            (Event::Point { side, .. }, Event::Point { side: other, .. }) => side == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(earlier),
+        }
+    }
+}

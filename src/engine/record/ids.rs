@@ -1,0 +1,32 @@
+//! The names of piles, pages, rows and frames, each a type of its own.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PileId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PageId {
+    pub pile: PileId,
+    pub number: u32,
+}
+
+/// A place in a pile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub pile: PileId,
+    pub at: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FrameId(pub u32);
+
+impl PileId {
+    pub fn location(self, at: u32) -> Location {
+        Location { pile: self, at }
+    }
+
+    pub fn page(self, number: u32) -> PageId {
+        PageId { pile: self, number }
+    }
+}

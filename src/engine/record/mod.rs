@@ -1,0 +1,13 @@
+//! What a run writes down: ids, IO, events, and the recorder that keeps them.
+
+mod event;
+mod ids;
+mod io;
+mod log;
+mod recorder;
+
+pub use event::{Counter, Counters, Discard, Event, Phase};
+pub use ids::{FrameId, Location, PageId, PileId};
+pub use io::Io;
+pub use log::{EventLog, Granularity};
+pub use recorder::Recorder;

@@ -1,0 +1,106 @@
+//! Keeps a run's events: row by row while that is short enough, then IO by IO, then not at all.
+
+use super::{Counter, Counters, Event, EventLog, Granularity, Io};
+use crate::data::Side;
+
+/// Work, in comparisons, between two reports of progress.
+const PROGRESS_INTERVAL: u64 = 1 << 25;
+const WORK_OF_AN_IO: u64 = 1 << 8;
+
+pub struct Recorder<'a> {
+    pub counters: Counters,
+    log: EventLog,
+    max_steps: usize,
+    /// Recording by IO: the last row event of each kind since the last page event.
+    latest: Vec<Event>,
+    on_progress: &'a dyn Fn(Io),
+    next_progress: u64,
+}
+
+impl<'a> Recorder<'a> {
+    /// `on_progress` hears the IO so far, now and then.
+    pub fn new(max_steps: usize, on_progress: &'a dyn Fn(Io)) -> Recorder<'a> {
+        let granularity = if max_steps == 0 { Granularity::None } else { Granularity::Row };
+        let log = EventLog::new(granularity);
+        Recorder { counters: Counters::default(), log, max_steps, latest: Vec::new(), on_progress, next_progress: 0 }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.log.granularity != Granularity::None
+    }
+
+    pub fn wants_rows(&self) -> bool {
+        self.log.granularity == Granularity::Row
+    }
+
+    pub fn record(&mut self, event: Event) {
+        if self.log.granularity != Granularity::None {
+            self.keep(event);
+        }
+    }
+
+    pub fn record_io(&mut self, event: Event, io: Io) {
+        self.record(event);
+        let work = io.total() * WORK_OF_AN_IO + self.counters[Counter::Comparisons];
+        if work >= self.next_progress {
+            self.next_progress = work + PROGRESS_INTERVAL;
+            (self.on_progress)(io);
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, counter: Counter, amount: u64) {
+        self.raise(counter, self.counters[counter] + amount);
+    }
+
+    /// For a counter that keeps a peak.
+    #[inline]
+    pub fn raise(&mut self, counter: Counter, value: u64) {
+        if value > self.counters[counter] {
+            self.counters[counter] = value;
+            self.record(Event::Count(counter, value));
+        }
+    }
+
+    /// A run that was only counted still has one step, its end.
+    pub fn finish(mut self, io: Io) -> EventLog {
+        self.record(Event::Finish(io));
+        if !self.is_recording() {
+            self.log.push(Event::Finish(io));
+            self.log.end_step();
+        }
+
+        self.log
+    }
+
+    fn keep(&mut self, event: Event) {
+        if self.log.granularity == Granularity::Io && !event.is_page_level() {
+            let (marked_point, mut at) = (self.marked_point(), 0..);
+            self.latest.retain(|earlier| at.next() == marked_point || !event.supersedes(earlier));
+            self.latest.push(event);
+            return;
+        }
+        if !self.latest.is_empty() {
+            self.latest.drain(..).for_each(|earlier| self.log.push(earlier));
+        }
+        self.log.push(event);
+        if event.is_step() {
+            self.log.end_step();
+        }
+        if self.log.last_step() as usize > self.max_steps {
+            self.coarsen();
+        }
+    }
+
+    /// A mark copies the right pointer, so the move that put the pointer there has to stay before it.
+    fn marked_point(&self) -> Option<usize> {
+        let mark = self.latest.iter().position(|event| matches!(event, Event::Mark { .. }))?;
+        self.latest[..mark].iter().rposition(|event| matches!(event, Event::Point { side: Side::Right, .. }))
+    }
+
+    fn coarsen(&mut self) {
+        let granularity = if self.wants_rows() { Granularity::Io } else { Granularity::None };
+        let finer = std::mem::replace(&mut self.log, EventLog::new(granularity));
+        finer.events().for_each(|event| self.record(event));
+    }
+}

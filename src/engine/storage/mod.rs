@@ -1,0 +1,10 @@
+//! Disk, pages and the buffer pool. This is the only place that counts IO.
+
+mod pile;
+mod pool;
+mod replacer;
+mod writer;
+
+pub use pile::{Pile, Role, Row};
+pub use pool::{Page, Pool};
+pub use writer::Writer;

@@ -1,0 +1,275 @@
+//! The buffer pool: B frames between the disk and an algorithm. It refuses frame B + 1.
+
+use super::replacer::Replacer;
+use super::{Pile, Role, Row};
+use crate::data::Side;
+use crate::engine::record::{Counter, Event, FrameId, Io, Location, PageId, PileId, Recorder};
+use crate::engine::tables::{Key, RowId};
+use crate::scenario::Replacement;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+/// A page in a frame: the only way to a disk pile's rows. Hand it back with [`Pool::release`].
+#[must_use]
+pub struct Page {
+    pub id: PageId,
+    pub rows: Range<u32>,
+    /// Nothing for a pile that lives outside the frames.
+    frame: Option<FrameId>,
+    asked_at: i64,
+}
+
+pub struct Pool<'a> {
+    pub recorder: Recorder<'a>,
+    piles: Vec<Pile>,
+    /// For each pile, which of its pages have been read.
+    was_read: Vec<Vec<bool>>,
+    frames: u32,
+    has_output_frame: bool,
+    /// Frames from this one up have never been used.
+    untouched: u32,
+    /// Lowest first, which keeps the picture steady.
+    free: BinaryHeap<Reverse<FrameId>>,
+    replacer: Replacer,
+    io: Io,
+    peak_frames: u32,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(frames: u32, replacement: Replacement, recorder: Recorder<'a>) -> Pool<'a> {
+        Pool {
+            recorder,
+            piles: Vec::new(),
+            was_read: Vec::new(),
+            frames,
+            has_output_frame: false,
+            untouched: 0,
+            free: BinaryHeap::new(),
+            replacer: Replacer::new(replacement),
+            io: Io::default(),
+            peak_frames: 0,
+        }
+    }
+
+    pub fn io(&self) -> Io {
+        self.io
+    }
+
+    pub fn peak_frames(&self) -> u32 {
+        self.peak_frames
+    }
+
+    pub fn finish(self) -> (Vec<Pile>, Recorder<'a>) {
+        (self.piles, self.recorder)
+    }
+
+    pub fn create(&mut self, role: Role, side: Option<Side>, rows_per_page: Option<u32>) -> PileId {
+        self.piles.push(Pile { role, side, rows_per_page, stored: false, keys: Vec::new(), ids: Vec::new() });
+        self.was_read.push(Vec::new());
+        PileId(self.piles.len() as u32 - 1)
+    }
+
+    /// Puts rows on disk at no cost, as they were before the run.
+    pub fn store(&mut self, role: Role, side: Option<Side>, rows_per_page: u32, rows: &[(Key, RowId)]) -> PileId {
+        let id = self.create(role, side, Some(rows_per_page));
+        let pile = &mut self.piles[id.0 as usize];
+        (pile.keys, pile.ids) = rows.iter().copied().unzip();
+        pile.stored = true;
+        id
+    }
+
+    /// Copies a pile to another node. That is network traffic, not IO. Only a recording needs a second pile.
+    pub fn copy(&mut self, pile: PileId, role: Role) -> PileId {
+        if !self.recorder.is_recording() {
+            return pile;
+        }
+        let id = self.create(role, None, None);
+        self.piles[id.0 as usize] = Pile { role, stored: false, ..self.pile(pile).clone() };
+        id
+    }
+
+    /// Whoever reads the pile next has a copy of their own, so reads nothing again.
+    pub fn forget_reads(&mut self, pile: PileId) {
+        self.was_read[pile.0 as usize].clear();
+    }
+
+    /// Frees a pile that will not be read again, unless a recording has to show it.
+    pub fn discard(&mut self, pile: PileId) {
+        if !self.recorder.is_recording() {
+            let pile = &mut self.piles[pile.0 as usize];
+            (pile.keys, pile.ids) = Default::default();
+        }
+    }
+
+    pub fn len(&self, pile: PileId) -> u32 {
+        self.pile(pile).len()
+    }
+
+    /// For counting the bytes that a copy sends. It gives no keys, so nothing can be joined with it.
+    pub fn ids_to_measure(&self, pile: PileId) -> &[RowId] {
+        &self.pile(pile).ids
+    }
+
+    pub fn pages(&self, pile: PileId) -> u32 {
+        self.pile(pile).pages()
+    }
+
+    pub fn page_size(&self, pile: PileId) -> u32 {
+        self.pile(pile).page_size()
+    }
+
+    pub fn page_of(&self, location: Location) -> PageId {
+        location.pile.page(self.pile(location.pile).page_of(location.at))
+    }
+
+    pub fn unread_pages(&self, pile: PileId) -> u32 {
+        self.pages(pile) - self.was_read[pile.0 as usize].iter().filter(|&&read| read).count() as u32
+    }
+
+    /// Sets the last frame aside for the join's result.
+    pub fn reserve_output_frame(&mut self) {
+        if self.has_output_frame {
+            return;
+        }
+        if self.untouched == self.frames {
+            while let Some(frame) = self.replacer.evict() {
+                self.vacate(frame);
+            }
+            assert!(self.free.len() == self.frames as usize, "the last frame may be in use");
+            self.free.clear();
+            self.untouched = 0;
+        }
+        self.has_output_frame = true;
+        self.note_use();
+        self.recorder.record(Event::OutputFrame);
+    }
+
+    pub fn read(&mut self, id: PageId) -> Page {
+        let frame = if self.pile(id.pile).rows_per_page.is_none() {
+            None
+        } else if let Some(frame) = self.replacer.take(id) {
+            self.recorder.add(Counter::PoolHits, 1);
+            self.recorder.record(Event::Hit { page: id, frame });
+            Some(frame)
+        } else {
+            let frame = self.take_frame();
+            let again = self.mark_read(id);
+            self.io.reads += 1;
+            self.recorder.add(Counter::ReadAgain, again.into());
+            self.recorder.record_io(Event::Read { page: id, frame, again }, self.io);
+            Some(frame)
+        };
+        Page { id, rows: self.pile(id.pile).page_rows(id.number), frame, asked_at: self.replacer.now() }
+    }
+
+    pub fn read_all(&mut self, pile: PileId, numbers: Range<u32>) -> Vec<Page> {
+        numbers.map(|number| self.read(pile.page(number))).collect()
+    }
+
+    pub fn release(&mut self, page: Page) {
+        let Some(frame) = page.frame else { return };
+        if self.replacer.keep(page.id, frame, page.asked_at) {
+            self.recorder.record(Event::Keep { frame });
+        } else {
+            self.vacate(frame);
+        }
+    }
+
+    pub fn release_all(&mut self, pages: impl IntoIterator<Item = Page>) {
+        pages.into_iter().for_each(|page| self.release(page));
+    }
+
+    pub fn keys(&self, page: &Page) -> &[Key] {
+        &self.pile(page.id.pile).keys[page.rows.start as usize..page.rows.end as usize]
+    }
+
+    pub fn row(&self, page: &Page, at: u32) -> Row {
+        assert!(page.rows.contains(&at), "the row is not on this page");
+        self.pile(page.id.pile).row(page.id.pile.location(at))
+    }
+
+    pub fn rows(&self, page: &Page) -> Vec<Row> {
+        page.rows.clone().map(|at| self.row(page, at)).collect()
+    }
+
+    /// Sorts the pages' rows where they are, and writes them out as `run`.
+    pub fn sort_and_write(&mut self, pages: Vec<Page>, run: PileId) {
+        let mut rows: Vec<Row> = pages.iter().flat_map(|page| self.rows(page)).collect();
+        rows.sort_by_key(|row| row.key);
+        for row in &rows {
+            self.append(run, row);
+        }
+        let frames = || pages.iter().filter_map(|page| page.frame).zip(0..);
+        for (frame, number) in frames() {
+            self.recorder.record(Event::Claim { frame, page: run.page(number) });
+        }
+        self.recorder.record(Event::Sorted { from: pages[0].id.pile.location(pages[0].rows.start), to: run });
+        for (frame, number) in frames() {
+            self.write(frame, run.page(number));
+        }
+    }
+
+    /// Adds a row to a pile that lives outside the frames.
+    pub fn hold(&mut self, pile: PileId, row: &Row) -> Row {
+        assert!(self.pile(pile).rows_per_page.is_none(), "a disk pile is written through a frame");
+        self.append(pile, row)
+    }
+
+    pub(super) fn append(&mut self, id: PileId, row: &Row) -> Row {
+        let pile = &mut self.piles[id.0 as usize];
+        pile.keys.push(row.key);
+        pile.ids.push(row.id);
+        Row { location: id.location(pile.len() - 1), ..*row }
+    }
+
+    /// An empty frame in which to fill a page.
+    pub(super) fn claim(&mut self, page: PageId) -> FrameId {
+        let frame = self.take_frame();
+        self.recorder.record(Event::Claim { frame, page });
+        frame
+    }
+
+    /// Writes a frame's page, which empties the frame.
+    pub(super) fn write(&mut self, frame: FrameId, page: PageId) {
+        self.io.writes += 1;
+        self.recorder.record_io(Event::Write { page, frame }, self.io);
+        self.free.push(Reverse(frame));
+    }
+
+    pub(super) fn vacate(&mut self, frame: FrameId) {
+        self.recorder.record(Event::Free { frame });
+        self.free.push(Reverse(frame));
+    }
+
+    fn take_frame(&mut self) -> FrameId {
+        let frame = match self.free.pop() {
+            Some(Reverse(frame)) => frame,
+            None if self.untouched + u32::from(self.has_output_frame) < self.frames => {
+                self.untouched += 1;
+                FrameId(self.untouched - 1)
+            }
+            None => self.replacer.evict().expect("an algorithm asked for frame B + 1"),
+        };
+        self.note_use();
+        frame
+    }
+
+    fn note_use(&mut self) {
+        let in_use = self.untouched - self.free.len() as u32 + u32::from(self.has_output_frame);
+        self.peak_frames = self.peak_frames.max(in_use);
+    }
+
+    /// Whether the page had been read before.
+    fn mark_read(&mut self, page: PageId) -> bool {
+        let was_read = &mut self.was_read[page.pile.0 as usize];
+        if was_read.len() <= page.number as usize {
+            was_read.resize(page.number as usize + 1, false);
+        }
+        std::mem::replace(&mut was_read[page.number as usize], true)
+    }
+
+    fn pile(&self, id: PileId) -> &Pile {
+        &self.piles[id.0 as usize]
+    }
+}

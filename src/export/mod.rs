@@ -1,0 +1,4 @@
+//! What a run is written out as.
+
+pub mod csv;
+pub mod report;

@@ -1,0 +1,55 @@
+//! Which pairs of rows a run has compared.
+
+use super::{NEVER, State};
+use crate::data::Both;
+use crate::engine::record::{Event, Phase};
+use crate::engine::tables::Tables;
+
+/// The grid of compared pairs has at most this many cells a side; beyond it a cell stands for several rows.
+const GRID_CELLS: u32 = 24;
+
+/// When each pair of rows was first compared.
+pub struct PairGrid {
+    pub cells: Both<u32>,
+    pub rows_a_cell: Both<u32>,
+    /// Row by row: the step of the first comparison, and of the first match.
+    steps: Vec<[u32; 2]>,
+}
+
+impl PairGrid {
+    pub fn new(tables: &Tables) -> PairGrid {
+        let rows_a_cell = Both::new(|side| tables[side].selected_count().div_ceil(GRID_CELLS).max(1));
+        let cells = Both::new(|side| tables[side].selected_count().div_ceil(rows_a_cell[side]));
+        PairGrid { cells, rows_a_cell, steps: vec![[NEVER; 2]; (cells.left * cells.right) as usize] }
+    }
+
+    /// The cell that a step compares in.
+    pub fn cell_of(&self, event: Event, state: &State) -> Option<Both<u32>> {
+        let ranks = match (state.phase?, event) {
+            (Phase::Loops, Event::Compare { left, right } | Event::Emit { left, right }) => {
+                Both { left: left.at, right: right.at }
+            }
+            (
+                Phase::Merge,
+                Event::Compare { .. } | Event::Emit { .. } | Event::Mark { .. } | Event::NoRewind { .. },
+            ) => Both { left: state.pointers.left?.rank, right: state.pointers.right?.rank },
+            _ => return None,
+        };
+        Some(Both::new(|side| ranks[side] / self.rows_a_cell[side]))
+    }
+
+    pub fn note(&mut self, step: u32, event: Event, state: &State) {
+        if let Some(cell) = self.cell_of(event, state) {
+            let [compared, matched] = &mut self.steps[(cell.left * self.cells.right + cell.right) as usize];
+            *compared = step.min(*compared);
+            if matches!(event, Event::Emit { .. }) {
+                *matched = step.min(*matched);
+            }
+        }
+    }
+
+    /// The step of a cell's first comparison, and of its first match.
+    pub fn first_steps(&self, cell: Both<u32>) -> [u32; 2] {
+        self.steps[(cell.left * self.cells.right + cell.right) as usize]
+    }
+}

@@ -1,0 +1,113 @@
+//! A finished run that can be stepped through.
+
+use super::{Moment, NEVER, PairGrid, StepSize, Timeline};
+use crate::data::{Both, Side};
+use crate::engine::operators::bloom;
+use crate::engine::record::{Event, Location, PileId};
+use crate::engine::storage::{Pile, Row};
+use crate::engine::tables::{NULL_KEY, Tables};
+use crate::engine::{self, Outcome};
+use crate::scenario::{Refusal, Scenario, Setting, limits};
+
+/// A larger Bloom filter is shown by its first bits.
+pub const BLOOM_BITS_SHOWN: u32 = 64;
+const MISSING_ROWS_SHOWN: usize = 100;
+
+pub struct Run {
+    pub scenario: Scenario,
+    pub tables: Tables,
+    pub outcome: Outcome,
+    pub timeline: Timeline,
+    pub pairs: PairGrid,
+    /// The step at which each bit is set.
+    pub bloom_bits: Vec<u32>,
+    /// Some of the rows that a correct join has and this one lacks, each with the step at which it is lost.
+    pub missing: Vec<(u32, Both<u32>)>,
+}
+
+impl Run {
+    pub fn new(scenario: Scenario) -> Result<Run, Refusal> {
+        let tables = Tables::new(&scenario)?;
+        let outcome = engine::execute(&scenario, &tables, limits::RECORDED_STEPS, &|_| ())?;
+        Ok(Run::of(scenario, tables, outcome))
+    }
+
+    pub fn of(scenario: Scenario, tables: Tables, outcome: Outcome) -> Run {
+        let mut pairs = PairGrid::new(&tables);
+        let mut bloom_bits = vec![NEVER; scenario.count(Setting::BloomBits).min(BLOOM_BITS_SHOWN) as usize];
+        let loses_rows = (outcome.results.len() as u64) < tables.result_rows;
+        let mut lost_at = vec![outcome.log.last_step(); if loses_rows { tables[Side::Left].keys.len() } else { 0 }];
+        let row = |location: Location| outcome.piles[location.pile.0 as usize].row(location);
+        let timeline = Timeline::new(&outcome.log, &outcome.piles, &mut |step, event, state| match event {
+            Event::BloomAdd { at } => {
+                for bit in bloom::bits_of(&scenario, &tables, row(at).key).filter(|&bit| bit < BLOOM_BITS_SHOWN) {
+                    bloom_bits[bit as usize] = step.min(bloom_bits[bit as usize]);
+                }
+            }
+            Event::NoRewind { at } | Event::Take { at, .. } if loses_rows && row(at).id.side() == Some(Side::Left) => {
+                lost_at[row(at).id.index() as usize] = step;
+                pairs.note(step, event, state);
+            }
+            _ => pairs.note(step, event, state),
+        });
+        let missing = missing_rows(&tables, &outcome, lost_at);
+        Run { scenario, tables, outcome, timeline, pairs, bloom_bits, missing }
+    }
+
+    pub fn last_step(&self) -> u32 {
+        self.outcome.log.last_step()
+    }
+
+    pub fn stop(&self, step: u32, step_size: StepSize, forward: bool) -> u32 {
+        self.timeline.stop(step, step_size, forward, self.last_step())
+    }
+
+    /// A step past the end is the end.
+    pub fn at(&self, step: u32) -> Moment<'_> {
+        let (step, log) = (step.min(self.last_step()), &self.outcome.log);
+        Moment {
+            run: self,
+            step,
+            event: log.event(step),
+            state: self.timeline.state_at(step, log, &self.outcome.piles),
+        }
+    }
+
+    pub fn pile(&self, pile: PileId) -> &Pile {
+        &self.outcome.piles[pile.0 as usize]
+    }
+
+    /// The piles that `wanted` picks, in the order of their making.
+    pub fn piles(&self, wanted: &dyn Fn(&Pile) -> bool) -> Vec<PileId> {
+        self.outcome.piles.iter().zip(0..).filter(|(pile, _)| wanted(pile)).map(|(_, id)| PileId(id)).collect()
+    }
+
+    pub fn row(&self, location: Location) -> Row {
+        self.pile(location.pile).row(location)
+    }
+
+    pub fn missing_count(&self) -> u64 {
+        self.tables.result_rows - self.outcome.results.len() as u64
+    }
+}
+
+/// Where a join is broken on purpose, a left row loses all of its partners or none.
+fn missing_rows(tables: &Tables, outcome: &Outcome, mut lost_at: Vec<u32>) -> Vec<(u32, Both<u32>)> {
+    if lost_at.is_empty() {
+        return Vec::new();
+    }
+    outcome.results.iter().for_each(|pair| lost_at[pair.left as usize] = NEVER);
+    let key = |side: Side, row: u32| tables[side].keys[row as usize];
+    let has_partner =
+        |row| key(Side::Left, row) != NULL_KEY && tables[Side::Right].key_counts[key(Side::Left, row) as usize] > 0;
+    let mut lost: Vec<u32> =
+        tables[Side::Left].selected().filter(|&row| lost_at[row as usize] != NEVER && has_partner(row)).collect();
+    lost.sort_by_key(|&row| lost_at[row as usize]);
+    let partners = |left: u32| {
+        let step = lost_at[left as usize];
+        let rows =
+            tables[Side::Right].selected().filter(move |&right| key(Side::Right, right) == key(Side::Left, left));
+        rows.map(move |right| (step, Both { left, right }))
+    };
+    lost.into_iter().flat_map(partners).take(MISSING_ROWS_SHOWN).collect()
+}

@@ -1,0 +1,218 @@
+//! Where a run stands after some of its events. `State::apply` is the only thing that changes it.
+
+use crate::data::Both;
+use crate::engine::record::{Counters, Event, FrameId, Io, Location, PageId, Phase, PileId};
+use crate::engine::storage::{Pile, Role};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Frame {
+    #[default]
+    Empty,
+    /// A page that was read.
+    Holds(PageId),
+    /// A page that was let go, and stays until the frame is needed.
+    Keeps(PageId),
+    /// A page that is not written yet.
+    Fills(PageId),
+}
+
+/// How much of a pile there is so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    pub rows: u32,
+    pub pages_on_disk: u32,
+    /// The rows before this one have been dealt with.
+    pub used: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pointer {
+    /// Nothing once it is past the end.
+    pub location: Option<Location>,
+    pub rank: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub phase: Option<Phase>,
+    pub finished: bool,
+    pub io: Io,
+    pub counters: Counters,
+    /// As many as have been used.
+    pub frames: Vec<Frame>,
+    pub has_output_frame: bool,
+    /// The page that the last read pushed out.
+    pub evicted: Option<PageId>,
+    pub piles: Vec<Progress>,
+    pub pointers: Both<Option<Pointer>>,
+    pub mark: Option<Pointer>,
+    /// The index entries that the current lookup has followed, from the root down.
+    pub path: Vec<Location>,
+    pub pair: Option<u32>,
+    /// The hash table at work, and its number of buckets.
+    pub table: Option<(PileId, u32)>,
+    pub task: Option<u32>,
+    /// The first value of the current call of `reduce`, and how many it has.
+    pub call: Option<(Location, u32)>,
+    /// What that call holds, as positions in its reducer's pile of held rows.
+    pub held: Range<u32>,
+}
+
+impl Frame {
+    pub fn page(self) -> Option<PageId> {
+        match self {
+            Frame::Empty => None,
+            Frame::Holds(page) | Frame::Keeps(page) | Frame::Fills(page) => Some(page),
+        }
+    }
+}
+
+impl State {
+    pub fn start(piles: &[Pile]) -> State {
+        let progress = |pile: &Pile| match pile.stored {
+            true => Progress { rows: pile.len(), pages_on_disk: pile.pages(), used: 0 },
+            false => Progress::default(),
+        };
+        State { piles: piles.iter().map(progress).collect(), ..State::default() }
+    }
+
+    pub fn progress(&self, pile: PileId) -> Progress {
+        self.piles[pile.0 as usize]
+    }
+
+    pub fn frames_in_use(&self) -> usize {
+        self.frames.iter().filter(|frame| **frame != Frame::Empty).count() + usize::from(self.has_output_frame)
+    }
+
+    pub fn apply(&mut self, event: &Event, piles: &[Pile]) {
+        let pile = |id: PileId| &piles[id.0 as usize];
+        match *event {
+            Event::Begin(phase) => {
+                self.phase = Some(phase);
+                (self.pair, self.task) = (None, None);
+                self.clear_work();
+            }
+            Event::Finish(io) => {
+                (self.finished, self.io) = (true, io);
+                self.path.clear();
+                self.call = None;
+                self.held = 0..0;
+            }
+            Event::Count(counter, value) => self.counters[counter] = value,
+
+            Event::Read { page, frame, .. } => {
+                self.io.reads += 1;
+                self.evicted = self.set_frame(frame, Frame::Holds(page)).page();
+                self.use_up_to(page.pile.location(pile(page.pile).page_rows(page.number).start));
+            }
+            Event::Write { page, frame } => {
+                self.io.writes += 1;
+                self.set_frame(frame, Frame::Empty);
+                self.grow(page.pile, pile(page.pile).page_rows(page.number).end);
+                self.piles[page.pile.0 as usize].pages_on_disk = page.number + 1;
+            }
+            Event::Hit { page, frame } => _ = self.set_frame(frame, Frame::Holds(page)),
+            Event::Claim { frame, page } => _ = self.set_frame(frame, Frame::Fills(page)),
+            Event::Keep { frame } => {
+                if let Frame::Holds(page) = self.frames[frame.0 as usize] {
+                    self.set_frame(frame, Frame::Keeps(page));
+                }
+            }
+            Event::Free { frame } => {
+                if let Frame::Holds(page) = self.set_frame(frame, Frame::Empty) {
+                    self.use_up_to(page.pile.location(pile(page.pile).page_rows(page.number).end));
+                }
+            }
+            Event::OutputFrame => self.has_output_frame = true,
+
+            Event::Move { from, to }
+            | Event::Route { from, to }
+            | Event::Insert { from, to }
+            | Event::Map { from, to } => {
+                self.use_row(from);
+                self.grow(to.pile, to.at + 1);
+            }
+            Event::Discard { at, .. } | Event::Probe { at, .. } | Event::Assign { at, .. } => self.use_row(at),
+            Event::Sorted { from, to } => {
+                // A mapper sorts its whole output at once, into one segment after another.
+                let mapper =
+                    |pile: &Pile| if let Role::Segment { mapper, .. } = pile.role { Some(mapper) } else { None };
+                let more = piles[to.0 as usize + 1..]
+                    .iter()
+                    .take_while(|next| mapper(next).is_some() && mapper(next) == mapper(pile(to)));
+                let mut end = from;
+                for sorted in (to.0..=to.0 + more.count() as u32).map(PileId) {
+                    self.grow(sorted, pile(sorted).len());
+                    end.at += pile(sorted).len();
+                }
+                self.use_up_to(end);
+            }
+
+            Event::Point { side, to, rank } => self.pointers[side] = Some(Pointer { location: to, rank }),
+            Event::Mark { .. } => self.mark = self.pointers.right,
+            Event::Unmark => self.mark = None,
+            Event::Rewind { .. } => self.pointers.right = self.mark,
+
+            Event::Lookup { at } => {
+                self.use_up_to(at);
+                self.pointers.left = Some(Pointer { location: Some(at), rank: at.at });
+                self.path.clear();
+            }
+            Event::Descend { entry } | Event::Found { first: entry, .. } => self.path.push(entry),
+
+            Event::Pair { node } => {
+                self.pair = Some(node);
+                self.clear_work();
+            }
+            Event::Table { pile, buckets } => self.table = Some((pile, buckets)),
+            Event::Rehash { buckets } => self.table = self.table.map(|(pile, _)| (pile, buckets)),
+
+            Event::Task { task } => {
+                self.task = Some(task);
+                self.clear_work();
+            }
+            Event::Prune { pile: pruned } => self.use_up_to(pruned.location(pile(pruned).len())),
+            Event::Send { from, to } => {
+                self.grow(to.pile, to.at + pile(from).len());
+                self.piles[to.pile.0 as usize].pages_on_disk = pile(to.pile).pages();
+            }
+            Event::Call { first, values, held } => (self.call, self.held) = (Some((first, values)), held..held),
+            Event::Take { at, held, .. } => {
+                self.use_row(at);
+                self.grow(held.pile, held.at);
+                self.held.end = held.at;
+            }
+
+            Event::Emit { .. } | Event::Compare { .. } | Event::NoRewind { .. } | Event::Spill { .. } => {}
+            Event::BloomAdd { .. } | Event::BloomPass { .. } => {}
+        }
+    }
+
+    fn clear_work(&mut self) {
+        (self.pointers, self.mark, self.call, self.held) = (Both::default(), None, None, 0..0);
+    }
+
+    /// Returns what the frame had before.
+    fn set_frame(&mut self, frame: FrameId, content: Frame) -> Frame {
+        let at = frame.0 as usize;
+        if self.frames.len() <= at {
+            self.frames.resize(at + 1, Frame::Empty);
+        }
+        std::mem::replace(&mut self.frames[at], content)
+    }
+
+    fn grow(&mut self, pile: PileId, rows: u32) {
+        let progress = &mut self.piles[pile.0 as usize];
+        progress.rows = progress.rows.max(rows);
+    }
+
+    fn use_row(&mut self, row: Location) {
+        self.use_up_to(row.pile.location(row.at + 1));
+    }
+
+    fn use_up_to(&mut self, end: Location) {
+        let progress = &mut self.piles[end.pile.0 as usize];
+        progress.used = progress.used.max(end.at);
+    }
+}

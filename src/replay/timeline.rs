@@ -1,0 +1,108 @@
+//! Seeking: the state at any step, from the nearest checkpoint before it. Going back needs no undo code.
+
+use super::State;
+use crate::engine::record::{Event, EventLog, Phase};
+use crate::engine::storage::Pile;
+
+/// The fewest events between two checkpoints.
+const CHECKPOINT_EVENTS: usize = 2_048;
+
+/// How far one press of next or back goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepSize {
+    Row,
+    Io,
+    KeyMoment,
+    Phase,
+}
+
+impl StepSize {
+    pub const ALL: [StepSize; 4] = [StepSize::Row, StepSize::Io, StepSize::KeyMoment, StepSize::Phase];
+}
+
+pub struct Timeline {
+    /// Each with its step.
+    checkpoints: Vec<(u32, State)>,
+    /// The step at which each phase begins.
+    pub phases: Vec<(u32, Phase)>,
+    pub io_steps: Vec<u32>,
+    pub key_moments: Vec<u32>,
+    pub rewinds: Vec<u32>,
+}
+
+impl Timeline {
+    /// Goes through the run once, showing `visit` each step.
+    pub fn new(log: &EventLog, piles: &[Pile], visit: &mut dyn FnMut(u32, Event, &State)) -> Timeline {
+        let mut state = State::start(piles);
+        let mut timeline = Timeline {
+            checkpoints: vec![(0, state.clone())],
+            phases: Vec::new(),
+            io_steps: Vec::new(),
+            key_moments: Vec::new(),
+            rewinds: Vec::new(),
+        };
+        let mut since_checkpoint = 0;
+        for step in 1..=log.last_step() {
+            let mut last = None;
+            for event in log.between(step - 1, step) {
+                state.apply(&event, piles);
+                (last, since_checkpoint) = (Some(event), since_checkpoint + 1);
+            }
+            let Some(event) = last else { continue };
+            timeline.note(step, event);
+            visit(step, event, &state);
+            // A large state is copied less often, so the checkpoints never outweigh the events.
+
+            if since_checkpoint >= CHECKPOINT_EVENTS.max(2 * (state.piles.len() + state.frames.len())) {
+                timeline.checkpoints.push((step, state.clone()));
+                since_checkpoint = 0;
+            }
+        }
+        timeline
+    }
+
+    fn note(&mut self, step: u32, event: Event) {
+        match event {
+            Event::Begin(phase) if self.phases.last().is_none_or(|&(_, last)| last != phase.heading()) => {
+                self.phases.push((step, phase.heading()));
+            }
+            Event::Rewind { .. } | Event::NoRewind { .. } => self.rewinds.push(step),
+            _ if event.is_io() => self.io_steps.push(step),
+            _ => {}
+        }
+        if event.is_key_moment() {
+            self.key_moments.push(step);
+        }
+    }
+
+    #[cfg(test)]
+    pub fn checkpoint_count(&self) -> usize {
+        self.checkpoints.len()
+    }
+
+    pub fn state_at(&self, step: u32, log: &EventLog, piles: &[Pile]) -> State {
+        let (from, checkpoint) = &self.checkpoints[self.checkpoints.partition_point(|&(at, _)| at <= step) - 1];
+        let mut state = checkpoint.clone();
+        log.between(*from, step).for_each(|event| state.apply(&event, piles));
+        state
+    }
+
+    /// The next stop after `step`, or the one before it. The start and the end are always stops.
+    pub fn stop(&self, step: u32, step_size: StepSize, forward: bool, last_step: u32) -> u32 {
+        let phase_steps: Vec<u32>;
+        let stops = match step_size {
+            StepSize::Row if forward => return last_step.min(step + 1),
+            StepSize::Row => return step.saturating_sub(1),
+            StepSize::Io => &self.io_steps,
+            StepSize::KeyMoment => &self.key_moments,
+            StepSize::Phase => {
+                phase_steps = self.phases.iter().map(|&(step, _)| step).collect();
+                &phase_steps
+            }
+        };
+        match forward {
+            true => stops.get(stops.partition_point(|&stop| stop <= step)).copied().unwrap_or(last_step),
+            false => stops[..stops.partition_point(|&stop| stop < step)].last().copied().unwrap_or(0),
+        }
+    }
+}

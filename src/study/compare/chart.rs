@@ -1,0 +1,116 @@
+//! IO against B for every single-machine algorithm, on logarithmic axes, with the winner at each B.
+
+use super::{Comparison, Point, single_machine};
+use crate::narration::names;
+use crate::scenario::Algorithm;
+use crate::stage::Room;
+use crate::stage::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, outline};
+use crate::stage::geometry::Rect;
+use crate::text::{Study, grouped};
+
+const LABEL_WIDTH: i32 = 112;
+/// A colour for each algorithm, none of which means a table.
+const TINTS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
+
+/// Where `value` is along a logarithmic axis of `length`.
+fn along(value: u64, (least, most): (u64, u64), length: i32) -> i32 {
+    let doublings = |value: u64| (value as f64 / least as f64).log2();
+    if most > least { (doublings(value) / doublings(most) * f64::from(length)) as i32 } else { 0 }
+}
+
+pub fn draw(comparison: &Comparison, room: Room) -> Scene {
+    let mut canvas = Canvas::new(room);
+    let frames = &comparison.frames;
+    let series: Vec<(Algorithm, Vec<(u32, Point)>)> = single_machine()
+        .map(|algorithm| {
+            (algorithm, frames.iter().filter_map(|&at| Some((at, comparison.point(algorithm, at)?))).collect())
+        })
+        .collect();
+    let totals = || series.iter().flat_map(|(_, points)| points).map(|(_, point)| point.io);
+    let io_range = (totals().min().unwrap_or(1).max(1), totals().max().unwrap_or(1).max(2));
+    let frame_range = (frames[0].into(), frames[frames.len() - 1].into());
+
+    let mut plot = Rect::new(0, 10, room.width, room.height - 10);
+    let (labels, axis_width) = (plot.cut_right(LABEL_WIDTH), NOTE.width(&grouped(io_range.1 as i64)) + 8);
+    let mut foot = plot.cut_bottom(2 * LINE + 38);
+    let axis = plot.cut_left(axis_width);
+    plot = plot.inset(12, 0);
+    let x = |frames: u32| plot.x + along(frames.into(), frame_range, plot.w);
+    let y = |io: u64| plot.bottom() - along(io.max(io_range.0), io_range, plot.h);
+
+    let ticks = (0..16).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let sparse = io_range.1 / io_range.0 > 300;
+    for tick in ticks.step_by(if sparse { 3 } else { 1 }).filter(|tick| (io_range.0..=io_range.1).contains(tick)) {
+        canvas.path(outline("M L", &[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), ["grid", "", ""]);
+        canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 2, LINE), &grouped(tick as i64), NOTE.end());
+    }
+    let own = comparison.base.frames;
+    canvas.path(outline("M L", &[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), ["wire", "", "now"]);
+    foot.cut_top(10);
+    let (numbers, mut free_from) = (foot.cut_top(LINE), 0);
+    for &at in frames {
+        let text = grouped(at.into());
+        let label = Rect::around(x(at), numbers.mid_y(), TITLE.width(&text) + 4, LINE);
+        let clears_own = (x(at) - x(own)).abs() > (label.w + TITLE.width(&grouped(own.into()))) / 2 + 2;
+        if at == own || label.x >= free_from && clears_own {
+            canvas.text(label, &text, if at == own { TITLE.middle().tinted("now") } else { NOTE.middle() });
+            free_from = label.right();
+        }
+    }
+    canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis, &[]), NOTE);
+
+    let winners: Vec<(u32, Algorithm)> =
+        frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
+    let mut seen: Vec<Algorithm> = Vec::new();
+    winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
+    let tint = |algorithm: Algorithm| TINTS[algorithm as usize % TINTS.len()];
+    let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
+    canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis, &[]), NOTE);
+    let mut left = plot.x - 10;
+    for (at, &(frames, winner)) in
+        winners.iter().enumerate().filter(|&(at, now)| winners.get(at + 1).is_none_or(|next| next.1 != now.1))
+    {
+        let right = winners.get(at + 1).map_or(plot.right() + 10, |&(next, _)| (x(frames) + x(next)) / 2);
+        let span = Rect::new(left, strip.y, right - left - 2, strip.h);
+        canvas.rect(span, 5, ["flag", tint(winner), ""]);
+        let name = canvas.say(names::short_algorithm(winner), &[]);
+        let long = if comparison.is_tied_at(frames) { canvas.say(Study::Tie, &[&name]) } else { name.clone() };
+        canvas.first_fitting(span.inset(2, 0), &[&long, &name], TITLE.middle().tinted("inverse"));
+        left = right;
+    }
+
+    for is_winner in [false, true] {
+        for (algorithm, points) in series.iter().filter(|(algorithm, _)| seen.contains(algorithm) == is_winner) {
+            let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).collect();
+            canvas.path(
+                outline(if line.len() > 1 { "M L" } else { "M" }, &line),
+                ["series", tint(*algorithm), if is_winner { "held" } else { "" }],
+            );
+            for (&(at, point), (x, y)) in points.iter().zip(line) {
+                let name = names::short_algorithm(*algorithm);
+                let says = canvas.say(
+                    if point.was_run { Study::PointRun } else { Study::PointFormula },
+                    &[&canvas.say(name, &[]), &at, &point.io],
+                );
+                let class = ["point", tint(*algorithm), if point.was_run { "held" } else { "" }];
+                canvas.target(Rect::around(x, y, 10, 10), class, says, Target::Open(*algorithm, at));
+            }
+        }
+    }
+
+    let mut ends: Vec<(i32, Algorithm)> =
+        series.iter().filter_map(|(algorithm, points)| Some((y(points.last()?.1.io), *algorithm))).collect();
+    ends.sort_by_key(|&(y, _)| y);
+    let mut above = labels.y - 24;
+    for (&(end, algorithm), below) in ends.iter().zip((0..ends.len() as i32).rev()) {
+        above = end.max(above + 18).min(plot.bottom() - 18 * below);
+        canvas.wire((plot.right() + 6, end), (labels.x + 10, above), ["wire", tint(algorithm), ""]);
+        let style = if seen.contains(&algorithm) { TITLE } else { NOTE }.tinted(tint(algorithm));
+        canvas.text(
+            Rect::new(labels.x + 12, above - 9, labels.w - 12, 18),
+            &canvas.say(names::short_algorithm(algorithm), &[]),
+            style,
+        );
+    }
+    canvas.finish()
+}

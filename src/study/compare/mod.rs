@@ -1,0 +1,244 @@
+//! Every algorithm on the same tables.
+
+pub mod chart;
+
+use crate::data::Choice;
+use crate::engine::joins::{self, Sizes, hash};
+use crate::engine::record::{Counter, Io};
+use crate::engine::tables::Tables;
+use crate::engine::{self};
+use crate::narration::names;
+use crate::scenario::{Algorithm, Refusal, Scenario, Setting, Strategy, limits};
+use crate::text::{Message, Name, Phrase, Study};
+use serde::{Deserialize, Serialize};
+
+const CHART_POINTS: u32 = 12;
+/// Beyond these sizes the chart's points come from the formula, except at the scenario's own B.
+const ROWS_RUN_AT_EVERY_B: u64 = 20_000;
+const PAIRS_RUN_AT_EVERY_B: u64 = 1_000_000;
+
+/// Of algorithms that tie, the one that needs the least machinery wins.
+const SIMPLEST_FIRST: [Algorithm; 8] = {
+    use Algorithm::*;
+    [Hash, BlockNestedLoop, SortMerge, GraceHash, HybridHash, IndexNestedLoop, PageNestedLoop, SimpleNestedLoop]
+};
+
+/// One way to join the tables.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    pub algorithm: Algorithm,
+    pub frames: u32,
+    pub strategy: Option<Strategy>,
+}
+
+/// What a run counted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub io: Io,
+    pub textbook: Option<u64>,
+
+    pub records_sent: u64,
+    pub peak_held: u64,
+    pub slowest_task: u32,
+}
+
+pub type Counted = Result<Tally, Refusal>;
+
+impl Variant {
+    /// A switch that breaks the join is put back on, so that only right answers compete.
+    pub fn of(self, base: &Scenario) -> Scenario {
+        let mut scenario = base.under(self.algorithm).with_frames(self.frames);
+        for switch in [Setting::Rewind, Setting::Partitioner, Setting::SortComparator, Setting::GroupingComparator] {
+            scenario.options.set(switch, None);
+        }
+        scenario.options.set(Setting::Strategy, self.strategy.map(|strategy| strategy as i32));
+        // Every cluster join gets as many tasks as the one on screen, or the slowest task would say little.
+        let tasks =
+            base.count(if base.algorithm == Algorithm::Spark { Setting::Partitions } else { Setting::Reducers });
+        let (setting, value) = match self.algorithm {
+            Algorithm::Spark => (Setting::Partitions, tasks),
+            Algorithm::ReduceSide | Algorithm::SecondarySort => (Setting::Reducers, tasks),
+            Algorithm::MapSide => (Setting::RowsPerSplit, base.tables.left.row_count().div_ceil(tasks).max(1)),
+            _ => return scenario,
+        };
+        if scenario.options.given(setting).is_none() {
+            scenario.options.set(setting, Some(value as i32));
+        }
+        scenario
+    }
+
+    pub fn name(self) -> Phrase {
+        match self.strategy {
+            Some(Strategy::Broadcast) => Name::SparkBroadcast.phrase(),
+            Some(Strategy::ShuffledHash) => Name::SparkShuffledHash.phrase(),
+            Some(_) => Name::SparkSortMerge.phrase(),
+            None => names::algorithm(self.algorithm).phrase(),
+        }
+    }
+
+    pub fn count(self, base: &Scenario, on_progress: &dyn Fn(Io)) -> Counted {
+        let scenario = self.of(base);
+        let outcome = engine::execute(&scenario, &Tables::new(&scenario)?, 0, on_progress)?;
+        Ok(Tally {
+            io: outcome.io,
+            textbook: outcome.formula.map(|formula| formula.total),
+
+            records_sent: outcome.counters[Counter::NetworkRecords],
+            peak_held: outcome.counters[Counter::PeakHeld],
+            slowest_task: outcome.details.cluster.slowest_load(),
+        })
+    }
+
+    /// Whether the result comes in key order, whatever the keys are.
+    pub fn gives_sorted_rows(self, base: &Scenario) -> bool {
+        match self.algorithm {
+            Algorithm::SimpleNestedLoop | Algorithm::IndexNestedLoop => base.tables.left.sorted,
+            Algorithm::Hash => base.tables.right.sorted,
+            other => other == Algorithm::SortMerge,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub io: u64,
+    /// Otherwise it is the formula's.
+    pub was_run: bool,
+}
+
+pub struct Comparison {
+    pub base: Scenario,
+    pub sizes: Sizes,
+    /// The values of B on the chart.
+    pub frames: Vec<u32>,
+    /// What is to be run, in order, and the counts of those that have been.
+    pub variants: Vec<Variant>,
+    pub counts: Vec<Counted>,
+    /// By the one that is running.
+    pub counted_so_far: Io,
+}
+
+pub fn single_machine() -> impl DoubleEndedIterator<Item = Algorithm> {
+    Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster())
+}
+
+impl Comparison {
+    pub fn plan(base: Scenario, sizes: Sizes, on_cluster: bool) -> Comparison {
+        let variant = |algorithm, frames| Variant { algorithm, frames, strategy: None };
+        let (mut variants, mut frames) = (Vec::new(), Vec::new());
+        if on_cluster {
+            let others = Algorithm::ALL.iter().filter(|&&other| other.on_cluster() && other != Algorithm::Spark);
+            variants.extend(others.map(|&algorithm| variant(algorithm, base.frames)));
+            let spark = |&strategy| Variant { strategy: Some(strategy), ..variant(Algorithm::Spark, base.frames) };
+            variants.extend(Strategy::ALL[1..].iter().map(spark));
+        } else {
+            // The slow nested loops come last.
+            variants.extend(single_machine().rev().map(|algorithm| variant(algorithm, base.frames)));
+            frames = chart_frames(base.frames, sizes.pages.left.max(sizes.pages.right));
+            let is_quick = |algorithm: &Algorithm| {
+                sizes.rows.left + sizes.rows.right <= ROWS_RUN_AT_EVERY_B
+                    && !(algorithm.compares_every_pair() && sizes.rows.left * sizes.rows.right > PAIRS_RUN_AT_EVERY_B)
+            };
+            for &frames in frames.iter().filter(|&&frames| frames != base.frames) {
+                variants.extend(single_machine().filter(is_quick).map(|algorithm| variant(algorithm, frames)));
+            }
+        }
+        Comparison { base, sizes, frames, variants, counts: Vec::new(), counted_so_far: Io::default() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.counts.len() == self.variants.len()
+    }
+
+    /// The variants at the scenario's own B: the least IO first, then those still to run, then those that cannot.
+    pub fn ranked(&self) -> Vec<(Variant, Option<&Counted>)> {
+        let own = self.variants.iter().zip(0..).filter(|(variant, _)| variant.frames == self.base.frames);
+        let mut ranked: Vec<_> = own.map(|(&variant, at)| (variant, self.counts.get(at))).collect();
+        ranked.sort_by_key(|(variant, counted)| {
+            let is_refused = matches!(counted, Some(Err(_)));
+            let io = counted.and_then(|counted| counted.as_ref().ok()).map(|tally| tally.io.total());
+            (is_refused, io.is_none(), io, SIMPLEST_FIRST.iter().position(|&other| other == variant.algorithm))
+        });
+        ranked
+    }
+
+    /// Nothing where the algorithm cannot run.
+    pub fn point(&self, algorithm: Algorithm, frames: u32) -> Option<Point> {
+        let variant = Variant { algorithm, frames, strategy: None };
+        if let Some(counted) =
+            self.variants.iter().position(|&other| other == variant).and_then(|at| self.counts.get(at))
+        {
+            return counted.as_ref().ok().map(|tally| Point { io: tally.io.total(), was_run: true });
+        }
+        let scenario = variant.of(&self.base);
+        (algorithm != Algorithm::Hash || hash::check_fits(&scenario, &self.sizes).is_ok())
+            .then(|| Point { io: joins::textbook(&scenario, &self.sizes).with_recursion, was_run: false })
+    }
+
+    pub fn winner_at(&self, frames: u32) -> Option<Algorithm> {
+        let costs =
+            SIMPLEST_FIRST.into_iter().filter_map(|algorithm| Some((self.point(algorithm, frames)?.io, algorithm)));
+        costs.min_by_key(|&(io, _)| io).map(|(_, algorithm)| algorithm)
+    }
+
+    pub fn is_tied_at(&self, frames: u32) -> bool {
+        let least = self.winner_at(frames).and_then(|winner| self.point(winner, frames)).map(|point| point.io);
+        single_machine().filter(|&algorithm| self.point(algorithm, frames).map(|point| point.io) == least).count() > 1
+    }
+
+    /// Why the winner wins here, once all have run.
+    pub fn verdict(&self) -> Option<Phrase> {
+        let ranked = self.ranked();
+        let tallies: Vec<(Variant, Tally)> =
+            ranked.iter().filter_map(|&(variant, counted)| Some((variant, *counted?.as_ref().ok()?))).collect();
+        ranked.iter().all(|(_, counted)| counted.is_some()).then_some(())?;
+        if self.frames.is_empty() {
+            let joins = || tallies.iter().filter(|(variant, _)| variant.algorithm != Algorithm::PrejoinedScan);
+            let least = |measure: fn(&Tally) -> u64| {
+                joins().min_by_key(|(_, tally)| measure(tally)).map(|(variant, _)| variant.name())
+            };
+            let [io, sent, task] = [
+                |tally: &Tally| tally.io.total(),
+                |tally: &Tally| tally.records_sent,
+                |tally: &Tally| tally.slowest_task.into(),
+            ]
+            .map(least);
+            return Some(Study::ClusterVerdict.with(&[&io?, &sent?, &task?]));
+        }
+        let winner = self.winner_at(self.base.frames)?;
+        let io = self.point(winner, self.base.frames)?.io;
+        let (tables, pages) = (&self.base.tables, self.sizes.pages);
+        let scans = pages.left.div_ceil(u64::from(self.base.frames - 2));
+        let why = match winner {
+            Algorithm::SortMerge if tables.left.sorted && tables.right.sorted => Study::WinsSorted.phrase(),
+            Algorithm::SortMerge => Study::WinsSorting.phrase(),
+            Algorithm::IndexNestedLoop => Study::WinsIndex.with(&[&self.sizes.rows.left]),
+            Algorithm::Hash => Study::WinsFitting.phrase(),
+            Algorithm::BlockNestedLoop => Study::WinsBlocks.with(&[&scans]),
+            Algorithm::GraceHash => Study::WinsPartitioning.phrase(),
+            Algorithm::HybridHash => Study::WinsHybrid.phrase(),
+            _ => Study::WinsPool.phrase(),
+        };
+        let verdict = Study::Wins.with(&[&names::algorithm(winner).phrase(), &io]).then(why);
+        Some(match tallies.iter().filter(|(_, tally)| tally.io.total() == io).count() - 1 {
+            0 => verdict,
+            ties => verdict.then(Study::Ties.with(&[&ties])),
+        })
+    }
+}
+
+/// From 3 to where either table fits, at about even ratios.
+fn chart_frames(own: u32, most_pages: u64) -> Vec<u32> {
+    let last = (most_pages as u32 + 2).max(own).clamp(8, limits::FRAMES);
+    let at = |point: u32| {
+        let frames =
+            (3.0 * (f64::from(last) / 3.0).powf(f64::from(point) / f64::from(CHART_POINTS - 1))).round() as u32;
+        frames.max(limits::MIN_FRAMES + point).min(last)
+    };
+    let mut frames: Vec<u32> = (0..CHART_POINTS).map(at).collect();
+    frames.dedup();
+    if let Err(after) = frames.binary_search(&own) {
+        frames.insert(after, own);
+    }
+    frames
+}

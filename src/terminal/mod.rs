@@ -1,0 +1,113 @@
+//! The terminal command.
+
+use crate::engine::tables::Tables;
+use crate::export::report;
+use crate::replay::Run;
+use crate::scenario::{OpenFile, Refusal, Scenario, limits};
+use crate::text::{Language, Message, Phrase, Problem};
+use crate::{engine, narration};
+use clap::{Parser, Subcommand};
+use encoding_rs::{Encoding, UTF_8};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Runs a join, counting every page IO.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of sentences and refusals
+    #[arg(long, global = true, value_name = "en|ko", default_value = "en", value_parser = parse_language)]
+    lang: Language,
+}
+
+fn parse_language(code: &str) -> Result<Language, String> {
+    Language::of_code(code).ok_or_else(|| format!("choose {}", Language::ALL.map(Language::code).join(" or ")))
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Prints a scenario's report as JSON
+    Run { file: PathBuf },
+    /// Prints a scenario's run, a sentence a line
+    Steps { file: PathBuf },
+}
+
+/// Runs the `joinscope` command on the process's arguments.
+pub fn terminal() -> ExitCode {
+    let Arguments { command, lang: language } = Arguments::parse();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let printed = match command {
+        Command::Run { file } => print_report(&file, language, &mut out),
+        Command::Steps { file } => print_steps(&file, language, &mut out),
+    };
+    let (status, written) = match printed {
+        Ok(written) => (ExitCode::SUCCESS, written),
+        Err(Refusal { field, message }) => {
+            let error = serde_json::json!({"error": {"field": field, "message": message.plain(language)}});
+            (ExitCode::FAILURE, writeln!(out, "{error}"))
+        }
+    };
+    match written.and_then(|()| out.flush()) {
+        // A reader such as `head` may stop early.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            eprintln!("joinscope: {error}");
+            ExitCode::FAILURE
+        }
+        _ => status,
+    }
+}
+
+fn print_report(file: &Path, language: Language, out: &mut impl Write) -> Result<io::Result<()>, Refusal> {
+    let scenario = read_scenario(file)?;
+    let tables = Tables::new(&scenario)?;
+    let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
+    let written = serde_json::to_writer(&mut *out, &report::report(&scenario, &tables, &outcome, language));
+    Ok(written.map_err(io::Error::from).and_then(|()| writeln!(out)))
+}
+
+fn print_steps(file: &Path, language: Language, out: &mut impl Write) -> Result<io::Result<()>, Refusal> {
+    let run = Run::new(read_scenario(file)?)?;
+    for notice in &run.tables.notices {
+        eprintln!("{}", notice.plain(language));
+    }
+    let mut moment = run.at(0);
+    Ok((0..=run.last_step()).try_for_each(|step| {
+        if step > 0 {
+            moment.advance();
+        }
+        writeln!(out, "{}", narration::caption(&moment).sentence.plain(language))
+    }))
+}
+
+fn read_scenario(file: &Path) -> Result<Scenario, Refusal> {
+    let name = file.display().to_string();
+    let json = read_text(file, UTF_8)
+        .map_err(|message| Refusal::saying("scenario", Phrase::notation("{0}: {1}", &[&name, &message])))?;
+    Scenario::from_json(&json, &Folder(file.parent().unwrap_or(Path::new(""))))
+}
+
+fn read_text(file: &Path, encoding: &'static Encoding) -> Result<String, Phrase> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(file).and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| Problem::CannotRead.with(&[&error.to_string()]))? as u64 > limits::FILE_BYTES {
+        return Err(Problem::FileTooLarge.with(&[&limits::FILE_MEGABYTES]));
+    }
+    Ok(encoding.decode(&bytes).0.into_owned())
+}
+
+/// The folder that a scenario's paths are relative to.
+struct Folder<'a>(&'a Path);
+
+impl OpenFile for Folder<'_> {
+    fn open(&self, path: &str, label: Option<&str>) -> Result<String, (&'static str, Phrase)> {
+        let encoding = match label {
+            Some(label) => Encoding::for_label(label.as_bytes())
+                .ok_or_else(|| ("encoding", Problem::UnknownEncoding.with(&[&label])))?,
+            None => UTF_8,
+        };
+        read_text(&self.0.join(path), encoding).map_err(|message| ("file", message))
+    }
+}
