@@ -42,8 +42,26 @@ fn assert_refused(scenario: Value, field: &str, words: &str) {
 }
 
 #[test]
+fn simple_nested_loop() {
+    insta::assert_snapshot!(transcript("simple-nested-loop", json!({"right.rows_per_page": 1})));
+}
+
+#[test]
+fn page_nested_loop() {
+    insta::assert_snapshot!(transcript("page-nested-loop", json!({"right.rows_per_page": 1})));
+}
+
+#[test]
 fn block_nested_loop() {
     insta::assert_snapshot!(transcript("block-nested-loop", json!({})));
+}
+
+#[test]
+fn index_nested_loop() {
+    insta::assert_snapshot!(transcript(
+        "index-nested-loop",
+        json!({"right.rows": [[2, "Bo"], [3, "Cy"], [1, "Ada"]], "options.fanout": 2})
+    ));
 }
 
 #[test]
@@ -52,13 +70,39 @@ fn sort_merge() {
 }
 
 #[test]
+fn hash() {
+    insta::assert_snapshot!(transcript("hash", json!({"frames": 4, "options.hash": "mod"})));
+}
+
+#[test]
 fn grace_hash() {
     insta::assert_snapshot!(transcript("grace-hash", json!({"options.hash": "mod"})));
 }
 
 #[test]
+fn hybrid_hash() {
+    let table = |name: &str, keys: &[u32]| {
+        let rows: Vec<Value> = keys.iter().map(|key| json!([key, format!("{name}{key}")])).collect();
+        json!({"name": name, "columns": ["id", "label"], "key": "id", "rows": rows})
+    };
+    let (left, right) = (table("r", &[1, 2, 3, 4, 5, 6]), table("s", &[2, 3, 4, 6, 7, 8]));
+    let changes = json!({"frames": 4, "left": left, "right": right, "options.hash": "mod"});
+    insta::assert_snapshot!(transcript("hybrid-hash", changes));
+}
+
+#[test]
 fn reduce_side() {
     insta::assert_snapshot!(transcript("reduce-side", json!({})));
+}
+
+#[test]
+fn secondary_sort() {
+    insta::assert_snapshot!(transcript("secondary-sort", json!({})));
+}
+
+#[test]
+fn map_side() {
+    insta::assert_snapshot!(transcript("map-side", json!({})));
 }
 
 #[test]
@@ -68,8 +112,41 @@ fn bucket_map() {
 }
 
 #[test]
+fn sort_merge_bucket() {
+    insta::assert_snapshot!(transcript("sort-merge-bucket", json!({"left.buckets": 2, "right.buckets": 2})));
+}
+
+#[test]
 fn spark() {
     insta::assert_snapshot!(transcript("spark", json!({"options": {"broadcast_threshold": -1, "partitions": 2}})));
+}
+
+#[test]
+fn prejoined_scan() {
+    insta::assert_snapshot!(transcript("prejoined-scan", json!({})));
+}
+
+#[test]
+fn every_algorithm_has_a_transcript() {
+    let (_, message) = ask("run", &scenario("unknown", json!({}))).refusal();
+    let names = message.split([' ', ',', '.']).skip_while(|&word| word != "simple-nested-loop");
+    let algorithms: Vec<&str> = names.filter(|word| !["", "or"].contains(word)).collect();
+    assert!(algorithms.len() >= 15, "{message}");
+    for algorithm in algorithms {
+        let snapshot = format!("snapshots/terminal__{}.snap", algorithm.replace('-', "_"));
+        assert!(in_tests(&snapshot).exists(), "{algorithm} has no transcript");
+    }
+}
+
+/// Sorting orders reads and writes its 2 pages, and merging reads those and the 1 page of customers.
+#[test]
+fn a_report_has_the_figures_that_follow_from_the_pages() {
+    let report = ask("run", &scenario("sort-merge", json!({"frames": 9, "right.sorted": true}))).json();
+    let phases = report["phases"].as_array().unwrap().iter().map(|phase| [&phase["reads"], &phase["writes"]]);
+    assert_eq!(json!(phases.collect::<Vec<_>>()), json!([[2, 2], [3, 0]]));
+    assert_eq!(report["io"], json!({"reads": 5, "writes": 2, "total": 7}));
+    // A page of each table and the output frame, however many more there are.
+    assert_eq!(report["peak_frames"], 3);
 }
 
 #[test]
