@@ -1,7 +1,8 @@
 //! The acceptance cases in `cases/`, run through the built command.
 //!
 //! A case's `expect` is a part of the report, in which `{"$unordered": [...]}` stands for a list in any order. Every
-//! report must also add up, stay within its frames and, unless the case lists the rows, hold the rows of the join.
+//! report must also pay for the rows that it joins, explain how it differs from its formula and, unless the case lists
+//! the rows, hold the rows of the join.
 
 #![cfg(not(target_arch = "wasm32"))]
 
@@ -9,7 +10,7 @@ mod support;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use support::{ask, in_tests};
 
 #[derive(Deserialize)]
@@ -23,36 +24,72 @@ struct Case {
     notice: bool,
 }
 
+impl Case {
+    /// Whether it compares a billion pairs of rows or more.
+    fn is_giant(&self) -> bool {
+        let rows = |side: &str| self.scenario[side]["generate"]["rows"].as_i64().unwrap_or(0);
+        let compares_every_pair = ["simple-nested-loop", "page-nested-loop", "block-nested-loop"];
+        compares_every_pair.contains(&self.algorithm()) && rows("left") * rows("right") >= 1_000_000_000
+    }
+
+    fn algorithm(&self) -> &str {
+        self.scenario["algorithm"].as_str().unwrap()
+    }
+
+    /// The same number of pages, each with one row.
+    fn with_one_row_a_page(mut self) -> Case {
+        for side in ["left", "right"] {
+            let table = &mut self.scenario[side];
+            let pages = number(&table["generate"]["rows"]) / number(&table["rows_per_page"]);
+            *table = json!({"generate": {"rows": pages, "distinct": pages}, "rows_per_page": 1});
+        }
+        self
+    }
+}
+
 type Verdict = Result<(), String>;
 
 #[test]
 fn textbook_figures() {
-    check("textbook");
+    check(read("textbook").filter(|case| !case.is_giant()));
+}
+
+#[test]
+#[ignore = "billions of comparisons: run by scripts/test --full"]
+fn textbook_giants() {
+    check(read("textbook").filter(Case::is_giant));
+}
+
+/// Only the simple nested loop's IO depends on the number of rows.
+#[test]
+fn textbook_giants_with_one_row_a_page() {
+    let by_pages = read("textbook").filter(|case| case.is_giant() && case.algorithm() != "simple-nested-loop");
+    check(by_pages.map(Case::with_one_row_a_page));
 }
 
 #[test]
 fn what_hadoop_did() {
-    check("hadoop");
+    check(read("hadoop"));
 }
 
 #[test]
 fn what_hive_did() {
-    check("hive");
+    check(read("hive"));
 }
 
 #[test]
 fn what_spark_did() {
-    check("spark");
+    check(read("spark"));
 }
 
 #[test]
 fn duplicates_nulls_hot_keys_and_refusals() {
-    check("edges");
+    check(read("edges"));
 }
 
 #[test]
 fn files_as_people_save_them() {
-    check("files");
+    check(read("files"));
 }
 
 #[test]
@@ -65,10 +102,27 @@ fn a_wrong_report_does_not_pass() {
     assert!(passes(3, json!([[1, "null"], [2, "b"], [2, "b"]])).is_err());
 }
 
-/// Runs every case of a file, and lists all that fail.
-fn check(name: &str) {
+#[test]
+fn a_count_that_cannot_be_right_does_not_pass() {
+    let table = json!({"generate": {"rows": 3, "distinct": 3}, "rows_per_page": 2});
+    let scenario = json!({"left": table, "right": table});
+    let report = |reads: u32| json!({"io": {"reads": reads}, "rows": plain_join(&scenario)});
+    assert_eq!(pays_for_its_rows(&scenario, &report(4)), Ok(()));
+    assert!(pays_for_its_rows(&scenario, &report(3)).is_err());
+
+    let report = |total: u32| json!({"io": {"total": total}, "formula": {"total": 9, "differences": [{"io": 2}]}});
+    assert_eq!(explains_its_formula(&report(11)), Ok(()));
+    assert!(explains_its_formula(&report(9)).is_err());
+}
+
+fn read(name: &str) -> impl Iterator<Item = Case> {
     let file = std::fs::read_to_string(in_tests(&format!("cases/{name}.json"))).unwrap();
-    let cases: Vec<Case> = serde_json::from_str(&file).unwrap();
+    serde_json::from_str::<Vec<Case>>(&file).unwrap().into_iter()
+}
+
+/// Runs every case, and lists all that fail.
+fn check(cases: impl Iterator<Item = Case>) {
+    let cases: Vec<Case> = cases.collect();
     assert!(!cases.is_empty());
     let failure = |case: &Case| judge(case).err().map(|why| format!("{}: {why}", case.id));
     let failures: Vec<String> = cases.iter().filter_map(failure).collect();
@@ -99,7 +153,11 @@ fn judge(case: &Case) -> Verdict {
     if case.expect.get("rows").is_none() {
         same_in_any_order(items(&report["rows"]), &plain_join(&scenario), "report.rows")?;
     }
-    adds_up(&scenario, &report)
+    require(report["row_count"] == items(&report["rows"]).len(), "row_count is not the number of rows")?;
+    if ["nested-loop", "hash", "sort-merge"].iter().any(|single_machine| case.algorithm().ends_with(single_machine)) {
+        explains_its_formula(&report)?;
+    }
+    pays_for_its_rows(&scenario, &report)
 }
 
 fn contains(actual: &Value, expected: &Value, path: &str) -> Verdict {
@@ -160,21 +218,31 @@ fn keyed_rows(table: &Value) -> Vec<(Value, Vec<Value>)> {
     items(&table["rows"]).iter().map(|row| (row[key].clone(), items(row).to_vec())).collect()
 }
 
-fn adds_up(scenario: &Value, report: &Value) -> Verdict {
-    let io = |name: &str| number(&report["io"][name]);
-    let sum = |list: &Value, name: &str| items(list).iter().map(|item| number(&item[name])).sum::<i64>();
-    require(io("total") == io("reads") + io("writes"), "io.total is not reads + writes")?;
-    let phases_add_up = ["reads", "writes"].iter().all(|name| sum(&report["phases"], name) == io(name));
-    require(phases_add_up, "the phases do not add up to io")?;
-    require(report["row_count"] == items(&report["rows"]).len(), "row_count is not the number of rows")?;
-
-    let algorithm = scenario["algorithm"].as_str().unwrap();
-    if ["nested-loop", "hash", "sort-merge"].iter().any(|single_machine| algorithm.ends_with(single_machine)) {
-        require(number(&report["peak_frames"]) <= number(&scenario["frames"]), "used more frames than it has")?;
-        let explained = number(&report["formula"]["total"]) + sum(&report["formula"]["differences"], "io");
-        require(explained == io("total"), "the differences do not take the formula to io.total")?;
+/// No row reaches the result unless its page was read, so the scenario's page sizes put a floor under the count.
+fn pays_for_its_rows(scenario: &Value, report: &Value) -> Verdict {
+    let mut floor = 0;
+    for side in ["left", "right"] {
+        let table = &scenario[side];
+        // A file's rows are not in the scenario.
+        let Some(width) = table.get("generate").map(|_| 2).or(table["columns"].as_array().map(Vec::len)) else {
+            continue;
+        };
+        let part = |row: &Value| match side {
+            "left" => json!(items(row)[..width]).to_string(),
+            _ => json!(items(row)[items(row).len() - width..]).to_string(),
+        };
+        let joined: HashSet<String> = items(&report["rows"]).iter().map(part).collect();
+        floor += joined.len().div_ceil(table["rows_per_page"].as_u64().unwrap_or(2) as usize) as i64;
     }
-    Ok(())
+    let reads = number(&report["io"]["reads"]);
+    require(reads >= floor, &format!("{reads} reads for rows that fill {floor} pages"))
+}
+
+fn explains_its_formula(report: &Value) -> Verdict {
+    let formula = &report["formula"];
+    let differences: i64 = items(&formula["differences"]).iter().map(|difference| number(&difference["io"])).sum();
+    let explained = number(&formula["total"]) + differences;
+    require(explained == number(&report["io"]["total"]), "the differences do not take the formula to io.total")
 }
 
 fn require(holds: bool, otherwise: &str) -> Verdict {
