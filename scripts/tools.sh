@@ -4,7 +4,6 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/joinscope"
 export PATH="$cache/bin:$PATH"
 bindgen_version=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
-optimiser_version=$(sed -n 's/^wasm_opt = "version_\(.*\)"/\1/p' Trunk.toml)
 
 fail() {
   echo "$1" >&2
@@ -26,10 +25,6 @@ install_with_cargo() {
   CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --force --root "$cache" "$@"
 }
 
-install_bindgen() {
-  install_with_cargo wasm-bindgen-cli --version "$bindgen_version"
-}
-
 need_page_tools() {
   command -v cargo >/dev/null || fail "JoinScope needs Rust. Install it with rustup, then run this again."
   if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
@@ -38,13 +33,20 @@ need_page_tools() {
   fi
   command -v trunk >/dev/null || install_from_conda trunk trunk=0.21.14 ||
     install_with_cargo trunk --version 0.21.14 --locked
+}
 
-  # The command must be exactly the version of the crate.
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen_version" ] || install_bindgen
-
-  [ "$(wasm-opt --version 2>/dev/null | awk '{ print $3 }')" = "$optimiser_version" ] ||
-    install_from_conda wasm-opt "binaryen=$optimiser_version" ||
-    echo "Trunk will download wasm-opt $optimiser_version into its own cache, unless it is there already"
+# Runs `trunk build`. Trunk takes wasm-bindgen from PATH if it has the crate's exact version, and otherwise downloads a
+# prebuilt one. Compiling it takes minutes, so that is done only where the download fails.
+build_page() {
+  local log status=0
+  log=$(mktemp)
+  trunk build "$@" 2>&1 | tee "$log" || status=$?
+  if [ "$status" -ne 0 ] && grep -q "failed downloading release archive" "$log"; then
+    status=0
+    install_with_cargo wasm-bindgen-cli --version "$bindgen_version" --bin wasm-bindgen && trunk build "$@" || status=$?
+  fi
+  rm "$log"
+  return "$status"
 }
 
 need_browser() {
