@@ -99,6 +99,17 @@ test("the edge cases, and some of each real engine's, give their reports", async
   }
 });
 
+test("a counted nested loop finds a key anywhere on a page of any length", async (t) => {
+  const page = await open(t);
+  // Past four vectors of four keys, with every remainder.
+  const ROWS = 41;
+  const matched = Array.from({ length: ROWS }, (_, key) => [key, key, key, key]);
+  for (let rowsPerPage = 1; rowsPerPage < ROWS; rowsPerPage++) {
+    const { rows } = await run(page, generated("block-nested-loop", 3, [ROWS, ROWS], rowsPerPage));
+    assertContains(rows, { $unordered: matched }, `${rowsPerPage} rows a page`);
+  }
+});
+
 test("the textbook's large cases give their reports through the worker", async (t) => {
   const page = await open(t);
   const cases = await readJson("tests/cases/textbook.json");

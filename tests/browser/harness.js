@@ -10,19 +10,21 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const DIST = process.env.DIST ?? join(ROOT, "dist");
+/** `scripts/test --full` sets this, to take the long walks. */
+export const FULL = process.env.JOINSCOPE_FULL === "1";
 /** The site is always served from a sub-path, as it is on a course's host. */
 const BASE = "/courses/db/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 
 /** A file server. `overrides` maps a path to what is served in its place. */
-export async function serve(headers = {}) {
+export async function serve({ dist = DIST, headers = {} } = {}) {
   const overrides = new Map();
   const requested = [];
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html").replace(BASE, "");
     requested.push(path);
-    const body = overrides.get(path) ?? (await readFile(join(DIST, path)).catch(() => undefined));
+    const body = overrides.get(path) ?? (await readFile(join(dist, path)).catch(() => undefined));
     response.writeHead(body ? 200 : 404, {
       "content-type": TYPES[extname(path)] ?? "application/octet-stream",
       ...headers,
@@ -100,6 +102,13 @@ export const button = (page, name) => page.getByRole("button", { name, exact: ty
 export const current = (page) => page.evaluate(() => drawn().then(joinscope.current));
 export const number = (text) => Number(text.replace(/\D/g, ""));
 export const readJson = async (path) => JSON.parse(await readFile(join(ROOT, path), "utf8"));
+
+/** The lessons that a slow tour visits: the first of each algorithm, or all in a full run. */
+export async function touredLessons(page) {
+  const all = await examples(page);
+  const isFirst = (lesson) => lesson === all.find((other) => other.scenario.algorithm === lesson.scenario.algorithm);
+  return FULL ? all : all.filter(isFirst);
+}
 
 // Each action returns once the page has drawn what follows from it.
 

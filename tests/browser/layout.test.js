@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { click, examples, go, press, resize, site, staged } from "./harness.js";
+import { FULL, click, examples, go, press, resize, site, staged } from "./harness.js";
 
 const open = site(suite);
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
 
-/** Runs in the page. Measures up to `most` steps of the run, and gives the worst of each measure with its place. */
+/**
+ * Runs in the page. Measures `most` steps spread over the run, its start, and the step with the longest sentence, which
+ * leaves the least room. Gives the worst of each measure with its place.
+ */
 async function measureSteps(most) {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const size = (element) => parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1);
@@ -14,10 +17,18 @@ async function measureSteps(most) {
     [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
   const worst = {};
   const { steps } = joinscope.current();
-  const visits = Math.min(most, steps);
+  const spread = (most) => {
+    const gaps = Math.min(most, steps);
+    return Array.from({ length: gaps + 1 }, (_, at) => Math.round((steps * at) / gaps));
+  };
+  // Nothing is drawn between seeks that do not wait.
+  const said = spread(200).map((step) => {
+    joinscope.seek(step);
+    return { step, length: joinscope.current().caption.length };
+  });
+  const [longest] = said.sort((one, other) => other.length - one.length);
   await document.fonts.ready;
-  for (let visit = 0; visit <= visits; visit++) {
-    const step = Math.round((steps * visit) / visits);
+  for (const step of new Set([longest.step, ...spread(most)])) {
     await showStep(step);
     const note = (name, isWorse, elements, measure) => {
       for (const element of elements) {
@@ -66,8 +77,8 @@ async function survey(page, languages, most) {
   };
 }
 
-test("every step of every lesson at 1280×720", async (t) => {
-  const check = await survey(await open(t), ["en", "ko"], 200);
+test("every lesson at 1280×720", async (t) => {
+  const check = await survey(await open(t), ["en", "ko"], FULL ? 200 : 4);
   await t.test("does not scroll down", () => check("down", (pixels) => pixels <= 0));
   await t.test("does not scroll sideways", () => check("sideways", (pixels) => pixels <= 0));
   await t.test("fits its side column", () => check("side", (pixels) => pixels <= 0));
@@ -82,7 +93,7 @@ test("presenting at 1280×720", async (t) => {
     for (const part of ["#picture svg", ".count", "#caption"]) assert.ok(await page.isVisible(part), part);
     for (const part of ["header", ".side", ".controls", ".guide"]) assert.ok(await page.isHidden(part), part);
   });
-  const check = await survey(page, ["en"], 20);
+  const check = await survey(page, ["en"], FULL ? 20 : 3);
   await t.test("does not scroll", () => check("down", (pixels) => pixels <= 0));
   await t.test("has a sentence of at least 24 px", () => check("sentence", (pixels) => pixels >= 24));
   await t.test("has keys of at least 24 px", () => check("key", (pixels) => pixels >= 24));
@@ -105,5 +116,5 @@ test("no lesson scrolls sideways at 390 px, and Next is in reach", async (t) => 
   const page = await open(t, "", PHONE);
   const next = await page.locator(".next").boundingBox();
   assert.ok(next.y + next.height <= PHONE.viewport.height);
-  (await survey(page, ["en", "ko"], 4))("sideways", (pixels) => pixels <= 0);
+  (await survey(page, ["en", "ko"], FULL ? 4 : 1))("sideways", (pixels) => pixels <= 0);
 });

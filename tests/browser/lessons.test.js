@@ -1,11 +1,24 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { addressWith, click, clickOn, current, examples, go, press, run, site, staged } from "./harness.js";
+import {
+  FULL,
+  addressWith,
+  click,
+  clickOn,
+  current,
+  examples,
+  go,
+  press,
+  run,
+  site,
+  staged,
+  touredLessons,
+} from "./harness.js";
 
 const open = site(suite);
 /** A longer run is walked by phase. */
-const MOST_STEPS = 500;
+const MOST_STEPS = FULL ? 500 : 40;
 const HANGUL = /[가-힣]/;
 const UNFILLED = /\{\d|\*|undefined|NaN/;
 
@@ -23,9 +36,9 @@ async function walk(page, key, repeats) {
   return page.evaluate(() => moments);
 }
 
-async function eachLesson(t, language, check) {
+async function eachLesson(t, language, check, lessons = examples) {
   const page = await open(t);
-  for (const lesson of await examples(page)) {
+  for (const lesson of await lessons(page)) {
     await t.test(lesson.id, async () => {
       await go(page, `#example=${lesson.id}&lang=${language}`);
       await staged(page);
@@ -33,6 +46,8 @@ async function eachLesson(t, language, check) {
     });
   }
 }
+
+const tour = (t, language, check) => eachLesson(t, language, check, touredLessons);
 
 test("the page opens on the rewind, ready to step", async (t) => {
   const page = await open(t);
@@ -63,7 +78,7 @@ test("every lesson walks to its end and back, saying the same both ways", (t) =>
   }));
 
 test("a step's picture is the same whichever step came before it", (t) =>
-  eachLesson(t, "en", async (page) => {
+  tour(t, "en", async (page) => {
     const pictures = await page.evaluate(async () => {
       const { steps } = joinscope.current();
       const step = steps >> 1;
@@ -100,8 +115,8 @@ test("every lesson opens in Korean, with its moments and its takeaway", (t) =>
     assert.equal(notes.size, moments.length + 2);
   }));
 
-test("every lesson's Try changes the run, and leads back", (t) =>
-  eachLesson(t, "en", async (page, { title }) => {
+test("a lesson's Try changes the run, and leads back", (t) =>
+  tour(t, "en", async (page, { title }) => {
     assert.ok((await page.textContent(".guide p")).includes(title));
     await press(page, "End");
     const takeaway = await page.textContent(".guide p");

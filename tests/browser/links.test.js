@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import {
   addressWith,
   button,
@@ -93,6 +93,33 @@ test("version 1 links open whole", async (t) => {
     assert.ok(await page.isHidden("[role=alert]"), about);
     assert.deepEqual((await press(page, "End")).io, (await run(page, scenario)).io, about);
     assert.deepEqual(await shownScenario(page), scenario, about);
+  }
+});
+
+test("version 1 links generate the keys that they do on any machine", async (t) => {
+  const page = await open(t);
+  const generating = LINKS.filter((fixture) => fixture.keys);
+  assert.ok(generating.length > 0);
+  for (const { about, link, keys } of generating) {
+    await go(page, `#s=${link}`);
+    const scenario = await shownScenario(page);
+    for (const [side, expected] of Object.entries(keys)) {
+      // Joined with every key once, a generated row comes out as its key and its position.
+      const everyKey = { columns: ["k"], key: "k", rows: [...new Set(expected)].map((key) => [key]) };
+      const { rows } = await run(page, { algorithm: "sort-merge", frames: 9, left: scenario[side], right: everyKey });
+      const generated = rows.sort((one, other) => one[1] - other[1]).map(([key]) => key);
+      assert.deepEqual(generated, expected, `${about}: ${side}`);
+    }
+  }
+});
+
+test("a version 1 link, written again by the page, holds the same scenario", async (t) => {
+  const page = await open(t);
+  for (const { about, scenario } of LINKS) {
+    await go(page, "#example=rewind");
+    await load(page, scenario);
+    const [, link] = (await addressWith(page, "[#&]s=")).match(/[#&]s=([\w-]+)/);
+    assert.deepEqual(JSON.parse(inflateRawSync(Buffer.from(link, "base64url"))), scenario, about);
   }
 });
 

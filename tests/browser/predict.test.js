@@ -7,27 +7,62 @@ import {
   clickOn,
   current,
   example,
-  examples,
   go,
   number,
   press,
   run,
   site,
   staged,
+  touredLessons,
   type,
 } from "./harness.js";
 
 const open = site(suite);
 const PREDICT = "#example=rewind&view=predict";
 
+/** Each lesson's first round, with the answers worked out from its tables and not read off the page. */
+const ROUNDS = {
+  // orders has the pages [2 2] [3 5] [7 7], and cards has [2 2] [4 5] [7 8].
+  rewind: [
+    [/“lamp” and “amex” join.*Which page/, "page 2 of cards"],
+    [/r is on 2 and s is on 4/, "s rewinds"],
+    [/s has passed every 2.*Which page/, "page 2 of orders"],
+    [/r is on 5 and s is on 5/, "the rows join"],
+    // r is on the first 7, then on the second with s not yet rewound, then on the second when it has been joined.
+    [/r is on 7 and s is on 8/, "r moves on"],
+    [/r is on 7 and s is on 8/, "s rewinds"],
+    [/r is on 7 and s is on 8/, "r moves on"],
+  ],
+  // A key's partition is k mod 2, and its bucket is ⌊k / 2⌋ mod 2.
+  grace: [
+    [/2 partitions gets key 1\?/, "partition 1"],
+    [/2 partitions gets key 3\?/, "partition 1"],
+    [/2 partitions gets key 4\?/, "partition 0"],
+    [/2 partitions gets key 5\?/, "partition 1"],
+    [/2 buckets does key 6 /, "bucket 1"],
+    [/2 buckets does key 8 /, "bucket 0"],
+    [/2 buckets does key 2 /, "bucket 1"],
+  ],
+  // Hadoop hashes the text "20" to (31 + 50) × 31 + 48 = 2559, "40" to 2621 and "10" to 2528. Each A comes before its B.
+  "reduce-side": [
+    [/2 reducers gets key 20\?/, "reducer 1"],
+    [/2 reducers gets key 40\?/, "reducer 1"],
+    [/2 reducers gets key 10\?/, "reducer 0"],
+    [/2 reducers gets key 20\?/, "reducer 1"],
+    [/takes “lamp”, which has tag A/, "it is only held"],
+    [/takes “kitchen”, which has tag B/, "it joins at once"],
+    [/takes “pen”, which has tag A/, "it is only held"],
+  ],
+};
+
 const byKey = (page, choice) => press(page, "abcde"[choice]);
 
-async function onStage(page, choice) {
-  const name = await page
-    .locator("button.choice")
-    .nth(choice)
-    .evaluate((button) => button.lastChild.data);
-  await click(page.locator("#picture"), name);
+/** The position of the right answer among the choices on offer. */
+async function rightChoice(page, [prompt, answer]) {
+  assert.match(await page.textContent("#caption"), prompt);
+  const names = await page.locator("button.choice").evaluateAll((all) => all.map((button) => button.lastChild.data));
+  assert.ok(names.includes(answer), `“${answer}” is not among: ${names}`);
+  return names.indexOf(answer);
 }
 
 /** Plays a round from its guess to its score, and gives each question as it went. */
@@ -50,14 +85,15 @@ async function play(page, total, answer) {
 test("a round with right and wrong answers ends with its score and links to the misses", async (t) => {
   const page = await open(t, PREDICT);
   const { total } = (await run(page, await example(page, "rewind"))).io;
-  const key = await play(page, 999, () => byKey(page, 0));
+  await play(page, 999, () => byKey(page, 0));
   assert.match(await page.textContent("#caption"), new RegExp(`guessed 999 IOs, and the run took ${total}`));
 
   await click(page, "Start again");
   const isMissed = (at) => at === 1 || at === 2;
-  const asked = await play(page, total, (at) =>
-    byKey(page, isMissed(at) ? Number(key[at].right === 0) : key[at].right),
-  );
+  const asked = await play(page, total, async (at) => {
+    const right = await rightChoice(page, ROUNDS.rewind[at]);
+    await byKey(page, isMissed(at) ? Number(right === 0) : right);
+  });
   for (const [at, { verdict, caption }] of asked.entries()) {
     assert.match(verdict, isMissed(at) ? /^Not “/ : /^Right\./);
     assert.ok(verdict.endsWith(caption), "the verdict gives the reason");
@@ -69,18 +105,19 @@ test("a round with right and wrong answers ends with its score and links to the 
   assert.equal((await current(page)).step, asked[1].step);
 });
 
-for (const lesson of ["rewind", "grace", "reduce-side"]) {
-  test(`${lesson} can be answered on the stage`, async (t) => {
+for (const [lesson, round] of Object.entries(ROUNDS)) {
+  test(`${lesson} takes the right answers, also on the stage`, async (t) => {
     const page = await open(t, `#example=${lesson}&view=predict`);
-    const key = await play(page, 1, () => byKey(page, 0));
-    await click(page, "Start again");
     let clicks = 0;
     const asked = await play(page, 1, async (at) => {
+      const right = await rightChoice(page, round[at]);
       const isOnStage = (await page.locator(".s-choice").count()) === (await page.locator("button.choice").count());
       clicks += isOnStage;
-      await (isOnStage ? onStage(page, key[at].right) : clickOn(page.locator("button.choice").nth(key[at].right)));
+      if (isOnStage) await click(page.locator("#picture"), round[at][1]);
+      else await clickOn(page.locator("button.choice").nth(right));
     });
     assert.ok(clicks > 0);
+    assert.equal(asked.length, round.length);
     for (const { verdict } of asked) assert.match(verdict, /^Right\./);
   });
 }
@@ -123,9 +160,9 @@ test("a guess that is no number is named, until one is given", async (t) => {
   assert.ok(await page.isHidden("[role=alert]"), "the complaint stays after it was mended");
 });
 
-test("every lesson has a round that reaches its score", async (t) => {
+test("a lesson has a round that reaches its score", async (t) => {
   const page = await open(t);
-  for (const { id } of await examples(page)) {
+  for (const { id } of await touredLessons(page)) {
     await go(page, `#example=${id}&view=predict`);
     await staged(page);
     await type(page, "#guess", "1");

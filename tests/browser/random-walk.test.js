@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { examples, go, press, resize, seeded, site } from "./harness.js";
+import { FULL, examples, go, press, resize, seeded, site } from "./harness.js";
 
 const open = site(suite);
 const SEED = Number(process.env.SEED ?? 1);
-const ACTIONS = 2_000;
+const ACTIONS = FULL ? 2_000 : 250;
 const KEYS = [
   "ArrowRight",
   "ArrowRight",
