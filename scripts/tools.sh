@@ -42,6 +42,7 @@ build_page() {
   log=$(mktemp)
   trunk build "$@" 2>&1 | tee "$log" || status=$?
   if [ "$status" -ne 0 ] && grep -q "failed downloading release archive" "$log"; then
+    echo "Trunk could not download wasm-bindgen, so it is compiled instead"
     status=0
     install_with_cargo wasm-bindgen-cli --version "$bindgen_version" --bin wasm-bindgen && trunk build "$@" || status=$?
   fi
