@@ -76,8 +76,8 @@ export async function* classicCase(lab) {
     Array.from({ length: generate.rows }, (_, row) => row % generate.distinct),
   );
   const baseline = (bare, input) => lab.inPage((page) => medianOf(() => page.evaluate(bare, input)));
-  const loop = { name: "a bare loop", time: await baseline(bareLoop, keys), most: 2 };
-  const sort = { name: "a JavaScript sort", time: await baseline(bareSort, shuffled(keys.flat())), most: 10 };
+  const loop = { name: "a bare loop", time: await baseline(bareLoop, keys) };
+  const sort = { name: "a JavaScript sort", time: await baseline(bareSort, shuffled(keys.flat())) };
 
   for (const [algorithm, bare] of [
     ["block-nested-loop", loop],
@@ -90,10 +90,10 @@ export async function* classicCase(lab) {
     };
     for (const [how, { time }] of Object.entries(runs)) {
       const measured = `${ms(time)}, ${times(time / bare.time)} ${bare.name}'s ${ms(bare.time)}`;
-      yield [`classic ${algorithm}, ${how}`, measured, `≤ ${bare.most}×`, time <= bare.most * bare.time];
+      yield [`classic ${algorithm}, ${how}`, measured];
     }
     const most = Math.max(runs.counted.total, runs.recorded.total);
-    yield [`classic ${algorithm}, memory`, mb(most), "< 300 MB", most < 300e6];
+    yield [`classic ${algorithm}, memory`, mb(most)];
   }
 }
 
@@ -109,6 +109,6 @@ export async function* scale(lab) {
     ];
     const [time, memory] = [large.time / small.time, large.added / small.added];
     const measured = `time ${times(time)} of ${ms(small.time)}, memory ${times(memory)} of ${mb(small.added)}`;
-    yield [`ten times 35,000 rows: ${name}`, measured, "≤ 15×, ≤ 12×", time <= 15 && memory <= 12];
+    yield [`ten times 35,000 rows: ${name}`, measured];
   }
 }

@@ -50,19 +50,27 @@ function hearWorkers() {
   };
 }
 
+/** `BASELINE` names another build's `dist/`, to compare with. */
+const BASELINE = process.env.BASELINE;
+
+async function instrumented(dist) {
+  const server = await serve({ dist, headers: ISOLATED });
+  const worker = await readFile(join(dist, "worker.js"));
+  server.overrides.set("worker.js", `(${watchMemory})(); (${reportMemory})();\n${worker}`);
+  return server;
+}
+
 export async function laboratory() {
-  const [server, browser] = [await serve(ISOLATED), await launch()];
-  server.overrides.set(
-    "worker.js",
-    `(${watchMemory})(); (${reportMemory})();\n${await readFile(join(DIST, "worker.js"))}`,
-  );
+  const [server, browser] = [await instrumented(DIST), await launch()];
+  const baseline = BASELINE && (await instrumented(BASELINE));
   const prepare = (page) => page.addInitScript(`(${watchMemory})(); (${hearWorkers})();`);
   return {
     server,
+    baseline,
     browser,
     /** WebAssembly memory never shrinks, so each measurement has a fresh page. */
-    async inPage(measure) {
-      const { page, errors } = await visit(browser, server.url, { prepare, reducedMotion: "no-preference" });
+    async inPage(measure, { url } = server) {
+      const { page, errors } = await visit(browser, url, { prepare, reducedMotion: "no-preference" });
       await staged(page);
       const measured = await measure(page);
       await page.context().close();
@@ -72,6 +80,7 @@ export async function laboratory() {
     async close() {
       await browser.close();
       server.close();
+      if (baseline) baseline.close();
     },
   };
 }

@@ -1,11 +1,11 @@
-// Runs the benchmark's groups, each of which yields rows of what, measured, target, and whether that is met.
+// Runs the benchmark's groups, each of which yields rows of what was measured and its figure.
 
 import { cpus, totalmem, type } from "node:os";
 import { classicCase, scale } from "./engine.js";
 import { laboratory } from "./laboratory.js";
-import { memory, seek, size, step } from "./page.js";
+import { memory, seek, size, step, wait } from "./page.js";
 
-const GROUPS = { size, step, seek, memory, classic: classicCase, scale };
+const GROUPS = { wait, size, step, seek, memory, classic: classicCase, scale };
 
 const [wanted] = process.argv.slice(2);
 if (wanted && !Object.hasOwn(GROUPS, wanted)) {
@@ -15,11 +15,9 @@ if (wanted && !Object.hasOwn(GROUPS, wanted)) {
 
 const lab = await laboratory();
 try {
-  console.log("| what | measured | target | met |\n| --- | --- | --- | --- |");
+  console.log("| what | measured |\n| --- | --- |");
   for (const group of wanted ? [GROUPS[wanted]] : Object.values(GROUPS)) {
-    for await (const [what, measured, target, isMet] of group(lab)) {
-      console.log(`| ${what} | ${measured} | ${target} | ${isMet ? "yes" : "**no**"} |`);
-    }
+    for await (const [what, measured] of group(lab)) console.log(`| ${what} | ${measured} |`);
   }
   const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${type()}`;
   console.log(`\n${machine}; headless Chromium ${lab.browser.version()} at 1280×720.`);

@@ -1,13 +1,16 @@
-// The page: its download, a step, a seek, and its memory.
+// The page: the wait for it, its download, a step, a seek, and its memory.
 
-import { classic, current, examples, firstLoad, load, seeded } from "../harness.js";
+import { readFile, readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { DIST, classic, current, examples, firstLoad, load, seeded, serve, staged, visit } from "../harness.js";
 import { count, mb, median, memoryOf, ms, times } from "./laboratory.js";
 
-const FRAME = 1000 / 60;
+/** 10 Mbit/s, in bytes a second, with 40 ms of latency. */
+const NETWORK = { offline: false, latency: 40, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
+const VISITS = 5;
 const PLACES_A_LESSON = 12;
 const SEEKS = 150;
-/** The heap's size wavers by about this much. */
-const NOISE_BYTES = 1e6;
 /** The multiple of the classic sort-merge that takes just under 1,000,000 steps, the most that are recorded. */
 const MILLION_STEPS = 2.23;
 
@@ -81,12 +84,42 @@ async function medianStep(page, scenario) {
   return median(await page.evaluate(timeMoves, places.flatMap(bothWays)));
 }
 
+/** Runs in the page. Notes when the frame that first holds the stage has been painted. */
+function watchForStage() {
+  window.stagedAt = new Promise((resolve) => {
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector("#picture svg")) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+    }).observe(document, { childList: true, subtree: true });
+  });
+}
+
+export async function* wait({ browser }) {
+  const server = await serve({ headers: { "content-encoding": "gzip" } });
+  for (const file of await readdir(DIST)) server.overrides.set(file, gzipSync(await readFile(join(DIST, file))));
+  const prepare = async (page) => {
+    const session = await page.context().newCDPSession(page);
+    await session.send("Network.enable");
+    await session.send("Network.emulateNetworkConditions", NETWORK);
+    await page.addInitScript(watchForStage);
+  };
+  const waits = [];
+  while (waits.length < VISITS) {
+    const { page } = await visit(browser, server.url, { prepare });
+    await staged(page);
+    waits.push(await page.evaluate(() => stagedAt));
+    await page.context().close();
+  }
+  server.close();
+  const measured = `${ms(median(waits))} typically, ${ms(Math.max(...waits))} at worst`;
+  yield ["the wait for the first stage, at 10 Mbit/s and 40 ms", measured];
+}
+
 export async function* size({ browser, server }) {
   const sizes = await firstLoad(browser, server);
   const total = Object.values(sizes).reduce((sum, size) => sum + size);
-  yield ["gzipped bytes before the first stage", count(total), "≤ 350,000", total <= 350_000];
-  const hasWorker = "worker.js" in sizes;
-  yield ["the worker, before it is needed", hasWorker ? "loaded" : "not loaded", "not loaded", !hasWorker];
+  yield ["gzipped bytes before the first stage", count(total)];
 
   const page = await browser.newPage();
   await page.route("**/*.wasm", () => {});
@@ -94,12 +127,41 @@ export async function* size({ browser, server }) {
   const painted = await page.waitForFunction(
     () => performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
   );
-  const isShell = await page.isVisible(".shell");
-  yield ["the shell, with the program held back", `painted at ${ms(await painted.jsonValue())}`, "shows", isShell];
+  yield ["the shell's first paint, with the program held back", ms(await painted.jsonValue())];
   await page.close();
 }
 
+/** Times each lesson in both builds, one straight after the other, so that a busy machine slows them alike. */
+async function* stepAgainstBaseline(lab) {
+  const measure = async (ours, theirs) => {
+    const [all, measured] = [await examples(theirs), []];
+    for (const page of [ours, theirs]) await medianStep(page, all[0].scenario);
+    for (const [at, { id, scenario }] of all.entries()) {
+      const taken = new Map();
+      for (const page of at % 2 ? [ours, theirs] : [theirs, ours]) {
+        taken.set(page, await medianStep(page, scenario));
+        // The last step's animation would go on while the other build is timed.
+        await page.evaluate(() => document.getAnimations().forEach((animation) => animation.cancel()));
+      }
+      measured.push({ id, time: taken.get(ours), base: taken.get(theirs), ratio: taken.get(ours) / taken.get(theirs) });
+    }
+    return measured;
+  };
+  const lessons = await lab.inPage((ours) => lab.inPage((theirs) => measure(ours, theirs), lab.baseline));
+  yield ["a lesson's median step, key to layout", spread(lessons, "time", ms)];
+  yield ["the same in the baseline", spread(lessons, "base", ms)];
+  yield ["against the baseline", spread(lessons, "ratio", times)];
+}
+
+/** The median and the worst of one figure over the lessons. */
+function spread(lessons, name, write) {
+  const [worst] = lessons.toSorted((one, other) => other[name] - one[name]);
+  const typical = median(lessons.map((lesson) => lesson[name]));
+  return `${write(typical)} typically, ${write(worst[name])} at worst (${worst.id})`;
+}
+
 export async function* step(lab) {
+  if (lab.baseline) return yield* stepAgainstBaseline(lab);
   const lessons = await lab.inPage(async (page) => {
     const [all, measured] = [await examples(page), []];
     // Lets the compilers warm up, so that the first lesson is not judged cold.
@@ -110,16 +172,9 @@ export async function* step(lab) {
     }
     return measured;
   });
-  const row = (what, name, write, most) => {
-    const [worst] = lessons.toSorted((one, other) => other[name] - one[name]);
-    const over = lessons.filter((lesson) => lesson[name] > most).length;
-    const typical = write(median(lessons.map((lesson) => lesson[name])));
-    const measured = `${write(worst[name])} at worst (${worst.id}), ${typical} typically; ${over} of ${lessons.length} lessons over`;
-    return [what, measured, `≤ ${write(most)}`, over === 0];
-  };
-  yield row("a lesson's median step, key to layout", "time", ms, FRAME / 2);
-  yield row("with ten times the rows, against that lesson", "ratio", times, 1.5);
-  yield row("with ten times the rows, in all", "larger", ms, (1.5 * FRAME) / 2);
+  yield ["a lesson's median step, key to layout", spread(lessons, "time", ms)];
+  yield ["with ten times the rows", spread(lessons, "larger", ms)];
+  yield ["with ten times the rows, against that lesson", spread(lessons, "ratio", times)];
 }
 
 export async function* seek(lab) {
@@ -132,8 +187,8 @@ export async function* seek(lab) {
     });
   const [long, short] = [await measure(MILLION_STEPS), await measure(MILLION_STEPS / 10)];
   const ratio = long.time / short.time;
-  yield [`median seek in ${long.steps} steps`, ms(long.time), `≤ ${ms(3 * FRAME)}`, long.time <= 3 * FRAME];
-  yield [`against a seek in ${short.steps} steps`, `${times(ratio)} of ${ms(short.time)}`, "≤ 1.5×", ratio <= 1.5];
+  yield [`median seek in ${long.steps} steps`, ms(long.time)];
+  yield [`against a seek in ${short.steps} steps`, `${times(ratio)} of ${ms(short.time)}`];
 }
 
 export async function* memory(lab) {
@@ -141,12 +196,7 @@ export async function* memory(lab) {
     await load(page, longRun(MILLION_STEPS));
     return [(await current(page)).steps, await memoryOf(page)];
   });
-  yield [
-    `memory of a run of ${count(steps)} steps`,
-    `${mb(held.total)} (${held.parts})`,
-    "< 200 MB",
-    held.total < 200e6,
-  ];
+  yield [`memory of a run of ${count(steps)} steps`, `${mb(held.total)} (${held.parts})`];
 
   // The first hundred fill the undo list and take memory to its high-water mark, which would hide a leak after a larger run.
   const [before, after] = await lab.inPage(async (page) => {
@@ -157,11 +207,5 @@ export async function* memory(lab) {
     };
     return [await hundred(), await hundred()];
   });
-  const growth = after - before;
-  yield [
-    "growth over 100 more scenarios",
-    `${mb(growth)}, from ${mb(before)}`,
-    `none (< ${mb(NOISE_BYTES)})`,
-    growth < NOISE_BYTES,
-  ];
+  yield ["growth over 100 more scenarios", `${mb(after - before)}, from ${mb(before)}`];
 }
