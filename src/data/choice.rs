@@ -15,7 +15,7 @@ pub trait Choice: Copy + PartialEq + 'static {
 macro_rules! choices {
     ($name:ident { $($variant:ident = $word:literal,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($variant,)* }
+        pub enum $name { $(#[serde(rename = $word)] $variant,)* }
 
         impl Choice for $name {
             const ALL: &'static [Self] = &[$($name::$variant,)*];

@@ -1,10 +1,103 @@
-//! Runs a scenario.
+//! Runs a scenario. This file is the only place that chooses an algorithm's code, and its matches have no wildcard.
 
 pub mod cluster;
 pub mod joins;
 pub mod operators;
+mod outcome;
 pub mod record;
 pub mod storage;
 pub mod tables;
 
-pub use operators::{Outcome, execute};
+pub use outcome::{Details, Outcome};
+
+use crate::data::Side;
+use crate::scenario::{Family, Options, Refusal, Scenario};
+use crate::text::{Message, Notice};
+use cluster::{buckets, map_side, prejoined, reduce_side, spark};
+use joins::nested_loop::{self, Outer};
+use joins::{Differences, Formula, Sizes, Textbook, grace, hash, hybrid, index_nested_loop, sort_merge};
+use operators::Machine;
+use record::{Io, Recorder};
+use tables::{KeyOrder, Tables};
+
+/// The scenario's tables, ready to join, with all that the user should know about them.
+pub fn prepare(scenario: &Scenario) -> Result<Tables, Refusal> {
+    let on_hadoop = scenario.algorithm().family() == Family::Hadoop;
+    let mut tables = Tables::new(scenario, if on_hadoop { KeyOrder::AsText } else { KeyOrder::ByType })?;
+    for side in Side::BOTH {
+        let table = &scenario.tables[side];
+        if table.filter.is_some() && !cluster::filters_while_scanning(scenario, side) {
+            tables.notices.push(Notice::FilteredBeforehand.with(&[&table.name]));
+        }
+    }
+    Ok(tables)
+}
+
+/// Runs the scenario's algorithm, recording at most `max_steps` steps. `on_progress` hears the IO now and then.
+pub fn execute(
+    scenario: &Scenario,
+    tables: &Tables,
+    max_steps: usize,
+    on_progress: &dyn Fn(Io),
+) -> Result<Outcome, Refusal> {
+    let mut machine = Machine::new(scenario, tables, Recorder::new(max_steps, on_progress));
+    let (details, differences) = run(&mut machine, scenario.options)?;
+    let formula = textbook(scenario, &Sizes::of(tables)).map(|textbook| Formula::new(textbook.total, differences));
+    Ok(Outcome::new(machine, formula, details))
+}
+
+fn run(machine: &mut Machine, options: Options) -> Result<(Details, Differences), Refusal> {
+    fn wrap<T>(variant: fn(T) -> Details, (details, differences): (T, Differences)) -> (Details, Differences) {
+        (variant(details), differences)
+    }
+    let on_cluster = |details| (details, Differences::new());
+    Ok(match options {
+        Options::SimpleNestedLoop(options) => {
+            wrap(Details::NestedLoop, nested_loop::run(machine, Outer::Row, options)?)
+        }
+        Options::PageNestedLoop(options) => wrap(Details::NestedLoop, nested_loop::run(machine, Outer::Page, options)?),
+        Options::BlockNestedLoop(options) => {
+            wrap(Details::NestedLoop, nested_loop::run(machine, Outer::Block, options)?)
+        }
+        Options::IndexNestedLoop(options) => wrap(Details::Index, index_nested_loop::run(machine, options)),
+        Options::SortMerge(options) => wrap(Details::SortMerge, sort_merge::run(machine, options)),
+        Options::Hash(options) => (Details::Hash, hash::run(machine, options)?),
+        Options::GraceHash(options) => wrap(Details::Partitioned, grace::run(machine, options)?),
+        Options::HybridHash(options) => wrap(Details::Partitioned, hybrid::run(machine, options)?),
+        Options::ReduceSide(options) => on_cluster(Details::ReduceSide(reduce_side::run(machine, options.into())?)),
+        Options::SecondarySort(options) => on_cluster(Details::ReduceSide(reduce_side::run(machine, options.into())?)),
+        Options::MapSide(options) => on_cluster(Details::MapSide(map_side::run(machine, options)?)),
+        Options::BucketMap(options) => on_cluster(Details::Buckets(buckets::map_join(machine, options)?)),
+        Options::SortMergeBucket(options) => on_cluster(Details::Buckets(buckets::merge_join(machine, options)?)),
+        Options::Spark(options) => on_cluster(Details::Spark(spark::run(machine, options)?)),
+        Options::PrejoinedScan => on_cluster(Details::Scan(prejoined::run(machine))),
+    })
+}
+
+/// The textbook's answer, from sizes alone. A cluster join has none.
+pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Option<Textbook> {
+    let frames = scenario.frames;
+    match scenario.options {
+        Options::SimpleNestedLoop(_) => Some(nested_loop::textbook(Outer::Row, frames, sizes)),
+        Options::PageNestedLoop(_) => Some(nested_loop::textbook(Outer::Page, frames, sizes)),
+        Options::BlockNestedLoop(_) => Some(nested_loop::textbook(Outer::Block, frames, sizes)),
+        Options::IndexNestedLoop(options) => Some(index_nested_loop::textbook(scenario, options, sizes)),
+        Options::SortMerge(options) => Some(sort_merge::textbook(scenario, options, sizes)),
+        Options::Hash(_) => Some(hash::textbook(sizes)),
+        Options::GraceHash(options) => Some(grace::textbook(options, frames, sizes)),
+        Options::HybridHash(options) => Some(hybrid::textbook(options, frames, sizes)),
+        Options::ReduceSide(_)
+        | Options::SecondarySort(_)
+        | Options::MapSide(_)
+        | Options::BucketMap(_)
+        | Options::SortMergeBucket(_)
+        | Options::Spark(_)
+        | Options::PrejoinedScan => None,
+    }
+}
+
+/// The refusal that a run on tables of these sizes would meet for lack of frames.
+pub fn misfit(scenario: &Scenario, sizes: &Sizes) -> Option<Refusal> {
+    let Options::Hash(options) = scenario.options else { return None };
+    hash::check_fits(scenario, options, sizes).err()
+}

@@ -1,6 +1,6 @@
 //! The result as CSV that a spreadsheet opens correctly.
 
-use crate::data::{Cell, Side};
+use crate::data::Cell;
 use crate::replay::Run;
 
 /// The byte-order mark is what makes Excel read UTF-8.
@@ -10,9 +10,9 @@ pub fn result(run: &Run) -> String {
         csv += &cells.collect::<Vec<_>>().join(",");
         csv += "\r\n";
     };
-    write(&mut crate::export::report::columns(&run.tables).map(|name| quoted(name)));
+    write(&mut run.tables.result_columns().map(|name| quoted(name)));
     for pair in &run.outcome.results {
-        let cells = Side::BOTH.iter().flat_map(|&side| run.tables[side].cells(pair[side]));
+        let cells = run.tables.result_cells(*pair);
         write(&mut cells.map(|cell| match &*cell {
             Cell::Text(text) => quoted(text),
             other => other.written().unwrap_or_default().into_owned(),

@@ -1,165 +1,214 @@
 //! A run's report, as the terminal prints it and `window.joinscope.run` returns it.
 
-use crate::data::{Both, Choice, Side};
-use crate::engine::Outcome;
-use crate::engine::cluster::Task;
+use crate::data::{Both, Cell, Side};
+use crate::engine::cluster::{Placement, Task};
+use crate::engine::operators::Fate;
 use crate::engine::operators::merge::REPORTED_VISITS;
 use crate::engine::record::{Counter, Io};
-use crate::engine::tables::Tables;
+use crate::engine::tables::{Key, Tables};
+use crate::engine::{Details, Outcome};
 use crate::narration::names;
-use crate::scenario::{Algorithm, Family, Scenario};
+use crate::scenario::Algorithm;
 use crate::text::Language;
-use serde::Serialize;
-use serde::ser::{SerializeMap, SerializeSeq, Serializer};
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-/// JSON whose long lists are made only as they are written, so that five million rows are never copied.
-pub enum Json<'a> {
-    Count(i64),
-    Text(String),
-    Null,
-    List(Vec<Json<'a>>),
-    Lazy(usize, Box<dyn Fn(usize) -> Json<'a> + 'a>),
-    Object(Vec<(&'static str, Json<'a>)>),
-    ResultRow(&'a Tables, Both<u32>),
-}
-
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Json::Count(count) => serializer.serialize_i64(*count),
-            Json::Text(text) => serializer.serialize_str(text),
-            Json::Null => serializer.serialize_none(),
-            Json::List(items) => serializer.collect_seq(items),
-            Json::Lazy(len, item) => serializer.collect_seq((0..*len).map(item)),
-            Json::Object(fields) => {
-                let mut object = serializer.serialize_map(Some(fields.len()))?;
-                fields.iter().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
-                object.end()
-            }
-            Json::ResultRow(tables, pair) => {
-                let mut row = serializer.serialize_seq(None)?;
-                Side::BOTH
-                    .iter()
-                    .flat_map(|&side| tables[side].cells(pair[side]))
-                    .try_for_each(|cell| row.serialize_element(&*cell))?;
-                row.end()
-            }
-        }
-    }
-}
-
-fn count<'a>(count: impl TryInto<i64>) -> Json<'a> {
-    count.try_into().map_or(Json::Null, Json::Count)
-}
-
-fn text<'a>(text: &str) -> Json<'a> {
-    Json::Text(text.to_owned())
-}
-
-fn list<'a, T>(items: &'a [T], item: impl Fn(&'a T) -> Json<'a> + 'a) -> Json<'a> {
-    Json::Lazy(items.len(), Box::new(move |at| item(&items[at])))
-}
-
-fn both<'a>(value: &dyn Fn(Side) -> Json<'a>) -> Json<'a> {
-    Json::Object(Side::BOTH.map(|side| (side.field(), value(side))).into())
-}
-
-fn rows<'a>(tables: &'a Tables, pairs: &'a [Both<u32>]) -> Json<'a> {
-    list(pairs, |&pair| Json::ResultRow(tables, pair))
-}
-
-pub fn io<'a>(io: Io) -> Json<'a> {
-    Json::Object(vec![("reads", count(io.reads)), ("writes", count(io.writes)), ("total", count(io.total()))])
-}
-
-pub fn columns(tables: &Tables) -> impl Iterator<Item = &String> {
-    tables[Side::Left].columns.iter().chain(&tables[Side::Right].columns)
-}
-
-pub fn report<'a>(scenario: &Scenario, tables: &'a Tables, outcome: &'a Outcome, language: Language) -> Json<'a> {
-    let counters = &outcome.counters;
-    let algorithm = scenario.algorithm;
-    let mut fields = vec![
-        ("algorithm", text(algorithm.word())),
-        ("io", io(outcome.io)),
-        (
-            "phases",
-            list(&outcome.phases, move |&(phase, io)| {
-                let name = Json::Text(names::phase(phase, tables).plain(language));
-                Json::Object(vec![("name", name), ("reads", count(io.reads)), ("writes", count(io.writes))])
-            }),
-        ),
-    ];
-    if let Some(formula) = &outcome.formula {
-        let differences = list(&formula.differences, move |&(cause, io)| {
-            Json::Object(vec![("reason", Json::Text(names::cause(cause).plain(language))), ("io", Json::Count(io))])
-        });
-        fields.push(("formula", Json::Object(vec![("total", count(formula.total)), ("differences", differences)])));
-        fields.push(("peak_frames", count(outcome.peak_frames)));
-    } else {
-        let (records, bytes) = (counters[Counter::NetworkRecords], counters[Counter::NetworkBytes]);
-        fields.push(("peak_held_rows", count(counters[Counter::PeakHeld])));
-        fields.push(("network", Json::Object(vec![("records", count(records)), ("bytes", count(bytes))])));
-    }
-    let details =
-        if algorithm.on_cluster() { cluster_details(algorithm, tables, outcome) } else { details(algorithm, outcome) };
-    fields.extend([
-        ("notices", list(&tables.notices, move |notice| Json::Text(notice.plain(language)))),
-        ("details", Json::Object(details)),
-        ("columns", Json::List(columns(tables).map(|name| text(name)).collect())),
-        ("row_count", count(outcome.results.len())),
-        ("rows", rows(tables, &outcome.results)),
-    ]);
-    Json::Object(fields)
-}
-
-fn details(algorithm: Algorithm, outcome: &Outcome) -> Vec<(&'static str, Json<'_>)> {
-    let (details, counters) = (&outcome.details, &outcome.counters);
-    let mut fields = Vec::new();
-    match algorithm {
-        Algorithm::IndexNestedLoop => fields.push(("index_levels", count(details.index.len()))),
-        Algorithm::SortMerge => {
-            fields.push(("runs", both(&|side| list(&details.runs[side], |&runs| count(runs)))));
-            fields.push(("rewinds", count(counters[Counter::Rewinds])));
-            if details.visits.len() <= REPORTED_VISITS {
-                fields.push(("visits", list(&details.visits, |visit| list(visit, |&rank| count(rank)))));
-            }
-        }
-        Algorithm::GraceHash | Algorithm::HybridHash => {
-            let written =
-                details.partitions.iter().filter(|node| node.fate != crate::engine::operators::Fate::Resident);
-            fields.push(("levels", count(written.map(|node| node.level + 1).max().unwrap_or(0))));
-        }
-        _ => {}
-    }
-    fields
-}
-
-fn cluster_details<'a>(
+#[derive(Serialize)]
+pub struct Report<'a> {
     algorithm: Algorithm,
-    tables: &'a Tables,
-    outcome: &'a Outcome,
-) -> Vec<(&'static str, Json<'a>)> {
-    let cluster = &outcome.details.cluster;
-    let task = |task: &'a Task| {
-        let calls = list(&task.calls, |(key, sides)| {
-            let key = text(&tables.key_cell(*key).written().unwrap_or_default());
-            Json::Object(vec![("key", key), ("tags", list(sides, |side| text(side.tag())))])
-        });
-        let results = &outcome.results[task.results.start as usize..task.results.end as usize];
-        Json::Object(vec![("input_rows", count(task.load)), ("calls", calls), ("rows", rows(tables, results))])
+    io: IoReport,
+    phases: Vec<PhaseReport>,
+    #[serde(flatten)]
+    costs: Costs,
+    notices: Vec<String>,
+    details: DetailsReport<'a>,
+    columns: Vec<&'a String>,
+    row_count: usize,
+    rows: Rows<'a>,
+}
+
+#[derive(Serialize)]
+pub struct IoReport {
+    reads: u64,
+    writes: u64,
+    total: u64,
+}
+
+#[derive(Serialize)]
+struct PhaseReport {
+    name: String,
+    reads: u64,
+    writes: u64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Costs {
+    OneMachine { formula: FormulaReport, peak_frames: u32 },
+    Cluster { peak_held_rows: u64, network: Network },
+}
+
+#[derive(Serialize)]
+struct FormulaReport {
+    total: u64,
+    differences: Vec<Difference>,
+}
+
+#[derive(Serialize)]
+struct Difference {
+    reason: String,
+    io: i64,
+}
+
+#[derive(Serialize)]
+struct Network {
+    records: u64,
+    bytes: u64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum DetailsReport<'a> {
+    None {},
+    Index {
+        index_levels: usize,
+    },
+    SortMerge {
+        runs: &'a Both<Vec<u32>>,
+        rewinds: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        visits: Option<&'a [[u32; 2]]>,
+    },
+    Partitioned {
+        levels: u8,
+    },
+    Hadoop {
+        tasks: Vec<TaskReport<'a>>,
+        counters: BTreeMap<&'static str, u64>,
+    },
+    Buckets {
+        tasks: Vec<TaskReport<'a>>,
+        placement: &'a Placement,
+    },
+    Spark {
+        tasks: Vec<TaskReport<'a>>,
+        operators: Vec<&'static str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        placement: Option<&'a Placement>,
+    },
+    Scan {
+        tasks: Vec<TaskReport<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+struct TaskReport<'a> {
+    input_rows: u32,
+    calls: Lazy<'a, (Key, Vec<Side>), Call>,
+    rows: Rows<'a>,
+}
+
+#[derive(Serialize)]
+struct Call {
+    key: String,
+    tags: Vec<&'static str>,
+}
+
+/// A list whose items are made only as they are written, so that five million rows are never copied.
+struct Lazy<'a, Source, Item>(&'a [Source], Box<dyn Fn(&Source) -> Item + 'a>);
+
+type Rows<'a> = Lazy<'a, Both<u32>, Vec<Cow<'a, Cell>>>;
+
+impl<Source, Item: Serialize> Serialize for Lazy<'_, Source, Item> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(&self.1))
+    }
+}
+
+impl From<Io> for IoReport {
+    fn from(io: Io) -> IoReport {
+        IoReport { reads: io.reads, writes: io.writes, total: io.total() }
+    }
+}
+
+impl<'a> Report<'a> {
+    pub fn new(algorithm: Algorithm, tables: &'a Tables, outcome: &'a Outcome, language: Language) -> Report<'a> {
+        let phase = |&(phase, Io { reads, writes })| PhaseReport {
+            name: names::phase(phase, tables).plain(language),
+            reads,
+            writes,
+        };
+        Report {
+            algorithm,
+            io: outcome.io.into(),
+            phases: outcome.phases.iter().map(phase).collect(),
+            costs: costs(outcome, language),
+            notices: tables.notices.iter().map(|notice| notice.plain(language)).collect(),
+            details: details(tables, outcome),
+            columns: tables.result_columns().collect(),
+            row_count: outcome.results.len(),
+            rows: rows(tables, &outcome.results),
+        }
+    }
+}
+
+fn rows<'a>(tables: &'a Tables, pairs: &'a [Both<u32>]) -> Rows<'a> {
+    Lazy(pairs, Box::new(|&pair| tables.result_cells(pair).collect()))
+}
+
+fn costs(outcome: &Outcome, language: Language) -> Costs {
+    let counters = &outcome.counters;
+    let difference = |&(cause, io)| Difference { reason: names::cause(cause).plain(language), io };
+    match &outcome.formula {
+        Some(formula) => Costs::OneMachine {
+            formula: FormulaReport {
+                total: formula.total,
+                differences: formula.differences.iter().map(difference).collect(),
+            },
+            peak_frames: outcome.peak_frames,
+        },
+        None => Costs::Cluster {
+            peak_held_rows: counters[Counter::PeakHeld],
+            network: Network { records: counters[Counter::NetworkRecords], bytes: counters[Counter::NetworkBytes] },
+        },
+    }
+}
+
+fn details<'a>(tables: &'a Tables, outcome: &'a Outcome) -> DetailsReport<'a> {
+    let call = |(key, sides): &(Key, Vec<Side>)| Call {
+        key: tables.key_cell(*key).written().unwrap_or_default().into_owned(),
+        tags: sides.iter().map(|side| side.tag()).collect(),
     };
-    let mut fields = vec![("tasks", Json::List(cluster.joining().map(task).collect()))];
-    if algorithm.family() == Family::Hadoop {
-        let counters =
-            names::hadoop_counters(algorithm).iter().map(|&(name, counter)| (name, count(outcome.counters[counter])));
-        fields.push(("counters", Json::Object(counters.collect())));
+    let task = |task: &'a Task| TaskReport {
+        input_rows: task.load,
+        calls: Lazy(&task.calls, Box::new(call)),
+        rows: rows(tables, &outcome.results[task.results.start as usize..task.results.end as usize]),
+    };
+    let tasks = outcome.details.joining_tasks().map(task).collect();
+    match &outcome.details {
+        Details::NestedLoop(_) | Details::Hash => DetailsReport::None {},
+        Details::Index(index) => DetailsReport::Index { index_levels: index.levels.len() },
+        Details::SortMerge(merge) => DetailsReport::SortMerge {
+            runs: &merge.runs_after_each_pass,
+            rewinds: outcome.counters[Counter::Rewinds],
+            visits: (merge.visits.len() <= REPORTED_VISITS).then_some(&merge.visits),
+        },
+        Details::Partitioned(partitioned) => {
+            let written = partitioned.pairs.iter().filter(|pair| pair.fate != Fate::Resident);
+            DetailsReport::Partitioned { levels: written.map(|pair| pair.level + 1).max().unwrap_or(0) }
+        }
+        Details::ReduceSide(_) | Details::MapSide(_) => {
+            let counters = names::hadoop_counters(&outcome.details).iter();
+            let counters = counters.map(|&(name, counter)| (name, outcome.counters[counter])).collect();
+            DetailsReport::Hadoop { tasks, counters }
+        }
+        Details::Buckets(buckets) => DetailsReport::Buckets { tasks, placement: &buckets.placement },
+        Details::Spark(spark) => DetailsReport::Spark {
+            tasks,
+            operators: spark.plan.pre_order().into_iter().map(|operator| operator.name()).collect(),
+            placement: spark.placement.as_ref(),
+        },
+        Details::Scan(_) => DetailsReport::Scan { tasks },
     }
-    if let Some(plan) = &cluster.spark {
-        fields.push(("operators", Json::List(plan.pre_order().iter().map(|operator| text(operator.name())).collect())));
-    }
-    if let Some(placement) = &cluster.placement {
-        fields.push(("placement", both(&|side| list(&placement[side], |place| place.map_or(Json::Null, count)))));
-    }
-    fields
 }

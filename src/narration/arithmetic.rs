@@ -2,11 +2,10 @@
 
 use super::names;
 use crate::data::hash::{Hasher, engines};
-use crate::engine::cluster::Job;
 use crate::engine::record::{Event, Location};
 use crate::engine::storage::Role;
 use crate::replay::Moment;
-use crate::scenario::{Algorithm, Setting};
+use crate::scenario::Algorithm;
 
 pub struct Sum {
     /// How the key becomes the hash, unless it is its own.
@@ -37,20 +36,20 @@ pub fn number(hash: i64) -> String {
 pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
     let (run, tables) = (moment.run, &moment.run.tables);
     match event {
-        Event::Assign { at, .. } if run.scenario.algorithm == Algorithm::Spark => {
+        Event::Assign { at, .. } if run.scenario.algorithm() == Algorithm::Spark => {
             let hash = engines::spark(Some(tables.key_value(run.row(at).key))).into();
-            Some(hashed(&moment.key(at), hash, run.outcome.details.cluster.spark?.partitions))
+            Some(hashed(&moment.key(at), hash, run.outcome.details.spark_plan()?.partitions))
         }
         Event::Assign { at, .. } => {
-            let job = Job::of(&run.scenario);
+            let job = run.outcome.details.job()?;
             let tag = if job.partitions_by_tag { format!(", {}", moment.side(at).tag()) } else { String::new() };
             Some(hashed(&(moment.key(at) + &tag), job.hash(tables, &run.row(at)).into(), job.reducers))
         }
-        _ if run.scenario.algorithm.on_cluster() => None,
+        _ if run.scenario.algorithm().on_cluster() => None,
         Event::Route { to, .. } => {
             let Role::Partition { node } = run.pile(to.pile).role else { return None };
-            let node = &run.outcome.details.partitions[node as usize];
-            let slots = moment.hybrid_plan().filter(|_| node.level == 0).map_or(node.siblings, |plan| plan.slots);
+            let node = &run.outcome.details.partitions()[node as usize];
+            let slots = moment.hybrid_shares().filter(|_| node.level == 0).map_or(node.siblings, |plan| plan.slots);
             Some(by_hasher(moment, to, node.hasher, slots))
         }
         Event::Insert { to: at, .. } | Event::Probe { at, .. } => match moment.hash_table() {
@@ -58,8 +57,8 @@ pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
             None => Some(by_hasher(
                 moment,
                 at,
-                Hasher::first(run.scenario.choice(Setting::Hash)),
-                moment.hybrid_plan()?.slots,
+                run.outcome.details.partitions().first()?.hasher,
+                moment.hybrid_shares()?.slots,
             )),
         },
         _ => None,

@@ -12,41 +12,42 @@ use crate::text::{ClusterStep, Code, Message};
 
 impl Moment<'_> {
     pub fn task(&self) -> Option<&Task> {
-        self.state.task.map(|task| &self.run.outcome.details.cluster.tasks[task as usize])
+        self.state.task.map(|task| &self.run.outcome.details.tasks()[task as usize])
     }
 
     /// The reducer of the other table's rows with this row's key, if there are any.
     pub fn partners_reducer(&self, location: Location) -> Option<u32> {
         let (row, other, tables) = (self.run.row(location), self.side(location).other(), &self.run.tables);
         let partner = Row { id: RowId::of(other, 0), ..row };
-        (tables[other].key_counts[row.key as usize] > 0).then(|| Job::of(&self.run.scenario).reducer(tables, &partner))
+        let job = self.run.outcome.details.job()?;
+        (tables[other].key_counts[row.key as usize] > 0).then(|| job.reducer(tables, &partner))
     }
 }
 
 pub fn listing(moment: &Moment, phase: Phase) -> Code {
-    let job = Job::of(&moment.run.scenario);
+    let job = moment.run.outcome.details.job();
     match phase {
-        Phase::Map if job.composite => Code::CompositeMap,
+        Phase::Map if job.is_some_and(|job| job.composite) => Code::CompositeMap,
         Phase::Map => Code::Map,
         Phase::Shuffle | Phase::MergeSegments => Code::Shuffle,
-        Phase::Reduce if job.buffers => Code::BufferingReduce,
+        Phase::Reduce if job.is_some_and(|job| job.buffers) => Code::BufferingReduce,
         Phase::Reduce => Code::StreamingReduce,
         Phase::Scan => Code::Scan,
-        _ if moment.run.scenario.algorithm == Algorithm::BucketMap => Code::BucketMap,
+        _ if moment.run.scenario.algorithm() == Algorithm::BucketMap => Code::BucketMap,
         _ => Code::MapSide,
     }
 }
 
 pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
-    let job = Job::of(&moment.run.scenario);
+    let job = moment.run.outcome.details.job();
     match (phase, event) {
         (_, Event::Prune { pile }) => {
             let filter = names::filter(&moment.run.tables[moment.run.pile(pile).side?]);
             Some(aside(ClusterStep::Prune.with(&[&moment.pile_name(pile), &filter])))
         }
-        (Phase::Map, _) => map(moment, &job, event),
-        (Phase::Shuffle | Phase::MergeSegments, _) => shuffle(moment, &job, event),
-        (Phase::Reduce, _) => reduce(moment, &job, event),
+        (Phase::Map, _) => map(moment, &job?, event),
+        (Phase::Shuffle | Phase::MergeSegments, _) => shuffle(moment, &job?, event),
+        (Phase::Reduce, _) => reduce(moment, &job?, event),
         (Phase::Scan, _) => scan(moment, event),
         _ => map_join(moment, event),
     }
@@ -199,7 +200,7 @@ fn reduce(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
 }
 
 fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
-    let algorithm = moment.run.scenario.algorithm;
+    let algorithm = moment.run.scenario.algorithm();
     let (left, right) = (moment.table(Side::Left), moment.table(Side::Right));
     Some(match (event, algorithm) {
         (Event::Begin(Phase::Cache), Algorithm::MapSide) => say(0, ClusterStep::BeginCache, &[&right]),

@@ -3,13 +3,12 @@
 use super::{Caption, aside, emit, loops, names, say};
 use crate::data::Side;
 use crate::data::hash::Hasher;
-use crate::engine::joins::Sizes;
 use crate::engine::joins::hybrid::{HybridShares, RESIDENT};
-use crate::engine::operators::{Fate, PartitionPair, bloom};
+use crate::engine::operators::{Fate, PartitionPair};
 use crate::engine::record::{Discard, Event, Location, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::replay::Moment;
-use crate::scenario::{Algorithm, Materialize, Setting};
+use crate::scenario::{HashOptions, Materialize, Options};
 use crate::text::{Code, HashStep, Message};
 
 /// A collision is looked for among this many earlier rows, which is more than the stage can show.
@@ -17,13 +16,12 @@ const COLLISION_LOOKBACK: u32 = 64;
 
 impl Moment<'_> {
     pub fn pair(&self) -> Option<&PartitionPair> {
-        self.state.pair.map(|node| &self.run.outcome.details.partitions[node as usize])
+        self.state.pair.map(|node| &self.run.outcome.details.partitions()[node as usize])
     }
 
     /// Nothing unless this is a hybrid join with a share in memory.
-    pub fn hybrid_plan(&self) -> Option<HybridShares> {
-        let is_hybrid = self.run.scenario.algorithm == Algorithm::HybridHash;
-        is_hybrid.then(|| HybridShares::of(&self.run.scenario, &Sizes::of(&self.run.tables))).flatten()
+    pub fn hybrid_shares(&self) -> Option<HybridShares> {
+        self.run.outcome.details.hybrid_shares()
     }
 
     /// The hash table at work: its rows, its function and its number of buckets.
@@ -39,17 +37,17 @@ impl Moment<'_> {
     }
 
     pub fn is_late(&self) -> bool {
-        self.run.scenario.choice::<Materialize>(Setting::Materialize) == Materialize::Late
+        matches!(self.run.scenario.options, Options::Hash(HashOptions { materialize: Materialize::Late, .. }))
     }
 }
 
 fn has_bloom(moment: &Moment) -> bool {
-    moment.run.scenario.count(Setting::BloomBits) > 0
+    moment.run.scenario.options.bloom().is_some()
 }
 
 pub fn listing(moment: &Moment, phase: Phase) -> Code {
     match phase {
-        Phase::Partition { .. } if moment.hybrid_plan().is_some() => Code::HybridPartition,
+        Phase::Partition { .. } if moment.hybrid_shares().is_some() => Code::HybridPartition,
         Phase::Partition { .. } => Code::Partition,
         Phase::Split { .. } => Code::Split,
         Phase::JoinPairs if moment.pair().is_some_and(|pair| pair.fate == Fate::Loop) => Code::FallbackLoops,
@@ -79,20 +77,24 @@ fn filter(moment: &Moment, event: Event, add_line: u8, test_line: u8) -> Option<
         Event::Discard { at, why: Discard::BloomFilter } => (at, test_line, HashStep::BloomStop),
         _ => return None,
     };
-    let bits: Vec<String> =
-        bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).map(|bit| bit.to_string()).collect();
+    let bits: Vec<String> = run.bloom_bits_of(at).into_iter().map(|bit| bit.to_string()).collect();
     Some(say(line, message, &[&moment.key(at), &names::cut(&bits.join(", "))]))
 }
 
 fn in_memory(moment: &Moment, event: Event) -> Option<Caption> {
     let scenario = &moment.run.scenario;
+    let Options::Hash(options) = scenario.options else { return None };
     let probe_line = 4 + u8::from(has_bloom(moment));
     Some(match event {
         Event::Begin(Phase::Probe) => say(3, HashStep::BeginProbe, &[&moment.table(Side::Right)]),
         Event::Begin(_) => say(
             0,
             if moment.is_late() { HashStep::BeginLateBuild } else { HashStep::BeginBuild },
-            &[&moment.table(Side::Left), &scenario.count(Setting::EntriesPerPage), &scenario.tables.left.rows_per_page],
+            &[
+                &moment.table(Side::Left),
+                &options.entries_per_page(scenario.tables.left.rows_per_page),
+                &scenario.tables.left.rows_per_page,
+            ],
         ),
         Event::Read { page, .. } => match (moment.state.phase?, moment.run.pile(page.pile).side?) {
             (Phase::Build, _) => say(0, HashStep::ReadBuild, &[&moment.page_name(page)]),
@@ -125,20 +127,26 @@ fn build_and_probe(moment: &Moment, event: Event, insert_line: u8, probe_line: u
 }
 
 fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
-    let (run, plan) = (moment.run, moment.hybrid_plan());
+    let (run, plan) = (moment.run, moment.hybrid_shares());
     Some(match event {
         Event::Begin(Phase::Partition { side: Side::Left }) => match plan {
             Some(plan) => say(0, HashStep::BeginHybrid, &[&moment.table(Side::Left), &plan.resident_frames]),
             None => say(
                 0,
                 HashStep::BeginPartitionLeft,
-                &[&moment.table(Side::Left), &run.outcome.details.partitions[0].siblings],
+                &[&moment.table(Side::Left), &run.outcome.details.partitions()[0].siblings],
             ),
         },
         Event::Begin(Phase::Partition { side }) => say(0, HashStep::BeginPartitionRight, &[&moment.table(side)]),
         Event::Begin(begun) => {
             let begin = say(0, HashStep::BeginSplit, &[]);
-            match run.outcome.details.partitions.iter().find(|node| begun == Phase::Split { level: node.level })?.hasher
+            match run
+                .outcome
+                .details
+                .partitions()
+                .iter()
+                .find(|node| begun == Phase::Split { level: node.level })?
+                .hasher
             {
                 Hasher::Mod { divisor: divisor @ 2.. } => begin.then(HashStep::SplitDivides, &[&divisor]),
                 _ => begin,
@@ -180,8 +188,7 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
 fn join_pair(moment: &Moment, event: Event) -> Option<Caption> {
     let Some(pair) = moment.pair() else {
         let begin = say(0, HashStep::BeginPairs, &[]);
-        let divides = matches!(Hasher::first(moment.run.scenario.choice(Setting::Hash)), Hasher::Mod { .. })
-            && moment.hybrid_plan().is_none();
+        let divides = moment.run.scenario.options.hashes_by_mod() && moment.hybrid_shares().is_none();
         return Some(if divides { begin.then(HashStep::BucketsDivide, &[]) } else { begin });
     };
     let (number, smaller) = (moment.partition_number(moment.state.pair?), pair.smaller());

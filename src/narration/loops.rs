@@ -10,7 +10,7 @@ use crate::scenario::Algorithm;
 use crate::text::{Code, Step};
 
 pub fn listing(moment: &Moment, phase: Phase) -> Code {
-    match (phase, moment.run.scenario.algorithm) {
+    match (phase, moment.run.scenario.algorithm()) {
         (Phase::CollectEntries, _) => Code::CollectEntries,
         (Phase::BuildTree, _) => Code::BuildTree,
         (Phase::Lookups, _) => Code::Lookups,
@@ -33,7 +33,7 @@ pub fn nested(moment: &Moment, event: Event, outer: Side) -> Option<Caption> {
     let is_outer = |page: PageId| moment.run.pile(page.pile).side == Some(outer);
     Some(match event {
         Event::Begin(_) => {
-            let message = match scenario.algorithm {
+            let message = match scenario.algorithm() {
                 Algorithm::SimpleNestedLoop => Step::BeginSimple,
                 Algorithm::PageNestedLoop => Step::BeginPage,
                 _ => Step::BeginBlock,
@@ -81,7 +81,7 @@ fn build_index(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
 }
 
 fn lookup(moment: &Moment, event: Event) -> Option<Caption> {
-    let (run, index) = (moment.run, &moment.run.outcome.details.index);
+    let (run, index) = (moment.run, moment.run.outcome.details.index_levels());
     let sought = moment.state.pointers.left.and_then(|pointer| pointer.location);
     let key = sought.map(|location| moment.key(location)).unwrap_or_default();
     let line_of = |page: PageId| match (run.pile(page.pile).role, run.pile(page.pile).side) {

@@ -9,7 +9,6 @@ mod sorting;
 mod spark;
 
 use crate::data::{Both, Side};
-use crate::engine::cluster::Job;
 use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Discard, Event, Granularity, Location, Phase};
 use crate::replay::Moment;
@@ -48,7 +47,7 @@ pub fn listing(moment: &Moment) -> Option<Code> {
         Phase::Sort { pass: 0, .. } | Phase::SortEntries { pass: 0 } => Code::MakeRuns,
         Phase::Sort { .. } | Phase::SortEntries { .. } => Code::MergeRuns,
         _ if is_merging(moment) => Code::Merge,
-        phase => match moment.run.scenario.algorithm.family() {
+        phase => match moment.run.scenario.algorithm().family() {
             Family::NestedLoops | Family::Sorting => loops::listing(moment, phase),
             Family::Hashing => hashing::listing(moment, phase),
             Family::Hadoop | Family::Hive => cluster::listing(moment, phase),
@@ -63,7 +62,7 @@ pub fn caption(moment: &Moment) -> Caption {
         (Some(event), Some(phase)) => (event, phase),
         _ => return aside(start(moment)),
     };
-    let caption = match (phase, moment.run.scenario.algorithm.family()) {
+    let caption = match (phase, moment.run.scenario.algorithm().family()) {
         (Phase::Sort { .. } | Phase::SortEntries { .. }, _) => sorting::sort(moment, phase, event),
         _ if is_merging(moment) => sorting::merge(moment, event).or_else(|| cluster::caption(moment, phase, event)),
         (_, Family::NestedLoops | Family::Sorting) => loops::caption(moment, phase, event),
@@ -76,8 +75,8 @@ pub fn caption(moment: &Moment) -> Caption {
 
 fn is_merging(moment: &Moment) -> bool {
     moment.phase() == Some(Phase::Merge)
-        || moment.run.scenario.algorithm == Algorithm::SortMergeBucket
-        || moment.run.scenario.algorithm == Algorithm::Spark && moment.state.pointers.left.is_some()
+        || moment.run.scenario.algorithm() == Algorithm::SortMergeBucket
+        || moment.run.scenario.algorithm() == Algorithm::Spark && moment.state.pointers.left.is_some()
 }
 
 fn start(moment: &Moment) -> Phrase {
@@ -88,7 +87,7 @@ fn start(moment: &Moment) -> Phrase {
     let sizes = Sizes::of(tables);
     let Both { left, right } = Both::new(|side| moment.table(side));
     let keys = Both::new(|side| names::cut(&tables[side].columns[tables[side].spec.key_column()]));
-    let start = match scenario.algorithm.on_cluster() {
+    let start = match scenario.algorithm().on_cluster() {
         true => {
             let rows = Both::new(|side| scenario.tables[side].row_count());
             Step::StartOnCluster.with(&[&left, &rows.left, &right, &rows.right, &keys.left, &keys.right])
@@ -110,12 +109,11 @@ fn finish(moment: &Moment) -> Caption {
     let (run, outcome) = (moment.run, &moment.run.outcome);
     let (rows, io) = (outcome.results.len(), outcome.io.total());
     if run.missing_count() > 0 {
-        let job = Job::of(&run.scenario);
-        let cause = match run.scenario.algorithm {
-            Algorithm::SortMerge => Step::LostToNoRewind,
-            _ if job.groups_by_tag => Step::LostToGrouping,
-            _ if !job.b_sorts_first && !job.buffers => Step::LostToSortComparator,
-            _ => Step::LostToPartitioner,
+        let cause = match outcome.details.job() {
+            None => Step::LostToNoRewind,
+            Some(job) if job.groups_by_tag => Step::LostToGrouping,
+            Some(job) if !job.b_sorts_first && !job.buffers => Step::LostToSortComparator,
+            Some(_) => Step::LostToPartitioner,
         };
         return aside(Step::FinishBroken.with(&[&rows, &run.missing_count()])).then(cause, &[]).troubled();
     }

@@ -1,14 +1,15 @@
 //! What things are called, in sentences and on the stage alike.
 
 use crate::data::{Cell, Side};
+use crate::engine::Details;
 use crate::engine::cluster::{DRIVER, TaskKind};
 use crate::engine::joins::Cause;
 use crate::engine::record::{Counter, Location, PageId, Phase, PileId};
 use crate::engine::storage::{Pile, Role};
 use crate::engine::tables::{Table, Tables};
 use crate::replay::Moment;
-use crate::scenario::{Algorithm, Family, Setting};
-use crate::text::{Message, Name, Phrase, Ui, Working, grouped};
+use crate::scenario::{Algorithm, Family};
+use crate::text::{Message, Name, Phrase, Working, grouped};
 
 /// The most of a user's value that a sentence quotes.
 const QUOTED_CHARS: usize = 20;
@@ -49,11 +50,19 @@ pub fn algorithm(algorithm: Algorithm) -> Name {
     }
 }
 
-/// For a chart of the single-machine algorithms.
+/// For a chart.
 pub fn short_algorithm(algorithm: Algorithm) -> Name {
-    use Name::*;
-    let short = [ShortSimple, ShortPage, ShortBlock, ShortIndex, ShortSortMerge, ShortHash, ShortGrace, ShortHybrid];
-    short.get(algorithm as usize).copied().unwrap_or(self::algorithm(algorithm))
+    match algorithm {
+        Algorithm::SimpleNestedLoop => Name::ShortSimple,
+        Algorithm::PageNestedLoop => Name::ShortPage,
+        Algorithm::BlockNestedLoop => Name::ShortBlock,
+        Algorithm::IndexNestedLoop => Name::ShortIndex,
+        Algorithm::SortMerge => Name::ShortSortMerge,
+        Algorithm::Hash => Name::ShortHash,
+        Algorithm::GraceHash => Name::ShortGrace,
+        Algorithm::HybridHash => Name::ShortHybrid,
+        unshortened => self::algorithm(unshortened),
+    }
 }
 
 pub fn family(family: Family) -> Name {
@@ -64,35 +73,6 @@ pub fn family(family: Family) -> Name {
         Family::Hadoop => Name::Hadoop,
         Family::Hive => Name::Hive,
         Family::Spark => Name::SparkFamily,
-    }
-}
-
-/// A setting's name, and the names of its values if it is a choice.
-pub fn setting(setting: Setting) -> (Ui, &'static [Ui]) {
-    match setting {
-        Setting::Replacement => (Ui::Replacement, &[Ui::None, Ui::Lru, Ui::Mru]),
-        Setting::Fanout => (Ui::Fanout, &[]),
-        Setting::BuildIndex => (Ui::BuildIndex, &[]),
-        Setting::Rewind => (Ui::Rewind, &[]),
-        Setting::FuseLastPass => (Ui::FuseLastPass, &[]),
-        Setting::Hash => (Ui::Hash, &[Ui::Murmur, Ui::Mod]),
-        Setting::BloomBits => (Ui::BloomBits, &[]),
-        Setting::BloomHashes => (Ui::BloomHashes, &[]),
-        Setting::Table => (Ui::Table, &[Ui::Static, Ui::Dynamic]),
-        Setting::Materialize => (Ui::Materialize, &[Ui::Early, Ui::Late]),
-        Setting::EntriesPerPage => (Ui::EntriesPerPage, &[]),
-        Setting::Partitions => (Ui::Partitions, &[]),
-        Setting::Reducers => (Ui::Reducers, &[]),
-        Setting::RowsPerSplit => (Ui::RowsPerSplit, &[]),
-        Setting::BPosition => (Ui::BPosition, &[Ui::ArrivesLast, Ui::ArrivesFirst, Ui::ArrivesBetween]),
-        Setting::ABeforeB => (Ui::ABeforeB, &[]),
-        Setting::Partitioner => (Ui::Partitioner, &[]),
-        Setting::SortComparator => (Ui::SortComparator, &[]),
-        Setting::GroupingComparator => (Ui::GroupingComparator, &[]),
-        Setting::Reducer => (Ui::Reducer, &[Ui::Streaming, Ui::Buffering]),
-        Setting::BucketingVersion => (Ui::BucketingVersion, &[]),
-        Setting::Strategy => (Ui::Strategy, &[Ui::Auto, Ui::SortMerge, Ui::ShuffledHash, Ui::Broadcast]),
-        Setting::BroadcastThreshold => (Ui::BroadcastThreshold, &[]),
     }
 }
 
@@ -144,10 +124,10 @@ pub fn cause(cause: Cause) -> Phrase {
 }
 
 /// Hadoop's counters, by Hadoop's names.
-pub fn hadoop_counters(algorithm: Algorithm) -> &'static [(&'static str, Counter)] {
-    match algorithm {
-        Algorithm::MapSide => &[("MAP_INPUT_RECORDS", Counter::MapInput), ("MAP_OUTPUT_RECORDS", Counter::Results)],
-        Algorithm::ReduceSide | Algorithm::SecondarySort => &[
+pub fn hadoop_counters(details: &Details) -> &'static [(&'static str, Counter)] {
+    match details {
+        Details::MapSide(_) => &[("MAP_INPUT_RECORDS", Counter::MapInput), ("MAP_OUTPUT_RECORDS", Counter::Results)],
+        Details::ReduceSide(_) => &[
             ("MAP_INPUT_RECORDS", Counter::MapInput),
             ("MAP_OUTPUT_RECORDS", Counter::MapOutput),
             ("REDUCE_INPUT_GROUPS", Counter::ReduceGroups),
@@ -198,7 +178,7 @@ impl Moment<'_> {
 
     /// `1.0` is partition 0 of partition 1.
     pub fn partition_number(&self, node: u32) -> String {
-        let node = &self.run.outcome.details.partitions[node as usize];
+        let node = &self.run.outcome.details.partitions()[node as usize];
         node.parent
             .map_or(node.number.to_string(), |parent| format!("{}.{}", self.partition_number(parent), node.number))
     }
@@ -207,8 +187,8 @@ impl Moment<'_> {
         if task == DRIVER {
             return Name::Driver.phrase();
         }
-        let task = &self.run.outcome.details.cluster.tasks[task as usize];
-        let name = match (self.run.scenario.algorithm, task.kind) {
+        let task = &self.run.outcome.details.tasks()[task as usize];
+        let name = match (self.run.scenario.algorithm(), task.kind) {
             (Algorithm::Spark, TaskKind::Mapper) => Name::ScanTask,
             (Algorithm::Spark, _) => Name::Task,
             (_, TaskKind::Reducer) => Name::Reducer,
@@ -219,7 +199,7 @@ impl Moment<'_> {
 
     /// The task that a segment is for.
     pub fn reducer_task(&self, reducer: u32) -> u32 {
-        self.run.outcome.details.cluster.tasks.partition_point(|task| task.kind == TaskKind::Mapper) as u32 + reducer
+        self.run.outcome.details.tasks().partition_point(|task| task.kind == TaskKind::Mapper) as u32 + reducer
     }
 
     pub fn pile_name(&self, id: PileId) -> Phrase {
@@ -229,8 +209,8 @@ impl Moment<'_> {
             None => Name::JoinedTable.with(&[&self.table(Side::Left), &self.table(Side::Right)]),
         };
         match pile.role {
-            _ if self.run.outcome.details.index.first() == Some(&id) => Name::Leaves.phrase(),
-            Role::Run { .. } if pile.side.is_some_and(|side| self.run.outcome.details.merged[side] == [id]) => {
+            _ if self.run.outcome.details.index_levels().first() == Some(&id) => Name::Leaves.phrase(),
+            Role::Run { .. } if pile.side.is_some_and(|side| self.run.outcome.details.merged(side) == [id]) => {
                 Name::SortedTable.with(&[&table])
             }
             Role::Run { number, .. } if self.state.phase == Some(Phase::Merge) => {
@@ -242,7 +222,7 @@ impl Moment<'_> {
             Role::IndexLevel { height } => Name::IndexLevel.with(&[&height]),
             Role::HashTable { .. } => Name::HashTable.phrase(),
             Role::Segment { reducer, .. } => {
-                let name = if self.run.scenario.algorithm == Algorithm::Spark { Name::Block } else { Name::Segment };
+                let name = if self.run.scenario.algorithm() == Algorithm::Spark { Name::Block } else { Name::Segment };
                 name.with(&[&self.task_name(self.reducer_task(reducer))])
             }
             Role::Copy { .. } => Name::CopyOf.with(&[&table]),

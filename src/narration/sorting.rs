@@ -45,7 +45,7 @@ pub fn merge(moment: &Moment, event: Event) -> Option<Caption> {
     let marked = state.mark.is_some();
     Some(match event {
         Event::Begin(Phase::Merge) => {
-            let fused = Side::BOTH.iter().any(|&side| run.outcome.details.merged[side].len() > 1);
+            let fused = Side::BOTH.iter().any(|&side| run.outcome.details.merged(side).len() > 1);
             say(
                 0,
                 if fused { SortStep::BeginFused } else { SortStep::BeginMerge },

@@ -4,11 +4,11 @@ use super::{Caption, arithmetic, cluster, say};
 use crate::data::Side;
 use crate::engine::record::{Event, Phase};
 use crate::replay::Moment;
-use crate::scenario::{Setting, Strategy};
+use crate::scenario::{Options, Strategy};
 use crate::text::{ClusterStep, Code, Message, Phrase};
 
 pub fn listing(moment: &Moment, phase: Phase) -> Code {
-    match (phase, moment.run.outcome.details.cluster.spark.map(|plan| plan.strategy)) {
+    match (phase, moment.run.outcome.details.spark_plan().map(|plan| plan.strategy)) {
         (Phase::Exchange { .. }, _) => Code::Exchange,
         (_, Some(Strategy::Broadcast)) => Code::Broadcast,
         (_, Some(Strategy::ShuffledHash)) => Code::ShuffledHash,
@@ -18,10 +18,10 @@ pub fn listing(moment: &Moment, phase: Phase) -> Code {
 
 /// Why Spark planned this join.
 pub fn choice(moment: &Moment) -> Option<Phrase> {
-    let (scenario, plan) = (&moment.run.scenario, moment.run.outcome.details.cluster.spark?);
-    let threshold = scenario.value(Setting::BroadcastThreshold);
+    let Options::Spark(options) = moment.run.scenario.options else { return None };
+    let (plan, threshold) = (moment.run.outcome.details.spark_plan()?, options.broadcast_threshold);
     let smaller = if plan.bytes.right <= plan.bytes.left { Side::Right } else { Side::Left };
-    let message = match (scenario.choice(Setting::Strategy), plan.strategy) {
+    let message = match (options.strategy, plan.strategy) {
         (Strategy::Auto, Strategy::Broadcast) => ClusterStep::ChoseBroadcast,
         (Strategy::Auto, _) if threshold < 0 => ClusterStep::BroadcastOff,
         (Strategy::Auto, _) => ClusterStep::ChoseSortMerge,
@@ -31,7 +31,7 @@ pub fn choice(moment: &Moment) -> Option<Phrase> {
 }
 
 pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
-    let plan = moment.run.outcome.details.cluster.spark?;
+    let plan = moment.run.outcome.details.spark_plan()?;
     let broadcasts = plan.strategy == Strategy::Broadcast;
     Some(match (phase, event) {
         (_, Event::Prune { .. }) => return cluster::caption(moment, phase, event),

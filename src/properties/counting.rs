@@ -4,13 +4,13 @@ use super::{any_scenario, by_io, for_all, for_all_runs, recorded, walk};
 use crate::data::{Both, Cell, Choice};
 use crate::engine::record::{Event, Granularity, Io};
 use crate::replay::{Frame, Run};
-use crate::scenario::{Algorithm, Scenario, Setting, Source, TableSpec};
+use crate::scenario::{Algorithm, Options, ReducerKind, Scenario, Setting, Source, TableSpec};
 use crate::text::Language;
 use serde_json::{Value, json};
 use std::cell::RefCell;
 
 fn report(run: &Run) -> Value {
-    json!(crate::export::report::report(&run.scenario, &run.tables, &run.outcome, Language::English))
+    json!(crate::export::report::Report::new(run.scenario.algorithm(), &run.tables, &run.outcome, Language::English))
 }
 
 /// From the scenario alone: each row's key as written, or nothing where it is null or filtered out.
@@ -46,9 +46,15 @@ fn sorted(pairs: impl Iterator<Item = Both<u32>>) -> Vec<(u32, u32)> {
 }
 
 fn is_broken_on_purpose(scenario: &Scenario) -> bool {
-    let buffers = scenario.value(Setting::Reducer) == 1;
-    [Setting::Rewind, Setting::Partitioner, Setting::GroupingComparator].iter().any(|&switch| !scenario.flag(switch))
-        || !scenario.flag(Setting::SortComparator) && !buffers
+    match scenario.options {
+        Options::SortMerge(merge) => !merge.rewind,
+        Options::SecondarySort(job) => {
+            !job.partitioner
+                || !job.grouping_comparator
+                || !job.sort_comparator && job.reducer == ReducerKind::Streaming
+        }
+        _ => false,
+    }
 }
 
 #[test]
@@ -60,14 +66,14 @@ fn most_scenarios_of_every_algorithm_run_and_give_rows() {
     });
     for &algorithm in Algorithm::ALL {
         let tried = tried.borrow();
-        let own: Vec<_> = tried.iter().filter(|(scenario, _)| scenario.algorithm == algorithm).collect();
+        let own: Vec<_> = tried.iter().filter(|(scenario, _)| scenario.algorithm() == algorithm).collect();
         let ran: Vec<_> = own.iter().filter(|(_, rows)| rows.is_some()).collect();
         let with_rows = ran.iter().filter(|(_, rows)| *rows > Some(0)).count();
         assert!(ran.len() * 4 > own.len() * 3, "{algorithm:?}: {} of {} run", ran.len(), own.len());
         assert!(with_rows * 6 > own.len(), "{algorithm:?}: {with_rows} of {} give rows", own.len());
-        for &setting in algorithm.settings() {
-            let varies = ran.iter().any(|(scenario, _)| scenario.value(setting) != ran[0].0.value(setting));
-            assert!(varies, "{algorithm:?} always runs with the same {setting:?}");
+        for (at, first) in ran[0].0.settings().into_iter().enumerate() {
+            let varies = ran.iter().any(|(scenario, _)| scenario.settings()[at].value() != first.value());
+            assert!(varies, "{algorithm:?} always runs with the same {}", first.name);
         }
     }
 }
@@ -130,7 +136,7 @@ fn the_io_events_add_up_to_the_report_and_its_phases() {
 #[test]
 fn the_differences_take_the_formula_to_the_count() {
     for_all_runs(10_000, |run| {
-        assert_eq!(run.outcome.formula.is_none(), run.scenario.algorithm.on_cluster());
+        assert_eq!(run.outcome.formula.is_none(), run.scenario.algorithm().on_cluster());
         if let Some(formula) = &run.outcome.formula {
             let differences: i64 = formula.differences.iter().map(|&(_, io)| io).sum();
             assert_eq!(formula.total as i64 + differences, run.outcome.io.total() as i64, "{formula:?}");

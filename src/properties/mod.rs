@@ -15,7 +15,7 @@ use crate::scenario::Scenario;
 
 /// The run recorded in at most `max_steps` steps, unless the scenario is refused.
 pub fn recorded(scenario: &Scenario, max_steps: usize) -> Option<Run> {
-    let tables = Tables::new(scenario).ok()?;
+    let tables = crate::engine::prepare(scenario).ok()?;
     let outcome = engine::execute(scenario, &tables, max_steps, &|_| ()).ok()?;
     Some(Run::of(scenario.clone(), tables, outcome))
 }

@@ -1,15 +1,17 @@
 //! Random scenarios, and the runner that tries a property on them.
 
 use crate::data::{Both, Cell, Choice, Distribution, Generator, Grid};
-use crate::scenario::{Algorithm, Domain, Family, Filter, Options, Scenario, Setting, Source, TableSpec};
+use crate::scenario::{Algorithm, Domain, Family, Filter, Options, Scenario, Setting, Source, Steps, TableSpec};
 use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use serde_json::Value;
 use std::rc::Rc;
 
 const MOST_ROWS: usize = 40;
+const MOST_SETTINGS: usize = 12;
 const PLAIN_KEYS: [i64; 12] = [1, 2, 3, 10, 4, 0, 5, 100, 6, 7, 8, 9];
 const AWKWARD_KEYS: [i64; 12] = [-1, 0, i64::MIN, i64::MAX, 1 << 32, 1 << 53, -7, 64, 128, 4_096, -4_096, 6];
 const TEXT_KEYS: [&str; 12] =
@@ -34,14 +36,15 @@ pub fn any_scenario() -> impl Strategy<Value = Scenario> {
     let keys = prop_oneof![4 => Just(Keys::Plain), 1 => Just(Keys::Awkward), 2 => Just(Keys::Text)];
     let tables = keys.prop_flat_map(|keys| (any_table(keys), any_table(keys)));
     let frames = prop_oneof![4 => 3..=6u32, 1 => 7..=20u32];
-    let options = vec(weighted(0.6, 0..1_000u32), Setting::ALL.len());
+    let options = vec(weighted(0.6, 0..1_000u32), MOST_SETTINGS);
     (select(Algorithm::ALL), frames, tables, options, prop::bool::weighted(0.9)).prop_map(
         |(algorithm, frames, (left, right), options, mended)| {
             let tables = Both { left, right };
-            let mut scenario = Scenario { algorithm, frames, tables, options: Options::default(), notices: Vec::new() };
-            for &setting in algorithm.settings() {
-                let value = options[setting as usize].map(|pick| option(&scenario, setting, pick));
-                scenario.options.set(setting, value);
+            let mut scenario = Scenario::new(algorithm, frames, tables);
+            for (at, setting) in scenario.settings().iter().enumerate() {
+                if let Some(pick) = options[at] {
+                    scenario.state(setting.name, option(setting, pick));
+                }
             }
             if mended {
                 mend(&mut scenario);
@@ -123,23 +126,23 @@ fn any_generator() -> impl Strategy<Value = Source> {
 }
 
 /// A value in the setting's range, small enough to matter on small tables.
-fn option(scenario: &Scenario, setting: Setting, pick: u32) -> i32 {
-    let pick = pick as i32;
-    match (setting, scenario.domain(setting)) {
-        (Setting::BroadcastThreshold, _) => [-1, 0, 40, 200][pick as usize % 4],
-        (Setting::BloomBits, _) => pick % 100,
-        (_, Domain::Flag) => pick % 2,
-        (_, Domain::Words(words)) => pick % words.len() as i32,
-        (_, Domain::Count { min, max }) => min + pick % (max - min + 1).min(9),
+fn option(setting: &Setting, pick: u32) -> Value {
+    let pick = i64::from(pick);
+    match &setting.domain {
+        Domain::Flag => (pick % 2 == 1).into(),
+        Domain::Words(words) => words[pick as usize % words.len()].0.into(),
+        Domain::Count { min, max, steps: Steps::ByOne } => (min + pick % (max - min + 1).min(9)).into(),
+        Domain::Count { min, steps: Steps::Doubling { .. }, .. } => (min + (pick % 16).pow(2)).into(),
     }
 }
 
 /// Does what the refusal would ask for: more frames, or bucket counts that fit.
 fn mend(scenario: &mut Scenario) {
-    if scenario.algorithm.family() == Family::Hive {
+    if scenario.algorithm().family() == Family::Hive {
+        let algorithm = scenario.algorithm();
         let Both { left, right } = &mut scenario.tables;
         let count = left.buckets.or(right.buckets).unwrap_or(1 + left.row_count() % 4);
-        let factor = |table: &TableSpec| match scenario.algorithm {
+        let factor = |table: &TableSpec| match algorithm {
             Algorithm::BucketMap => 1 + table.row_count() % 2,
             _ => 1,
         };
@@ -148,7 +151,7 @@ fn mend(scenario: &mut Scenario) {
     let keeps_a_table = [Algorithm::Hash, Algorithm::MapSide, Algorithm::BucketMap, Algorithm::SortMergeBucket];
     let lacks_frames =
         |scenario: &Scenario| crate::replay::Run::new(scenario.clone()).is_err_and(|refusal| refusal.field == "frames");
-    while keeps_a_table.contains(&scenario.algorithm) && lacks_frames(scenario) {
+    while keeps_a_table.contains(&scenario.algorithm()) && lacks_frames(scenario) {
         scenario.frames += 1;
     }
 }

@@ -4,10 +4,10 @@ use super::{Moment, NEVER, PairGrid, StepSize, Timeline};
 use crate::data::{Both, Side};
 use crate::engine::operators::bloom;
 use crate::engine::record::{Event, Location, PileId};
-use crate::engine::storage::{Pile, Row};
+use crate::engine::storage::{Pile, Role, Row};
 use crate::engine::tables::{NULL_KEY, Tables};
 use crate::engine::{self, Outcome};
-use crate::scenario::{Refusal, Scenario, Setting, limits};
+use crate::scenario::{Refusal, Scenario, limits};
 
 /// A larger Bloom filter is shown by its first bits.
 pub const BLOOM_BITS_SHOWN: u32 = 64;
@@ -27,20 +27,22 @@ pub struct Run {
 
 impl Run {
     pub fn new(scenario: Scenario) -> Result<Run, Refusal> {
-        let tables = Tables::new(&scenario)?;
+        let tables = crate::engine::prepare(&scenario)?;
         let outcome = engine::execute(&scenario, &tables, limits::RECORDED_STEPS, &|_| ())?;
         Ok(Run::of(scenario, tables, outcome))
     }
 
     pub fn of(scenario: Scenario, tables: Tables, outcome: Outcome) -> Run {
         let mut pairs = PairGrid::new(&tables);
-        let mut bloom_bits = vec![NEVER; scenario.count(Setting::BloomBits).min(BLOOM_BITS_SHOWN) as usize];
+        let filter = scenario.options.bloom();
+        let mut bloom_bits = vec![NEVER; filter.map_or(0, |filter| filter.bits.min(BLOOM_BITS_SHOWN)) as usize];
         let loses_rows = (outcome.results.len() as u64) < tables.result_rows;
         let mut lost_at = vec![outcome.log.last_step(); if loses_rows { tables[Side::Left].keys.len() } else { 0 }];
         let row = |location: Location| outcome.piles[location.pile.0 as usize].row(location);
-        let timeline = Timeline::new(&outcome.log, &outcome.piles, &mut |step, event, state| match event {
+        let timeline = Timeline::new(&outcome.log, &outcome.piles, |step, event, state| match event {
             Event::BloomAdd { at } => {
-                for bit in bloom::bits_of(&scenario, &tables, row(at).key).filter(|&bit| bit < BLOOM_BITS_SHOWN) {
+                let bits = filter.into_iter().flat_map(|filter| bloom::bits_of(filter, &tables, row(at).key));
+                for bit in bits.filter(|&bit| bit < BLOOM_BITS_SHOWN) {
                     bloom_bits[bit as usize] = step.min(bloom_bits[bit as usize]);
                 }
             }
@@ -78,8 +80,21 @@ impl Run {
     }
 
     /// The piles that `wanted` picks, in the order of their making.
-    pub fn piles(&self, wanted: &dyn Fn(&Pile) -> bool) -> Vec<PileId> {
+    pub fn piles(&self, wanted: impl Fn(&Pile) -> bool) -> Vec<PileId> {
         self.outcome.piles.iter().zip(0..).filter(|(pile, _)| wanted(pile)).map(|(_, id)| PileId(id)).collect()
+    }
+
+    /// The two tables as a single machine stores them.
+    pub fn inputs(&self) -> Option<Both<PileId>> {
+        let stored =
+            |side| self.outcome.piles.iter().position(|pile| pile.role == Role::Table && pile.side == Some(side));
+        Some(Both { left: PileId(stored(Side::Left)? as u32), right: PileId(stored(Side::Right)? as u32) })
+    }
+
+    /// The bits of the Bloom filter that stand for a row's key.
+    pub fn bloom_bits_of(&self, row: Location) -> Vec<u32> {
+        let bits = |filter| bloom::bits_of(filter, &self.tables, self.row(row).key).collect();
+        self.scenario.options.bloom().map(bits).unwrap_or_default()
     }
 
     pub fn row(&self, location: Location) -> Row {

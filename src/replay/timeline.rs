@@ -32,7 +32,7 @@ pub struct Timeline {
 
 impl Timeline {
     /// Goes through the run once, showing `visit` each step.
-    pub fn new(log: &EventLog, piles: &[Pile], visit: &mut dyn FnMut(u32, Event, &State)) -> Timeline {
+    pub fn new(log: &EventLog, piles: &[Pile], mut visit: impl FnMut(u32, Event, &State)) -> Timeline {
         let mut state = State::start(piles);
         let mut timeline = Timeline {
             checkpoints: vec![(0, state.clone())],

@@ -1,6 +1,5 @@
-//! The algorithms that a scenario can name, and the settings that each one takes.
+//! The algorithms that a scenario can name.
 
-use super::settings::Setting;
 use crate::data::{Choice, choices};
 
 choices!(Algorithm {
@@ -54,24 +53,6 @@ impl Algorithm {
     }
 
     pub fn compares_every_pair(self) -> bool {
-        self.family() == Family::NestedLoops && self != Algorithm::IndexNestedLoop
-    }
-
-    /// The most telling settings come first.
-    pub fn settings(self) -> &'static [Setting] {
-        use Setting::*;
-        match self {
-            Self::SimpleNestedLoop | Self::PageNestedLoop | Self::BlockNestedLoop => &[Replacement],
-            Self::IndexNestedLoop => &[Fanout, BuildIndex, Replacement],
-            Self::SortMerge => &[Rewind, FuseLastPass],
-            Self::Hash => &[Table, BloomBits, Materialize, Hash, BloomHashes, EntriesPerPage],
-            Self::GraceHash | Self::HybridHash => &[Hash, Partitions, BloomBits, BloomHashes],
-            Self::ReduceSide => &[Reducers, BPosition, ABeforeB, RowsPerSplit],
-            Self::SecondarySort => &[Partitioner, SortComparator, GroupingComparator, Reducers, Reducer, RowsPerSplit],
-            Self::MapSide => &[RowsPerSplit],
-            Self::BucketMap | Self::SortMergeBucket => &[BucketingVersion],
-            Self::Spark => &[Strategy, Partitions, BroadcastThreshold],
-            Self::PrejoinedScan => &[],
-        }
+        matches!(self, Algorithm::SimpleNestedLoop | Algorithm::PageNestedLoop | Algorithm::BlockNestedLoop)
     }
 }

@@ -1,7 +1,7 @@
 //! Typed access to one JSON object, with a refusal that names the field for whatever is amiss.
 
 use super::Refusal;
-use crate::data::Cell;
+use crate::data::{Cell, Choice};
 use crate::text::{Fill, Problem};
 use serde_json::{Map, Value};
 use std::ops::RangeInclusive;
@@ -76,10 +76,13 @@ impl<'a> Fields<'a> {
         self.read(name, within, Problem::NotANumber, &[&max])
     }
 
-    /// The position of the field's word among `words`.
-    pub fn word(&self, name: &str, words: &[&str]) -> Result<Option<usize>, Refusal> {
-        let position = |value: &Value| words.iter().position(|word| value.as_str() == Some(word));
-        self.read(name, position, Problem::NotOneOf, &[&words.join(", ")])
+    pub fn word(&self, name: &str, words: &[&str]) -> Result<Option<&'a str>, Refusal> {
+        let known = |value: &'a Value| value.as_str().filter(|word| words.contains(word));
+        self.read(name, known, Problem::NotOneOf, &[&words.join(", ")])
+    }
+
+    pub fn choice<T: Choice>(&self, name: &str) -> Result<Option<T>, Refusal> {
+        Ok(self.word(name, T::WORDS)?.and_then(T::named))
     }
 
     pub fn cell(&self, name: &str) -> Result<Option<Cell>, Refusal> {

@@ -31,8 +31,9 @@ mod tests {
     use super::*;
     use crate::data::Side;
     use crate::data::{Choice, Distribution};
-    use crate::scenario::{Algorithm, Setting, Source};
+    use crate::scenario::Source;
     use serde_json::Value;
+    use std::collections::HashSet;
 
     /// Links are handed out in slides, so these are only ever added to.
     fn version_1() -> Vec<Value> {
@@ -68,14 +69,11 @@ mod tests {
     }
 
     #[test]
-    fn every_algorithm_and_option_has_a_link() {
+    fn the_links_cover_the_15_algorithms_and_23_options_of_version_1() {
         let scenarios: Vec<Scenario> = version_1().iter().map(open).collect();
-        for &algorithm in Algorithm::ALL {
-            assert!(scenarios.iter().any(|scenario| scenario.algorithm == algorithm), "{algorithm:?}");
-        }
-        for &setting in Setting::ALL {
-            assert!(scenarios.iter().any(|scenario| scenario.options.given(setting).is_some()), "{setting:?}");
-        }
+        let given: Vec<_> = scenarios.iter().flat_map(Scenario::given_settings).map(|setting| setting.name).collect();
+        let algorithms: HashSet<_> = scenarios.iter().map(Scenario::algorithm).collect();
+        assert_eq!((algorithms.len(), HashSet::<_>::from_iter(given).len()), (15, 23));
     }
 
     #[test]

@@ -1,24 +1,30 @@
 //! What to run: the scenario format, its limits, edits and links.
 
 mod algorithm;
+mod derive;
 mod edit;
 mod fields;
 pub mod limits;
 pub mod link;
+mod options;
 mod read;
 mod settings;
 mod write;
 
 pub use algorithm::{Algorithm, Family};
 pub use edit::Edit;
+pub use options::*;
 pub use read::NoFiles;
 #[cfg(not(target_arch = "wasm32"))]
 pub use read::OpenFile;
-pub use settings::*;
+#[cfg(test)]
+pub use settings::Steps;
+pub use settings::{Domain, Setting};
 
 use crate::data::{Both, Cell, Generator, Grid};
 use crate::text::{Phrase, Problem};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The format version that this release writes.
@@ -29,10 +35,11 @@ pub const HIVE_PARTITION_LIMIT: u32 = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
-    pub algorithm: Algorithm,
     pub frames: u32,
     pub tables: Both<TableSpec>,
     pub options: Options,
+    /// The options that were given by name, which are written back even at their defaults.
+    stated: BTreeSet<&'static str>,
     /// What reading the tables' files turned up.
     pub notices: Vec<Phrase>,
 }
@@ -63,6 +70,15 @@ pub struct Filter {
 }
 
 impl Scenario {
+    /// With the algorithm's default options.
+    pub fn new(algorithm: Algorithm, frames: u32, tables: Both<TableSpec>) -> Scenario {
+        Scenario { frames, tables, options: Options::of(algorithm), stated: BTreeSet::new(), notices: Vec::new() }
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        self.options.algorithm()
+    }
+
     pub fn listed_rows(&self) -> usize {
         self.tables.left.listed_rows() + self.tables.right.listed_rows()
     }

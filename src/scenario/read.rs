@@ -1,10 +1,8 @@
 //! From JSON to a scenario, refusing whatever the format does not allow.
 
 use super::fields::{self, Fields};
-use super::{
-    Algorithm, Domain, Filter, HIVE_PARTITION_LIMIT, Options, Refusal, Scenario, Source, TableSpec, VERSION, limits,
-};
-use crate::data::{Both, Choice, Distribution, Generator, Grid, Side, import};
+use super::{Domain, Filter, HIVE_PARTITION_LIMIT, Refusal, Scenario, Setting, Source, TableSpec, VERSION, limits};
+use crate::data::{Both, Distribution, Generator, Grid, Side, import};
 use crate::text::{Message, Phrase, Problem};
 use serde_json::Value;
 use std::rc::Rc;
@@ -44,36 +42,36 @@ impl Scenario {
         fields.integer("version", 1..=VERSION)?;
         fields.allow_only(&["version", "algorithm", "frames", "left", "right", "options"])?;
         let mut notices = Vec::new();
-        let mut scenario = Scenario {
-            algorithm: Algorithm::ALL[fields.require("algorithm", fields.word("algorithm", Algorithm::WORDS)?)?],
-            frames: fields.require("frames", fields.count("frames", limits::MIN_FRAMES, limits::FRAMES)?)?,
-            tables: Both::try_new(|side| {
-                table(&fields.require(side.field(), fields.object(side.field())?)?, side, files, &mut notices)
-            })?,
-            options: Options::default(),
-            notices,
-        };
+        let algorithm = fields.require("algorithm", fields.choice("algorithm")?)?;
+        let frames = fields.require("frames", fields.count("frames", limits::MIN_FRAMES, limits::FRAMES)?)?;
+        let tables = Both::try_new(|side| {
+            table(&fields.require(side.field(), fields.object(side.field())?)?, side, files, &mut notices)
+        })?;
+        let mut scenario = Scenario { notices, ..Scenario::new(algorithm, frames, tables) };
         if let Some(given) = fields.object("options")? {
-            scenario.options = options(&given, &scenario)?;
+            read_options(&given, &mut scenario)?;
         }
         Ok(scenario)
     }
 }
 
-fn options(fields: &Fields, scenario: &Scenario) -> Result<Options, Refusal> {
-    let settings = scenario.algorithm.settings();
-    fields.allow_only(&settings.iter().map(|setting| setting.word()).collect::<Vec<_>>())?;
-    let mut options = Options::default();
-    for &setting in settings {
-        let name = setting.word();
-        let value = match scenario.domain(setting) {
-            Domain::Flag => fields.flag(name)?.map(i32::from),
-            Domain::Count { min, max } => fields.integer(name, min.into()..=max.into())?.map(|count| count as i32),
-            Domain::Words(words) => fields.word(name, words)?.map(|position| position as i32),
+fn read_options(fields: &Fields, scenario: &mut Scenario) -> Result<(), Refusal> {
+    let settings = scenario.settings();
+    fields.allow_only(&settings.iter().map(|setting| setting.name).collect::<Vec<_>>())?;
+    for Setting { name, domain, .. } in settings {
+        let given = match domain {
+            Domain::Flag => fields.flag(name)?.map(Value::from),
+            Domain::Count { min, max, .. } => fields.integer(name, min..=max)?.map(Value::from),
+            Domain::Words(words) => {
+                let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();
+                fields.word(name, &words)?.map(Value::from)
+            }
         };
-        options.set(setting, value);
+        if let Some(value) = given {
+            scenario.state(name, value);
+        }
     }
-    Ok(options)
+    Ok(())
 }
 
 fn table(fields: &Fields, side: Side, files: &dyn OpenFile, notices: &mut Vec<Phrase>) -> Result<TableSpec, Refusal> {
@@ -124,7 +122,7 @@ fn column(fields: &Fields, name: &str, columns: &[String]) -> Result<Option<usiz
 
 fn generator(fields: &Fields) -> Result<Generator, Refusal> {
     fields.allow_only(&["keys", "rows", "distinct", "offset", "seed", "skew"])?;
-    let keys = Distribution::ALL[fields.word("keys", Distribution::WORDS)?.unwrap_or(0)];
+    let keys = fields.choice("keys")?.unwrap_or(Distribution::Cycle);
     let rows = fields.require("rows", fields.count("rows", 0, limits::ROWS)?)?;
     Ok(Generator {
         keys,
@@ -174,7 +172,7 @@ fn imported(fields: &Fields, path: &str, files: &dyn OpenFile, notices: &mut Vec
     let refuse = |name: &str, message| Refusal::saying(&fields.path(name), in_file(message));
     let text = files.open(path, fields.text("encoding")?).map_err(|(name, message)| refuse(name, message))?;
     let header = fields.flag("header")?.unwrap_or(true);
-    let separator = fields.word("separator", import::Separator::WORDS)?.map(|at| import::Separator::ALL[at]);
+    let separator = fields.choice("separator")?;
     let mut sheet = import::read(&text, separator, header).map_err(|fault| refuse(fault.field(), fault.message()))?;
     notices.extend(sheet.notices.drain(..).map(in_file));
     let key = fields.require("key", column(fields, "key", &sheet.columns)?)?;

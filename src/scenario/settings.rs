@@ -1,153 +1,305 @@
-//! A scenario's `options`: their names, ranges and defaults. One table drives the reader, the writer and the controls.
+//! The one description of each option, which the reader, the writer and the form share.
+//!
+//! The engine reads `Options` by field. Here each field is tied to its name, label and range, and passes in and out as
+//! the JSON that a scenario has for it.
 
-use super::{Algorithm, Scenario, limits};
+use super::options::*;
+use super::{Scenario, limits};
+use crate::data::Choice;
 use crate::data::hash::HashFunction;
-use crate::data::{Choice, choices};
+use crate::text::SettingName as Label;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-choices!(Setting {
-    Replacement = "replacement",
-    Fanout = "fanout",
-    BuildIndex = "build_index",
-    Rewind = "rewind",
-    FuseLastPass = "fuse_last_pass",
-    Hash = "hash",
-    BloomBits = "bloom_bits",
-    BloomHashes = "bloom_hashes",
-    Table = "table",
-    Materialize = "materialize",
-    EntriesPerPage = "entries_per_page",
-    Partitions = "partitions",
-    Reducers = "reducers",
-    RowsPerSplit = "rows_per_split",
-    BPosition = "b_position",
-    ABeforeB = "a_before_b",
-    Partitioner = "partitioner",
-    SortComparator = "sort_comparator",
-    GroupingComparator = "grouping_comparator",
-    Reducer = "reducer",
-    BucketingVersion = "bucketing_version",
-    Strategy = "strategy",
-    BroadcastThreshold = "broadcast_threshold",
-});
-
-// The first value of each is its default.
-choices!(Replacement { None = "none", Lru = "lru", Mru = "mru", });
-choices!(Growth { Static = "static", Dynamic = "dynamic", });
-choices!(Materialize { Early = "early", Late = "late", });
-choices!(BPosition { Last = "last", First = "first", Between = "between", });
-choices!(ReducerKind { Streaming = "streaming", Buffering = "buffering", });
-choices!(Strategy { Auto = "auto", SortMerge = "sort-merge", ShuffledHash = "shuffled-hash", Broadcast = "broadcast", });
-
-/// `spark.sql.autoBroadcastJoinThreshold`, in bytes.
-const SPARK_BROADCAST_THRESHOLD: i32 = 10 * 1024 * 1024;
-
-/// What a setting may hold. Every value is kept as an integer: 0 or 1, the count, or the word's position.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Domain {
-    Flag,
-    Count { min: i32, max: i32 },
-    Words(&'static [&'static str]),
+/// One option of a scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub name: &'static str,
+    pub label: Label,
+    pub domain: Domain,
+    /// Null where the option is left to follow from the tables and the frames.
+    pub stored: Value,
+    /// What a null then comes to, unless the join decides as it runs.
+    pub implied: Option<u32>,
+    /// Whether it has any effect, with the other settings as they are.
+    pub applies: bool,
+    /// Whether the textbook's answer depends on it.
+    pub in_formula: bool,
+    /// A switch that breaks the join when it is off.
+    pub is_safeguard: bool,
+    /// Whether it means the same to every algorithm that has it.
+    pub is_portable: bool,
 }
 
-/// The settings that a scenario gives; the rest take their defaults.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Options([Option<i32>; Setting::WORDS.len()]);
+/// What a setting may hold.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Domain {
+    Flag,
+    Count { min: i64, max: i64, steps: Steps },
+    Words(Vec<(&'static str, Label)>),
+}
 
-impl Options {
-    pub fn given(&self, setting: Setting) -> Option<i32> {
-        self.0[setting as usize]
+/// Where a count's − and + buttons lead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Steps {
+    ByOne,
+    /// From the minimum, which is "off", to `first`. One press down comes to at most `useful`.
+    Doubling {
+        first: i64,
+        useful: i64,
+    },
+}
+
+impl Steps {
+    /// The counts below and above this one.
+    pub fn neighbours(self, count: i64, min: i64) -> [i64; 2] {
+        match self {
+            Steps::ByOne => [count - 1, count + 1],
+            Steps::Doubling { first, useful } => {
+                [if count <= first { min } else { (count / 2).min(useful) }, (count * 2).max(first)]
+            }
+        }
+    }
+}
+
+impl Setting {
+    /// The value in force.
+    pub fn value(&self) -> Value {
+        if self.stored.is_null() { self.implied.into() } else { self.stored.clone() }
+    }
+}
+
+/// An option's field, whatever its type.
+trait Slot {
+    fn get(&self) -> Value;
+    fn set(&mut self, value: Value);
+}
+
+impl<T: Serialize + DeserializeOwned> Slot for T {
+    fn get(&self) -> Value {
+        serde_json::json!(self)
     }
 
-    pub fn set(&mut self, setting: Setting, value: Option<i32>) {
-        self.0[setting as usize] = value;
+    fn set(&mut self, value: Value) {
+        *self = serde_json::from_value(value).expect("a setting is given a value of its domain");
     }
+}
+
+/// A setting, and the field that it stands for.
+struct Bound<'a>(Setting, &'a mut dyn Slot);
+
+impl<'a> Bound<'a> {
+    fn new(name: &'static str, label: Label, domain: Domain, field: &'a mut dyn Slot) -> Bound<'a> {
+        let setting = Setting {
+            name,
+            label,
+            domain,
+            stored: field.get(),
+            implied: None,
+            applies: true,
+            in_formula: false,
+            is_safeguard: false,
+            is_portable: true,
+        };
+        Bound(setting, field)
+    }
+
+    fn implied(self, count: u32) -> Self {
+        Bound(Setting { implied: Some(count), ..self.0 }, self.1)
+    }
+
+    fn only_if(self, applies: bool) -> Self {
+        Bound(Setting { applies, ..self.0 }, self.1)
+    }
+
+    fn in_formula(self) -> Self {
+        Bound(Setting { in_formula: true, ..self.0 }, self.1)
+    }
+
+    fn safeguard(self) -> Self {
+        Bound(Setting { is_safeguard: true, ..self.0 }, self.1)
+    }
+}
+
+fn flag<'a>(name: &'static str, label: Label, field: &'a mut bool) -> Bound<'a> {
+    Bound::new(name, label, Domain::Flag, field)
+}
+
+fn count<'a>(name: &'static str, label: Label, field: &'a mut dyn Slot, min: u32, max: u32) -> Bound<'a> {
+    Bound::new(name, label, Domain::Count { min: min.into(), max: max.into(), steps: Steps::ByOne }, field)
+}
+
+fn choice<'a, T: Choice + Slot>(name: &'static str, label: Label, field: &'a mut T, of: fn(T) -> Label) -> Bound<'a> {
+    Bound::new(name, label, Domain::Words(T::ALL.iter().map(|&value| (value.word(), of(value))).collect()), field)
+}
+
+/// The most telling settings come first.
+fn describe<'a>(options: &'a mut Options, scenario: &Scenario) -> Vec<Bound<'a>> {
+    let (frames, tables) = (scenario.frames, &scenario.tables);
+    let rows_per_split = |field| {
+        let whole_tables = tables.left.row_count().max(tables.right.row_count()).max(1);
+        count("rows_per_split", Label::RowsPerSplit, field, 1, limits::ROWS).implied(whole_tables)
+    };
+    let reducers = |field| count("reducers", Label::Reducers, field, 1, limits::TASKS);
+    match options {
+        Options::SimpleNestedLoop(loops) | Options::PageNestedLoop(loops) | Options::BlockNestedLoop(loops) => {
+            vec![replacement(&mut loops.replacement)]
+        }
+        Options::IndexNestedLoop(index) => vec![
+            count("fanout", Label::Fanout, &mut index.fanout, 2, limits::ROWS).in_formula(),
+            flag("build_index", Label::BuildIndex, &mut index.build_index),
+            replacement(&mut index.replacement),
+        ],
+        Options::SortMerge(merge) => vec![
+            flag("rewind", Label::Rewind, &mut merge.rewind).safeguard(),
+            flag("fuse_last_pass", Label::FuseLastPass, &mut merge.fuse_last_pass).in_formula(),
+        ],
+        Options::Hash(join) => {
+            let entries = join.entries_per_page(tables.left.rows_per_page);
+            let is_late = join.materialize == Materialize::Late;
+            let [bloom_bits, bloom_hashes] = bloom(&mut join.bloom);
+            vec![
+                choice("table", Label::Table, &mut join.table, |growth| match growth {
+                    Growth::Static => Label::Static,
+                    Growth::Dynamic => Label::Dynamic,
+                }),
+                bloom_bits,
+                choice("materialize", Label::Materialize, &mut join.materialize, |when| match when {
+                    Materialize::Early => Label::Early,
+                    Materialize::Late => Label::Late,
+                }),
+                hash(&mut join.hash),
+                bloom_hashes,
+                count("entries_per_page", Label::EntriesPerPage, &mut join.entries_per_page, 1, limits::ROWS)
+                    .implied(entries)
+                    .only_if(is_late),
+            ]
+        }
+        Options::GraceHash(join) => {
+            let (implied, [bits, hashes]) = (join.partitions(frames), bloom(&mut join.bloom));
+            let partitions = partitions(&mut join.partitions, 2, frames - 1).implied(implied).in_formula();
+            vec![hash(&mut join.hash), partitions, bits, hashes]
+        }
+        Options::HybridHash(join) => {
+            let [bits, hashes] = bloom(&mut join.bloom);
+            vec![hash(&mut join.hash), partitions(&mut join.partitions, 1, frames - 1).in_formula(), bits, hashes]
+        }
+        Options::ReduceSide(job) => {
+            let is_between = job.b_position == BPosition::Between;
+            vec![
+                reducers(&mut job.reducers),
+                choice("b_position", Label::BPosition, &mut job.b_position, |position| match position {
+                    BPosition::Last => Label::ArrivesLast,
+                    BPosition::First => Label::ArrivesFirst,
+                    BPosition::Between => Label::ArrivesBetween,
+                }),
+                count("a_before_b", Label::ABeforeB, &mut job.a_before_b, 1, limits::ROWS).only_if(is_between),
+                rows_per_split(&mut job.rows_per_split),
+            ]
+        }
+        Options::SecondarySort(job) => vec![
+            flag("partitioner", Label::Partitioner, &mut job.partitioner).safeguard(),
+            flag("sort_comparator", Label::SortComparator, &mut job.sort_comparator).safeguard(),
+            flag("grouping_comparator", Label::GroupingComparator, &mut job.grouping_comparator).safeguard(),
+            reducers(&mut job.reducers),
+            choice("reducer", Label::Reducer, &mut job.reducer, |kind| match kind {
+                ReducerKind::Streaming => Label::Streaming,
+                ReducerKind::Buffering => Label::Buffering,
+            }),
+            rows_per_split(&mut job.rows_per_split),
+        ],
+        Options::MapSide(job) => vec![rows_per_split(&mut job.rows_per_split)],
+        Options::BucketMap(buckets) | Options::SortMergeBucket(buckets) => {
+            vec![count("bucketing_version", Label::BucketingVersion, &mut buckets.bucketing_version, 1, 2)]
+        }
+        Options::Spark(spark) => {
+            // The default is far above any table that fits the stage.
+            let bytes =
+                Domain::Count { min: -1, max: i32::MAX.into(), steps: Steps::Doubling { first: 8, useful: 256 } };
+            vec![
+                choice("strategy", Label::Strategy, &mut spark.strategy, |strategy| match strategy {
+                    Strategy::Auto => Label::Auto,
+                    Strategy::SortMerge => Label::SortMerge,
+                    Strategy::ShuffledHash => Label::ShuffledHash,
+                    Strategy::Broadcast => Label::Broadcast,
+                }),
+                partitions(&mut spark.partitions, 1, limits::TASKS),
+                Bound::new("broadcast_threshold", Label::BroadcastThreshold, bytes, &mut spark.broadcast_threshold),
+            ]
+        }
+        Options::PrejoinedScan => Vec::new(),
+    }
+}
+
+fn replacement(field: &mut Replacement) -> Bound<'_> {
+    choice("replacement", Label::Replacement, field, |policy| match policy {
+        Replacement::None => Label::NoReplacement,
+        Replacement::Lru => Label::Lru,
+        Replacement::Mru => Label::Mru,
+    })
+}
+
+fn hash(field: &mut HashFunction) -> Bound<'_> {
+    choice("hash", Label::Hash, field, |function| match function {
+        HashFunction::Murmur => Label::Murmur,
+        HashFunction::Mod => Label::Mod,
+    })
+}
+
+fn bloom(bloom: &mut BloomOptions) -> [Bound<'_>; 2] {
+    let (is_on, max) = (bloom.bits > 0, limits::BLOOM_BITS.into());
+    let bits = Domain::Count { min: 0, max, steps: Steps::Doubling { first: 4, useful: max } };
+    [
+        Bound::new("bloom_bits", Label::BloomBits, bits, &mut bloom.bits),
+        count("bloom_hashes", Label::BloomHashes, &mut bloom.hashes, 1, limits::BLOOM_HASHES).only_if(is_on),
+    ]
+}
+
+/// GRACE, hybrid hash and Spark each mean something else by it.
+fn partitions(field: &mut dyn Slot, min: u32, max: u32) -> Bound<'_> {
+    let Bound(setting, field) = count("partitions", Label::Partitions, field, min, max);
+    Bound(Setting { is_portable: false, ..setting }, field)
 }
 
 impl Scenario {
-    pub fn domain(&self, setting: Setting) -> Domain {
-        let count = |min, max: u32| Domain::Count { min, max: max as i32 };
-        match setting {
-            Setting::BuildIndex | Setting::Rewind | Setting::FuseLastPass => Domain::Flag,
-            Setting::Partitioner | Setting::SortComparator | Setting::GroupingComparator => Domain::Flag,
-            Setting::Replacement => Domain::Words(Replacement::WORDS),
-            Setting::Hash => Domain::Words(HashFunction::WORDS),
-            Setting::Table => Domain::Words(Growth::WORDS),
-            Setting::Materialize => Domain::Words(Materialize::WORDS),
-            Setting::BPosition => Domain::Words(BPosition::WORDS),
-            Setting::Reducer => Domain::Words(ReducerKind::WORDS),
-            Setting::Strategy => Domain::Words(Strategy::WORDS),
-            Setting::Fanout => count(2, limits::ROWS),
-            Setting::BloomBits => count(0, limits::BLOOM_BITS),
-            Setting::BloomHashes => count(1, limits::BLOOM_HASHES),
-            Setting::EntriesPerPage | Setting::RowsPerSplit | Setting::ABeforeB => count(1, limits::ROWS),
-            Setting::Partitions if self.algorithm == Algorithm::Spark => count(1, limits::TASKS),
-            Setting::Partitions if self.algorithm == Algorithm::HybridHash => count(1, self.frames - 1),
-            Setting::Partitions => count(2, self.frames - 1),
-            Setting::Reducers => count(1, limits::TASKS),
-            Setting::BucketingVersion => count(1, 2),
-            Setting::BroadcastThreshold => count(-1, i32::MAX as u32),
+    pub fn settings(&self) -> Vec<Setting> {
+        self.settings_of(self.options)
+    }
+
+    /// The settings as they are until one is given.
+    pub fn default_settings(&self) -> Vec<Setting> {
+        self.settings_of(Options::of(self.algorithm()))
+    }
+
+    fn settings_of(&self, mut options: Options) -> Vec<Setting> {
+        describe(&mut options, self).into_iter().map(|Bound(setting, _)| setting).collect()
+    }
+
+    /// The settings that the scenario's JSON has: those that were stated, and any other that is not at its default.
+    pub fn given_settings(&self) -> impl Iterator<Item = Setting> {
+        let with_defaults = self.settings().into_iter().zip(self.default_settings());
+        with_defaults
+            .filter(|(setting, default)| self.stated.contains(setting.name) || setting.stored != default.stored)
+            .map(|(setting, _)| setting)
+    }
+
+    /// Gives a setting a value of its domain. A name that the algorithm does not have is passed over.
+    pub fn state(&mut self, name: &str, value: Value) {
+        let mut options = self.options;
+        if let Some(Bound(setting, field)) = describe(&mut options, self).into_iter().find(|bound| bound.0.name == name)
+        {
+            field.set(value);
+            self.stated.insert(setting.name);
         }
+        self.options = options;
     }
 
-    pub fn value(&self, setting: Setting) -> i32 {
-        self.options.given(setting).unwrap_or_else(|| match setting {
-            Setting::Rewind | Setting::Partitioner | Setting::SortComparator | Setting::GroupingComparator => 1,
-            Setting::ABeforeB => 1,
-            Setting::BloomHashes | Setting::Reducers | Setting::BucketingVersion => 2,
-            Setting::Fanout => 4,
-            Setting::EntriesPerPage => 4 * self.tables.left.rows_per_page as i32,
-            Setting::Partitions if self.algorithm == Algorithm::Spark => 3,
-            Setting::Partitions => self.frames as i32 - 1,
-            Setting::RowsPerSplit => self.tables.left.row_count().max(self.tables.right.row_count()).max(1) as i32,
-            Setting::BroadcastThreshold => SPARK_BROADCAST_THRESHOLD,
-            _ => 0,
-        })
-    }
-
-    pub fn flag(&self, setting: Setting) -> bool {
-        self.value(setting) != 0
-    }
-
-    pub fn count(&self, setting: Setting) -> u32 {
-        self.value(setting) as u32
-    }
-
-    pub fn choice<T: Choice>(&self, setting: Setting) -> T {
-        T::ALL[self.value(setting) as usize]
-    }
-
-    /// The same tables under another algorithm, with the settings that mean the same there.
-    pub fn under(&self, algorithm: Algorithm) -> Scenario {
-        let mut options = Options::default();
-        for &setting in algorithm.settings() {
-            if setting != Setting::Partitions || algorithm == self.algorithm {
-                options.set(setting, self.options.given(setting));
-            }
+    /// Puts a setting back as if it had never been given.
+    pub fn reset(&mut self, name: &str) {
+        if let Some(default) = self.default_settings().into_iter().find(|setting| setting.name == name) {
+            self.state(name, default.stored);
+            self.stated.remove(name);
         }
-        let mut scenario = Scenario { algorithm, options, ..self.clone() };
-        if algorithm != self.algorithm {
-            scenario.fit_fanout();
-        }
-        scenario
-    }
-
-    /// Gives an index nodes of at least a page's rows, where the default fanout would make it far too deep.
-    pub fn fit_fanout(&mut self) {
-        self.options.set(Setting::Fanout, None);
-        let rows = self.tables.right.rows_per_page as i32;
-        if self.algorithm == Algorithm::IndexNestedLoop && rows > self.value(Setting::Fanout) {
-            self.options.set(Setting::Fanout, Some(rows));
-        }
-    }
-
-    /// The same scenario with another B, and no more partitions than that leaves room for.
-    pub fn with_frames(&self, frames: u32) -> Scenario {
-        let mut scenario = Scenario { frames, ..self.clone() };
-        if let Domain::Count { max, .. } = scenario.domain(Setting::Partitions) {
-            scenario
-                .options
-                .set(Setting::Partitions, self.options.given(Setting::Partitions).map(|count| count.min(max)));
-        }
-        scenario
     }
 }

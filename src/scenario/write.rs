@@ -1,81 +1,109 @@
 //! From a scenario to JSON that reads back as the same scenario. Defaults are left out, to keep links short.
 
-use super::{Domain, Filter, HIVE_PARTITION_LIMIT, Scenario, Setting, Source, TableSpec, VERSION};
-use crate::data::{Cell, Choice, Generator};
-use serde_json::{Map, Value};
+use super::{Algorithm, HIVE_PARTITION_LIMIT, Scenario, Source, TableSpec, VERSION};
+use crate::data::{Cell, Distribution, Generator};
+use serde::Serialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+#[derive(Serialize)]
+struct WrittenScenario<'a> {
+    algorithm: Algorithm,
+    frames: u32,
+    left: WrittenTable<'a>,
+    options: BTreeMap<&'static str, Value>,
+    right: WrittenTable<'a>,
+    version: i64,
+}
+
+#[derive(Serialize)]
+struct WrittenTable<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    buckets: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filter: Option<WrittenFilter<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generate: Option<WrittenGenerator>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<&'a str>,
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partition_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partition_limit: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<&'a [Vec<Cell>]>,
+    rows_per_page: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sorted: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct WrittenFilter<'a> {
+    column: String,
+    equals: &'a Cell,
+}
+
+#[derive(Serialize)]
+struct WrittenGenerator {
+    distinct: u32,
+    keys: Distribution,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<u32>,
+    rows: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skew: Option<f64>,
+}
 
 impl Scenario {
     pub fn to_json(&self) -> String {
-        self.to_value().to_string()
-    }
-
-    pub fn to_value(&self) -> Value {
-        let option = |&setting: &Setting| {
-            let value: Option<Value> = self.options.given(setting).map(|given| match self.domain(setting) {
-                Domain::Flag => (given != 0).into(),
-                Domain::Count { .. } => given.into(),
-                Domain::Words(words) => words[given as usize].into(),
-            });
-            (setting.word(), value.into())
+        let written = WrittenScenario {
+            version: VERSION,
+            algorithm: self.algorithm(),
+            frames: self.frames,
+            left: table(&self.tables.left),
+            right: table(&self.tables.right),
+            options: self.given_settings().map(|setting| (setting.name, setting.stored)).collect(),
         };
-        object(vec![
-            ("version", VERSION.into()),
-            ("algorithm", self.algorithm.word().into()),
-            ("frames", self.frames.into()),
-            ("left", table(&self.tables.left)),
-            ("right", table(&self.tables.right)),
-            ("options", object(self.algorithm.settings().iter().map(option).collect())),
-        ])
+        serde_json::to_string(&written).expect("every key is text")
+    }
+
+    #[cfg(test)]
+    pub fn to_value(&self) -> Value {
+        serde_json::from_str(&self.to_json()).unwrap()
     }
 }
 
-fn table(table: &TableSpec) -> Value {
+fn table(table: &TableSpec) -> WrittenTable<'_> {
+    let (grid, generate) = match &table.source {
+        Source::Rows(grid) => (Some(grid), None),
+        Source::Generated(generated) => (None, Some(generator(generated))),
+    };
     let columns = table.columns();
-    let column = |at: usize| Value::from(columns[at].as_str());
-    let filter = |filter: &Filter| object(vec![("column", column(filter.column)), ("equals", cell(&filter.equals))]);
-    let mut fields = vec![
-        ("name", table.name.as_str().into()),
-        ("rows_per_page", table.rows_per_page.into()),
-        ("sorted", table.sorted.then_some(true).into()),
-        ("buckets", table.buckets.into()),
-        ("partition_by", table.partition_by.map(column).into()),
-        ("partition_limit", Some(table.partition_limit).filter(|&limit| limit != HIVE_PARTITION_LIMIT).into()),
-        ("filter", table.filter.as_ref().map(filter).into()),
-    ];
-    match &table.source {
-        Source::Rows(grid) => fields.extend([
-            ("columns", (0..columns.len()).map(column).collect()),
-            ("key", column(grid.key)),
-            ("rows", grid.rows.iter().map(|row| row.iter().map(cell).collect::<Value>()).collect()),
-        ]),
-        Source::Generated(generated) => fields.push(("generate", generator(generated))),
-    }
-    object(fields)
-}
-
-fn generator(generator: &Generator) -> Value {
-    object(vec![
-        ("keys", generator.keys.word().into()),
-        ("rows", generator.rows.into()),
-        ("distinct", generator.distinct.into()),
-        ("offset", Some(generator.offset).filter(|&offset| offset != 0).into()),
-        ("seed", Some(generator.seed).filter(|&seed| seed != 0).into()),
-        ("skew", Some(generator.skew).filter(|&skew| skew != 1.0).into()),
-    ])
-}
-
-fn cell(cell: &Cell) -> Value {
-    match cell {
-        Cell::Null => Value::Null,
-        Cell::Integer(integer) => (*integer).into(),
-        Cell::Text(text) => text.as_ref().into(),
+    WrittenTable {
+        name: &table.name,
+        columns: grid.map(|grid| &grid.columns[..]),
+        key: grid.map(|grid| &grid.columns[grid.key][..]),
+        rows: grid.map(|grid| &grid.rows[..]),
+        generate,
+        rows_per_page: table.rows_per_page,
+        sorted: unless(table.sorted, false),
+        buckets: table.buckets,
+        partition_by: table.partition_by.map(|column| columns[column].clone()),
+        partition_limit: unless(table.partition_limit, HIVE_PARTITION_LIMIT),
+        filter: (table.filter.as_ref())
+            .map(|filter| WrittenFilter { column: columns[filter.column].clone(), equals: &filter.equals }),
     }
 }
 
-fn object(fields: Vec<(&str, Value)>) -> Value {
-    let mut object = Map::new();
-    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-        object.insert(name.to_owned(), value);
-    }
-    Value::Object(object)
+fn generator(&Generator { keys, rows, distinct, offset, seed, skew }: &Generator) -> WrittenGenerator {
+    WrittenGenerator { keys, rows, distinct, offset: unless(offset, 0), seed: unless(seed, 0), skew: unless(skew, 1.0) }
+}
+
+fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+    (value != default).then_some(value)
 }

@@ -97,7 +97,7 @@ fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
 fn nor_in_a_random_run_by_row_or_by_io() {
     let found = std::cell::RefCell::new(Vec::new());
     for_all_runs(600, |run| {
-        let name = format!("{:?}", run.scenario.algorithm);
+        let name = format!("{:?}", run.scenario.algorithm());
         found.borrow_mut().extend(faults(&name, run, Language::English, 25));
         found.borrow_mut().extend(by_io(run).iter().flat_map(|run| faults(&name, run, Language::Korean, 10)));
     });
@@ -118,9 +118,9 @@ fn nor_as_the_tables_grow() {
             let (left, right) = (table("a_table_with_a_very_long_name", 1), table("주문 내역", 2));
             let json = format!(r#"{{"algorithm": "hash", "frames": 3, "left": {left}, "right": {right}}}"#);
             let tables = Scenario::from_json(&json, &NoFiles).unwrap().tables;
-            let mut scenario = Scenario { tables, ..lesson.scenario() };
-            scenario.options.set(Setting::Reducers, Some(tasks));
-            scenario.options.set(Setting::RowsPerSplit, Some(rows / tasks * 2));
+            let mut scenario = lesson.scenario().on(tables);
+            scenario.state("reducers", tasks.into());
+            scenario.state("rows_per_split", (rows / tasks * 2).into());
             let run = recorded(&scenario, 50_000).or_else(|| recorded(&scenario.with_frames(130), 50_000));
             let name = format!("{} with {rows} rows", lesson.id);
             found.extend(faults(&name, &run.expect("130 frames hold either table"), Language::English, 12));

@@ -1,8 +1,9 @@
 //! A homework question: sizes in pages, the textbook's answer to them, and tables of those sizes to run.
 
 use crate::data::{Both, Generator};
-use crate::engine::joins::{self, Sizes, Textbook};
-use crate::scenario::{Algorithm, Options, Scenario, Source, TableSpec, limits};
+use crate::engine;
+use crate::engine::joins::{Sizes, Textbook};
+use crate::scenario::{Algorithm, Scenario, Source, TableSpec, limits};
 use crate::text::{Message, Phrase, Study};
 
 /// The formulas hold far beyond what can be run; these keep them within 64 bits.
@@ -39,10 +40,10 @@ impl Assignment {
     /// Settings that were made for other tables, such as a lesson's, are not kept.
     pub fn scenario(self, base: &Scenario) -> Scenario {
         let goes_on = Assignment::of(base).tables(base) == base.tables;
-        let mut scenario = Scenario { tables: self.tables(base), notices: Vec::new(), ..base.clone() };
+        let mut scenario = base.on(self.tables(base));
         if !goes_on {
-            (scenario.tables.left.sorted, scenario.tables.right.sorted, scenario.options) =
-                (false, false, Options::default());
+            (scenario.tables.left.sorted, scenario.tables.right.sorted) = (false, false);
+            scenario = Scenario::new(base.algorithm(), base.frames, scenario.tables);
         }
         if !goes_on || self.rows_per_page.right != base.tables.right.rows_per_page {
             scenario.fit_fanout();
@@ -64,9 +65,9 @@ impl Assignment {
     }
 }
 
-/// `index_cost` is in hundredths, as a question may give C = 1.2.
-pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Textbook {
-    let mut textbook = joins::textbook(scenario, &Sizes { index_cost: index_cost.map(u64::from), ..sizes.clone() });
+/// `index_cost` is in hundredths, as a question may give C = 1.2. A cluster join has no answer.
+pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Option<Textbook> {
+    let mut textbook = engine::textbook(scenario, &Sizes { index_cost: index_cost.map(u64::from), ..sizes.clone() })?;
     // A run is reckoned against 3(M + N), but a marker expects the passes that these sizes need.
     if textbook.with_recursion != textbook.total {
         let passes = textbook.with_recursion / sizes.both_tables() / 2;
@@ -75,17 +76,13 @@ pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Tex
             Phrase::notation("(2 × {0} + 1) × ({1} + {2})", &[&passes, &sizes.pages.left, &sizes.pages.right]);
         (textbook.total, textbook.symbols) = (textbook.with_recursion, Study::WithPasses.phrase());
     }
-    textbook
+    Some(textbook)
 }
 
 /// About how much IO a run will take, for a progress bar.
 pub fn expected_io(scenario: &Scenario) -> u64 {
     let sizes = Assignment::of(scenario).sizes();
-    if scenario.algorithm.on_cluster() {
-        3 * sizes.both_tables()
-    } else {
-        joins::textbook(scenario, &sizes).with_recursion
-    }
+    engine::textbook(scenario, &sizes).map_or(3 * sizes.both_tables(), |textbook| textbook.with_recursion)
 }
 
 /// A number with up to two decimals, in hundredths.
@@ -107,6 +104,10 @@ pub fn pitfalls(algorithm: Algorithm) -> &'static [Study] {
         Algorithm::Hash => &[Study::PitfallFits],
         Algorithm::GraceHash | Algorithm::HybridHash => &[Study::PitfallThree],
         Algorithm::ReduceSide | Algorithm::SecondarySort => &[Study::PitfallOneB],
-        _ => &[],
+        Algorithm::MapSide
+        | Algorithm::BucketMap
+        | Algorithm::SortMergeBucket
+        | Algorithm::Spark
+        | Algorithm::PrejoinedScan => &[],
     }
 }

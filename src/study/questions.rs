@@ -1,9 +1,8 @@
 //! The decisions in a run that are worth predicting, each as a question whose answer is what the run did.
 
 use crate::data::Side;
-use crate::engine::cluster::Job;
 use crate::engine::joins::hybrid::RESIDENT;
-use crate::engine::operators::{bloom, merge};
+use crate::engine::operators::merge;
 use crate::engine::record::{Discard, Event, Location, PageId, Phase};
 use crate::engine::storage::Role;
 use crate::narration::arithmetic;
@@ -85,14 +84,14 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             asked(prompt, [Some(left), right].into_iter().flatten().collect(), choices, answer)
         }
         Event::Route { from, to }
-            if after.hybrid_plan().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
+            if after.hybrid_shares().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
         {
-            let (sum, plan) = (arithmetic::of(&after, event)?, after.hybrid_plan()?);
+            let (sum, plan) = (arithmetic::of(&after, event)?, after.hybrid_shares()?);
             let prompt = Ask::Share.with(&[&after.key(from), &sum.lines().join(", "), &plan.resident_frames]);
             let is_resident = run.pile(to.pile).role == Role::Partition { node: RESIDENT };
             asked(prompt, vec![from], words(&[Ask::PartitionZero, Ask::OtherPartition]), usize::from(!is_resident))
         }
-        Event::Probe { at, matches } if run.scenario.algorithm.on_cluster() => {
+        Event::Probe { at, matches } if run.scenario.algorithm().on_cluster() => {
             let choices = words(&[Ask::NoMatch, Ask::OneMatch, Ask::SeveralMatches]);
             asked(Ask::Matches.with(&[&after.who(at), &after.key(at)]), vec![at], choices, matches.min(2) as usize)
         }
@@ -106,7 +105,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             let choices = slots.map(|slot| destination(&after, event, slot, sum.slot())).collect::<Option<_>>()?;
             let ask = match event {
                 Event::Route { .. } => Ask::Partition,
-                Event::Assign { .. } if run.outcome.details.cluster.spark.is_some() => Ask::Partition,
+                Event::Assign { .. } if run.outcome.details.spark_plan().is_some() => Ask::Partition,
                 Event::Assign { .. } => Ask::Reducer,
                 _ => Ask::Bucket,
             };
@@ -120,7 +119,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             )
         }
         Event::BloomPass { at } | Event::Discard { at, .. } => {
-            let bits: Vec<u32> = bloom::bits_of(&run.scenario, &run.tables, run.row(at).key).collect();
+            let bits: Vec<u32> = run.bloom_bits_of(at);
             bits.iter().all(|&bit| bit < BITS_IN_VIEW).then_some(())?;
             let bits: Vec<String> = bits.iter().map(u32::to_string).collect();
             let is_stopped = matches!(event, Event::Discard { .. });
@@ -132,7 +131,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             )
         }
         Event::Take { at, partners, .. } => {
-            let is_held = after.side(at) == Side::Right || Job::of(&run.scenario).buffers;
+            let is_held = after.side(at) == Side::Right || run.outcome.details.job()?.buffers;
             let answer = if partners > 0 { 0 } else { 2 - usize::from(is_held) };
             asked(
                 Ask::Value.with(&[&after.who(at), &after.side(at).tag()]),
@@ -191,13 +190,13 @@ fn destination(moment: &Moment, event: Event, slot: u32, taken: u32) -> Option<(
     Some(match event {
         Event::Route { to, .. } => {
             let Role::Partition { node } = moment.run.pile(to.pile).role else { return None };
-            let nodes = &moment.run.outcome.details.partitions;
+            let nodes = moment.run.outcome.details.partitions();
             let sibling = (node + slot)
                 .checked_sub(taken)
                 .filter(|&at| nodes.get(at as usize).is_some_and(|node| node.number == slot))?;
             (Some(Thing::Partition(sibling)), Name::Partition.with(&[&moment.partition_number(sibling)]))
         }
-        Event::Assign { .. } if moment.run.outcome.details.cluster.spark.is_some() => {
+        Event::Assign { .. } if moment.run.outcome.details.spark_plan().is_some() => {
             (Some(Thing::Reducer(slot)), Name::Partition.with(&[&slot]))
         }
         Event::Assign { .. } => (Some(Thing::Reducer(slot)), Name::Reducer.with(&[&slot])),

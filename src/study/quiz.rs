@@ -120,11 +120,7 @@ pub fn fresh_problem(base: &Scenario, seed: u32) -> Scenario {
             TableSpec { sorted: spec.sorted, buckets: spec.buckets, ..fresh }
         };
         // Later attempts get more memory, in case these rows need it.
-        Scenario {
-            tables: Both::new(table),
-            notices: Vec::new(),
-            ..base.with_frames(base.frames.min(8) + attempt as u32 / 4)
-        }
+        base.with_frames(base.frames.min(8) + attempt as u32 / 4).on(Both::new(table))
     };
     let joins_something = |scenario: &Scenario| Run::new(scenario.clone()).is_ok_and(|run| run.tables.result_rows > 1);
     (0..64).map(problem).find(joins_something).unwrap_or_else(|| problem(0))

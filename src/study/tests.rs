@@ -6,7 +6,7 @@ use crate::data::{Both, Side};
 use crate::engine::joins::Sizes;
 use crate::properties::for_all_runs;
 use crate::replay::Run;
-use crate::scenario::{Algorithm, Scenario, Setting};
+use crate::scenario::{Algorithm, Options, Scenario, Setting};
 use crate::text::Language;
 
 fn lesson(id: &str) -> Run {
@@ -61,7 +61,7 @@ fn a_point_that_was_not_run_says_so() {
 fn homework_gives_the_textbooks_answers_and_the_figures_that_its_warnings_quote() {
     let answer = |algorithm, pages, frames, cost| {
         let (scenario, sizes) = homework(algorithm, pages, [100, 80], frames);
-        homework::answer(&scenario, sizes, cost).total
+        homework::answer(&scenario, sizes, cost).unwrap().total
     };
     assert_eq!(answer(Algorithm::SortMerge, [1_000, 500], 102, None), 7_500);
     assert_eq!(answer(Algorithm::IndexNestedLoop, [1_000, 500], 102, homework::parse_index_cost("2.2")), 221_000);
@@ -79,15 +79,15 @@ fn homework_drops_a_lessons_settings_and_keeps_its_own() {
     assert!(!scenario.tables.left.sorted && !scenario.tables.right.sorted);
     scenario.tables.right.sorted = true;
     assert!(Assignment { pages: Both::new(|_| 60), ..question }.scenario(&scenario).tables.right.sorted);
-    assert_eq!(question.scenario(&lesson("grace").scenario.with_frames(20)).count(Setting::Partitions), 19);
-    assert_eq!(question.scenario(&lesson("index-lookup").scenario).count(Setting::Fanout), 20);
-    assert_eq!(scenario.under(Algorithm::IndexNestedLoop).count(Setting::Fanout), 20);
+    assert_eq!(question.scenario(&lesson("grace").scenario.with_frames(20)).options, Options::of(Algorithm::GraceHash));
+    assert_eq!(question.scenario(&lesson("index-lookup").scenario).to_value()["options"]["fanout"], 20);
+    assert_eq!(scenario.under(Algorithm::IndexNestedLoop).to_value()["options"]["fanout"], 20);
 }
 
 #[test]
 fn a_grace_that_must_split_again_is_answered_with_its_further_passes() {
     let (scenario, sizes) = homework(Algorithm::GraceHash, [1_000, 500], [100, 80], 20);
-    let answer = homework::answer(&scenario, sizes, None);
+    let answer = homework::answer(&scenario, sizes, None).unwrap();
     assert_eq!(
         (answer.total, answer.numbers.plain(Language::English)),
         (7_500, "(2 × 2 + 1) × (1,000 + 500)".to_owned())
@@ -98,10 +98,10 @@ fn a_grace_that_must_split_again_is_answered_with_its_further_passes() {
 fn the_largest_question_has_an_answer_and_the_run_of_a_small_one_agrees_with_it() {
     for algorithm in single_machine() {
         let (scenario, sizes) = homework(algorithm, [homework::MOST_PAGES; 2], [homework::MOST_ROWS_A_PAGE; 2], 4);
-        assert!(homework::answer(&scenario, sizes, Some(100 * homework::MOST_INDEX_COST)).total >= 20_000_000);
+        assert!(homework::answer(&scenario, sizes, Some(100 * homework::MOST_INDEX_COST)).unwrap().total >= 20_000_000);
         let (scenario, sizes) = homework(algorithm, [12, 7], [4, 3], 14);
         let formula = Run::new(scenario.clone()).unwrap().outcome.formula.unwrap();
-        assert_eq!(formula.total, homework::answer(&scenario, sizes, None).total, "{algorithm:?}");
+        assert_eq!(formula.total, homework::answer(&scenario, sizes, None).unwrap().total, "{algorithm:?}");
     }
 }
 

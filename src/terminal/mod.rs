@@ -62,9 +62,12 @@ pub fn terminal() -> ExitCode {
 
 fn print_report(file: &Path, language: Language, out: &mut impl Write) -> Result<io::Result<()>, Refusal> {
     let scenario = read_scenario(file)?;
-    let tables = Tables::new(&scenario)?;
+    let tables = crate::engine::prepare(&scenario)?;
     let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
-    let written = serde_json::to_writer(&mut *out, &report::report(&scenario, &tables, &outcome, language));
+    let written = serde_json::to_writer(
+        &mut *out,
+        &crate::export::report::Report::new(scenario.algorithm(), &tables, &outcome, language),
+    );
     Ok(written.map_err(io::Error::from).and_then(|()| writeln!(out)))
 }
 

@@ -5,7 +5,7 @@ use super::worker::Reply;
 use crate::app::address::View;
 use crate::data::Side;
 use crate::replay::StepSize;
-use crate::scenario::{Algorithm, Edit, Setting};
+use crate::scenario::{Algorithm, Edit};
 use crate::study::compare::Variant;
 use crate::study::homework::Assignment;
 use crate::study::lessons::Lesson;
@@ -76,7 +76,7 @@ pub enum Change {
     Algorithm(Algorithm),
     Frames(u32),
     RowsPerPage(u32),
-    Setting(Setting, i32),
+    Setting(&'static str, serde_json::Value),
     Swap,
     Table(Side, Edit),
     Generate,

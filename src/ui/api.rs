@@ -6,7 +6,7 @@ use super::{MODEL, dispatch};
 use crate::app::address::View;
 use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
-use crate::export::report::{self, Json};
+use crate::export::report::IoReport;
 use crate::narration::{self, names};
 use crate::scenario::{NoFiles, Refusal, Scenario};
 use crate::text::{Language, Message, Name, Problem};
@@ -50,7 +50,7 @@ fn error_in(refusal: Refusal, language: Language) -> JsValue {
     error.into()
 }
 
-fn plain(json: &Json) -> JsValue {
+fn plain(json: &impl Serialize) -> JsValue {
     json.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
@@ -88,7 +88,7 @@ fn promise() -> (Promise, impl Fn(Answer)) {
 
 fn run(value: JsValue) -> Answer {
     let scenario = scenario(&value)?;
-    let tables = Tables::new(&scenario)?;
+    let tables = crate::engine::prepare(&scenario)?;
     let job = (!worker::is_quick(&scenario)).then(|| Job::new(&scenario, Task::Run { max_steps: 0 }));
     let Some(job) = job else {
         return Ok(reported(&scenario, &tables, &engine::execute(&scenario, &tables, 0, &|_| ())?));
@@ -106,15 +106,12 @@ fn run(value: JsValue) -> Answer {
 }
 
 fn reported(scenario: &Scenario, tables: &Tables, outcome: &Outcome) -> JsValue {
-    plain(&report::report(scenario, tables, outcome, language()))
+    plain(&crate::export::report::Report::new(scenario.algorithm(), tables, outcome, language()))
 }
 
 fn examples(_: JsValue) -> Answer {
     let example = |lesson: &crate::study::lessons::Lesson| {
-        let example = plain(&Json::Object(vec![
-            ("id", Json::Text(lesson.id.into())),
-            ("title", Json::Text(lesson.title().plain(language()))),
-        ]));
+        let example = plain(&serde_json::json!({"id": lesson.id, "title": lesson.title().plain(language())}));
         set(&example, "scenario", &JSON::parse(&lesson.scenario().to_json()).unwrap_or_default());
         example
     };
@@ -126,7 +123,7 @@ fn load(value: JsValue) -> Answer {
     let scenario = scenario(&value)?;
     let is_quick = worker::is_quick(&scenario);
     if is_quick {
-        engine::execute(&scenario, &Tables::new(&scenario)?, 0, &|_| ())?;
+        engine::execute(&scenario, &crate::engine::prepare(&scenario)?, 0, &|_| ())?;
     }
     let lesson = crate::study::lessons::all().find(|lesson| lesson.scenario() == scenario);
     let (promise, settle) = promise();
@@ -156,12 +153,12 @@ fn current(_: JsValue) -> Answer {
         let phase = moment.as_ref().and_then(|moment| Some(names::phase(moment.state.phase?, &moment.run.tables)));
         let caption =
             moment.as_ref().map_or_else(|| model.session.excuse(), |moment| narration::caption(moment).sentence);
-        plain(&Json::Object(vec![
-            ("step", Json::Count(moment.as_ref().map_or(0, |moment| moment.step.into()))),
-            ("steps", Json::Count(moment.as_ref().map_or(0, |moment| moment.run.last_step().into()))),
-            ("phase", Json::Text(phase.unwrap_or(Name::Start.phrase()).plain(model.language))),
-            ("caption", Json::Text(caption.plain(model.language))),
-            ("io", report::io(moment.map(|moment| moment.state.io).unwrap_or_default())),
-        ]))
+        plain(&serde_json::json!({
+            "step": moment.as_ref().map_or(0, |moment| moment.step),
+            "steps": moment.as_ref().map_or(0, |moment| moment.run.last_step()),
+            "phase": phase.unwrap_or(Name::Start.phrase()).plain(model.language),
+            "caption": caption.plain(model.language),
+            "io": IoReport::from(moment.map(|moment| moment.state.io).unwrap_or_default()),
+        }))
     }))
 }

@@ -5,14 +5,13 @@ use super::dispatch;
 use super::model::Model;
 use super::worker::{self, Job, Reply, Task, Worker};
 use crate::engine::joins::Sizes;
-use crate::engine::tables::Tables;
 use crate::study::compare::Comparison;
 
 impl Model {
     pub fn compare(&mut self) {
         let scenario = &self.session.scenario;
         let known = self.session.run().map(|run| Sizes::of(&run.tables));
-        let sizes = known.or_else(|| Tables::new(scenario).ok().as_ref().map(Sizes::of));
+        let sizes = known.or_else(|| crate::engine::prepare(scenario).ok().as_ref().map(Sizes::of));
         self.counting = None;
         self.comparison = sizes.map(|sizes| Comparison::plan(scenario.clone(), sizes, self.compares_cluster));
         let Some(comparison) = &mut self.comparison else { return };

@@ -4,7 +4,7 @@ use super::action::Change;
 use super::model::Model;
 use super::session::Position;
 use crate::data::{Distribution, Generator, Side};
-use crate::scenario::{Algorithm, Edit, Scenario, Setting};
+use crate::scenario::{Algorithm, Edit, Scenario};
 use crate::study::homework::Assignment;
 use crate::study::lessons::Lesson;
 use crate::text::Phrase;
@@ -47,7 +47,7 @@ impl Model {
     /// Runs a changed scenario from the same place. Changed data makes the tables the user's own.
     pub fn replace(&mut self, scenario: Scenario, changes_data: bool) {
         let (before, lesson) = (self.session.run().map(|run| run.outcome.io.total()), self.lesson());
-        let same_algorithm = scenario.algorithm == self.session.scenario.algorithm;
+        let same_algorithm = scenario.algorithm() == self.session.scenario.algorithm();
         let position = if same_algorithm && !changes_data { self.session.place() } else { Position::Step(0) };
         if changes_data && lesson.is_some() {
             self.write_address();
@@ -120,12 +120,11 @@ fn changed(mut scenario: Scenario, change: Change) -> Result<Scenario, Phrase> {
         }
         Change::Frames(frames) => scenario = scenario.with_frames(frames),
         Change::RowsPerPage(rows) => Side::BOTH.into_iter().for_each(|side| scenario.tables[side].rows_per_page = rows),
-        Change::Setting(setting, value) => {
-            // A setting that is back at its default is as if never given, unless the join would then choose for itself.
-            let chooses = setting == Setting::Partitions && scenario.algorithm == Algorithm::HybridHash;
-            scenario.options.set(setting, None);
-            if chooses || scenario.value(setting) != value {
-                scenario.options.set(setting, Some(value));
+        Change::Setting(name, value) => {
+            // A setting that is back at its default is as if never given.
+            scenario.reset(name);
+            if !scenario.settings().iter().any(|setting| setting.name == name && setting.value() == value) {
+                scenario.state(name, value);
             }
         }
         Change::Swap => std::mem::swap(&mut scenario.tables.left, &mut scenario.tables.right),

@@ -222,7 +222,7 @@ impl Model {
         (self.view, self.quiz, self.playing, self.too_large, self.peek) = (view, None, None, None, None);
         (self.comparison, self.counting) = (None, None);
         self.session.total_before = None;
-        self.compares_cluster = self.session.scenario.algorithm.on_cluster();
+        self.compares_cluster = self.session.scenario.algorithm().on_cluster();
     }
 
     fn step(&mut self, forward: bool, step_size: StepSize) {

@@ -3,7 +3,6 @@
 use super::action::Action;
 use super::worker::{self, Job, Reply, Task, Worker};
 use crate::engine::record::{Io, Phase};
-use crate::engine::tables::Tables;
 use crate::replay::Run;
 use crate::scenario::{Refusal, Scenario, limits};
 use crate::study::lessons::Lesson;
@@ -113,11 +112,9 @@ impl Session {
         let Status::Running { counted, .. } = &mut self.status else { return };
         match reply {
             Reply::Progress(io) => *counted = io,
-            reply => self.end(
-                reply
-                    .outcome()
-                    .and_then(|outcome| Ok(Run::of(self.scenario.clone(), Tables::new(&self.scenario)?, outcome))),
-            ),
+            reply => self.end(reply.outcome().and_then(|outcome| {
+                Ok(Run::of(self.scenario.clone(), crate::engine::prepare(&self.scenario)?, outcome))
+            })),
         }
     }
 

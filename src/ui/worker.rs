@@ -2,7 +2,6 @@
 //! never be of different releases.
 
 use crate::engine::record::Io;
-use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
 use crate::scenario::{NoFiles, Refusal, Scenario};
 use crate::study::compare::{Counted, Variant};
@@ -153,8 +152,8 @@ pub fn work(job: &[u8]) {
     match task {
         Task::Run { max_steps } => {
             let started = now();
-            let outcome =
-                Tables::new(&scenario).and_then(|tables| engine::execute(&scenario, &tables, max_steps, &on_progress));
+            let outcome = crate::engine::prepare(&scenario)
+                .and_then(|tables| engine::execute(&scenario, &tables, max_steps, &on_progress));
             send(Reply::Ran { outcome: outcome.map(Box::new), microseconds: ((now() - started) * 1e3) as u64 });
         }
         Task::Count(variants) => {

@@ -3,36 +3,44 @@
 //! A bucket map join is a map-side join that loads only the buckets that can match. A sort-merge-bucket join merges
 //! bucket i with bucket i, as they are stored in key order.
 
-use super::layout::{self, File};
-use super::{TaskKind, map_side};
+use super::layout::{self, File, System};
+use super::{Placement, TaskKind, Tasks, map_side};
 use crate::data::{Both, Side};
-use crate::engine::operators::{Machine, merge};
+use crate::engine::operators::Machine;
+use crate::engine::operators::merge::{self, Duplicates};
 use crate::engine::record::{Phase, PileId};
-use crate::scenario::{Refusal, limits};
+use crate::scenario::{BucketOptions, Refusal, limits};
 use crate::text::Problem;
+use serde::{Deserialize, Serialize};
 
-pub fn map_join(machine: &mut Machine) -> Result<(), Refusal> {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BucketDetails {
+    pub tasks: Tasks,
+    pub placement: Placement,
+}
+
+pub fn map_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketDetails, Refusal> {
     let counts = bucket_counts(machine)?;
     let fewer = counts.left.min(counts.right);
     if !counts.left.max(counts.right).is_multiple_of(fewer) {
         return Err(Refusal::new("right.buckets", Problem::BucketsNotMultiples, &[&counts.left, &counts.right]));
     }
-    let files = store(machine)?;
-    map_side::join(machine, files, fewer)
+    let (files, placement) = store(machine, System::Hive(options))?;
+    Ok(BucketDetails { tasks: map_side::join(machine, files, fewer)?, placement })
 }
 
-pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
+pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketDetails, Refusal> {
     let counts = bucket_counts(machine)?;
     if counts.left != counts.right {
         return Err(Refusal::new("right.buckets", Problem::BucketsNotEqual, &[&counts.left, &counts.right]));
     }
-    let files = store(machine)?;
+    let (files, placement) = store(machine, System::Hive(options))?;
     machine.pool.reserve_output_frame();
     machine.begin(Phase::MapJoin);
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
     let buckets = layout::grouped(&files.right, counts.right);
     // Each left directory's mapper reads the same right bucket again.
-    let right_rows: u64 = layout::sum_for_each(&files.left, &buckets, &|pile| machine.pool.len(pile)).iter().sum();
+    let right_rows: u64 = layout::sum_for_each(&files.left, &buckets, |pile| machine.pool.len(pile)).iter().sum();
     if right_rows > limits::COPIED_ROWS {
         let [left, right] = Side::BOTH.map(|side| machine.tables.name(side));
         return Err(Refusal::new(
@@ -41,6 +49,7 @@ pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
             &[&left, &right, &right_rows, &limits::COPIED_ROWS],
         ));
     }
+    let mut tasks = Tasks::default();
     for split in &files.left {
         let filled = |piles: &[PileId]| -> Vec<PileId> {
             piles.iter().copied().filter(|&pile| machine.pool.len(pile) > 0).collect()
@@ -50,10 +59,12 @@ pub fn merge_join(machine: &mut Machine) -> Result<(), Refusal> {
         if frames_needed > machine.scenario.frames as usize {
             return Err(Refusal::new("frames", Problem::TooManyBucketFiles, &[&runs.right.len(), &frames_needed]));
         }
-        let task = machine.add_task(TaskKind::MapJoin, runs.clone());
-        machine.as_task(task, &mut |machine| merge::join(machine, &runs));
+        let task = tasks.add(machine, TaskKind::MapJoin, runs.clone());
+        tasks.run(machine, task, |machine, _| {
+            merge::join(machine, &runs, Duplicates::Buffer);
+        });
     }
-    Ok(())
+    Ok(BucketDetails { tasks, placement })
 }
 
 fn bucket_counts(machine: &Machine) -> Result<Both<u32>, Refusal> {
@@ -65,8 +76,8 @@ fn bucket_counts(machine: &Machine) -> Result<Both<u32>, Refusal> {
     })
 }
 
-fn store(machine: &mut Machine) -> Result<Both<Vec<File>>, Refusal> {
-    let placement = Both::new(|side| layout::buckets(machine, side).into_iter().flatten().map(Some).collect());
-    machine.details.cluster.placement = Some(placement);
-    Both::try_new(|side| layout::store(machine, side, limits::ROWS))
+fn store(machine: &mut Machine, hive: System) -> Result<(Both<Vec<File>>, Placement), Refusal> {
+    let placement =
+        Both::new(|side| layout::buckets(machine.tables, side, hive).into_iter().flatten().map(Some).collect());
+    Ok((Both::try_new(|side| layout::store(machine, side, hive, limits::ROWS))?, placement))
 }

@@ -1,14 +1,26 @@
 //! How a table lies on the cluster: a directory for each partition value, a file for each bucket, a mapper for each split.
 
-use crate::data::Side;
 use crate::data::hash::engines;
+use crate::data::{Both, Side};
+use crate::engine::Tables;
 use crate::engine::operators::Machine;
 use crate::engine::record::{Discard, Event, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::{NULL_KEY, Table};
-use crate::scenario::{Algorithm, Family, Refusal, Scenario, Setting, limits};
+use crate::scenario::{Algorithm, BucketOptions, Refusal, Scenario, limits};
 use crate::text::Problem;
 use std::collections::HashMap;
+
+/// Each input row's bucket or partition; nothing where the row is dropped first.
+pub type Placement = Both<Vec<Option<u32>>>;
+
+/// Whose hash function fills the buckets. A Hadoop job knows nothing of buckets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum System {
+    Hadoop,
+    Hive(BucketOptions),
+    Spark,
+}
 
 #[derive(Clone, Copy)]
 pub struct File {
@@ -25,7 +37,7 @@ impl File {
 
 /// Whether a table's filter costs the scan of the rows that it drops. Elsewhere the table is stored without them.
 pub fn filters_while_scanning(scenario: &Scenario, side: Side) -> bool {
-    match scenario.algorithm {
+    match scenario.algorithm() {
         Algorithm::SortMergeBucket => prunes(&scenario.tables[side]),
         Algorithm::PrejoinedScan => false,
         other => other.on_cluster(),
@@ -36,33 +48,31 @@ fn prunes(table: &crate::scenario::TableSpec) -> bool {
     table.filter.as_ref().is_some_and(|filter| Some(filter.column) == table.partition_by)
 }
 
-/// Each row's bucket. A Hadoop job knows nothing of buckets.
-pub fn buckets(machine: &Machine, side: Side) -> Option<Vec<u32>> {
-    let (scenario, table) = (machine.scenario, &machine.tables[side]);
-    let count = table.spec.buckets.filter(|_| scenario.algorithm.family() != Family::Hadoop)?;
-    let bucket = |&key| {
-        let key = (key != NULL_KEY).then(|| machine.tables.key_value(key));
-        match scenario.algorithm {
-            Algorithm::Spark => engines::spark_partition(key, count),
-            _ => key.map_or(0, |key| {
-                engines::without_sign(engines::hive(key, scenario.count(Setting::BucketingVersion))) % count
-            }),
+/// Each row's bucket, if the table has buckets.
+pub fn buckets(tables: &Tables, side: Side, system: System) -> Option<Vec<u32>> {
+    let count = tables[side].spec.buckets?;
+    let keys = tables[side].keys.iter().map(|&key| (key != NULL_KEY).then(|| tables.key_value(key)));
+    match system {
+        System::Hadoop => None,
+        System::Hive(BucketOptions { bucketing_version }) => {
+            let bucket = |key| engines::without_sign(engines::hive(key, bucketing_version)) % count;
+            Some(keys.map(|key| key.map_or(0, bucket)).collect())
         }
-    };
-    Some(table.keys.iter().map(bucket).collect())
+        System::Spark => Some(keys.map(|key| engines::spark_partition(key, count)).collect()),
+    }
 }
 
 /// Stores a table as files of at most `split_rows` rows. There is always at least one that is not pruned.
-pub fn store(machine: &mut Machine, side: Side, split_rows: u32) -> Result<Vec<File>, Refusal> {
+pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32) -> Result<Vec<File>, Refusal> {
     let (scenario, table) = (machine.scenario, &machine.tables[side]);
     let directories = directories(table, side)?;
-    let buckets = buckets(machine, side);
+    let buckets = buckets(machine.tables, side, system);
     let place =
         |row: u32| (directories.as_ref().map(|of| of[row as usize]), buckets.as_ref().map(|of| of[row as usize]));
     let rows =
         (0..table.spec.row_count()).filter(|&row| filters_while_scanning(scenario, side) || table.passes_filter(row));
     let mut records =
-        machine.records(side, rows, table.spec.sorted || scenario.algorithm == Algorithm::SortMergeBucket);
+        machine.records(side, rows, table.spec.sorted || scenario.algorithm() == Algorithm::SortMergeBucket);
     records.sort_by_cached_key(|(_, id)| place(id.index()));
 
     let groups = records.chunk_by(|(_, one), (_, next)| place(one.index()) == place(next.index()));
@@ -70,7 +80,7 @@ pub fn store(machine: &mut Machine, side: Side, split_rows: u32) -> Result<Vec<F
     if splits().count() > limits::TASKS as usize {
         let field = if groups.clone().count() > limits::TASKS as usize {
             format!("{}.partition_by", side.field())
-        } else if scenario.algorithm == Algorithm::Spark {
+        } else if system == System::Spark {
             "options.partitions".into()
         } else {
             "options.rows_per_split".into()
@@ -136,7 +146,7 @@ pub fn grouped(files: &[File], groups: u32) -> Vec<Vec<PileId>> {
 }
 
 /// For each split, the total `size` of the piles in its group.
-pub fn sum_for_each(splits: &[File], groups: &[Vec<PileId>], size: &dyn Fn(PileId) -> u32) -> Vec<u64> {
+pub fn sum_for_each(splits: &[File], groups: &[Vec<PileId>], size: impl Fn(PileId) -> u32) -> Vec<u64> {
     let sums: Vec<u64> = groups.iter().map(|piles| piles.iter().map(|&pile| u64::from(size(pile))).sum()).collect();
     splits.iter().map(|split| sums[split.group(groups.len() as u32)]).collect()
 }

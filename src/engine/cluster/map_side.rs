@@ -3,53 +3,57 @@
 //!
 //! What a mapper loads must fit in B − 2 frames, and is refused if it does not.
 
-use super::layout::{self, File};
-use super::{TaskKind, shuffle};
+use super::layout::{self, File, System};
+use super::{TaskKind, Tasks, shuffle};
 use crate::data::hash::Hasher;
 use crate::data::{Both, Side};
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Phase, PileId};
 use crate::engine::storage::Role;
-use crate::scenario::{Algorithm, Refusal, Setting, limits};
+use crate::scenario::{Algorithm, Growth, MapSideOptions, Refusal, limits};
 use crate::text::Problem;
 
-pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
-    let left = layout::store(machine, Side::Left, machine.scenario.count(Setting::RowsPerSplit))?;
-    let right = layout::store(machine, Side::Right, limits::ROWS)?;
+pub fn run(machine: &mut Machine, options: MapSideOptions) -> Result<Tasks, Refusal> {
+    let left = layout::store(machine, Side::Left, System::Hadoop, options.rows_per_split.unwrap_or(limits::ROWS))?;
+    let right = layout::store(machine, Side::Right, System::Hadoop, limits::ROWS)?;
     join(machine, Both { left, right }, 1)
 }
 
 /// A mapper for each left file, which loads the right files in the same of `groups` groups of buckets.
-pub fn join(machine: &mut Machine, files: Both<Vec<File>>, groups: u32) -> Result<(), Refusal> {
+pub fn join(machine: &mut Machine, files: Both<Vec<File>>, groups: u32) -> Result<Tasks, Refusal> {
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Cache);
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
     let cached = layout::grouped(&files.right, groups);
-    let pages = layout::sum_for_each(&files.left, &cached, &|pile| machine.pool.pages(pile));
+    let pages = layout::sum_for_each(&files.left, &cached, |pile| machine.pool.pages(pile));
     check_fits(machine, pages.into_iter().max().unwrap_or(0) as u32)?;
-    check_copies(layout::sum_for_each(&files.left, &cached, &|pile| machine.pool.len(pile)).iter().sum())?;
+    check_copies(layout::sum_for_each(&files.left, &cached, |pile| machine.pool.len(pile)).iter().sum())?;
 
     let measured = |piles: &Vec<PileId>| piles.iter().map(|&pile| (pile, bytes_of(machine, pile))).collect();
     let parcels: Vec<Vec<(PileId, u64)>> = cached.iter().map(measured).collect();
+    let mut tasks = Tasks::default();
     for split in &files.left {
         let group = split.group(groups);
-        let task = machine.add_task(TaskKind::MapJoin, Both { left: vec![split.pile], right: cached[group].clone() });
-        machine.task(task).inputs.right =
+        let task = tasks.add(machine, TaskKind::MapJoin, Both { left: vec![split.pile], right: cached[group].clone() });
+        tasks.get(task).inputs.right =
             parcels[group].iter().map(|&(pile, bytes)| send_copy(machine, pile, bytes, task)).collect();
     }
     machine.begin(Phase::MapJoin);
     for (split, task) in files.left.iter().zip(0..) {
-        machine.as_task(task, &mut |machine| mapper(machine, task, split.pile));
+        tasks.run(machine, task, |machine, own| mapper(machine, task, &own.inputs.right, split.pile));
     }
-    Ok(())
+    Ok(tasks)
 }
 
 fn check_fits(machine: &Machine, pages: u32) -> Result<(), Refusal> {
     if pages + 2 <= machine.scenario.frames {
         return Ok(());
     }
-    let problem =
-        if machine.scenario.algorithm == Algorithm::MapSide { Problem::CacheTooLarge } else { Problem::BucketTooLarge };
+    let problem = if machine.scenario.algorithm() == Algorithm::MapSide {
+        Problem::CacheTooLarge
+    } else {
+        Problem::BucketTooLarge
+    };
     Err(Refusal::new("frames", problem, &[&machine.tables.name(Side::Right), &pages, &(pages + 2)]))
 }
 
@@ -72,13 +76,15 @@ pub fn send_copy(machine: &mut Machine, pile: PileId, bytes: u64, task: u32) -> 
     copy
 }
 
-fn mapper(machine: &mut Machine, task: u32, split: PileId) {
-    let copies = machine.task(task).inputs.right.clone();
-    let mut table =
-        HashTable::new(machine, Hasher::Murmur { seed: 0 }, copies.iter().map(|&copy| machine.pool.len(copy)).sum());
+fn mapper(machine: &mut Machine, task: u32, copies: &[PileId], split: PileId) {
+    let mut table = HashTable::new(
+        Hasher::Murmur { seed: 0 },
+        Growth::Static,
+        copies.iter().map(|&copy| machine.pool.len(copy)).sum(),
+    );
     let pile = table.show(machine, task, Side::Right, None);
     let mut pages = Vec::new();
-    for copy in copies {
+    for &copy in copies {
         machine.pool.forget_reads(copy);
         for number in 0..machine.pool.pages(copy) {
             let page = machine.pool.read(copy.page(number));
@@ -97,13 +103,13 @@ fn mapper(machine: &mut Machine, task: u32, split: PileId) {
 pub fn load(machine: &mut Machine, table: &mut HashTable, pile: PileId, row: &crate::engine::storage::Row) {
     if layout::accepts(machine, row) {
         machine.pool.recorder.raise(Counter::PeakHeld, u64::from(table.len()) + 1);
-        table.build(machine, row, &mut |machine| machine.pool.hold(pile, row));
+        table.build(machine, row, |machine| machine.pool.hold(pile, row));
     }
 }
 
 /// Probes with each row of a file.
 pub fn stream(machine: &mut Machine, table: &HashTable, file: PileId) {
-    machine.scan(file, &mut |machine, row| {
+    machine.scan(file, |machine, row| {
         machine.add(Counter::MapInput, 1);
         if layout::accepts(machine, &row) {
             table.probe_and_join(machine, &row);

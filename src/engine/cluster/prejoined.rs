@@ -1,13 +1,13 @@
 //! Scanning a table that was stored already joined, which is what a denormalised Hive schema does in place of a join.
 
-use super::TaskKind;
+use super::{TaskKind, Tasks};
 use crate::data::{Both, Side};
 use crate::engine::operators::Machine;
 use crate::engine::record::{Counter, Event, Phase};
 use crate::engine::storage::Role;
 use crate::engine::tables::{NULL_KEY, RowId};
 
-pub fn run(machine: &mut Machine) {
+pub fn run(machine: &mut Machine) -> Tasks {
     let pairs = joined_beforehand(machine);
     let keys = &machine.tables[Side::Left].keys;
     let records: Vec<_> =
@@ -20,15 +20,17 @@ pub fn run(machine: &mut Machine) {
 
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Scan);
-    let task = machine.add_task(TaskKind::MapJoin, Both { left: vec![file], right: Vec::new() });
-    machine.as_task(task, &mut |machine| {
-        machine.scan(file, &mut |machine, row| {
+    let mut tasks = Tasks::default();
+    let task = tasks.add(machine, TaskKind::MapJoin, Both { left: vec![file], right: Vec::new() });
+    tasks.run(machine, task, |machine, _| {
+        machine.scan(file, |machine, row| {
             machine.results.push(pairs[row.id.index() as usize]);
             machine.add(Counter::MapInput, 1);
             machine.add(Counter::Results, 1);
             machine.record(Event::Emit { left: row.location, right: row.location });
         });
     });
+    tasks
 }
 
 /// The join that was paid for when the table was written.

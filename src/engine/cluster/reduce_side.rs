@@ -4,18 +4,26 @@
 //! promises no order within that call, so the plain reducer buffers. Secondary sort puts the tag in the key and adds
 //! three pieces that make B arrive first, so that the reducer can stream.
 
+use super::layout::{self, System};
 use super::shuffle::{self, Shuffle, SortKey};
-use super::{TaskKind, layout};
+use super::{TaskKind, Tasks};
 use crate::data::hash::engines;
 use crate::data::{Both, KeyValue, Side};
 use crate::engine::operators::Machine;
 use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::Tables;
-use crate::scenario::{Algorithm, BPosition, ReducerKind, Refusal, Scenario, Setting};
+use crate::scenario::{BPosition, ReduceSideOptions, ReducerKind, Refusal, SecondarySortOptions, limits};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReduceDetails {
+    pub job: Job,
+    pub tasks: Tasks,
+}
 
 /// How the job is configured, with Hadoop's fallback for each piece that is off.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub reducers: u32,
     /// Whether the key is (key, tag).
@@ -24,25 +32,50 @@ pub struct Job {
     pub b_sorts_first: bool,
     pub groups_by_tag: bool,
     pub buffers: bool,
+    rows_per_split: u32,
+    /// Where the key has no tag: how many of a key's A values come before its B values.
+    a_before_b: u32,
 }
 
 fn side_of(row: &Row) -> Side {
     row.id.side().expect("a table's row")
 }
 
-impl Job {
-    pub fn of(scenario: &Scenario) -> Job {
-        let composite = scenario.algorithm == Algorithm::SecondarySort;
+impl From<ReduceSideOptions> for Job {
+    fn from(options: ReduceSideOptions) -> Job {
         Job {
-            reducers: scenario.count(Setting::Reducers),
-            composite,
-            partitions_by_tag: composite && !scenario.flag(Setting::Partitioner),
-            b_sorts_first: composite && scenario.flag(Setting::SortComparator),
-            groups_by_tag: composite && !scenario.flag(Setting::GroupingComparator),
-            buffers: !composite || scenario.choice::<ReducerKind>(Setting::Reducer) == ReducerKind::Buffering,
+            reducers: options.reducers,
+            composite: false,
+            partitions_by_tag: false,
+            b_sorts_first: false,
+            groups_by_tag: false,
+            buffers: true,
+            rows_per_split: options.rows_per_split.unwrap_or(limits::ROWS),
+            a_before_b: match options.b_position {
+                BPosition::First => 0,
+                BPosition::Between => options.a_before_b,
+                BPosition::Last => limits::ROWS,
+            },
         }
     }
+}
 
+impl From<SecondarySortOptions> for Job {
+    fn from(options: SecondarySortOptions) -> Job {
+        Job {
+            reducers: options.reducers,
+            composite: true,
+            partitions_by_tag: !options.partitioner,
+            b_sorts_first: options.sort_comparator,
+            groups_by_tag: !options.grouping_comparator,
+            buffers: options.reducer == ReducerKind::Buffering,
+            rows_per_split: options.rows_per_split.unwrap_or(limits::ROWS),
+            a_before_b: 0,
+        }
+    }
+}
+
+impl Job {
     /// The partitioner's hash, with its sign cleared.
     pub fn hash(&self, tables: &Tables, row: &Row) -> u32 {
         let KeyValue::Text(key) = tables.key_value(row.key) else { unreachable!("Hadoop's keys are text") };
@@ -68,26 +101,26 @@ impl Job {
     }
 }
 
-pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
-    let (job, tables) = (Job::of(machine.scenario), machine.tables);
-    let files = Both::try_new(|side| layout::store(machine, side, machine.scenario.count(Setting::RowsPerSplit)))?;
+pub fn run(machine: &mut Machine, job: Job) -> Result<ReduceDetails, Refusal> {
+    let (tables, mut tasks) = (machine.tables, Tasks::default());
+    let files = Both::try_new(|side| layout::store(machine, side, System::Hadoop, job.rows_per_split))?;
     let (reducer_of, order) = (|row: &Row| job.reducer(tables, row), |row: &Row| job.sort_key(row));
     let mut shuffle = Shuffle::new(job.reducers, &reducer_of, &order);
 
     machine.begin(Phase::Map);
     for side in Side::BOTH {
         for file in layout::prune(machine, files[side].clone()) {
-            shuffle.map(machine, side, file.pile);
+            shuffle.map(machine, &mut tasks, side, file.pile);
         }
     }
 
     machine.begin(Phase::Shuffle);
     let fetch = |segments: Vec<PileId>| {
-        let reducer = machine.add_task(TaskKind::Reducer, Both::default());
+        let reducer = tasks.add(machine, TaskKind::Reducer, Both::default());
         let fetched = machine.pool.create(Role::Fetched { reducer }, None, None);
         machine.record(Event::Task { task: reducer });
         segments.into_iter().for_each(|segment| shuffle::fetch(machine, segment, fetched));
-        machine.task(reducer).load = machine.pool.len(fetched);
+        tasks.get(reducer).load = machine.pool.len(fetched);
         (reducer, fetched)
     };
     let mut reducers: Vec<(u32, PileId)> = shuffle.segments.into_iter().map(fetch).collect();
@@ -97,7 +130,7 @@ pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
         let mut rows = shuffle::rows_of(machine, *pile);
         rows.sort_by_key(|row| job.sort_key(row));
         if !job.composite {
-            rows.chunk_by_mut(|one, next| one.key == next.key).for_each(|group| place_b(machine.scenario, group));
+            rows.chunk_by_mut(|one, next| one.key == next.key).for_each(|group| place_b(&job, group));
         }
         *pile = shuffle::reorder(machine, *pile, &rows, *reducer, None);
     }
@@ -105,24 +138,20 @@ pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
     machine.begin(Phase::Reduce);
     for (reducer, merged) in reducers {
         let held = machine.pool.create(Role::Held { reducer }, None, None);
-        machine.as_task(reducer, &mut |machine| {
+        tasks.run(machine, reducer, |machine, task| {
             for values in shuffle::rows_of(machine, merged).chunk_by(|one, next| job.same_call(one, next)) {
-                machine.task(reducer).calls.push((values[0].key, values.iter().map(side_of).collect()));
+                task.calls.push((values[0].key, values.iter().map(side_of).collect()));
                 reduce(machine, &job, values, held);
             }
         });
     }
-    Ok(())
+    Ok(ReduceDetails { job, tasks })
 }
 
 /// Hadoop promises no order among a key's values, so the scenario chooses. They come with every A before every B.
-fn place_b(scenario: &Scenario, group: &mut [Row]) {
+fn place_b(job: &Job, group: &mut [Row]) {
     let a_values = group.partition_point(|row| side_of(row) == Side::Left);
-    let a_before_b = match scenario.choice(Setting::BPosition) {
-        BPosition::Last => a_values,
-        BPosition::First => 0,
-        BPosition::Between => a_values.min(scenario.count(Setting::ABeforeB) as usize),
-    };
+    let a_before_b = a_values.min(job.a_before_b as usize);
     group[a_before_b..].rotate_left(a_values - a_before_b);
 }
 

@@ -1,7 +1,7 @@
 //! The shuffle, shared by MapReduce and Spark's Exchange: a mapper sorts its output into a segment for each reducer,
 //! and a reducer fetches its segment from every mapper.
 
-use super::{TaskKind, layout};
+use super::{TaskKind, Tasks, layout};
 use crate::data::{Both, KeyValue, Side};
 use crate::engine::operators::Machine;
 use crate::engine::record::{Counter, Event, PileId};
@@ -26,12 +26,12 @@ impl<'a> Shuffle<'a> {
     }
 
     /// Runs a mapper on one file.
-    pub fn map(&mut self, machine: &mut Machine, side: Side, file: PileId) {
-        let mapper = machine.add_task(TaskKind::Mapper, Both::around(side, vec![file], Vec::new()));
+    pub fn map(&mut self, machine: &mut Machine, tasks: &mut Tasks, side: Side, file: PileId) {
+        let mapper = tasks.add(machine, TaskKind::Mapper, Both::around(side, vec![file], Vec::new()));
         machine.record(Event::Task { task: mapper });
         let emitted = machine.pool.create(Role::Emitted { mapper }, Some(side), None);
         let mut output = Vec::new();
-        machine.scan(file, &mut |machine, row| {
+        machine.scan(file, |machine, row| {
             machine.add(Counter::MapInput, 1);
             if layout::accepts(machine, &row) {
                 let (record, reducer) = (machine.pool.hold(emitted, &row), (self.reducer_of)(&row));
@@ -64,7 +64,7 @@ impl<'a> Shuffle<'a> {
 /// Reads a segment and carries it over the network into a reducer's memory.
 pub fn fetch(machine: &mut Machine, segment: PileId, into: PileId) {
     let (to, mut bytes) = (into.location(machine.pool.len(into)), 0);
-    machine.scan(segment, &mut |machine, row| {
+    machine.scan(segment, |machine, row| {
         bytes += record_bytes(machine, &row);
         machine.pool.hold(into, &row);
     });
@@ -82,7 +82,7 @@ pub fn send(machine: &mut Machine, from: PileId, to: crate::engine::record::Loca
 fn record_bytes(machine: &Machine, row: &Row) -> u64 {
     let row_bytes = machine.tables[row.id.side().expect("a table's row")].row_bytes(row.id.index());
     match machine.tables.key_value(row.key) {
-        KeyValue::Text(key) if machine.scenario.algorithm.family() == Family::Hadoop => {
+        KeyValue::Text(key) if machine.scenario.algorithm().family() == Family::Hadoop => {
             row_bytes + key.len() as u64 + "\tA\t".len() as u64
         }
         _ => row_bytes,
@@ -92,7 +92,7 @@ fn record_bytes(machine: &Machine, row: &Row) -> u64 {
 /// The rows of a pile in a task's memory.
 pub fn rows_of(machine: &mut Machine, pile: PileId) -> Vec<Row> {
     let mut rows = Vec::new();
-    machine.scan(pile, &mut |_, row| rows.push(row));
+    machine.scan(pile, |_, row| rows.push(row));
     rows
 }
 

@@ -1,34 +1,46 @@
 //! Runs Spark's plan: an Exchange is the MapReduce shuffle, and each partition then merges or builds and probes.
 //! A broadcast builds one hash table on the driver and copies it to every task. All of those live outside the frames.
 
-use super::layout::{self, File};
+use super::layout::{self, File, System};
 use super::shuffle::{self, Shuffle, SortKey};
-use super::{SparkPlan, TaskKind, map_side};
+use super::{Placement, SparkPlan, TaskKind, Tasks, map_side};
 use crate::data::hash::{Hasher, engines};
 use crate::data::{Both, Side};
-use crate::engine::operators::{HashTable, Machine, merge};
+use crate::engine::operators::merge::{self, Duplicates};
+use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::NULL_KEY;
-use crate::scenario::{Refusal, Setting, Strategy, limits};
+use crate::scenario::{Growth, Refusal, SparkOptions, Strategy, limits};
+use serde::{Deserialize, Serialize};
 
 /// In place of a task, for the driver's hash table.
 pub const DRIVER: u32 = u32::MAX;
 
-pub fn run(machine: &mut Machine) -> Result<(), Refusal> {
-    let plan = SparkPlan::of(machine.scenario, machine.tables);
-    machine.details.cluster.spark = Some(plan);
-    if plan.strategy == Strategy::Broadcast { broadcast(machine, &plan) } else { partitioned(machine, &plan) }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SparkDetails {
+    pub plan: SparkPlan,
+    pub tasks: Tasks,
+    /// Nothing for a broadcast, which has no partitions.
+    pub placement: Option<Placement>,
 }
 
-fn partitioned(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
-    let tables = machine.tables;
+pub fn run(machine: &mut Machine, options: SparkOptions) -> Result<SparkDetails, Refusal> {
+    let plan = SparkPlan::of(options, machine.tables);
+    if plan.strategy == Strategy::Broadcast {
+        return Ok(SparkDetails { plan, tasks: broadcast(machine, &plan, options.partitions)?, placement: None });
+    }
+    partitioned(machine, plan)
+}
+
+fn partitioned(machine: &mut Machine, plan: SparkPlan) -> Result<SparkDetails, Refusal> {
+    let (tables, mut tasks) = (machine.tables, Tasks::default());
     let partition_of = |key| engines::spark_partition(Some(tables.key_value(key)), plan.partitions);
-    machine.details.cluster.placement = Some(Both::new(|side| {
+    let placement = Both::new(|side| {
         let place = |(&key, row)| (key != NULL_KEY && tables[side].passes_filter(row)).then(|| partition_of(key));
         tables[side].keys.iter().zip(0..).map(place).collect()
-    }));
-    let files = Both::try_new(|side| layout::store(machine, side, limits::ROWS))?;
+    });
+    let files = Both::try_new(|side| layout::store(machine, side, System::Spark, limits::ROWS))?;
 
     // For each partition, its segments, or else its bucket's files.
     let mut sources: Both<Vec<Vec<PileId>>> = Both::new(|_| vec![Vec::new(); plan.partitions as usize]);
@@ -37,7 +49,7 @@ fn partitioned(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
         let reducer_of = |row: &Row| partition_of(row.key);
         let mut shuffle = Shuffle::new(plan.partitions, &reducer_of, &|_| SortKey::default());
         for file in layout::prune(machine, files[side].clone()) {
-            shuffle.map(machine, side, file.pile);
+            shuffle.map(machine, &mut tasks, side, file.pile);
         }
         sources[side] = shuffle.segments;
     }
@@ -49,18 +61,18 @@ fn partitioned(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
         }
     }
     for partition in 0..plan.partitions as usize {
-        let task = machine.add_task(TaskKind::Reducer, Both::default());
-        machine.as_task(task, &mut |machine| {
+        let task = tasks.add(machine, TaskKind::Reducer, Both::default());
+        tasks.run(machine, task, |machine, own| {
             let rows = Both::new(|side| gather(machine, task, side, &sources[side][partition], plan.shuffled[side]));
-            machine.task(task).load = machine.pool.len(rows.left) + machine.pool.len(rows.right);
+            own.load = machine.pool.len(rows.left) + machine.pool.len(rows.right);
             if plan.strategy == Strategy::SortMerge {
-                sort_and_merge(machine, task, rows)
+                own.inputs = sort_and_merge(machine, task, rows);
             } else {
-                build_and_probe(machine, task, rows)
+                build_and_probe(machine, task, rows);
             }
         });
     }
-    Ok(())
+    Ok(SparkDetails { plan, tasks, placement: Some(placement) })
 }
 
 /// Brings one side's rows of a partition into the task's memory.
@@ -71,7 +83,7 @@ fn gather(machine: &mut Machine, task: u32, side: Side, sources: &[PileId], shuf
             shuffle::fetch(machine, source, into);
             continue;
         }
-        machine.scan(source, &mut |machine, row| {
+        machine.scan(source, |machine, row| {
             if layout::accepts(machine, &row) {
                 let to = machine.pool.hold(into, &row).location;
                 machine.record(Event::Move { from: row.location, to });
@@ -81,40 +93,41 @@ fn gather(machine: &mut Machine, task: u32, side: Side, sources: &[PileId], shuf
     into
 }
 
-fn sort_and_merge(machine: &mut Machine, task: u32, fetched: Both<PileId>) {
+/// Returns the sorted piles that were merged.
+fn sort_and_merge(machine: &mut Machine, task: u32, fetched: Both<PileId>) -> Both<Vec<PileId>> {
     let sorted = Both::new(|side| {
         let mut rows = shuffle::rows_of(machine, fetched[side]);
         rows.sort_by_key(|row| row.key);
         let pile = shuffle::reorder(machine, fetched[side], &rows, task, Some(side));
         if rows.is_empty() { Vec::new() } else { vec![pile] }
     });
-    merge::join(machine, &sorted);
-    machine.task(task).inputs = sorted;
+    merge::join(machine, &sorted, Duplicates::Buffer);
+    sorted
 }
 
 fn build_and_probe(machine: &mut Machine, task: u32, fetched: Both<PileId>) {
     let table = build(machine, task, Side::Right, &[fetched.right]).0;
-    machine.scan(fetched.left, &mut |machine, row| table.probe_and_join(machine, &row));
+    machine.scan(fetched.left, |machine, row| table.probe_and_join(machine, &row));
 }
 
 fn build(machine: &mut Machine, task: u32, side: Side, inputs: &[PileId]) -> (HashTable, PileId) {
     let rows = inputs.iter().map(|&input| machine.pool.len(input)).sum();
-    let mut table = HashTable::new(machine, Hasher::Murmur { seed: 0 }, rows);
+    let mut table = HashTable::new(Hasher::Murmur { seed: 0 }, Growth::Static, rows);
     let pile = table.show(machine, task, side, None);
     for &input in inputs {
-        machine.scan(input, &mut |machine, row| map_side::load(machine, &mut table, pile, &row));
+        machine.scan(input, |machine, row| map_side::load(machine, &mut table, pile, &row));
     }
     (table, pile)
 }
 
-fn broadcast(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
+fn broadcast(machine: &mut Machine, plan: &SparkPlan, partitions: u32) -> Result<Tasks, Refusal> {
     let (streamed, spec) = (plan.build.other(), &machine.scenario.tables[plan.build.other()]);
     // With no Exchange the tasks are the scan's: the bucket files, or else `partitions` splits of whole pages.
-    let split_pages =
-        spec.row_count().div_ceil(spec.rows_per_page).div_ceil(machine.scenario.count(Setting::Partitions));
+    let split_pages = spec.row_count().div_ceil(spec.rows_per_page).div_ceil(partitions);
     let split_rows = if spec.buckets.is_some() { limits::ROWS } else { split_pages.max(1) * spec.rows_per_page };
-    let files =
-        Both::try_new(|side| layout::store(machine, side, if side == streamed { split_rows } else { limits::ROWS }))?;
+    let files = Both::try_new(|side| {
+        layout::store(machine, side, System::Spark, if side == streamed { split_rows } else { limits::ROWS })
+    })?;
 
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Broadcast);
@@ -123,13 +136,14 @@ fn broadcast(machine: &mut Machine, plan: &SparkPlan) -> Result<(), Refusal> {
     map_side::check_copies(files[streamed].len() as u64 * u64::from(machine.tables[plan.build].selected_count()))?;
     let (table, pile) = build(machine, DRIVER, plan.build, &files[plan.build]);
     let bytes = map_side::bytes_of(machine, pile);
+    let mut tasks = Tasks::default();
     for &split in &files[streamed] {
-        let task = machine.add_task(TaskKind::MapJoin, Both::around(streamed, vec![split], vec![pile]));
+        let task = tasks.add(machine, TaskKind::MapJoin, Both::around(streamed, vec![split], vec![pile]));
         map_side::send_copy(machine, pile, bytes, task);
     }
     machine.begin(Phase::JoinTasks);
     for (&split, task) in files[streamed].iter().zip(0..) {
-        machine.as_task(task, &mut |machine| map_side::stream(machine, &table, split));
+        tasks.run(machine, task, |machine, _| map_side::stream(machine, &table, split));
     }
-    Ok(())
+    Ok(tasks)
 }

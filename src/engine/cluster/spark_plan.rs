@@ -2,7 +2,7 @@
 
 use crate::data::{Both, Side};
 use crate::engine::tables::Tables;
-use crate::scenario::{Scenario, Setting, Strategy};
+use crate::scenario::{SparkOptions, Strategy};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,18 +44,18 @@ pub struct SparkPlan {
 }
 
 impl SparkPlan {
-    pub fn of(scenario: &Scenario, tables: &Tables) -> SparkPlan {
+    pub fn of(options: SparkOptions, tables: &Tables) -> SparkPlan {
         let bytes = Both::new(|side| tables[side].bytes());
         let smaller = if bytes.right <= bytes.left { Side::Right } else { Side::Left };
-        let threshold = i64::from(scenario.value(Setting::BroadcastThreshold));
-        let (strategy, build) = match scenario.choice(Setting::Strategy) {
+        let threshold = i64::from(options.broadcast_threshold);
+        let (strategy, build) = match options.strategy {
             Strategy::Auto if bytes[smaller] as i64 <= threshold => (Strategy::Broadcast, smaller),
             Strategy::Auto => (Strategy::SortMerge, Side::Right),
             hinted => (hinted, Side::Right),
         };
         // The side with more buckets stays where it is, and the other is shuffled to match.
-        let buckets = Both::new(|side| scenario.tables[side].buckets);
-        let partitions = buckets.left.max(buckets.right).unwrap_or(scenario.count(Setting::Partitions));
+        let buckets = Both::new(|side| tables[side].spec.buckets);
+        let partitions = buckets.left.max(buckets.right).unwrap_or(options.partitions);
         let shuffled = Both::new(|side| strategy != Strategy::Broadcast && buckets[side] != Some(partitions));
         SparkPlan { strategy, build, partitions, shuffled, bytes }
     }

@@ -4,25 +4,35 @@
 //! all one key no function can split it, and the pair falls back to block nested loop.
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
-use super::{check_comparisons, hash, nested_loop};
+use super::{hash, nested_loop};
 use crate::data::hash::Hasher;
 use crate::data::{Both, Side};
+use crate::engine::hybrid::HybridShares;
 use crate::engine::operators::bloom::BloomFilter;
 use crate::engine::operators::partition::{Fate, PartitionPair, Partitioner};
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Discard, Event, Phase, PileId};
 use crate::engine::storage::Row;
 use crate::engine::tables::NULL_KEY;
-use crate::scenario::{Refusal, Setting};
+use crate::scenario::{BloomOptions, Growth, PartitionOptions, Refusal};
 use crate::text::{Message, Phrase, Working};
+use serde::{Deserialize, Serialize};
 
 /// `mod` tells any two integers apart by here, and some keys collide in Murmur3 under every seed.
 const DEEPEST_LEVEL: u8 = 64;
 
-pub fn textbook(partitions: u32, frames: u32, sizes: &Sizes) -> Textbook {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartitionDetails {
+    /// The tree of pairs, parents first.
+    pub pairs: Vec<PartitionPair>,
+    /// Nothing unless this is a hybrid join with a share in memory.
+    pub shares: Option<HybridShares>,
+}
+
+pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbook {
     let numbers = Phrase::notation("3 × ({0} + {1})", &[&sizes.pages.left, &sizes.pages.right]);
     let mut textbook = Textbook::new(3 * sizes.both_tables(), Phrase::notation("3(M + N)", &[]), numbers);
-    let (partitions, room) = (u64::from(partitions), u64::from(frames - 2));
+    let (partitions, room) = (u64::from(options.partitions(frames)), u64::from(frames - 2));
     let first_size = sizes.pages.left.min(sizes.pages.right).div_ceil(partitions);
     let smaller = |&pages: &u64| (pages > room).then(|| pages.div_ceil(partitions));
     let passes = std::iter::successors(Some(first_size), smaller).count() as u64;
@@ -34,18 +44,20 @@ pub fn textbook(partitions: u32, frames: u32, sizes: &Sizes) -> Textbook {
     textbook
 }
 
-pub fn run(machine: &mut Machine, inputs: Both<PileId>, partitions: u32) -> Result<Differences, Refusal> {
-    let mut partitioner =
-        Partitioner::new(machine, None, Hasher::first(machine.scenario.choice(Setting::Hash)), partitions);
-    let mut filter = RowFilter::new(machine);
+pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(PartitionDetails, Differences), Refusal> {
+    let (hasher, count) =
+        (hash::first_hasher(machine.tables, options.hash)?, options.partitions(machine.scenario.frames));
+    let (inputs, mut pairs) = (machine.store_tables(), Vec::new());
+    let mut partitioner = Partitioner::new(machine, &mut pairs, None, hasher, count);
+    let mut filter = RowFilter::new(options.bloom);
     for side in Side::BOTH {
         machine.begin(Phase::Partition { side });
-        filter.scan(machine, inputs[side], side, &mut |machine, row| partitioner.route(machine, &row));
+        filter.scan(machine, inputs[side], side, |machine, row| partitioner.route(machine, &row));
         partitioner.flush(machine);
     }
-    let mut differences = filter.differences(machine, inputs);
-    differences.extend(join_partitions(machine, partitioner.nodes(), partitioner.hasher.next(partitions), partitions)?);
-    Ok(differences)
+    let (first, mut differences) = (partitioner.nodes(), filter.differences(machine, inputs));
+    differences.extend(join_partitions(machine, &mut pairs, first, hasher.next(count), count)?);
+    Ok((PartitionDetails { pairs, shares: None }, differences))
 }
 
 /// Drops the rows that need not be written, null keys and what the Bloom filter stops, and counts them.
@@ -56,8 +68,8 @@ pub struct RowFilter {
 }
 
 impl RowFilter {
-    pub fn new(machine: &Machine) -> RowFilter {
-        RowFilter { bloom: BloomFilter::new(machine.scenario), keyed: Both::default(), passed: Both::default() }
+    pub fn new(bloom: BloomOptions) -> RowFilter {
+        RowFilter { bloom: BloomFilter::new(bloom), keyed: Both::default(), passed: Both::default() }
     }
 
     pub fn scan(
@@ -65,9 +77,9 @@ impl RowFilter {
         machine: &mut Machine,
         input: PileId,
         side: Side,
-        pass_on: &mut dyn FnMut(&mut Machine, Row),
+        mut pass_on: impl FnMut(&mut Machine, Row),
     ) {
-        machine.scan(input, &mut |machine, row| {
+        machine.scan(input, |machine, row| {
             if row.key == NULL_KEY {
                 return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
             }
@@ -96,47 +108,47 @@ pub fn full_pages(machine: &Machine, rows: Both<u32>) -> i64 {
 }
 
 /// The rows that these nodes hold.
-pub fn rows_in(machine: &Machine, nodes: &[u32]) -> Both<u32> {
-    Both::new(|side| {
-        nodes.iter().map(|&node| machine.pool.len(machine.details.partitions[node as usize].piles[side])).sum()
-    })
+pub fn rows_in(machine: &Machine, pairs: &[PartitionPair], nodes: &[u32]) -> Both<u32> {
+    Both::new(|side| nodes.iter().map(|&node| machine.pool.len(pairs[node as usize].piles[side])).sum())
 }
 
 /// Splits the pairs that are too large into `fanout`, a level at a time, then joins them all.
 pub fn join_partitions(
     machine: &mut Machine,
+    pairs: &mut Vec<PartitionPair>,
     first: Vec<u32>,
     mut hasher: Hasher,
     fanout: u32,
 ) -> Result<Differences, Refusal> {
     let first_writes = machine.pool.io().writes as i64;
-    let part_filled = first_writes - full_pages(machine, rows_in(machine, &first));
+    let part_filled = first_writes - full_pages(machine, rows_in(machine, pairs, &first));
 
     let (mut pending, mut level) = (first, 0);
     let mut to_join = Vec::new();
     loop {
-        let (too_large, ready): (Vec<u32>, Vec<u32>) =
-            pending.iter().partition(|&&node| decide(machine, node) == Fate::Split);
+        let (too_large, ready): (Vec<u32>, Vec<u32>) = pending
+            .iter()
+            .partition(|&&node| decide(&mut pairs[node as usize], machine.scenario.frames) == Fate::Split);
         to_join.extend(ready.into_iter().map(|node| (node, hasher)));
         if too_large.is_empty() {
             break;
         }
         level += 1;
         machine.begin(Phase::Split { level });
-        pending = too_large.into_iter().flat_map(|node| split(machine, node, hasher, fanout)).collect();
+        pending = too_large.into_iter().flat_map(|node| split(machine, pairs, node, hasher, fanout)).collect();
         hasher = hasher.next(fanout);
     }
     let further_writes = machine.pool.io().writes as i64 - first_writes;
 
-    let loops = machine.details.partitions.iter().filter(|node| node.fate == Fate::Loop);
-    check_comparisons(
+    let loops = pairs.iter().filter(|node| node.fate == Fate::Loop);
+    nested_loop::check_comparisons(
         loops
             .map(|node| u64::from(machine.pool.len(node.piles.left)) * u64::from(machine.pool.len(node.piles.right)))
             .sum(),
     )?;
     machine.pool.reserve_output_frame();
     machine.begin(Phase::JoinPairs);
-    let never_read: u32 = to_join.into_iter().map(|(node, hasher)| join_pair(machine, node, hasher)).sum();
+    let never_read: u32 = to_join.into_iter().map(|(node, hasher)| join_pair(machine, pairs, node, hasher)).sum();
     Ok(vec![
         (Cause::PartFilledPages, 2 * part_filled),
         (Cause::FurtherPasses, 2 * further_writes),
@@ -145,23 +157,22 @@ pub fn join_partitions(
     ])
 }
 
-fn decide(machine: &mut Machine, node: u32) -> Fate {
-    let node = &mut machine.details.partitions[node as usize];
+fn decide(node: &mut PartitionPair, frames: u32) -> Fate {
     node.fate = match node.pages[node.smaller()] {
         0 => Fate::Skip,
-        pages if pages <= machine.scenario.frames - 2 => Fate::Join,
+        pages if pages <= frames - 2 => Fate::Join,
         _ if node.hot_key().is_some() || node.level == DEEPEST_LEVEL => Fate::Loop,
         _ => Fate::Split,
     };
     node.fate
 }
 
-fn split(machine: &mut Machine, node: u32, hasher: Hasher, fanout: u32) -> Vec<u32> {
-    let piles = machine.details.partitions[node as usize].piles;
-    let mut partitioner = Partitioner::new(machine, Some(node), hasher, fanout);
+fn split(machine: &mut Machine, pairs: &mut Vec<PartitionPair>, node: u32, hasher: Hasher, fanout: u32) -> Vec<u32> {
+    let piles = pairs[node as usize].piles;
+    let mut partitioner = Partitioner::new(machine, pairs, Some(node), hasher, fanout);
     machine.record(Event::Pair { node });
     for side in Side::BOTH {
-        machine.scan(piles[side], &mut |machine, row| partitioner.route(machine, &row));
+        machine.scan(piles[side], |machine, row| partitioner.route(machine, &row));
         partitioner.flush(machine);
         machine.pool.discard(piles[side]);
     }
@@ -169,18 +180,18 @@ fn split(machine: &mut Machine, node: u32, hasher: Hasher, fanout: u32) -> Vec<u
 }
 
 /// Returns the number of the pair's pages that were never read.
-fn join_pair(machine: &mut Machine, index: u32, hasher: Hasher) -> u32 {
-    let node: PartitionPair = machine.details.partitions[index as usize].clone();
+fn join_pair(machine: &mut Machine, pairs: &[PartitionPair], index: u32, hasher: Hasher) -> u32 {
+    let node = &pairs[index as usize];
     let (smaller, larger) = (node.piles[node.smaller()], node.piles[node.smaller().other()]);
     if node.pages != Both::default() {
         machine.record(Event::Pair { node: index });
     }
     match node.fate {
         Fate::Join => {
-            let mut table = HashTable::new(machine, hasher, machine.pool.len(smaller));
+            let mut table = HashTable::new(hasher, Growth::Static, machine.pool.len(smaller));
             let pile = table.show(machine, 0, node.smaller(), None);
             let pages = hash::build(machine, smaller, &mut table, pile, None);
-            machine.scan(larger, &mut |machine, row| table.probe_and_join(machine, &row));
+            machine.scan(larger, |machine, row| table.probe_and_join(machine, &row));
             machine.pool.release_all(pages);
         }
         Fate::Loop => nested_loop::by_blocks(machine, smaller, larger, machine.scenario.frames - 2),

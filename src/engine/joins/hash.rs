@@ -4,13 +4,14 @@
 //! ids, in B − 3 frames, and uses the frame that this leaves to fetch the left rows that match.
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
-use crate::data::hash::Hasher;
+use crate::data::hash::{HashFunction, Hasher};
 use crate::data::{Both, Side};
+use crate::engine::Tables;
 use crate::engine::operators::bloom::BloomFilter;
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Phase, PileId};
 use crate::engine::storage::{Page, Writer};
-use crate::scenario::{Materialize, Refusal, Scenario, Setting};
+use crate::scenario::{HashOptions, Materialize, Refusal, Scenario};
 use crate::text::{Phrase, Problem};
 
 pub fn textbook(sizes: &Sizes) -> Textbook {
@@ -18,12 +19,14 @@ pub fn textbook(sizes: &Sizes) -> Textbook {
     Textbook::new(sizes.both_tables(), Phrase::notation("M + N", &[]), numbers)
 }
 
-pub fn check_fits(scenario: &Scenario, sizes: &Sizes) -> Result<(), Refusal> {
-    let (problem, pages, other_frames) = match scenario.choice(Setting::Materialize) {
+pub fn check_fits(scenario: &Scenario, options: HashOptions, sizes: &Sizes) -> Result<(), Refusal> {
+    let (problem, pages, other_frames) = match options.materialize {
         Materialize::Early => (Problem::BuildTooLarge, sizes.pages.left, 2),
-        Materialize::Late => {
-            (Problem::EntriesTooLarge, sizes.rows.left.div_ceil(scenario.count(Setting::EntriesPerPage).into()), 3)
-        }
+        Materialize::Late => (
+            Problem::EntriesTooLarge,
+            sizes.rows.left.div_ceil(options.entries_per_page(scenario.tables.left.rows_per_page).into()),
+            3,
+        ),
     };
     if pages + other_frames > scenario.frames.into() {
         return Err(Refusal::new("frames", problem, &[&scenario.tables.left.name, &pages, &(pages + other_frames)]));
@@ -31,21 +34,30 @@ pub fn check_fits(scenario: &Scenario, sizes: &Sizes) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Result<Differences, Refusal> {
-    check_fits(machine.scenario, sizes)?;
-    let mut table =
-        HashTable::new(machine, Hasher::first(machine.scenario.choice(Setting::Hash)), sizes.rows.left as u32);
-    let mut bloom = BloomFilter::new(machine.scenario);
+/// The function of a join's first level.
+pub fn first_hasher(tables: &Tables, function: HashFunction) -> Result<Hasher, Refusal> {
+    if function == HashFunction::Mod && !tables.has_integer_keys() {
+        return Err(Refusal::new("options.hash", Problem::ModNeedsIntegers, &[]));
+    }
+    Ok(Hasher::first(function))
+}
+
+pub fn run(machine: &mut Machine, options: HashOptions) -> Result<Differences, Refusal> {
+    let (hasher, sizes) = (first_hasher(machine.tables, options.hash)?, Sizes::of(machine.tables));
+    check_fits(machine.scenario, options, &sizes)?;
+    let inputs = machine.store_tables();
+    let mut table = HashTable::new(hasher, options.table, sizes.rows.left as u32);
+    let mut bloom = BloomFilter::new(options.bloom);
     machine.pool.reserve_output_frame();
-    if machine.scenario.choice::<Materialize>(Setting::Materialize) == Materialize::Late {
-        late(machine, inputs, table, bloom);
+    if options.materialize == Materialize::Late {
+        late(machine, inputs, table, bloom, options.entries_per_page(machine.pool.page_size(inputs.left)));
         return Ok(vec![(Cause::Fetched, machine.counted(Counter::Fetches) as i64)]);
     }
     let pile = table.show(machine, 0, Side::Left, None);
     machine.begin(Phase::Build);
     let pages = build(machine, inputs.left, &mut table, pile, Some(&mut bloom));
     machine.begin(Phase::Probe);
-    machine.scan(inputs.right, &mut |machine, row| {
+    machine.scan(inputs.right, |machine, row| {
         if bloom.lets_through(machine, &row) {
             table.probe_and_join(machine, &row);
         }
@@ -66,7 +78,7 @@ pub fn build(
     let load_page = |number| {
         let page = machine.pool.read(input.page(number));
         for row in machine.pool.rows(&page) {
-            table.build(machine, &row, &mut |machine| machine.pool.hold(pile, &row));
+            table.build(machine, &row, |machine| machine.pool.hold(pile, &row));
             if let Some(bloom) = &mut bloom {
                 bloom.add(machine, &row);
             }
@@ -76,13 +88,18 @@ pub fn build(
     (0..pages).map(load_page).collect()
 }
 
-fn late(machine: &mut Machine, inputs: Both<PileId>, mut table: HashTable, mut bloom: BloomFilter) {
-    let entries_per_page = machine.scenario.count(Setting::EntriesPerPage);
+fn late(
+    machine: &mut Machine,
+    inputs: Both<PileId>,
+    mut table: HashTable,
+    mut bloom: BloomFilter,
+    entries_per_page: u32,
+) {
     let mut entries = Writer::new(table.show(machine, 0, Side::Left, Some(entries_per_page)));
     let mut row_ids = Vec::new();
     machine.begin(Phase::Build);
-    machine.scan(inputs.left, &mut |machine, row| {
-        table.build(machine, &row, &mut |machine| {
+    machine.scan(inputs.left, |machine, row| {
+        table.build(machine, &row, |machine| {
             row_ids.push(row.location);
             entries.push(&mut machine.pool, &row)
         });
@@ -91,7 +108,7 @@ fn late(machine: &mut Machine, inputs: Both<PileId>, mut table: HashTable, mut b
 
     machine.begin(Phase::Probe);
     let mut fetched: Option<Page> = None;
-    machine.scan(inputs.right, &mut |machine, row| {
+    machine.scan(inputs.right, |machine, row| {
         if !bloom.lets_through(machine, &row) {
             return;
         }

@@ -7,18 +7,19 @@
 use super::formula::{Cause, Differences, Sizes, Textbook};
 use super::grace::{self, RowFilter};
 use super::hash;
-use crate::data::hash::Hasher;
-use crate::data::{Both, Side};
+use crate::data::Side;
+use crate::engine::grace::PartitionDetails;
 use crate::engine::operators::partition::{Fate, Partitioner};
 use crate::engine::operators::{HashTable, Machine};
-use crate::engine::record::{Event, Phase, PileId};
+use crate::engine::record::{Event, Phase};
 use crate::engine::storage::Row;
-use crate::scenario::{Refusal, Scenario, Setting};
+use crate::scenario::{Growth, PartitionOptions, Refusal};
 use crate::text::{Message, Phrase, Working};
+use serde::{Deserialize, Serialize};
 
 /// Keys hash to `slots` places, one for each page of the left table. The first `resident_frames` of those stay in
 /// memory, as partition 0, and the rest are dealt out to partitions 1 to `spilled`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HybridShares {
     pub spilled: u32,
     pub resident_frames: u32,
@@ -29,11 +30,11 @@ pub const RESIDENT: u32 = 0;
 
 impl HybridShares {
     /// Nothing where no frame is left for a share in memory.
-    pub fn of(scenario: &Scenario, sizes: &Sizes) -> Option<HybridShares> {
-        let (pages, room) = (sizes.pages.left as u32, scenario.frames - 2);
-        let spilled = match scenario.options.given(Setting::Partitions) {
+    pub fn of(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Option<HybridShares> {
+        let (pages, room) = (sizes.pages.left as u32, frames - 2);
+        let spilled = match options.partitions {
             _ if pages <= room => 0,
-            Some(given) => given as u32,
+            Some(given) => given,
             None if room == 1 => return None,
             // The least p for which M − (room − p) pages fit in p partitions of `room` pages.
             None => (pages - room).div_ceil(room - 1),
@@ -46,13 +47,14 @@ impl HybridShares {
     }
 }
 
-fn grace_partitions(scenario: &Scenario) -> u32 {
-    scenario.count(Setting::Partitions).max(2)
+/// GRACE needs at least two partitions.
+fn as_grace(options: PartitionOptions) -> PartitionOptions {
+    PartitionOptions { partitions: options.partitions.map(|count| count.max(2)), ..options }
 }
 
-pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
-    let (mut textbook, note) = match HybridShares::of(scenario, sizes) {
-        None => (grace::textbook(grace_partitions(scenario), scenario.frames, sizes), Working::HybridIsGrace.phrase()),
+pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbook {
+    let (mut textbook, note) = match HybridShares::of(options, frames, sizes) {
+        None => (grace::textbook(as_grace(options), frames, sizes), Working::HybridIsGrace.phrase()),
         Some(HybridShares { spilled: 0, .. }) => (hash::textbook(sizes), Working::HybridFits.phrase()),
         Some(HybridShares { spilled, resident_frames, slots }) => {
             let both = sizes.both_tables();
@@ -66,23 +68,24 @@ pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
     textbook
 }
 
-pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Result<Differences, Refusal> {
-    let Some(plan) = HybridShares::of(machine.scenario, sizes) else {
-        return grace::run(machine, inputs, grace_partitions(machine.scenario));
+pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(PartitionDetails, Differences), Refusal> {
+    let (frames, sizes) = (machine.scenario.frames, &Sizes::of(machine.tables));
+    let Some(shares) = HybridShares::of(options, frames, sizes) else { return grace::run(machine, as_grace(options)) };
+    let hasher = hash::first_hasher(machine.tables, options.hash)?;
+    let (inputs, mut pairs) = (machine.store_tables(), Vec::new());
+    let partition_of = |machine: &Machine, row: &Row| {
+        shares.partition_of(hasher.slot(machine.tables.key_value(row.key), shares.slots))
     };
-    let hasher = Hasher::first(machine.scenario.choice(Setting::Hash));
-    let partition_of =
-        |machine: &Machine, row: &Row| plan.partition_of(hasher.slot(machine.tables.key_value(row.key), plan.slots));
     // With `mod`, keys that shared a partition may differ in any digit, so the next level starts from the last again.
     let next_hasher = hasher.next(1);
-    let mut partitioner = Partitioner::new(machine, None, hasher, plan.spilled + 1);
-    let mut filter = RowFilter::new(machine);
-    let capacity = u64::from(plan.resident_frames) * u64::from(machine.pool.page_size(inputs.left));
-    let mut resident = Some(HashTable::new(machine, next_hasher, capacity.min(sizes.rows.left) as u32));
+    let mut partitioner = Partitioner::new(machine, &mut pairs, None, hasher, shares.spilled + 1);
+    let mut filter = RowFilter::new(options.bloom);
+    let capacity = u64::from(shares.resident_frames) * u64::from(machine.pool.page_size(inputs.left));
+    let mut resident = Some(HashTable::new(next_hasher, Growth::Static, capacity.min(sizes.rows.left) as u32));
 
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Partition { side: Side::Left });
-    filter.scan(machine, inputs.left, Side::Left, &mut |machine, row| {
+    filter.scan(machine, inputs.left, Side::Left, |machine, row| {
         let number = partition_of(machine, &row);
         if resident.take_if(|table| number == RESIDENT && u64::from(table.len()) == capacity).is_some() {
             let writer = partitioner.writer(RESIDENT);
@@ -98,15 +101,10 @@ pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Result
     partitioner.flush(machine);
 
     machine.begin(Phase::Partition { side: Side::Right });
-    filter.scan(
-        machine,
-        inputs.right,
-        Side::Right,
-        &mut |machine, row| match (partition_of(machine, &row), &resident) {
-            (RESIDENT, Some(table)) => table.probe_and_join(machine, &row),
-            (number, _) => partitioner.send(machine, &row, number),
-        },
-    );
+    filter.scan(machine, inputs.right, Side::Right, |machine, row| match (partition_of(machine, &row), &resident) {
+        (RESIDENT, Some(table)) => table.probe_and_join(machine, &row),
+        (number, _) => partitioner.send(machine, &row, number),
+    });
     partitioner.flush(machine);
     if let Some(frames) = resident_frames {
         frames.abandon(&mut machine.pool);
@@ -114,18 +112,19 @@ pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Result
 
     let mut on_disk = partitioner.nodes();
     if resident.is_some() {
-        machine.details.partitions[on_disk.remove(0) as usize].fate = Fate::Resident;
+        pairs[on_disk.remove(0) as usize].fate = Fate::Resident;
     }
-    if plan.spilled == 0 {
+    if shares.spilled == 0 {
         // Nothing is ever written, so a dropped row saves nothing.
-        return Ok(Vec::new());
+        return Ok((PartitionDetails { pairs, shares: Some(shares) }, Vec::new()));
     }
-    let saved =
-        2 * (grace::full_pages(machine, filter.passed) - grace::full_pages(machine, grace::rows_in(machine, &on_disk)));
-    let assumed_saving = (3 * sizes.both_tables() - textbook(machine.scenario, sizes).total) as i64;
+    let saved = 2
+        * (grace::full_pages(machine, filter.passed)
+            - grace::full_pages(machine, grace::rows_in(machine, &pairs, &on_disk)));
+    let assumed_saving = (3 * sizes.both_tables() - textbook(options, frames, sizes).total) as i64;
     let mut differences = filter.differences(machine, inputs);
     differences.push((Cause::ResidentShare, assumed_saving - saved));
     // One frame is already the output's.
-    differences.extend(grace::join_partitions(machine, on_disk, next_hasher, machine.scenario.frames - 2)?);
-    Ok(differences)
+    differences.extend(grace::join_partitions(machine, &mut pairs, on_disk, next_hasher, frames - 2)?);
+    Ok((PartitionDetails { pairs, shares: Some(shares) }, differences))
 }

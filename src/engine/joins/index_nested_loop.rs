@@ -2,14 +2,23 @@
 //! hold its matches. On a sorted table the index is clustered, so those matches share pages.
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
-use crate::data::{Both, Side};
+use crate::data::Side;
 use crate::engine::operators::Machine;
 use crate::engine::operators::btree::{self, BTree};
 use crate::engine::record::{Counter, Discard, Event, Location, Phase, PileId};
 use crate::engine::storage::Row;
 use crate::engine::tables::NULL_KEY;
-use crate::scenario::{Scenario, Setting};
+use crate::scenario::{IndexOptions, Scenario};
 use crate::text::{Message, Phrase, Working, hundredths};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct IndexDetails {
+    /// The B+ tree's levels, from the leaves up.
+    pub levels: Vec<PileId>,
+    /// Of the sort that built the index, if there was one.
+    pub runs_after_each_pass: Vec<u32>,
+}
 
 /// The textbook's C: a node on each level, then the data pages of an average key.
 struct ProbeCost {
@@ -17,17 +26,17 @@ struct ProbeCost {
     data_pages: u64,
 }
 
-fn probe_cost(scenario: &Scenario, sizes: &Sizes) -> ProbeCost {
+fn probe_cost(scenario: &Scenario, options: IndexOptions, sizes: &Sizes) -> ProbeCost {
     let right = &scenario.tables.right;
     let matches = sizes.rows.right.div_ceil(sizes.distinct_right.max(1));
     ProbeCost {
-        levels: btree::height(sizes.rows.right, scenario.count(Setting::Fanout).into()),
+        levels: btree::height(sizes.rows.right, options.fanout.into()),
         data_pages: if right.sorted { matches.div_ceil(right.rows_per_page.into()) } else { matches },
     }
 }
 
-pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
-    let ProbeCost { levels, data_pages } = probe_cost(scenario, sizes);
+pub fn textbook(scenario: &Scenario, options: IndexOptions, sizes: &Sizes) -> Textbook {
+    let ProbeCost { levels, data_pages } = probe_cost(scenario, options, sizes);
     let cost = sizes.index_cost.unwrap_or(100 * (levels + data_pages));
     let total = sizes.pages.left + (sizes.rows.left * cost).div_ceil(100);
     let cost = hundredths(cost);
@@ -41,21 +50,22 @@ pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
     textbook
 }
 
-pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Differences {
-    let tree = if machine.scenario.flag(Setting::BuildIndex) {
-        BTree::build(machine, inputs.right)
+pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Differences) {
+    let inputs = machine.store_tables();
+    machine.pool.replace_by(options.replacement);
+    let tree = if options.build_index {
+        BTree::build(machine, inputs.right, options.fanout)
     } else {
-        BTree::stored(machine)
+        BTree::stored(machine, options.fanout)
     };
     let building = machine.pool.io().total() as i64;
-    machine.details.index = tree.levels.clone();
     let places = row_places(machine, inputs.right);
-    let assumed = probe_cost(machine.scenario, sizes);
+    let assumed = probe_cost(machine.scenario, options, &Sizes::of(machine.tables));
 
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Lookups);
     let (mut null_keys, mut further_leaves, mut more_pages, mut fewer_pages) = (0, 0, 0, 0);
-    machine.scan(inputs.left, &mut |machine, row| {
+    machine.scan(inputs.left, |machine, row| {
         if row.key == NULL_KEY {
             null_keys += 1;
             return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
@@ -74,14 +84,15 @@ pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Differ
 
     // The right table's null keys are not indexed, which can make the tree shorter.
     let levels_saved = (assumed.levels - tree.levels.len() as u64) * machine.counted(Counter::IndexProbes);
-    vec![
+    let differences = vec![
         (Cause::NullKeys, -((null_keys * (assumed.levels + assumed.data_pages) + levels_saved) as i64)),
         (Cause::BuildingIndex, building),
         (Cause::FurtherLeaves, further_leaves),
         (Cause::MoreDataPages, more_pages),
         (Cause::FewerDataPages, -fewer_pages),
         (Cause::KeptInMemory, -(machine.counted(Counter::PoolHits) as i64)),
-    ]
+    ];
+    (IndexDetails { levels: tree.levels, runs_after_each_pass: tree.runs_after_each_pass }, differences)
 }
 
 /// Where each right row is stored, which is what a leaf's row id says.

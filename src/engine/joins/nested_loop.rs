@@ -7,37 +7,55 @@ use crate::engine::operators::Machine;
 use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::{Page, Row};
 use crate::engine::tables::{Key, NULL_KEY};
-use crate::scenario::{Algorithm, Scenario};
-use crate::text::{Message, Phrase, Working};
+use crate::scenario::{LoopOptions, Refusal, limits};
+use crate::text::{Message, Phrase, Problem, Working};
+use serde::{Deserialize, Serialize};
 
-pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
+/// How much of the outer table shares one scan of the inner.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outer {
+    Row,
+    Page,
+    Block,
+}
+
+pub fn textbook(outer: Outer, frames: u32, sizes: &Sizes) -> Textbook {
     let Both { left: m_pages, right: n_pages } = sizes.pages;
-    let block = u64::from(scenario.frames - 2);
-    let (symbols, scans) = match scenario.algorithm {
-        Algorithm::SimpleNestedLoop => ("M + m·N", sizes.rows.left),
-        Algorithm::PageNestedLoop => ("M + M·N", m_pages),
-        _ => ("M + ⌈M/(B−2)⌉·N", m_pages.div_ceil(block)),
+    let block = u64::from(frames - 2);
+    let (symbols, scans) = match outer {
+        Outer::Row => ("M + m·N", sizes.rows.left),
+        Outer::Page => ("M + M·N", m_pages),
+        Outer::Block => ("M + ⌈M/(B−2)⌉·N", m_pages.div_ceil(block)),
     };
     let numbers = Phrase::notation("{0} + {1} × {2}", &[&m_pages, &scans, &n_pages]);
     let mut textbook = Textbook::new(m_pages + scans * n_pages, Phrase::notation(symbols, &[]), numbers);
-    if scenario.algorithm == Algorithm::BlockNestedLoop {
+    if outer == Outer::Block {
         textbook.working.push(Working::Blocks.with(&[&block, &m_pages, &scans]));
     }
     textbook.working.push(Working::Scans.with(&[&m_pages, &scans, &n_pages]));
     textbook
 }
 
-pub fn run(machine: &mut Machine, inputs: Both<PileId>) -> Differences {
+pub fn run(machine: &mut Machine, outer: Outer, options: LoopOptions) -> Result<(Outer, Differences), Refusal> {
+    let rows = Sizes::of(machine.tables).rows;
+    check_comparisons(rows.left * rows.right)?;
+    let inputs = machine.store_tables();
+    machine.pool.replace_by(options.replacement);
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Loops);
-    match machine.scenario.algorithm {
-        Algorithm::SimpleNestedLoop => {
-            machine.scan(inputs.left, &mut |machine, row| scan_inner(machine, &[row], inputs.right))
-        }
-        Algorithm::PageNestedLoop => by_blocks(machine, inputs.left, inputs.right, 1),
-        _ => by_blocks(machine, inputs.left, inputs.right, machine.scenario.frames - 2),
+    match outer {
+        Outer::Row => machine.scan(inputs.left, |machine, row| scan_inner(machine, &[row], inputs.right)),
+        Outer::Page => by_blocks(machine, inputs.left, inputs.right, 1),
+        Outer::Block => by_blocks(machine, inputs.left, inputs.right, machine.scenario.frames - 2),
     }
-    vec![(Cause::KeptInMemory, -(machine.counted(Counter::PoolHits) as i64))]
+    Ok((outer, vec![(Cause::KeptInMemory, -(machine.counted(Counter::PoolHits) as i64))]))
+}
+
+pub fn check_comparisons(comparisons: u64) -> Result<(), Refusal> {
+    if comparisons > limits::COMPARISONS {
+        return Err(Refusal::new("algorithm", Problem::TooManyComparisons, &[&comparisons, &limits::COMPARISONS]));
+    }
+    Ok(())
 }
 
 pub fn by_blocks(machine: &mut Machine, outer: PileId, inner: PileId, block_pages: u32) {

@@ -3,19 +3,30 @@
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
 use crate::data::{Both, Side};
-use crate::engine::operators::{Machine, merge, sort};
+use crate::engine::operators::merge::{self, Duplicates};
+use crate::engine::operators::{Machine, sort};
 use crate::engine::record::{Counter, Phase, PileId};
-use crate::scenario::{Scenario, Setting};
+use crate::scenario::{Scenario, SortMergeOptions};
 use crate::text::{Message, Phrase, Working, grouped};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SortMergeDetails {
+    pub runs_after_each_pass: Both<Vec<u32>>,
+    /// The runs that the merge walks.
+    pub merged: Both<Vec<PileId>>,
+    /// Where both pointers stood.
+    pub visits: Vec<[u32; 2]>,
+}
 
 /// For each table, the number of runs after each pass that it will make.
-fn plan(scenario: &Scenario, sizes: &Sizes) -> Both<Vec<u64>> {
+fn plan(scenario: &Scenario, options: SortMergeOptions, sizes: &Sizes) -> Both<Vec<u64>> {
     let frames = u64::from(scenario.frames);
     let mut passes = Both::new(|side| match scenario.tables[side].sorted {
         true => Vec::new(),
         false => sort::runs_after_each_pass(sizes.pages[side], frames),
     });
-    if !scenario.flag(Setting::FuseLastPass) {
+    if !options.fuse_last_pass {
         return passes;
     }
     let runs_if_fused = Both::new(|side| passes[side].iter().rev().nth(1).copied().unwrap_or(1));
@@ -32,8 +43,8 @@ fn plan(scenario: &Scenario, sizes: &Sizes) -> Both<Vec<u64>> {
     passes
 }
 
-pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
-    let passes = plan(scenario, sizes);
+pub fn textbook(scenario: &Scenario, options: SortMergeOptions, sizes: &Sizes) -> Textbook {
+    let passes = plan(scenario, options, sizes);
     let sorts = Both::new(|side| 2 * sizes.pages[side] * passes[side].len() as u64);
     let numbers =
         Phrase::notation("{0} + {1} + {2} + {3}", &[&sorts.left, &sorts.right, &sizes.pages.left, &sizes.pages.right]);
@@ -51,17 +62,25 @@ pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Textbook {
     textbook
 }
 
-pub fn run(machine: &mut Machine, inputs: Both<PileId>, sizes: &Sizes) -> Differences {
-    let passes = plan(machine.scenario, sizes);
-    let runs = Both::new(|side| match passes[side].last() {
-        Some(&runs) => sort::external(machine, inputs[side], side, runs, &|pass| Phase::Sort { side, pass }),
-        None if sizes.pages[side] == 0 => Vec::new(),
-        None => vec![inputs[side]],
-    });
+pub fn run(machine: &mut Machine, options: SortMergeOptions) -> (SortMergeDetails, Differences) {
+    let (inputs, sizes) = (machine.store_tables(), Sizes::of(machine.tables));
+    let passes = plan(machine.scenario, options, &sizes);
+    let (mut merged, mut runs_after_each_pass): (Both<Vec<PileId>>, Both<Vec<u32>>) = Default::default();
+    for side in Side::BOTH {
+        if let Some(&runs) = passes[side].last() {
+            (merged[side], runs_after_each_pass[side]) =
+                sort::external(machine, inputs[side], side, runs, |pass| Phase::Sort { side, pass });
+        } else if sizes.pages[side] > 0 {
+            merged[side].push(inputs[side]);
+        }
+    }
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Merge);
-    merge::join(machine, &runs);
-    let never_read: u32 = runs.left.iter().chain(&runs.right).map(|&run| machine.pool.unread_pages(run)).sum();
-    machine.details.merged = runs;
-    vec![(Cause::ReadAgain, machine.counted(Counter::ReadAgain) as i64), (Cause::MergeStopped, -i64::from(never_read))]
+    let visits = merge::join(machine, &merged, if options.rewind { Duplicates::Rewind } else { Duplicates::Miss });
+    let never_read: u32 = merged.left.iter().chain(&merged.right).map(|&run| machine.pool.unread_pages(run)).sum();
+    let differences = vec![
+        (Cause::ReadAgain, machine.counted(Counter::ReadAgain) as i64),
+        (Cause::MergeStopped, -i64::from(never_read)),
+    ];
+    (SortMergeDetails { runs_after_each_pass, merged, visits }, differences)
 }

@@ -6,39 +6,40 @@ use crate::data::hash::murmur;
 use crate::engine::record::{Counter, Discard, Event};
 use crate::engine::storage::Row;
 use crate::engine::tables::{Key, NULL_KEY, Tables};
-use crate::scenario::{Scenario, Setting};
+use crate::scenario::BloomOptions;
 
 /// Apart from the seeds that partition, so that the filter is independent of them.
 const FIRST_SEED: u32 = 1_000;
 
 /// With no bits it lets everything through.
 pub struct BloomFilter {
+    options: BloomOptions,
     words: Vec<u64>,
 }
 
 /// The bits that stand for a key.
-pub fn bits_of(scenario: &Scenario, tables: &Tables, key: Key) -> impl Iterator<Item = u32> {
-    let seeds = FIRST_SEED..FIRST_SEED + scenario.count(Setting::BloomHashes);
-    seeds.map(move |seed| murmur::of_key(tables.key_value(key), seed) % scenario.count(Setting::BloomBits))
+pub fn bits_of(options: BloomOptions, tables: &Tables, key: Key) -> impl Iterator<Item = u32> {
+    let seeds = FIRST_SEED..FIRST_SEED + options.hashes;
+    seeds.map(move |seed| murmur::of_key(tables.key_value(key), seed) % options.bits)
 }
 
 /// The textbook's false-positive rate, (1 − e^(−kn/m))^k.
-pub fn predicted_rate(scenario: &Scenario, tables: &Tables) -> f64 {
-    let hashes = scenario.count(Setting::BloomHashes);
-    let load = f64::from(hashes * tables[Side::Left].distinct_keys()) / f64::from(scenario.count(Setting::BloomBits));
+pub fn predicted_rate(options: BloomOptions, tables: &Tables) -> f64 {
+    let hashes = options.hashes;
+    let load = f64::from(hashes * tables[Side::Left].distinct_keys()) / f64::from(options.bits);
     (1.0 - (-load).exp()).powi(hashes as i32)
 }
 
 impl BloomFilter {
-    pub fn new(scenario: &Scenario) -> BloomFilter {
-        BloomFilter { words: vec![0; scenario.count(Setting::BloomBits).div_ceil(64) as usize] }
+    pub fn new(options: BloomOptions) -> BloomFilter {
+        BloomFilter { options, words: vec![0; options.bits.div_ceil(64) as usize] }
     }
 
     pub fn add(&mut self, machine: &mut Machine, row: &Row) {
         if self.words.is_empty() || row.key == NULL_KEY {
             return;
         }
-        for bit in bits_of(machine.scenario, machine.tables, row.key) {
+        for bit in bits_of(self.options, machine.tables, row.key) {
             machine.add(Counter::BloomOnes, u64::from(!self.is_set(bit)));
             self.words[bit as usize / 64] |= 1 << (bit % 64);
         }
@@ -49,7 +50,7 @@ impl BloomFilter {
         if self.words.is_empty() || row.key == NULL_KEY {
             return true;
         }
-        let passes = bits_of(machine.scenario, machine.tables, row.key).all(|bit| self.is_set(bit));
+        let passes = bits_of(self.options, machine.tables, row.key).all(|bit| self.is_set(bit));
         if passes {
             // Only the measurement looks at the left table's keys; the join does not.
             let is_absent = machine.tables[Side::Left].key_counts[row.key as usize] == 0;

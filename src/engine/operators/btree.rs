@@ -8,13 +8,14 @@ use crate::data::Side;
 use crate::engine::record::{Discard, Event, Phase, PileId};
 use crate::engine::storage::{Role, Row, Writer};
 use crate::engine::tables::{Key, NULL_KEY};
-use crate::scenario::Setting;
 
 pub struct BTree {
     /// From the leaves up; none where there is no key to index.
     pub levels: Vec<PileId>,
     /// What each leaf knows of the next: its first key.
     first_keys: Vec<Key>,
+    /// Of the sort that built it, if there was one.
+    pub runs_after_each_pass: Vec<u32>,
 }
 
 /// The number of levels in a tree of this many entries.
@@ -28,8 +29,7 @@ pub fn height(entries: u64, fanout: u64) -> u64 {
 
 impl BTree {
     /// An index that was there before the join, at no cost.
-    pub fn stored(machine: &mut Machine) -> BTree {
-        let fanout = machine.scenario.count(Setting::Fanout);
+    pub fn stored(machine: &mut Machine, fanout: u32) -> BTree {
         let mut entries = machine.records(Side::Right, machine.tables[Side::Right].selected(), true);
         entries.retain(|&(key, _)| key != NULL_KEY);
         let first_keys = entries.chunks(fanout as usize).map(|leaf| leaf[0].0).collect();
@@ -38,28 +38,29 @@ impl BTree {
             entries = entries.chunks(fanout as usize).map(|node| node[node.len() - 1]).collect();
             level
         });
-        BTree { levels: levels.collect(), first_keys }
+        BTree { levels: levels.collect(), first_keys, runs_after_each_pass: Vec::new() }
     }
 
     /// Bulk loading: write the entries, sort them into leaves, then make each level from the one below.
-    pub fn build(machine: &mut Machine, table: PileId) -> BTree {
+    pub fn build(machine: &mut Machine, table: PileId, fanout: u32) -> BTree {
         machine.begin(Phase::CollectEntries);
-        let mut entries = new_level(machine, Role::IndexEntries);
-        machine.scan(table, &mut |machine, row| match row.key {
+        let mut entries = new_level(machine, Role::IndexEntries, fanout);
+        machine.scan(table, |machine, row| match row.key {
             NULL_KEY => machine.record(Event::Discard { at: row.location, why: Discard::NullKey }),
             _ => sort::copy_row(machine, &row, &mut entries),
         });
         let entries = entries.finish(&mut machine.pool);
-        let leaves = if machine.tables[Side::Right].spec.sorted && machine.pool.len(entries) > 0 {
-            vec![entries]
+        let (leaves, runs_after_each_pass) = if machine.tables[Side::Right].spec.sorted && machine.pool.len(entries) > 0
+        {
+            (vec![entries], Vec::new())
         } else {
-            sort::external(machine, entries, Side::Right, 1, &|pass| Phase::SortEntries { pass })
+            sort::external(machine, entries, Side::Right, 1, |pass| Phase::SortEntries { pass })
         };
 
         machine.begin(Phase::BuildTree);
-        let mut tree = BTree { levels: leaves, first_keys: Vec::new() };
+        let mut tree = BTree { levels: leaves, first_keys: Vec::new(), runs_after_each_pass };
         while let Some(&below) = tree.levels.last().filter(|&&level| machine.pool.pages(level) > 1) {
-            let mut above = new_level(machine, Role::IndexLevel { height: tree.levels.len() as u8 });
+            let mut above = new_level(machine, Role::IndexLevel { height: tree.levels.len() as u8 }, fanout);
             for number in 0..machine.pool.pages(below) {
                 let node = machine.pool.read(below.page(number));
                 if tree.levels.len() == 1 {
@@ -102,6 +103,6 @@ impl BTree {
     }
 }
 
-fn new_level(machine: &mut Machine, role: Role) -> Writer {
-    Writer::new(machine.pool.create(role, Some(Side::Right), Some(machine.scenario.count(Setting::Fanout))))
+fn new_level(machine: &mut Machine, role: Role, fanout: u32) -> Writer {
+    Writer::new(machine.pool.create(role, Some(Side::Right), Some(fanout)))
 }

@@ -6,7 +6,7 @@ use crate::data::hash::Hasher;
 use crate::engine::record::{Counter, Discard, Event, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::{Key, NULL_KEY, Tables};
-use crate::scenario::{Growth, Setting};
+use crate::scenario::Growth;
 
 /// Rows a bucket: a static table is sized for this, and a dynamic one grows beyond it.
 const LOAD: u32 = 2;
@@ -30,8 +30,8 @@ struct Link {
 }
 
 impl HashTable {
-    pub fn new(machine: &Machine, hasher: Hasher, expected_rows: u32) -> HashTable {
-        let buckets = match machine.scenario.choice(Setting::Table) {
+    pub fn new(hasher: Hasher, growth: Growth, expected_rows: u32) -> HashTable {
+        let buckets = match growth {
             Growth::Static => prime_from(expected_rows.div_ceil(LOAD)),
             Growth::Dynamic => FEWEST_BUCKETS,
         };
@@ -50,7 +50,7 @@ impl HashTable {
     }
 
     /// Inserts a row as a step of the run; `place` puts it in the table's pile.
-    pub fn build(&mut self, machine: &mut Machine, row: &Row, place: &mut dyn FnMut(&mut Machine) -> Row) {
+    pub fn build(&mut self, machine: &mut Machine, row: &Row, mut place: impl FnMut(&mut Machine) -> Row) {
         if row.key == NULL_KEY {
             return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
         }

@@ -9,7 +9,6 @@ use crate::data::{Both, Side};
 use crate::engine::record::{Counter, Event, PileId};
 use crate::engine::storage::Row;
 use crate::engine::tables::NULL_KEY;
-use crate::scenario::Setting;
 
 /// A report lists the pointers' positions only up to this many.
 pub const REPORTED_VISITS: usize = 10_000;
@@ -19,23 +18,37 @@ pub fn lagging(left: &Row, right: &Row) -> Side {
     if left.key <= right.key { Side::Left } else { Side::Right }
 }
 
-/// Joins the runs, which must fit in B − 1 frames.
-pub fn join(machine: &mut Machine, runs: &Both<Vec<PileId>>) {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Duplicates {
+    /// The right pointer goes back over their pages.
+    Rewind,
+    /// Hive and Spark hold the right rows of a key in memory, and go back over those.
+    Buffer,
+    /// Broken on purpose: only a key's first left row is joined.
+    Miss,
+}
+
+/// Joins the runs, which must fit in B − 1 frames. Returns where both pointers stood, up to one more place than a report
+/// shows.
+pub fn join(machine: &mut Machine, runs: &Both<Vec<PileId>>, duplicates: Duplicates) -> Vec<[u32; 2]> {
     if runs.left.is_empty() || runs.right.is_empty() {
-        return;
+        return Vec::new();
     }
     let spare_frames = machine.scenario.frames - 1 - (runs.left.len() + runs.right.len()) as u32;
     let cursors = Both::new(|side| Cursor::open(&mut machine.pool, &runs[side], Some(side), spare_frames));
-    let mut merge = Merge { machine, cursors };
+    let mut merge = Merge { machine, cursors, duplicates, visits: Vec::new() };
     merge.run();
-    let cursors = merge.cursors;
+    let Merge { cursors, visits, .. } = merge;
     cursors.left.close(&mut machine.pool);
     cursors.right.close(&mut machine.pool);
+    visits
 }
 
 struct Merge<'m, 'a> {
     machine: &'m mut Machine<'a>,
     cursors: Both<Cursor>,
+    duplicates: Duplicates,
+    visits: Vec<[u32; 2]>,
 }
 
 impl Merge<'_, '_> {
@@ -57,7 +70,7 @@ impl Merge<'_, '_> {
 
     /// Joins every left row that has this key, or only the first if the rewind is off.
     fn join_key(&mut self, mut left: Row, mut right: Row) {
-        if !self.machine.scenario.flag(Setting::Rewind) {
+        if self.duplicates == Duplicates::Miss {
             self.scan_group(&left, right);
             if self.row(Side::Right).is_some() {
                 self.advance(Side::Left);
@@ -81,8 +94,7 @@ impl Merge<'_, '_> {
 
     fn scan_group(&mut self, left: &Row, mut right: Row) {
         for size in 1.. {
-            if self.machine.scenario.algorithm.on_cluster() {
-                // Hive and Spark buffer the right rows of a key.
+            if self.duplicates == Duplicates::Buffer {
                 self.machine.pool.recorder.raise(Counter::PeakHeld, size);
             }
             self.machine.emit(left, &right);
@@ -109,8 +121,8 @@ impl Merge<'_, '_> {
     /// The rows under both pointers, unless one is past its end.
     fn visit(&mut self) -> Option<(Row, Row)> {
         let rows = self.row(Side::Left).zip(self.row(Side::Right))?;
-        if self.machine.details.visits.len() <= REPORTED_VISITS {
-            self.machine.details.visits.push([self.cursors.left.rank(), self.cursors.right.rank()]);
+        if self.visits.len() <= REPORTED_VISITS {
+            self.visits.push([self.cursors.left.rank(), self.cursors.right.rank()]);
         }
         Some(rows)
     }

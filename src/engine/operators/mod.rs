@@ -10,5 +10,5 @@ pub mod partition;
 pub mod sort;
 
 pub use hash_table::HashTable;
-pub use machine::{Machine, Outcome, execute};
+pub use machine::Machine;
 pub use partition::{Fate, PartitionPair};

@@ -52,7 +52,9 @@ impl PartitionPair {
     }
 }
 
-pub struct Partitioner {
+pub struct Partitioner<'t> {
+    /// Every pair of the join, which this adds its own to.
+    tree: &'t mut Vec<PartitionPair>,
     pub hasher: Hasher,
     pub count: u32,
     parent: Option<u32>,
@@ -61,10 +63,16 @@ pub struct Partitioner {
     writers: Vec<Option<Writer>>,
 }
 
-impl Partitioner {
-    pub fn new(machine: &mut Machine, parent: Option<u32>, hasher: Hasher, count: u32) -> Partitioner {
+impl<'t> Partitioner<'t> {
+    pub fn new(
+        machine: &mut Machine,
+        tree: &'t mut Vec<PartitionPair>,
+        parent: Option<u32>,
+        hasher: Hasher,
+        count: u32,
+    ) -> Partitioner<'t> {
         let (nodes, writers) = (vec![None; count as usize], (0..count).map(|_| None).collect());
-        let mut partitioner = Partitioner { hasher, count, parent, nodes, writers };
+        let mut partitioner = Partitioner { tree, hasher, count, parent, nodes, writers };
         for number in 0..count.min(ALWAYS_SHOWN) {
             partitioner.node(machine, number);
         }
@@ -89,7 +97,7 @@ impl Partitioner {
     /// Puts a row in a partition's frames without writing them.
     pub fn keep(&mut self, machine: &mut Machine, row: &Row, number: u32) -> Row {
         let (index, side) = (self.node(machine, number), row.id.side().expect("a table's row"));
-        let node = &mut machine.details.partitions[index as usize];
+        let node = &mut self.tree[index as usize];
         let writer = self.writers[number as usize].get_or_insert_with(|| Writer::new(node.piles[side]));
         let placed = writer.push(&mut machine.pool, row);
         let (least, greatest) = node.keys[side].unwrap_or((row.key, row.key));
@@ -117,13 +125,12 @@ impl Partitioner {
 
     pub fn node(&mut self, machine: &mut Machine, number: u32) -> u32 {
         *self.nodes[number as usize].get_or_insert_with(|| {
-            let node = machine.details.partitions.len() as u32;
+            let node = self.tree.len() as u32;
             let piles = Both::new(|side| machine.create(Role::Partition { node }, side));
-            let partitions = &mut machine.details.partitions;
-            partitions.push(PartitionPair {
+            self.tree.push(PartitionPair {
                 parent: self.parent,
                 number,
-                level: self.parent.map_or(0, |parent| partitions[parent as usize].level + 1),
+                level: self.parent.map_or(0, |parent| self.tree[parent as usize].level + 1),
                 hasher: self.hasher,
                 siblings: self.count,
                 piles,

@@ -13,21 +13,21 @@ pub fn runs_after_each_pass(pages: u64, frames: u64) -> Vec<u64> {
     std::iter::successors(first, |&runs| (runs > 1).then(|| runs.div_ceil(frames - 1))).collect()
 }
 
-/// Sorts `input` until at most `runs_wanted` runs are left.
+/// Sorts `input` until at most `runs_wanted` runs are left. Returns those, and how many there were after each pass.
 pub fn external(
     machine: &mut Machine,
     input: PileId,
     side: Side,
     runs_wanted: u64,
-    phase: &dyn Fn(u8) -> Phase,
-) -> Vec<PileId> {
+    phase: impl Fn(u8) -> Phase,
+) -> (Vec<PileId>, Vec<u32>) {
     let (frames, pages) = (machine.scenario.frames, machine.pool.pages(input));
     let rows_per_page = machine.pool.page_size(input);
     let new_run = |machine: &mut Machine, pass, number: usize| {
         machine.pool.create(Role::Run { pass, number: number as u32 }, Some(side), Some(rows_per_page))
     };
     if pages == 0 {
-        return Vec::new();
+        return (Vec::new(), Vec::new());
     }
 
     machine.begin(phase(0));
@@ -38,7 +38,7 @@ pub fn external(
         machine.pool.sort_and_write(loaded, run);
         runs.push(run);
     }
-    machine.details.runs[side].push(runs.len() as u32);
+    let mut counts = vec![runs.len() as u32];
 
     let mut pass = 0;
     while runs.len() as u64 > runs_wanted {
@@ -49,9 +49,9 @@ pub fn external(
             merge_runs(machine, group, run)
         };
         runs = runs.chunks(frames as usize - 1).enumerate().map(merge_group).collect();
-        machine.details.runs[side].push(runs.len() as u32);
+        counts.push(runs.len() as u32);
     }
-    runs
+    (runs, counts)
 }
 
 fn merge_runs(machine: &mut Machine, runs: &[PileId], into: PileId) -> PileId {

@@ -37,7 +37,7 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(frames: u32, replacement: Replacement, recorder: Recorder<'a>) -> Pool<'a> {
+    pub fn new(frames: u32, recorder: Recorder<'a>) -> Pool<'a> {
         Pool {
             recorder,
             piles: Vec::new(),
@@ -46,10 +46,15 @@ impl<'a> Pool<'a> {
             has_output_frame: false,
             untouched: 0,
             free: BinaryHeap::new(),
-            replacer: Replacer::new(replacement),
+            replacer: Replacer::new(Replacement::None),
             io: Io::default(),
             peak_frames: 0,
         }
+    }
+
+    /// Says which pages stay once they are let go. Until this is called, none does.
+    pub fn replace_by(&mut self, policy: Replacement) {
+        self.replacer = Replacer::new(policy);
     }
 
     pub fn io(&self) -> Io {

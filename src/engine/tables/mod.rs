@@ -3,7 +3,7 @@
 mod near_miss;
 
 use crate::data::{Both, Cell, KeyValue, Side};
-use crate::scenario::{Family, Refusal, Scenario, Source, TableSpec, limits};
+use crate::scenario::{Refusal, Scenario, Source, TableSpec, limits};
 use crate::text::{Message, Notice, Phrase, Problem};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -38,6 +38,13 @@ impl RowId {
     pub fn index(self) -> u32 {
         self.0 & ((1 << Self::INDEX_BITS) - 1)
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeyOrder {
+    /// As integers where both key columns hold only those, and else as text.
+    ByType,
+    AsText,
 }
 
 enum Interned {
@@ -137,11 +144,10 @@ impl Table {
 }
 
 impl Tables {
-    pub fn new(scenario: &Scenario) -> Result<Tables, Refusal> {
+    pub(super) fn new(scenario: &Scenario, order: KeyOrder) -> Result<Tables, Refusal> {
         let mut sides = Both::new(|side| Table::new(&scenario.tables[side]));
         let is_text = Both::new(|side| sides[side].has_text_keys());
-        let on_hadoop = scenario.algorithm.family() == Family::Hadoop;
-        let interned = if on_hadoop || is_text.left || is_text.right {
+        let interned = if order == KeyOrder::AsText || is_text.left || is_text.right {
             Interned::Texts(intern(&mut sides, |cell| cell.written().map(Cow::into_owned)))
         } else {
             Interned::Integers(intern(&mut sides, |cell| if let Cell::Integer(key) = cell { Some(*key) } else { None }))
@@ -153,9 +159,6 @@ impl Tables {
             if !is_text[side] && is_text[side.other()] && table.keys.iter().any(|&key| key != NULL_KEY) {
                 notices.push(Notice::ComparedAsText.with(&[&table.spec.name, &other.spec.name]));
             }
-            if table.spec.filter.is_some() && !crate::engine::cluster::filters_while_scanning(scenario, side) {
-                notices.push(Notice::FilteredBeforehand.with(&[&table.spec.name]));
-            }
         }
 
         let matches = sides.left.key_counts.iter().zip(&sides.right.key_counts).skip(1);
@@ -163,9 +166,11 @@ impl Tables {
         if result_rows > limits::RESULT_ROWS {
             return Err(Refusal::new("right.key", Problem::ResultTooLarge, &[&result_rows, &limits::RESULT_ROWS]));
         }
-        if result_rows == 0 {
+        if result_rows == 0
+            && let Some(hint) = near_miss::explain(&sides)
+        {
             // First, as it is what the user is looking for.
-            near_miss::explain(&sides).into_iter().for_each(|hint| notices.insert(0, hint));
+            notices.insert(0, hint);
         }
         Ok(Tables { sides, interned, result_rows, notices })
     }
@@ -193,6 +198,14 @@ impl Tables {
             Some(KeyValue::Integer(integer)) => Cell::Integer(integer),
             Some(KeyValue::Text(text)) => Cell::Text(text.into()),
         }
+    }
+
+    pub fn result_columns(&self) -> impl Iterator<Item = &String> {
+        self.sides.left.columns.iter().chain(&self.sides.right.columns)
+    }
+
+    pub fn result_cells(&self, pair: Both<u32>) -> impl Iterator<Item = Cow<'_, Cell>> {
+        self.sides.left.cells(pair.left).chain(self.sides.right.cells(pair.right))
     }
 
     pub fn name(&self, side: Side) -> &str {

@@ -53,7 +53,7 @@ fn sample(table: &Table, column: usize) -> BTreeSet<String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::engine::tables::Tables;
+    use crate::engine::tables::{KeyOrder, Tables};
     use crate::scenario::{NoFiles, Scenario};
     use crate::text::{Message, Notice, Phrase};
     use serde_json::{Value, json};
@@ -65,7 +65,11 @@ mod tests {
 
     fn first_notice(left: Value, right: Value) -> Option<Phrase> {
         let scenario = json!({"algorithm": "sort-merge", "frames": 3, "left": left, "right": right});
-        Tables::new(&Scenario::from_value(&scenario, &NoFiles).unwrap()).unwrap().notices.into_iter().next()
+        Tables::new(&Scenario::from_value(&scenario, &NoFiles).unwrap(), KeyOrder::ByType)
+            .unwrap()
+            .notices
+            .into_iter()
+            .next()
     }
 
     #[test]

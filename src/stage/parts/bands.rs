@@ -54,9 +54,9 @@ impl Painter<'_> {
 
     /// How many rows a task has taken in so far, against the most that any task takes.
     pub fn load_bar(&mut self, mut rect: Rect, rows: u32) {
-        let cluster = &self.run.outcome.details.cluster;
-        let (most, tasks) = (cluster.slowest_load().max(1), cluster.joining().count() as u32);
-        let all: u32 = cluster.joining().map(|task| task.load).sum();
+        let details = &self.run.outcome.details;
+        let (most, tasks) = (details.slowest_load().max(1), details.joining_tasks().count() as u32);
+        let all: u32 = details.joining_tasks().map(|task| task.load).sum();
         let straggles = rows == most && tasks > 1 && u64::from(most) * u64::from(tasks) * 2 > u64::from(all) * 3;
         let (count, slowest) = (self.say(Label::Rows, &[&rows]), self.say(Label::Straggler, &[&rows]));
         let (texts, style): (&[&str], _) = if straggles { (&[&slowest, &count], TITLE) } else { (&[&count], NOTE) };

@@ -3,7 +3,6 @@
 use crate::engine::operators::bloom;
 use crate::engine::record::{Counter, Discard, Event, PileId};
 use crate::replay::BLOOM_BITS_SHOWN;
-use crate::scenario::Setting;
 use crate::stage::canvas::{HEADING, LINE, NOTE, TITLE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
@@ -66,11 +65,8 @@ impl Painter<'_> {
 
     /// Takes its room from the foot of `rect`, if there is a filter.
     pub fn bloom_filter(&mut self, rect: &mut Rect) {
-        let (scenario, counters) = (&self.run.scenario, &self.moment.state.counters);
-        let bits = scenario.count(Setting::BloomBits);
-        if bits == 0 {
-            return;
-        }
+        let Some(filter) = self.run.scenario.options.bloom() else { return };
+        let (bits, counters) = (filter.bits, &self.moment.state.counters);
         let across = (rect.w / BIT).max(1);
         let shown = (bits.min(BLOOM_BITS_SHOWN) as i32).min(across * if rect.h > 280 { 2 } else { 1 });
         let mut area = rect.cut_bottom(3 * LINE + 4 + div_up(shown, across) * BIT);
@@ -85,7 +81,7 @@ impl Painter<'_> {
             Some(Event::BloomAdd { .. } | Event::BloomPass { .. } | Event::Discard { why: Discard::BloomFilter, .. })
         );
         let tested: Vec<u32> = (self.now_rows.iter().filter(|_| is_tested))
-            .flat_map(|&location| bloom::bits_of(scenario, &self.run.tables, self.run.row(location).key))
+            .flat_map(|&location| self.run.bloom_bits_of(location))
             .collect();
         let cells = area.cut_top(div_up(shown, across) * BIT);
         for bit in 0..shown {
@@ -98,7 +94,7 @@ impl Painter<'_> {
             }
         }
         let (stopped, wrong) = (counters[Counter::BloomStopped], counters[Counter::BloomFalsePositives]);
-        let predicted = one_decimal(100.0 * bloom::predicted_rate(scenario, &self.run.tables));
+        let predicted = one_decimal(100.0 * bloom::predicted_rate(filter, &self.run.tables));
         let measured = if stopped + wrong == 0 {
             "–".to_owned()
         } else {

@@ -58,7 +58,7 @@ impl Painter<'_> {
     /// Whether a pile's rows are Hadoop's (key, value) records.
     pub fn is_tagged(&self, role: Role) -> bool {
         use Role::*;
-        self.run.scenario.algorithm.family() == Family::Hadoop
+        self.run.scenario.algorithm().family() == Family::Hadoop
             && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. } | Held { .. })
     }
 
@@ -99,14 +99,14 @@ impl Painter<'_> {
             labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
-            Role::Run { .. } => self.run.scenario.algorithm == Algorithm::IndexNestedLoop,
+            Role::Run { .. } => self.run.scenario.algorithm() == Algorithm::IndexNestedLoop,
             _ => matches!(role, Role::IndexEntries | Role::IndexLevel { .. }),
         };
         if is_entry {
             let row_id =
                 format!("→ #{}", row.id.index() + u32::from(!matches!(tables[side].spec.source, Source::Generated(_))));
             labels = vec![(row_id.clone(), CELL.width(&row_id))];
-        } else if self.is_tagged(role) && self.run.scenario.algorithm == Algorithm::SecondarySort {
+        } else if self.is_tagged(role) && self.run.scenario.algorithm() == Algorithm::SecondarySort {
             let roomy = format!("({key}, {})", side.tag());
             key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {

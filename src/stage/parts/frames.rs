@@ -60,7 +60,7 @@ impl Painter<'_> {
     /// The frames in the order of their numbers, without the one for the output. Those never used are left out.
     pub fn numbered_slots(&self, has_output: bool) -> Vec<Slot> {
         // An index's nodes need the room more than its idle frames do.
-        let least = if self.run.outcome.details.index.is_empty() { 5 } else { 3 };
+        let least = if self.run.outcome.details.index_levels().is_empty() { 5 } else { 3 };
         let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(least)) - u32::from(has_output);
         let frame = |at: usize| self.frames.get(at).copied().unwrap_or_default();
         let is_wanted = |&at: &usize| at < MOST_SLOTS || self.is_busy(frame(at));

@@ -11,7 +11,7 @@ use crate::stage::parts::frames::Slot;
 use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
-    let Some(inputs) = painter.run.outcome.details.inputs else { return };
+    let Some(inputs) = painter.run.inputs() else { return };
     let [disk, memory, result] = painter.columns(painter.area(), [270, 480, 200]);
     let is_probing = phase == Phase::Probe;
     if is_probing && painter.moment.is_late() {
@@ -39,8 +39,7 @@ pub fn draw_pair(painter: &mut Painter) {
     partition_tree::draw(painter, inner, u8::MAX);
 
     let mut inner = painter.memory_panel(memory);
-    let tables: Vec<PileId> =
-        painter.run.outcome.details.inputs.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
+    let tables: Vec<PileId> = painter.run.inputs().iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
     match painter.moment.pair() {
         Some(pair) if pair.fate == Fate::Join && painter.moment.state.table.is_some() => {
             let (build, probe) = (pair.piles[pair.smaller()], pair.piles[pair.smaller().other()]);

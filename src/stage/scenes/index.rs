@@ -13,10 +13,10 @@ const NODE_HEIGHT: i32 = 40;
 
 pub fn draw(painter: &mut Painter) {
     let details = &painter.run.outcome.details;
-    let Some(inputs) = details.inputs else { return };
+    let Some(inputs) = painter.run.inputs() else { return };
     let is_building = painter.moment.phase() == Some(Phase::BuildTree);
     // Lookups come back to these again and again, so none is ever done with.
-    painter.cursors.extend(details.index.iter().chain([&inputs.right]).map(|pile| pile.location(0)));
+    painter.cursors.extend(details.index_levels().iter().chain([&inputs.right]).map(|pile| pile.location(0)));
     painter.cursors.extend(painter.moment.state.pointers.left.and_then(|pointer| pointer.location));
     let [outer, index, memory, result] = painter.columns(painter.area(), [150, 480, 165, 155]);
 
@@ -35,14 +35,14 @@ pub fn draw(painter: &mut Painter) {
     let data = inner.cut_bottom(if painter.run.pile(inputs.right).pages() > 8 { inner.h / 3 } else { 86 });
     painter.piles(&[(data, inputs.right)]);
     inner.cut_bottom(inner.h / 6);
-    tree(painter, inner, &details.index);
-    edges(painter, &details.index, inputs.right);
+    tree(painter, inner, details.index_levels());
+    edges(painter, details.index_levels(), inputs.right);
 
     let mut inner = painter.memory_panel(memory);
     if !is_building {
         painter.output_frame(&mut inner);
     }
-    let piles: Vec<PileId> = details.index.iter().copied().chain([inputs.left, inputs.right]).collect();
+    let piles: Vec<PileId> = details.index_levels().iter().copied().chain([inputs.left, inputs.right]).collect();
     painter.cursors.clear();
     painter.cursors.extend(piles.iter().map(|pile| pile.location(0)));
     painter.slots(inner, painter.numbered_slots(!is_building), painter.most_places(&piles));

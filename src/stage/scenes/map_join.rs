@@ -13,7 +13,7 @@ use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::text::{Label, Message, Name};
 
 pub fn draw(painter: &mut Painter, area: Rect) {
-    match painter.run.scenario.algorithm {
+    match painter.run.scenario.algorithm() {
         Algorithm::PrejoinedScan => {
             let [disk, result] = painter.columns(area, [600, 350]);
             files(painter, disk, None);
@@ -26,7 +26,7 @@ pub fn draw(painter: &mut Painter, area: Rect) {
 
 /// A table's files, in a panel of its own.
 pub fn files(painter: &mut Painter, rect: Rect, side: Option<Side>) {
-    let files = painter.run.piles(&|pile| matches!(pile.role, Role::Input { .. }) && pile.side == side);
+    let files = painter.run.piles(|pile| matches!(pile.role, Role::Input { .. }) && pile.side == side);
     let table = side.map_or(String::new(), |side| painter.moment.table(side));
     let heading = painter.say(if side.is_some() { Label::DiskFiles } else { Label::Disk }, &[&table, &files.len()]);
     let inner = painter.panel(rect, Place::Disk, &heading);
@@ -74,7 +74,7 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
         }
         painter.load_bar(title, painter.tasks()[task as usize].load);
 
-        let own = painter.run.piles(&|pile| pile.role == Role::Copy { task });
+        let own = painter.run.piles(|pile| pile.role == Role::Copy { task });
         match driver {
             Some(table) => broadcast_copy(painter, inner, own.first().copied(), table, task),
             None => copies.extend(local_copies(painter, inner, &own, task)),

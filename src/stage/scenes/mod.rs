@@ -20,7 +20,7 @@ use crate::scenario::Algorithm;
 pub fn draw(painter: &mut Painter) {
     let Some(phase) = painter.moment.phase() else { return summary::draw(painter) };
     match phase {
-        _ if painter.run.scenario.algorithm == Algorithm::Spark => spark::draw(painter, phase),
+        _ if painter.run.scenario.algorithm() == Algorithm::Spark => spark::draw(painter, phase),
         Phase::Sort { .. } | Phase::SortEntries { .. } | Phase::CollectEntries => sort::draw(painter, phase),
         Phase::Loops | Phase::Merge => walk::draw(painter, phase),
         Phase::BuildTree | Phase::Lookups => index::draw(painter),

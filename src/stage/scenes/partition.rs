@@ -2,21 +2,19 @@
 
 use super::partition_tree;
 use crate::data::Side;
-use crate::data::hash::Hasher;
 use crate::engine::joins::hybrid::RESIDENT;
 use crate::engine::record::{Phase, PileId};
 use crate::engine::storage::Role;
 use crate::replay::Frame;
-use crate::scenario::Setting;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::stage::parts::frames::{CALLOUT_HEIGHT, MOST_SLOTS, Slot};
 use crate::text::{Label, Message, Name};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
-    let Some(tables) = painter.run.outcome.details.inputs else { return };
+    let Some(tables) = painter.run.inputs() else { return };
     let level = if let Phase::Split { level } = phase { level } else { 0 };
-    let is_hybrid = level == 0 && painter.moment.hybrid_plan().is_some();
+    let is_hybrid = level == 0 && painter.moment.hybrid_shares().is_some();
     let sources = if level == 0 { Some(tables) } else { painter.moment.pair().map(|pair| pair.piles) };
     let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
 
@@ -30,7 +28,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
     let mut inner = painter.memory_panel(memory);
     // Murmur3's figures need the panel's whole width; a short sum stands under the row that it is about.
-    let has_short_sums = matches!(Hasher::first(painter.run.scenario.choice(Setting::Hash)), Hasher::Mod { .. });
+    let has_short_sums = painter.run.scenario.options.hashes_by_mod();
     inner.h += CALLOUT_HEIGHT;
     painter.callout = inner.cut_bottom(if has_short_sums { 0 } else { 52 });
     if level == 0 {
@@ -61,8 +59,8 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
 /// A frame for each partition being written, and all the frames of a hybrid join's share in memory.
 fn partition_slots(painter: &Painter, level: u8) -> Vec<Slot> {
-    let nodes = &painter.run.outcome.details.partitions;
-    let resident = painter.moment.hybrid_plan().filter(|_| level == 0);
+    let nodes = painter.run.outcome.details.partitions();
+    let resident = painter.moment.hybrid_shares().filter(|_| level == 0);
     let is_at_work = |node: u32| Side::BOTH.iter().any(|&side| painter.is_at_work(nodes[node as usize].piles[side]));
     let siblings = (0..nodes.len() as u32).filter(|&node| {
         nodes[node as usize].level == level && nodes[node as usize].parent == painter.moment.state.pair

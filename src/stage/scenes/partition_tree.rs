@@ -15,7 +15,7 @@ const DEEPEST_INDENT: i32 = 2;
 
 /// The tree down to `depth`.
 pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
-    let nodes = &painter.run.outcome.details.partitions;
+    let nodes = painter.run.outcome.details.partitions();
     let depth = depth.min(nodes.last().map_or(0, |node| node.level));
     let leaves = leaves(painter, nodes, depth);
     let margin = (i32::from(depth).min(DEEPEST_INDENT) + 1) * INDENT + [-8, 4, 12][usize::from(depth.min(2))];
@@ -93,7 +93,7 @@ fn leaves(painter: &Painter, nodes: &[PartitionPair], depth: u8) -> Vec<u32> {
 
 /// Draws the deepest parents with lines to their children, and returns the branches that are left.
 fn join_branches(painter: &mut Painter, branches: &[(u32, Rect)], left: i32, pair: Option<u32>) -> Vec<(u32, Rect)> {
-    let nodes = &painter.run.outcome.details.partitions;
+    let nodes = painter.run.outcome.details.partitions();
     let deepest = branches.iter().map(|&(parent, _)| nodes[parent as usize].level).max().unwrap_or(0);
     let mut rest = Vec::new();
     for children in branches.chunk_by(|one, next| one.0 == next.0) {

@@ -39,9 +39,9 @@ pub fn strip(painter: &mut Painter, height: i32) -> (Rect, Rect) {
 
 /// Draws the strip, and returns the room under it.
 pub fn hadoop(painter: &mut Painter, phase: Phase) -> Rect {
-    let pieces = match phase {
-        Phase::Cache | Phase::MapJoin | Phase::Scan => without_shuffle(painter, phase),
-        _ => with_shuffle(painter, phase),
+    let pieces = match painter.run.outcome.details.job() {
+        Some(job) => with_shuffle(painter, job, phase),
+        None => without_shuffle(painter, phase),
     };
     let per_line = if painter.is_narrow() { 2 } else { pieces.len() };
     let lines = pieces.len().div_ceil(per_line) as i32;
@@ -87,8 +87,8 @@ fn draw_piece(painter: &mut Painter, rect: Rect, piece: &Piece) {
     }
 }
 
-fn with_shuffle(painter: &Painter, phase: Phase) -> Vec<Piece> {
-    let (job, event) = (Job::of(&painter.run.scenario), painter.moment.event);
+fn with_shuffle(painter: &Painter, job: Job, phase: Phase) -> Vec<Piece> {
+    let event = painter.moment.event;
     let assigns = matches!(event, Some(Event::Assign { .. }));
     let sorts = phase == Phase::MergeSegments
         || phase == Phase::Map && matches!(event, Some(Event::Sorted { .. } | Event::Write { .. }));
@@ -120,7 +120,7 @@ fn without_shuffle(painter: &Painter, phase: Phase) -> Vec<Piece> {
     let absent = |name| Piece { standing: Standing::Absent, ..piece(name, Label::NotNeeded, false) };
     let split = painter.moment.task().and_then(|task| task.inputs.left.first());
     let maps = split.is_some_and(|&split| painter.used(split) > 0 || painter.is_at_work(split));
-    let mut pieces = match painter.run.scenario.algorithm {
+    let mut pieces = match painter.run.scenario.algorithm() {
         Algorithm::PrejoinedScan => vec![piece("map()", Label::OnlyScans, true), absent("join")],
         Algorithm::SortMergeBucket => vec![piece("map()", Label::MergesBuckets, true), absent("sort")],
         algorithm => vec![

@@ -1,7 +1,7 @@
 //! The reduce side of a Hadoop job: segments crossing the network, their merge into groups, and what `reduce` holds.
 
 use super::shuffle;
-use crate::engine::cluster::{Job, TaskKind};
+use crate::engine::cluster::TaskKind;
 use crate::engine::record::{Counter, Event, PileId};
 use crate::engine::storage::Role;
 use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
@@ -103,7 +103,8 @@ fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Re
 
 /// A merged pile with a box round the values of each call of `reduce`.
 fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool) {
-    let (job, rows) = (Job::of(&painter.run.scenario), painter.run.pile(pile).len());
+    let Some(job) = painter.run.outcome.details.job() else { return };
+    let rows = painter.run.pile(pile).len();
     let names =
         (with_names && rows as i32 * 26 <= rect.h + 1 && rect.w > 2 * CALL_WIDTH).then(|| rect.cut_left(CALL_WIDTH));
 
@@ -151,7 +152,7 @@ pub fn reduce(painter: &mut Painter, area: Rect) {
     let width = painter.canvas.text(count, &state.held.len().to_string(), BIG);
     count.cut_left(width + 8);
     painter.canvas.text(count, &painter.say(Label::HeldNow, &[&state.counters[Counter::PeakHeld]]), NOTE);
-    if Job::of(&painter.run.scenario).buffers {
+    if painter.run.outcome.details.job().is_some_and(|job| job.buffers) {
         painter.canvas.text(
             inner.cut_bottom(LINE),
             &painter.say(Label::Waited, &[&state.counters[Counter::PeakWaiting]]),

@@ -16,7 +16,7 @@ const MOST_REDUCER_COLUMNS: i32 = 6;
 
 impl Painter<'_> {
     pub fn tasks(&self) -> &[Task] {
-        &self.run.outcome.details.cluster.tasks
+        self.run.outcome.details.tasks()
     }
 
     pub fn tasks_of(&self, kind: TaskKind) -> Vec<u32> {
@@ -31,7 +31,7 @@ impl Painter<'_> {
     }
 
     pub fn pile_with(&self, role: Role, side: Option<Side>) -> Option<PileId> {
-        self.run.piles(&|pile| pile.role == role && (side.is_none() || pile.side == side)).pop()
+        self.run.piles(|pile| pile.role == role && (side.is_none() || pile.side == side)).pop()
     }
 
     /// The side and the file that a mapper reads.
@@ -46,7 +46,7 @@ impl Painter<'_> {
 pub fn map(painter: &mut Painter, area: Rect, only: Option<Side>) {
     let mut mappers = painter.tasks_of(TaskKind::Mapper);
     mappers.retain(|&mapper| only.is_none_or(|side| painter.split_of(mapper).0 == side));
-    let is_spark = painter.run.scenario.algorithm == Algorithm::Spark;
+    let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
     let [input, output, disk] = painter.columns(area, [270, 280, 400]);
 
     let inner = painter.panel(input, Place::Disk, &painter.say(Label::DiskSplits, &[]));
@@ -84,7 +84,7 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
         return painter.whole_list(inner, pile);
     }
     let badges = inner.cut_right(44);
-    let is_spark = painter.run.scenario.algorithm == Algorithm::Spark;
+    let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
     painter.canvas.text(
         title,
         &painter.say(if is_spark { Label::ToPartition } else { Label::ToReducer }, &[]),
@@ -105,13 +105,13 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
 
 /// A band for each mapper, with a column for each reducer.
 pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Option<u32>) {
-    let is_spark = painter.run.scenario.algorithm == Algorithm::Spark;
+    let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
     let inner = painter.panel(
         rect,
         Place::Disk,
         &painter.say(if is_spark { Label::DiskBlocks } else { Label::DiskSegments }, &[]),
     );
-    let all = painter.run.piles(&|pile| matches!(pile.role, Role::Segment { .. }));
+    let all = painter.run.piles(|pile| matches!(pile.role, Role::Segment { .. }));
     let place = |pile: PileId| match painter.run.pile(pile).role {
         Role::Segment { mapper, reducer } => (mapper, reducer),
         _ => (0, 0),

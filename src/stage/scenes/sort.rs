@@ -11,10 +11,10 @@ use crate::text::{Label, Message};
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let run = painter.run;
     let runs = |side, wanted: u8| {
-        run.piles(&|pile| pile.side == Some(side) && matches!(pile.role, Role::Run { pass, .. } if pass == wanted))
+        run.piles(|pile| pile.side == Some(side) && matches!(pile.role, Role::Run { pass, .. } if pass == wanted))
     };
-    let table = |side: Side| run.outcome.details.inputs.iter().map(|inputs| inputs[side]).collect();
-    let entries = || run.piles(&|pile| pile.role == Role::IndexEntries);
+    let table = |side: Side| run.inputs().iter().map(|inputs| inputs[side]).collect();
+    let entries = || run.piles(|pile| pile.role == Role::IndexEntries);
     let (side, pass) = match phase {
         Phase::Sort { side, pass } => (side, Some(pass)),
         Phase::SortEntries { pass } => (Side::Right, Some(pass)),

@@ -13,7 +13,7 @@ use crate::stage::painter::{PANEL_GAP, Painter, Place, tint};
 use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
-    let Some(plan) = painter.run.outcome.details.cluster.spark else { return };
+    let Some(plan) = painter.run.outcome.details.spark_plan() else { return };
     let (strip, area) = pipeline::strip(painter, if painter.is_narrow() { 96 } else { 60 });
     plan_tree(painter, strip, &plan, phase);
     match phase {

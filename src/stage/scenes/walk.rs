@@ -10,8 +10,9 @@ use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let details = &painter.run.outcome.details;
-    let Some(inputs) = details.inputs else { return };
-    let piles = if phase == Phase::Merge { details.merged.clone() } else { Both::new(|side| vec![inputs[side]]) };
+    let Some(inputs) = painter.run.inputs() else { return };
+    let piles =
+        Both::new(|side| if phase == Phase::Merge { details.merged(side).to_vec() } else { vec![inputs[side]] });
     let [disk, memory, result] = painter.columns(painter.area(), [540, 195, 215]);
     let inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk, &[]));
     tables(painter, inner, &piles, phase == Phase::Loops);

@@ -3,12 +3,11 @@
 pub mod chart;
 
 use crate::data::Choice;
-use crate::engine::joins::{self, Sizes, hash};
+use crate::engine;
+use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Io};
-use crate::engine::tables::Tables;
-use crate::engine::{self};
 use crate::narration::names;
-use crate::scenario::{Algorithm, Refusal, Scenario, Setting, Strategy, limits};
+use crate::scenario::{Algorithm, DEFAULT_REDUCERS, Options, Refusal, Scenario, Strategy, limits};
 use crate::text::{Message, Name, Phrase, Study};
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +17,25 @@ const ROWS_RUN_AT_EVERY_B: u64 = 20_000;
 const PAIRS_RUN_AT_EVERY_B: u64 = 1_000_000;
 
 /// Of algorithms that tie, the one that needs the least machinery wins.
-const SIMPLEST_FIRST: [Algorithm; 8] = {
-    use Algorithm::*;
-    [Hash, BlockNestedLoop, SortMerge, GraceHash, HybridHash, IndexNestedLoop, PageNestedLoop, SimpleNestedLoop]
-};
+fn machinery(algorithm: Algorithm) -> u8 {
+    match algorithm {
+        Algorithm::Hash => 0,
+        Algorithm::BlockNestedLoop => 1,
+        Algorithm::SortMerge => 2,
+        Algorithm::GraceHash => 3,
+        Algorithm::HybridHash => 4,
+        Algorithm::IndexNestedLoop => 5,
+        Algorithm::PageNestedLoop => 6,
+        Algorithm::SimpleNestedLoop => 7,
+        Algorithm::ReduceSide
+        | Algorithm::SecondarySort
+        | Algorithm::MapSide
+        | Algorithm::BucketMap
+        | Algorithm::SortMergeBucket
+        | Algorithm::Spark
+        | Algorithm::PrejoinedScan => 8,
+    }
+}
 
 /// One way to join the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,22 +61,24 @@ pub type Counted = Result<Tally, Refusal>;
 impl Variant {
     /// A switch that breaks the join is put back on, so that only right answers compete.
     pub fn of(self, base: &Scenario) -> Scenario {
-        let mut scenario = base.under(self.algorithm).with_frames(self.frames);
-        for switch in [Setting::Rewind, Setting::Partitioner, Setting::SortComparator, Setting::GroupingComparator] {
-            scenario.options.set(switch, None);
-        }
-        scenario.options.set(Setting::Strategy, self.strategy.map(|strategy| strategy as i32));
+        let mut scenario = base.under(self.algorithm).with_frames(self.frames).unbroken();
         // Every cluster join gets as many tasks as the one on screen, or the slowest task would say little.
-        let tasks =
-            base.count(if base.algorithm == Algorithm::Spark { Setting::Partitions } else { Setting::Reducers });
-        let (setting, value) = match self.algorithm {
-            Algorithm::Spark => (Setting::Partitions, tasks),
-            Algorithm::ReduceSide | Algorithm::SecondarySort => (Setting::Reducers, tasks),
-            Algorithm::MapSide => (Setting::RowsPerSplit, base.tables.left.row_count().div_ceil(tasks).max(1)),
-            _ => return scenario,
+        let tasks = match base.options {
+            Options::Spark(spark) => spark.partitions,
+            Options::ReduceSide(job) => job.reducers,
+            Options::SecondarySort(job) => job.reducers,
+            _ => DEFAULT_REDUCERS,
         };
-        if scenario.options.given(setting).is_none() {
-            scenario.options.set(setting, Some(value as i32));
+        match &mut scenario.options {
+            Options::Spark(spark) => {
+                (spark.strategy, spark.partitions) = (self.strategy.unwrap_or(spark.strategy), tasks)
+            }
+            Options::ReduceSide(job) => job.reducers = tasks,
+            Options::SecondarySort(job) => job.reducers = tasks,
+            Options::MapSide(job) if job.rows_per_split.is_none() => {
+                job.rows_per_split = Some(base.tables.left.row_count().div_ceil(tasks).max(1));
+            }
+            _ => {}
         }
         scenario
     }
@@ -78,14 +94,14 @@ impl Variant {
 
     pub fn count(self, base: &Scenario, on_progress: &dyn Fn(Io)) -> Counted {
         let scenario = self.of(base);
-        let outcome = engine::execute(&scenario, &Tables::new(&scenario)?, 0, on_progress)?;
+        let outcome = engine::execute(&scenario, &crate::engine::prepare(&scenario)?, 0, on_progress)?;
         Ok(Tally {
             io: outcome.io,
             textbook: outcome.formula.map(|formula| formula.total),
 
             records_sent: outcome.counters[Counter::NetworkRecords],
             peak_held: outcome.counters[Counter::PeakHeld],
-            slowest_task: outcome.details.cluster.slowest_load(),
+            slowest_task: outcome.details.slowest_load(),
         })
     }
 
@@ -157,7 +173,7 @@ impl Comparison {
         ranked.sort_by_key(|(variant, counted)| {
             let is_refused = matches!(counted, Some(Err(_)));
             let io = counted.and_then(|counted| counted.as_ref().ok()).map(|tally| tally.io.total());
-            (is_refused, io.is_none(), io, SIMPLEST_FIRST.iter().position(|&other| other == variant.algorithm))
+            (is_refused, io.is_none(), io, machinery(variant.algorithm))
         });
         ranked
     }
@@ -171,14 +187,15 @@ impl Comparison {
             return counted.as_ref().ok().map(|tally| Point { io: tally.io.total(), was_run: true });
         }
         let scenario = variant.of(&self.base);
-        (algorithm != Algorithm::Hash || hash::check_fits(&scenario, &self.sizes).is_ok())
-            .then(|| Point { io: joins::textbook(&scenario, &self.sizes).with_recursion, was_run: false })
+        let textbook = engine::textbook(&scenario, &self.sizes)?;
+        engine::misfit(&scenario, &self.sizes)
+            .is_none()
+            .then_some(Point { io: textbook.with_recursion, was_run: false })
     }
 
     pub fn winner_at(&self, frames: u32) -> Option<Algorithm> {
-        let costs =
-            SIMPLEST_FIRST.into_iter().filter_map(|algorithm| Some((self.point(algorithm, frames)?.io, algorithm)));
-        costs.min_by_key(|&(io, _)| io).map(|(_, algorithm)| algorithm)
+        let costs = single_machine().filter_map(|algorithm| Some((self.point(algorithm, frames)?.io, algorithm)));
+        costs.min_by_key(|&(io, algorithm)| (io, machinery(algorithm))).map(|(_, algorithm)| algorithm)
     }
 
     pub fn is_tied_at(&self, frames: u32) -> bool {
@@ -217,7 +234,14 @@ impl Comparison {
             Algorithm::BlockNestedLoop => Study::WinsBlocks.with(&[&scans]),
             Algorithm::GraceHash => Study::WinsPartitioning.phrase(),
             Algorithm::HybridHash => Study::WinsHybrid.phrase(),
-            _ => Study::WinsPool.phrase(),
+            Algorithm::SimpleNestedLoop | Algorithm::PageNestedLoop => Study::WinsPool.phrase(),
+            Algorithm::ReduceSide
+            | Algorithm::SecondarySort
+            | Algorithm::MapSide
+            | Algorithm::BucketMap
+            | Algorithm::SortMergeBucket
+            | Algorithm::Spark
+            | Algorithm::PrejoinedScan => return None,
         };
         let verdict = Study::Wins.with(&[&names::algorithm(winner).phrase(), &io]).then(why);
         Some(match tallies.iter().filter(|(_, tally)| tally.io.total() == io).count() - 1 {

@@ -11,6 +11,7 @@ mod names;
 mod page;
 mod problems;
 mod questions;
+mod settings;
 mod steps;
 mod study;
 mod working;
@@ -68,6 +69,7 @@ mod tests {
         check(Ui::ALL);
         check(HashStep::ALL);
         check(Name::ALL);
+        check(SettingName::ALL);
         check(Notice::ALL);
         check(Problem::ALL);
         check(SortStep::ALL);

@@ -3,7 +3,7 @@
 use super::widgets::choose;
 use crate::narration::names;
 use crate::replay::{Run, StepSize};
-use crate::scenario::Setting;
+use crate::scenario::Options;
 use crate::text::Ui;
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, icon, span, tag, value_of};
@@ -92,7 +92,11 @@ fn timeline(model: &Model, run: &Run) -> Node {
 }
 
 fn position(model: &Model, run: &Run) -> Node {
-    let rewinds = if run.scenario.flag(Setting::Rewind) { Ui::RewindMark } else { Ui::NoRewindMark };
+    let rewinds = if matches!(run.scenario.options, Options::SortMerge(merge) if !merge.rewind) {
+        Ui::NoRewindMark
+    } else {
+        Ui::RewindMark
+    };
     let legend = div("legend")
         .child(span("io-mark", model.say(Ui::Io)))
         .maybe((!run.timeline.rewinds.is_empty()).then(|| span("rewind-mark", model.say(rewinds))));

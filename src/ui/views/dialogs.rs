@@ -50,7 +50,7 @@ pub fn view(model: &Model) -> Node {
 
 fn course(model: &Model) -> Node {
     let all: Vec<(Family, &'static Lesson)> =
-        lessons::all().map(|lesson| (lesson.scenario().algorithm.family(), lesson)).collect();
+        lessons::all().map(|lesson| (lesson.scenario().algorithm().family(), lesson)).collect();
     let entry = |&(_, lesson): &(Family, &'static Lesson)| {
         let address = Address {
             subject: Subject::Example(lesson.id.into()),

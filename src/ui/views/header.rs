@@ -17,7 +17,7 @@ pub fn view(model: &Model) -> Node {
     let family = |family: Family| {
         let members = Algorithm::ALL.iter().enumerate().filter(|(_, algorithm)| algorithm.family() == family);
         let member = |(at, &algorithm)| {
-            option(at, model.say(names::algorithm(algorithm)), algorithm == model.session.scenario.algorithm)
+            option(at, model.say(names::algorithm(algorithm)), algorithm == model.session.scenario.algorithm())
         };
         tag("optgroup", "").attr("label", model.say(names::family(family))).children(members.map(member))
     };

@@ -39,7 +39,7 @@ pub fn view(model: &Model) -> Node {
 }
 
 fn form(model: &Model, question: Assignment) -> Node {
-    let algorithm = model.session.scenario.algorithm;
+    let algorithm = model.session.scenario.algorithm();
     let size = |id: String, name: String, value: u32, least: u32, most: u32, set: Rc<Set>| {
         let act = move |typed: i64| {
             let mut question = question;
@@ -110,17 +110,12 @@ fn form(model: &Model, question: Assignment) -> Node {
 fn answer(model: &Model, sizes: Sizes) -> Node {
     let scenario = &model.session.scenario;
     let mut card = card("card", model.say(Ui::Textbook));
-    if scenario.algorithm.on_cluster() {
-        card = card.child(tag("p", "").text(model.say(Study::NoFormula)));
-    } else {
+    if let Some(textbook) = homework::answer(scenario, sizes.clone(), model.index_cost) {
         let given = model.tell(
             Study::Symbols,
             &[&sizes.pages.left, &sizes.rows.left, &sizes.pages.right, &sizes.rows.right, &scenario.frames],
         );
-        let misfit = crate::engine::joins::hash::check_fits(scenario, &sizes)
-            .err()
-            .filter(|_| scenario.algorithm == Algorithm::Hash);
-        let textbook = homework::answer(scenario, sizes, model.index_cost);
+        let misfit = crate::engine::misfit(scenario, &sizes);
         let working = textbook.working.iter().chain(misfit.as_ref().map(|refusal| &refusal.message));
         card = card
             .child(
@@ -135,9 +130,13 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
             )))
             .child(tag("p", "muted").text(given))
             .children(working.map(|line| model.prose(tag("p", ""), line)));
+    } else {
+        card = card.child(tag("p", "").text(model.say(Study::NoFormula)));
     }
-    let pitfalls: Vec<Node> =
-        homework::pitfalls(scenario.algorithm).iter().map(|&pitfall| tag("li", "").text(model.say(pitfall))).collect();
+    let pitfalls: Vec<Node> = homework::pitfalls(scenario.algorithm())
+        .iter()
+        .map(|&pitfall| tag("li", "").text(model.say(pitfall)))
+        .collect();
     card.maybe((!pitfalls.is_empty()).then(|| {
         div("pitfalls").child(tag("h2", "").text(model.say(Study::Pitfalls))).child(tag("ul", "").children(pitfalls))
     }))
@@ -145,10 +144,11 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
 
 fn counted(model: &Model, run: &Run) -> Node {
     let outcome = &run.outcome;
-    let starting_point = outcome.formula.as_ref().filter(|formula| !formula.differences.is_empty()).map(|formula| {
-        let symbols = crate::engine::joins::textbook(&run.scenario, &Sizes::of(&run.tables)).symbols;
-        figure(symbols.plain(model.language), grouped(formula.total as i64))
-    });
+    let starting_point =
+        outcome.formula.as_ref().filter(|formula| !formula.differences.is_empty()).and_then(|formula| {
+            let symbols = crate::engine::textbook(&run.scenario, &Sizes::of(&run.tables))?.symbols;
+            Some(figure(symbols.plain(model.language), grouped(formula.total as i64)))
+        });
     let line =
         |cell: &'static str, texts: [String; 3]| tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)));
     let phase = |&(phase, io): &(_, crate::engine::record::Io)| {
@@ -187,10 +187,11 @@ fn findings(model: &Model, run: &Run) -> Vec<String> {
     };
     for side in Side::BOTH {
         let name = names::cut(run.tables.name(side));
-        if !details.runs[side].is_empty() {
-            findings.push(model.tell(Study::RunsAfterPasses, &[&name, &listed(&details.runs[side], " → ")]));
+        if !details.runs_after_each_pass(side).is_empty() {
+            findings
+                .push(model.tell(Study::RunsAfterPasses, &[&name, &listed(details.runs_after_each_pass(side), " → ")]));
         }
-        let on_disk = details.partitions.iter().filter(|node| !matches!(node.fate, Fate::Split | Fate::Resident));
+        let on_disk = details.partitions().iter().filter(|node| !matches!(node.fate, Fate::Split | Fate::Resident));
         let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).collect();
         match (pages.iter().min(), pages.iter().max()) {
             (Some(least), Some(most)) if pages.len() > PARTITIONS_LISTED => {
@@ -202,7 +203,7 @@ fn findings(model: &Model, run: &Run) -> Vec<String> {
     }
     if counters[Counter::IndexProbes] > 0 {
         let cost = one_decimal(counters[Counter::IndexProbeReads] as f64 / counters[Counter::IndexProbes] as f64);
-        findings.push(model.tell(Study::MeasuredCost, &[&cost, &details.index.len()]));
+        findings.push(model.tell(Study::MeasuredCost, &[&cost, &details.index_levels().len()]));
     }
     findings
 }

@@ -2,7 +2,7 @@
 
 use super::widgets::{card, figure};
 use crate::data::Side;
-use crate::engine::joins::{self, Formula, Sizes};
+use crate::engine::joins::{Formula, Sizes};
 use crate::engine::record::Counter;
 use crate::narration::names;
 use crate::replay::Moment;
@@ -17,10 +17,11 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
         .child(tag("b", "").fixed("id", "io").text(grouped(state.io.total() as i64)))
         .child(span("", model.tell(Ui::ReadsAndWrites, &[&state.io.reads, &state.io.writes])));
     let meter = card("card meter", model.say(if state.finished { Ui::ThisRun } else { Ui::IoSoFar })).child(total);
-    let Some(formula) = &run.outcome.formula else { return meter.child(cluster(model, moment)) };
 
     let sizes = Sizes::of(&run.tables);
-    let textbook = joins::textbook(&run.scenario, &sizes);
+    let (Some(formula), Some(textbook)) = (&run.outcome.formula, crate::engine::textbook(&run.scenario, &sizes)) else {
+        return meter.child(cluster(model, moment));
+    };
     let letters = Side::BOTH.map(|side| {
         let rows = (side == Side::Left && textbook.symbols.plain(model.language).contains('m'))
             .then(|| format!(", m = {}", grouped(sizes.rows.left as i64)));
@@ -55,7 +56,7 @@ fn cluster(model: &Model, moment: &Moment) -> Node {
     let (run, state) = (moment.run, &moment.state);
     let counters = if state.finished { &run.outcome.counters } else { &state.counters };
     let count = |counter: Counter| grouped(counters[counter] as i64);
-    let hadoop = names::hadoop_counters(run.scenario.algorithm)
+    let hadoop = names::hadoop_counters(&run.outcome.details)
         .iter()
         .map(|&(name, counter)| figure(name.to_owned(), count(counter)));
     let figures = [
@@ -66,9 +67,9 @@ fn cluster(model: &Model, moment: &Moment) -> Node {
     div("textbook")
         .children(figures.map(|(name, counter)| figure(model.say(name), count(counter))))
         .maybe(
-            state.finished.then(|| {
-                figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.cluster.slowest_load().into()))
-            }),
+            state
+                .finished
+                .then(|| figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.slowest_load().into()))),
         )
         .maybe((!model.shows_more).then(|| div("counters").children(hadoop)))
 }

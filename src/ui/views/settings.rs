@@ -2,10 +2,9 @@
 
 use super::storage::{self, Storage};
 use super::widgets::{chooser, switch};
-use crate::data::{Choice, Side};
+use crate::data::Side;
 use crate::engine::joins::hybrid::HybridShares;
-use crate::narration::names;
-use crate::scenario::{Algorithm, BPosition, Domain, Family, Scenario, Setting, limits};
+use crate::scenario::{Algorithm, Domain, Family, Options, Scenario, limits};
 use crate::study::homework::Assignment;
 use crate::text::Ui;
 use crate::ui::action::{Action, Change};
@@ -17,7 +16,7 @@ use std::rc::Rc;
 pub enum Control {
     Frames,
     RowsPerPage,
-    Setting(Setting),
+    Setting(&'static str),
     Swap,
     Table(Side, Storage),
 }
@@ -26,15 +25,13 @@ pub enum Control {
 fn controls(scenario: &Scenario) -> Vec<Control> {
     use Control::{Frames, RowsPerPage, Swap};
     let both = |storage| Side::BOTH.map(|side| Control::Table(side, storage));
-    let algorithm = scenario.algorithm;
-    let applies = |setting: &&Setting| match setting {
-        Setting::ABeforeB => scenario.choice::<BPosition>(Setting::BPosition) == BPosition::Between,
-        Setting::BloomHashes => scenario.flag(Setting::BloomBits),
-        Setting::EntriesPerPage => scenario.flag(Setting::Materialize),
-        _ => true,
-    };
-    let own: Vec<Control> =
-        algorithm.settings().iter().filter(applies).map(|&setting| Control::Setting(setting)).collect();
+    let algorithm = scenario.algorithm();
+    let own: Vec<Control> = scenario
+        .settings()
+        .iter()
+        .filter(|setting| setting.applies)
+        .map(|setting| Control::Setting(setting.name))
+        .collect();
     let (memory, buckets) = ([Frames, RowsPerPage], both(Storage::Buckets));
     let layout = |side: Side| {
         let table = &scenario.tables[side];
@@ -63,12 +60,12 @@ fn controls(scenario: &Scenario) -> Vec<Control> {
 /// Beside the sizes, those that a textbook answer depends on.
 pub fn costing(scenario: &Scenario) -> Vec<Control> {
     let sorted = |side| Control::Table(side, Storage::Sorted);
-    match scenario.algorithm {
+    match scenario.algorithm() {
         Algorithm::SortMerge => {
-            vec![sorted(Side::Left), sorted(Side::Right), Control::Setting(Setting::FuseLastPass)]
+            vec![sorted(Side::Left), sorted(Side::Right), Control::Setting("fuse_last_pass")]
         }
-        Algorithm::IndexNestedLoop => vec![sorted(Side::Right), Control::Setting(Setting::Fanout)],
-        Algorithm::GraceHash | Algorithm::HybridHash => vec![Control::Setting(Setting::Partitions)],
+        Algorithm::IndexNestedLoop => vec![sorted(Side::Right), Control::Setting("fanout")],
+        Algorithm::GraceHash | Algorithm::HybridHash => vec![Control::Setting("partitions")],
         _ => vec![Control::Swap],
     }
 }
@@ -77,7 +74,7 @@ pub fn view(model: &Model) -> Node {
     let controls = controls(&model.session.scenario);
     // Where there is neither a formula nor Hadoop's counters, there is room for one more.
     let always_shown =
-        4 + usize::from(matches!(model.session.scenario.algorithm.family(), Family::Hive | Family::Spark));
+        4 + usize::from(matches!(model.session.scenario.algorithm().family(), Family::Hive | Family::Spark));
     let shown = controls.iter().take(if model.shows_more { usize::MAX } else { always_shown });
     let more = button("link", Action::ToggleMore).state("aria-expanded", model.shows_more);
     let more = (controls.len() > always_shown)
@@ -100,39 +97,43 @@ pub fn control(model: &Model, control: Control) -> Node {
         }
         Control::Setting(setting) => option(model, setting),
         Control::Swap => {
-            let name = if scenario.algorithm.family() == Family::NestedLoops { Ui::SwapOuter } else { Ui::Swap };
+            let name = if scenario.algorithm().family() == Family::NestedLoops { Ui::SwapOuter } else { Ui::Swap };
             button("whole", Action::Change(Change::Swap)).text(model.say(name))
         }
         Control::Table(side, storage) => storage::control(model, side, storage),
     }
 }
 
-fn option(model: &Model, setting: Setting) -> Node {
+fn option(model: &Model, name: &'static str) -> Node {
     let scenario = &model.session.scenario;
-    let (id, (name, words)) = (setting.word().to_owned(), names::setting(setting));
-    // Unless it is given, a hybrid join chooses its own number of partitions.
-    let plan = (setting == Setting::Partitions && scenario.algorithm == Algorithm::HybridHash)
-        .then(|| HybridShares::of(scenario, &Assignment::of(scenario).sizes()));
-    let value = plan.flatten().map_or(scenario.value(setting), |plan| plan.spilled as i32);
-    let set = move |value: i64| Action::Change(Change::Setting(setting, value as i32));
-    match scenario.domain(setting) {
-        Domain::Flag => switch(id, model.say(name), value != 0, set(1 - i64::from(value))),
-        Domain::Words(_) => chooser(
+    let setting = scenario.settings().into_iter().find(|setting| setting.name == name).expect("one of its settings");
+    let (id, label, value) = (name.to_owned(), model.say(setting.label), setting.value());
+    let set = move |value: serde_json::Value| Action::Change(Change::Setting(name, value));
+    match setting.domain {
+        Domain::Flag => switch(id, label, value == true, set((value != true).into())),
+        Domain::Words(words) => chooser(
             id,
-            model.say(name),
-            words.iter().map(|&word| model.say(word)).collect(),
-            value as usize,
-            Box::new(move |at| set(at as i64)),
+            label,
+            words.iter().map(|&(_, word)| model.say(word)).collect(),
+            words.iter().position(|(word, _)| value == *word).unwrap_or(0),
+            Box::new(move |at| set(words[at].0.into())),
         ),
-        Domain::Count { min, max } => {
-            let value = i64::from(value);
-            let neighbours = match setting {
-                Setting::BloomBits => [if value <= 4 { 0 } else { value / 2 }, (value * 2).max(4)],
-                // The default is far above any table that fits the stage, so one press comes down to those.
-                Setting::BroadcastThreshold => [if value <= 8 { -1 } else { (value / 2).min(256) }, (value * 2).max(8)],
-                _ => [value - 1, value + 1],
+        Domain::Count { min, max, steps } => {
+            let value = match scenario.options {
+                Options::HybridHash(options) if name == "partitions" => {
+                    let shares = HybridShares::of(options, scenario.frames, &Assignment::of(scenario).sizes());
+                    shares.map_or(options.partitions(scenario.frames), |shares| shares.spilled).into()
+                }
+                _ => value.as_i64().unwrap_or(min),
             };
-            model.stepper(id, model.say(name), value, min.into()..=max.into(), neighbours, Rc::new(set))
+            model.stepper(
+                id,
+                label,
+                value,
+                min..=max,
+                steps.neighbours(value, min),
+                Rc::new(move |count| set(count.into())),
+            )
         }
     }
 }

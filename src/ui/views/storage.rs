@@ -21,7 +21,7 @@ pub enum Storage {
 }
 
 pub fn control(model: &Model, side: Side, storage: Storage) -> Node {
-    let (algorithm, table) = (model.session.scenario.algorithm, &model.session.scenario.tables[side]);
+    let (algorithm, table) = (model.session.scenario.algorithm(), &model.session.scenario.tables[side]);
     let (id, name) = match storage {
         Storage::Sorted if algorithm == Algorithm::IndexNestedLoop => ("sorted", Ui::Clustered),
         Storage::Sorted => ("sorted", Ui::IsSorted),

@@ -169,8 +169,9 @@ impl Measured {
         self.run.scenario.frames
     }
 
-    pub fn setting(&self, setting: Setting) -> u32 {
-        self.run.scenario.count(setting)
+    pub fn setting(&self, name: &str) -> u32 {
+        self.run.scenario.settings().iter().find(|setting| setting.name == name).unwrap().value().as_i64().unwrap()
+            as u32
     }
 
     pub fn rows(&self, side: Side) -> u32 {
@@ -264,21 +265,21 @@ impl Measured {
 
     /// The number of runs after each sort pass.
     pub fn runs(&self, side: Side) -> &[u32] {
-        &self.run.outcome.details.runs[side]
+        self.run.outcome.details.runs_after_each_pass(side)
     }
 
     pub fn partitions(&self, fate: Fate) -> u32 {
-        self.run.outcome.details.partitions.iter().filter(|node| node.fate == fate).count() as u32
+        self.run.outcome.details.partitions().iter().filter(|node| node.fate == fate).count() as u32
     }
 
     /// Rounds of partitioning.
     pub fn levels(&self) -> u32 {
-        self.run.outcome.details.partitions.iter().map(|node| u32::from(node.level) + 1).max().unwrap()
+        self.run.outcome.details.partitions().iter().map(|node| u32::from(node.level) + 1).max().unwrap()
     }
 
     /// The rows that each joining task takes in.
     pub fn loads(&self) -> Vec<u32> {
-        self.run.outcome.details.cluster.joining().map(|task| task.load).collect()
+        self.run.outcome.details.joining_tasks().map(|task| task.load).collect()
     }
 
     pub fn tasks(&self) -> u32 {
@@ -287,7 +288,7 @@ impl Measured {
 
     /// A task's files of one table.
     pub fn inputs(&self, task: u32, side: Side) -> Vec<&Pile> {
-        self.run.outcome.details.cluster.tasks[task as usize].inputs[side].iter().map(|&id| self.run.pile(id)).collect()
+        self.run.outcome.details.tasks()[task as usize].inputs[side].iter().map(|&id| self.run.pile(id)).collect()
     }
 
     pub fn sent(&self) -> u32 {
@@ -295,7 +296,7 @@ impl Measured {
     }
 
     pub fn operators(&self, operator: Operator) -> u32 {
-        let plan = self.run.outcome.details.cluster.spark.unwrap();
+        let plan = self.run.outcome.details.spark_plan().unwrap();
         plan.pre_order().iter().filter(|&&found| found == operator).count() as u32
     }
 }

@@ -15,7 +15,7 @@ fn lamp_meets_its_category(measured: &Measured) -> bool {
 
 /// The tables of the values in each call of `reduce` for the first key.
 fn first_calls(measured: &Measured) -> Vec<Vec<Side>> {
-    let calls = &measured.run.outcome.details.cluster.joining().next().unwrap().calls;
+    let calls = &measured.run.outcome.details.joining_tasks().next().unwrap().calls;
     calls.iter().filter(|(key, _)| *key == calls[0].0).map(|(_, sides)| sides.clone()).collect()
 }
 
@@ -33,8 +33,7 @@ fn reduce_side() {
             .run
             .outcome
             .details
-            .cluster
-            .joining()
+            .joining_tasks()
             .flat_map(|task| &task.calls)
             .all(|(_, sides)| { sides[0] == Right || !sides.contains(&Right) })
     );
@@ -140,7 +139,7 @@ fn skew() {
     let (tried, more, hot) = (case.tried(), case.with("reducers=6"), case.key(0));
     assert!(matches!(case.event(0), Event::Assign { .. }));
     let (Event::Task { task }, Some(Phase::Reduce)) = (case.event(1), case.state(1).phase) else { panic!() };
-    let straggler = case.run.outcome.details.cluster.tasks[task as usize].load;
+    let straggler = case.run.outcome.details.tasks()[task as usize].load;
     let [other, another] = case.loads().into_iter().filter(|&load| load != straggler).collect::<Vec<_>>()[..] else {
         panic!()
     };
@@ -150,7 +149,7 @@ fn skew() {
         &[hot, case.rows_with(Left, hot), case.rows(Left)],
         &[case.rows_with(Left, hot)],
         &[straggler, other],
-        &[more.tasks(), more.run.outcome.details.cluster.slowest_load()],
+        &[more.tasks(), more.run.outcome.details.slowest_load()],
         &[],
         &[tried.tasks(), tried.inputs(0, Left)[0].len()],
     ]);

@@ -22,7 +22,7 @@ fn node(case: &Case, mark: usize) -> &PartitionPair {
         },
         other => panic!("{other:?} has no pair"),
     };
-    &case.run.outcome.details.partitions[node as usize]
+    &case.run.outcome.details.partitions()[node as usize]
 }
 
 fn keys(case: &Case, node: &PartitionPair, side: Side) -> Vec<u32> {
@@ -50,16 +50,16 @@ fn bloom_filter() {
     assert!(matches!(case.event(1), Event::BloomPass { .. }) && case.rows_with(Left, case.key(1)) == 0);
     assert!(matches!(case.event(2), Event::Discard { why: crate::engine::record::Discard::BloomFilter, .. }));
     assert_eq!((case.missing(), tried.missing(), tried.counted(Counter::BloomStopped)), (0, 0, 0));
-    assert_eq!(tried.counted(Counter::BloomOnes), tried.setting(Setting::BloomBits));
+    assert_eq!(tried.counted(Counter::BloomOnes), tried.setting("bloom_bits"));
     assert!(case.with("algorithm=grace-hash").writes() < case.with("algorithm=grace-hash bloom_bits=0").writes());
     let fooled = |measured: &Measured| measured.counted(Counter::BloomFalsePositives);
     case.check(&[
-        &[case.setting(Setting::BloomBits)],
-        &[case.setting(Setting::BloomHashes)],
+        &[case.setting("bloom_bits")],
+        &[case.setting("bloom_hashes")],
         &[],
         &[case.key(2)],
         &[case.rows(Right) - case.results(), case.counted(Counter::BloomStopped), fooled(&case)],
-        &[tried.setting(Setting::BloomBits)],
+        &[tried.setting("bloom_bits")],
         &[fooled(&tried)],
     ]);
 }
@@ -94,7 +94,7 @@ fn grace() {
     let partition_of = |parity| {
         let has_parity =
             |node| Side::BOTH.iter().flat_map(|&side| keys(&case, node, side)).all(|key| key % 2 == parity);
-        case.run.outcome.details.partitions.iter().find(|&node| has_parity(node)).unwrap().number
+        case.run.outcome.details.partitions().iter().find(|&node| has_parity(node)).unwrap().number
     };
     case.check(&[
         &[case.pages(Left), case.frames() - 2],
@@ -182,7 +182,7 @@ fn hot_key() {
     assert!(Side::BOTH.iter().all(|&side| keys(&case, stuck, side) == [hot; 3] && case.rows(side) == 6));
     assert_eq!(case.with("hash=murmur").partitions(Fate::Loop), 1);
     assert_eq!((tried.frames(), tried.levels(), tried.partitions(Fate::Loop)), (case.frames() + 1, 1, 0));
-    let parent = &case.run.outcome.details.partitions[stuck.parent.unwrap() as usize];
+    let parent = &case.run.outcome.details.partitions()[stuck.parent.unwrap() as usize];
     let moved: Vec<u32> = keys(&case, parent, Left).into_iter().filter(|&key| key != hot).collect();
     case.check(&[
         &[hot],
@@ -203,11 +203,7 @@ fn hybrid_hash() {
     assert_eq!(case.state(1).phase, Some(Phase::Partition { side: Right }));
     assert_eq!(case.event(2), Event::Begin(Phase::JoinPairs));
     assert_eq!((tried.frames(), tried.writes(), tried.io()), (case.frames() + 1, 0, case.all_pages()));
-    let plan = crate::engine::joins::hybrid::HybridShares::of(
-        &case.run.scenario,
-        &crate::engine::joins::Sizes::of(&case.run.tables),
-    )
-    .unwrap();
+    let plan = case.run.outcome.details.hybrid_shares().unwrap();
     let kept: Vec<u32> = (0..plan.slots).filter(|&slot| plan.partition_of(slot) == resident.number).collect();
     case.check(&[
         &[],

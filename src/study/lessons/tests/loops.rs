@@ -109,7 +109,7 @@ fn lru_flooding() {
 #[test]
 fn index_lookup() {
     let case = Case::of("index-lookup");
-    let index = &case.run.outcome.details.index;
+    let index = case.run.outcome.details.index_levels();
     assert!(matches!(case.event(0), Event::Descend { entry } if entry.pile == index[1]));
     assert_eq!(case.keys_in(case.run.pile(index[1])), [3, 6, 9]);
     assert!(matches!(case.event(1), Event::Found { matches: 1, .. }) && case.about(1) == "2,Bo");

@@ -28,13 +28,13 @@ fn each_id_finds_its_own_lesson() {
 #[test]
 fn every_algorithm_has_a_lesson() {
     for algorithm in Algorithm::ALL {
-        assert!(all().any(|lesson| lesson.scenario().algorithm == *algorithm), "{algorithm:?}");
+        assert!(all().any(|lesson| lesson.scenario().algorithm() == *algorithm), "{algorithm:?}");
     }
 }
 
 #[test]
 fn the_course_goes_a_family_at_a_time() {
-    let mut families: Vec<Family> = all().map(|lesson| lesson.scenario().algorithm.family()).collect();
+    let mut families: Vec<Family> = all().map(|lesson| lesson.scenario().algorithm().family()).collect();
     families.dedup();
     assert_eq!(families, Family::ALL);
 }

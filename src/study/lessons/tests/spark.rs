@@ -22,7 +22,7 @@ fn broadcast() {
     assert_eq!((case.event(0), case.operators(BroadcastHashJoin)), (Event::Begin(Phase::Broadcast), 1));
     assert!(matches!(case.event(1), Event::Send { .. }) && case.pile(1).side == Some(Right));
     assert_eq!((case.sent(), case.writes()), (case.tasks() * case.rows(Right), 0));
-    let threshold = |measured: &Measured| measured.setting(Setting::BroadcastThreshold);
+    let threshold = |measured: &Measured| measured.setting("broadcast_threshold");
     case.check(&[
         &[],
         &[bytes, threshold(&case), threshold(&case.with("broadcast_threshold=")) >> 20],

@@ -1,0 +1,121 @@
+//! What is left when an algorithm has run.
+
+use super::cluster::buckets::BucketDetails;
+use super::cluster::reduce_side::{Job, ReduceDetails};
+use super::cluster::spark::SparkDetails;
+use super::cluster::{SparkPlan, Task, TaskKind, Tasks};
+use super::joins::Formula;
+use super::joins::grace::PartitionDetails;
+use super::joins::hybrid::HybridShares;
+use super::joins::index_nested_loop::IndexDetails;
+use super::joins::nested_loop::Outer;
+use super::joins::sort_merge::SortMergeDetails;
+use super::operators::{Machine, PartitionPair};
+use super::record::{Counters, EventLog, Granularity, Io, Phase, PileId};
+use super::storage::Pile;
+use crate::data::{Both, Side};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub io: Io,
+    pub phases: Vec<(Phase, Io)>,
+    pub peak_frames: u32,
+    pub counters: Counters,
+    /// Nothing on a cluster.
+    pub formula: Option<Formula>,
+    /// The row of each table that each result row joins.
+    pub results: Vec<Both<u32>>,
+    pub details: Details,
+    /// Empty where the run was only counted.
+    pub piles: Vec<Pile>,
+    pub log: EventLog,
+}
+
+/// What an algorithm has to tell beyond that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Details {
+    NestedLoop(Outer),
+    Index(IndexDetails),
+    SortMerge(SortMergeDetails),
+    Hash,
+    Partitioned(PartitionDetails),
+    ReduceSide(ReduceDetails),
+    MapSide(Tasks),
+    Buckets(BucketDetails),
+    Spark(SparkDetails),
+    Scan(Tasks),
+}
+
+impl Outcome {
+    pub(super) fn new(machine: Machine, formula: Option<Formula>, details: Details) -> Outcome {
+        let (io, phases, peak_frames) = (machine.pool.io(), machine.phases(), machine.pool.peak_frames());
+        let (piles, recorder) = machine.pool.finish();
+        let counters = recorder.counters;
+        let log = recorder.finish(io);
+        let piles = if log.granularity == Granularity::None { Vec::new() } else { piles };
+        Outcome { io, phases, peak_frames, counters, formula, results: machine.results, details, piles, log }
+    }
+}
+
+/// For pictures and sentences that several algorithms share. Each is empty where the algorithm has no such thing.
+impl Details {
+    /// The B+ tree's levels, from the leaves up.
+    pub fn index_levels(&self) -> &[PileId] {
+        if let Details::Index(index) = self { &index.levels } else { &[] }
+    }
+
+    /// The number of runs after each pass of an external sort.
+    pub fn runs_after_each_pass(&self, side: Side) -> &[u32] {
+        match self {
+            Details::SortMerge(merge) => &merge.runs_after_each_pass[side],
+            Details::Index(index) if side == Side::Right => &index.runs_after_each_pass,
+            _ => &[],
+        }
+    }
+
+    /// The runs that a sort-merge join's pointer walks.
+    pub fn merged(&self, side: Side) -> &[PileId] {
+        if let Details::SortMerge(merge) = self { &merge.merged[side] } else { &[] }
+    }
+
+    pub fn partitions(&self) -> &[PartitionPair] {
+        if let Details::Partitioned(partitioned) = self { &partitioned.pairs } else { &[] }
+    }
+
+    pub fn hybrid_shares(&self) -> Option<HybridShares> {
+        if let Details::Partitioned(partitioned) = self { partitioned.shares } else { None }
+    }
+
+    pub fn job(&self) -> Option<Job> {
+        if let Details::ReduceSide(details) = self { Some(details.job) } else { None }
+    }
+
+    pub fn spark_plan(&self) -> Option<SparkPlan> {
+        if let Details::Spark(details) = self { Some(details.plan) } else { None }
+    }
+
+    pub fn tasks(&self) -> &[Task] {
+        match self {
+            Details::NestedLoop(_)
+            | Details::Hash
+            | Details::Index(_)
+            | Details::SortMerge(_)
+            | Details::Partitioned(_) => &[],
+            Details::ReduceSide(ReduceDetails { tasks, .. })
+            | Details::MapSide(tasks)
+            | Details::Buckets(BucketDetails { tasks, .. })
+            | Details::Spark(SparkDetails { tasks, .. })
+            | Details::Scan(tasks) => tasks.all(),
+        }
+    }
+
+    /// The tasks that give rows of the result.
+    pub fn joining_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tasks().iter().filter(|task| task.kind != TaskKind::Mapper)
+    }
+
+    pub fn slowest_load(&self) -> u32 {
+        self.joining_tasks().map(|task| task.load).max().unwrap_or(0)
+    }
+}

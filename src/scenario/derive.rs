@@ -1,0 +1,54 @@
+//! Scenarios made from another: under another algorithm, on other tables, with another B, or with nothing broken.
+
+use super::options::DEFAULT_FANOUT;
+use super::{Algorithm, Domain, Options, Scenario, TableSpec};
+use crate::data::Both;
+
+impl Scenario {
+    /// The same tables under another algorithm, with the settings that mean the same there.
+    pub fn under(&self, algorithm: Algorithm) -> Scenario {
+        if algorithm == self.algorithm() {
+            return self.clone();
+        }
+        let mut scenario = Scenario::new(algorithm, self.frames, self.tables.clone());
+        scenario.notices = self.notices.clone();
+        for setting in self.given_settings().filter(|setting| setting.is_portable) {
+            scenario.state(setting.name, setting.stored);
+        }
+        scenario.fit_fanout();
+        scenario
+    }
+
+    /// Gives an index nodes of at least a page's rows, where the default fanout would make it far too deep.
+    pub fn fit_fanout(&mut self) {
+        if let Options::IndexNestedLoop(index) = &mut self.options {
+            index.fanout = self.tables.right.rows_per_page.max(DEFAULT_FANOUT);
+        }
+    }
+
+    /// The same scenario with another B, and no count beyond what that leaves room for.
+    pub fn with_frames(&self, frames: u32) -> Scenario {
+        let mut scenario = Scenario { frames, ..self.clone() };
+        for setting in scenario.settings() {
+            if let Domain::Count { max, .. } = setting.domain
+                && setting.stored.as_i64() > Some(max)
+            {
+                scenario.state(setting.name, max.into());
+            }
+        }
+        scenario
+    }
+
+    /// The same algorithm and settings on other tables.
+    pub fn on(&self, tables: Both<TableSpec>) -> Scenario {
+        Scenario { tables, notices: Vec::new(), ..self.clone() }
+    }
+
+    /// The same scenario with every switch that breaks the join back on.
+    pub fn unbroken(mut self) -> Scenario {
+        for safeguard in self.settings().into_iter().filter(|setting| setting.is_safeguard) {
+            self.reset(safeguard.name);
+        }
+        self
+    }
+}

@@ -1,0 +1,216 @@
+//! A scenario's algorithm with its `options`, and their defaults. `settings` describes them to the reader and the form.
+
+use super::Algorithm;
+use crate::data::hash::HashFunction;
+use crate::data::{Choice, choices};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Options {
+    SimpleNestedLoop(LoopOptions),
+    PageNestedLoop(LoopOptions),
+    BlockNestedLoop(LoopOptions),
+    IndexNestedLoop(IndexOptions),
+    SortMerge(SortMergeOptions),
+    Hash(HashOptions),
+    GraceHash(PartitionOptions),
+    HybridHash(PartitionOptions),
+    ReduceSide(ReduceSideOptions),
+    SecondarySort(SecondarySortOptions),
+    MapSide(MapSideOptions),
+    BucketMap(BucketOptions),
+    SortMergeBucket(BucketOptions),
+    Spark(SparkOptions),
+    PrejoinedScan,
+}
+
+choices!(Replacement { None = "none", Lru = "lru", Mru = "mru", });
+choices!(Growth { Static = "static", Dynamic = "dynamic", });
+choices!(Materialize { Early = "early", Late = "late", });
+choices!(BPosition { Last = "last", First = "first", Between = "between", });
+choices!(ReducerKind { Streaming = "streaming", Buffering = "buffering", });
+choices!(Strategy { Auto = "auto", SortMerge = "sort-merge", ShuffledHash = "shuffled-hash", Broadcast = "broadcast", });
+
+pub const DEFAULT_FANOUT: u32 = 4;
+pub const DEFAULT_REDUCERS: u32 = 2;
+/// `spark.sql.autoBroadcastJoinThreshold`, in bytes.
+const SPARK_BROADCAST_THRESHOLD: i32 = 10 * 1024 * 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LoopOptions {
+    pub replacement: Replacement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IndexOptions {
+    pub fanout: u32,
+    pub build_index: bool,
+    pub replacement: Replacement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SortMergeOptions {
+    pub rewind: bool,
+    pub fuse_last_pass: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BloomOptions {
+    /// With none there is no filter.
+    pub bits: u32,
+    pub hashes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HashOptions {
+    pub hash: HashFunction,
+    pub bloom: BloomOptions,
+    pub table: Growth,
+    pub materialize: Materialize,
+    pub entries_per_page: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PartitionOptions {
+    pub hash: HashFunction,
+    pub bloom: BloomOptions,
+    pub partitions: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReduceSideOptions {
+    pub reducers: u32,
+    /// Without it, a mapper a table.
+    pub rows_per_split: Option<u32>,
+    pub b_position: BPosition,
+    pub a_before_b: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SecondarySortOptions {
+    pub reducers: u32,
+    pub rows_per_split: Option<u32>,
+    pub partitioner: bool,
+    pub sort_comparator: bool,
+    pub grouping_comparator: bool,
+    pub reducer: ReducerKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapSideOptions {
+    pub rows_per_split: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BucketOptions {
+    pub bucketing_version: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SparkOptions {
+    pub strategy: Strategy,
+    pub partitions: u32,
+    /// In bytes; −1 turns broadcasting off.
+    pub broadcast_threshold: i32,
+}
+
+impl HashOptions {
+    /// The keys with row ids that a frame holds, under late materialisation.
+    pub fn entries_per_page(self, left_rows_per_page: u32) -> u32 {
+        self.entries_per_page.unwrap_or(4 * left_rows_per_page)
+    }
+}
+
+impl PartitionOptions {
+    /// GRACE's number of partitions.
+    pub fn partitions(self, frames: u32) -> u32 {
+        self.partitions.unwrap_or(frames - 1)
+    }
+}
+
+impl Options {
+    /// An algorithm with its defaults.
+    pub fn of(algorithm: Algorithm) -> Options {
+        let (replacement, hash, bloom) = (Replacement::None, HashFunction::Murmur, BloomOptions { bits: 0, hashes: 2 });
+        let buckets = BucketOptions { bucketing_version: 2 };
+        match algorithm {
+            Algorithm::SimpleNestedLoop => Options::SimpleNestedLoop(LoopOptions { replacement }),
+            Algorithm::PageNestedLoop => Options::PageNestedLoop(LoopOptions { replacement }),
+            Algorithm::BlockNestedLoop => Options::BlockNestedLoop(LoopOptions { replacement }),
+            Algorithm::IndexNestedLoop => {
+                Options::IndexNestedLoop(IndexOptions { fanout: DEFAULT_FANOUT, build_index: false, replacement })
+            }
+            Algorithm::SortMerge => Options::SortMerge(SortMergeOptions { rewind: true, fuse_last_pass: false }),
+            Algorithm::Hash => Options::Hash(HashOptions {
+                hash,
+                bloom,
+                table: Growth::Static,
+                materialize: Materialize::Early,
+                entries_per_page: None,
+            }),
+            Algorithm::GraceHash => Options::GraceHash(PartitionOptions { hash, bloom, partitions: None }),
+            Algorithm::HybridHash => Options::HybridHash(PartitionOptions { hash, bloom, partitions: None }),
+            Algorithm::ReduceSide => Options::ReduceSide(ReduceSideOptions {
+                reducers: DEFAULT_REDUCERS,
+                rows_per_split: None,
+                b_position: BPosition::Last,
+                a_before_b: 1,
+            }),
+            Algorithm::SecondarySort => Options::SecondarySort(SecondarySortOptions {
+                reducers: DEFAULT_REDUCERS,
+                rows_per_split: None,
+                partitioner: true,
+                sort_comparator: true,
+                grouping_comparator: true,
+                reducer: ReducerKind::Streaming,
+            }),
+            Algorithm::MapSide => Options::MapSide(MapSideOptions { rows_per_split: None }),
+            Algorithm::BucketMap => Options::BucketMap(buckets),
+            Algorithm::SortMergeBucket => Options::SortMergeBucket(buckets),
+            Algorithm::Spark => Options::Spark(SparkOptions {
+                strategy: Strategy::Auto,
+                partitions: 3,
+                broadcast_threshold: SPARK_BROADCAST_THRESHOLD,
+            }),
+            Algorithm::PrejoinedScan => Options::PrejoinedScan,
+        }
+    }
+
+    pub fn algorithm(self) -> Algorithm {
+        match self {
+            Options::SimpleNestedLoop(_) => Algorithm::SimpleNestedLoop,
+            Options::PageNestedLoop(_) => Algorithm::PageNestedLoop,
+            Options::BlockNestedLoop(_) => Algorithm::BlockNestedLoop,
+            Options::IndexNestedLoop(_) => Algorithm::IndexNestedLoop,
+            Options::SortMerge(_) => Algorithm::SortMerge,
+            Options::Hash(_) => Algorithm::Hash,
+            Options::GraceHash(_) => Algorithm::GraceHash,
+            Options::HybridHash(_) => Algorithm::HybridHash,
+            Options::ReduceSide(_) => Algorithm::ReduceSide,
+            Options::SecondarySort(_) => Algorithm::SecondarySort,
+            Options::MapSide(_) => Algorithm::MapSide,
+            Options::BucketMap(_) => Algorithm::BucketMap,
+            Options::SortMergeBucket(_) => Algorithm::SortMergeBucket,
+            Options::Spark(_) => Algorithm::Spark,
+            Options::PrejoinedScan => Algorithm::PrejoinedScan,
+        }
+    }
+
+    /// The hash function and the Bloom filter of a single-machine hash join.
+    fn hashing(self) -> Option<(HashFunction, BloomOptions)> {
+        match self {
+            Options::Hash(HashOptions { hash, bloom, .. })
+            | Options::GraceHash(PartitionOptions { hash, bloom, .. })
+            | Options::HybridHash(PartitionOptions { hash, bloom, .. }) => Some((hash, bloom)),
+            _ => None,
+        }
+    }
+
+    pub fn hashes_by_mod(self) -> bool {
+        self.hashing().is_some_and(|(hash, _)| hash == HashFunction::Mod)
+    }
+
+    /// Nothing unless the join has a Bloom filter.
+    pub fn bloom(self) -> Option<BloomOptions> {
+        self.hashing().map(|(_, bloom)| bloom).filter(|bloom| bloom.bits > 0)
+    }
+}
