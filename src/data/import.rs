@@ -2,7 +2,7 @@
 
 use super::lines::{line_breaks, lines};
 use super::{Cell, Choice, Grid, choices, limits};
-use crate::text::{Message, Notice, Phrase, Problem};
+use crate::text::{Notice, Phrase, Problem};
 
 // Of separators that split equally many lines the first wins: a tab is rarely in a cell, and a comma often is.
 choices!(Separator { Tab = "\t", Bar = "|", Semicolon = ";", Comma = ",", });
@@ -39,13 +39,13 @@ impl Fault {
     pub fn message(self) -> Phrase {
         match self {
             Fault::Workbook => Problem::Workbook.phrase(),
-            Fault::Garbled { line } => Problem::Garbled.with(&[&line]),
+            Fault::Garbled { line } => Problem::Garbled { line }.phrase(),
             Fault::Empty => Problem::EmptyFile.phrase(),
-            Fault::OpenQuote { line } => Problem::OpenQuote.with(&[&line]),
-            Fault::LongRow { line, cells, columns } => Problem::LongRow.with(&[&line, &cells, &columns]),
-            Fault::TooManyRows => Problem::FileTooManyRows.with(&[&limits::ROWS]),
-            Fault::TooManyColumns => Problem::FileTooManyColumns.with(&[&limits::COLUMNS]),
-            Fault::TooManyCells => Problem::FileTooManyCells.with(&[&limits::CELLS]),
+            Fault::OpenQuote { line } => Problem::OpenQuote { line }.phrase(),
+            Fault::LongRow { line, cells, columns } => Problem::LongRow { line, cells, columns }.phrase(),
+            Fault::TooManyRows => Problem::FileTooManyRows { limit: limits::ROWS }.phrase(),
+            Fault::TooManyColumns => Problem::FileTooManyColumns { limit: limits::COLUMNS }.phrase(),
+            Fault::TooManyCells => Problem::FileTooManyCells { limit: limits::CELLS }.phrase(),
         }
     }
 }
@@ -63,7 +63,7 @@ pub fn read(text: &str, separator: Option<Separator>, header: bool) -> Result<Sh
     let is_wide = usual_width(body, separator).is_some();
     let mut first = lines.next().ok_or(Fault::Empty)??;
     while is_wide && has_fuller_lines && first.filled() == 1 {
-        notices.push(Notice::TitleSkipped.with(&[&first.number, &first.cells.concat()]));
+        notices.push(Notice::TitleSkipped { line: first.number, title: first.cells.concat() }.phrase());
         first = lines.next().ok_or(Fault::Empty)??;
     }
 
@@ -89,7 +89,7 @@ pub fn read(text: &str, separator: Option<Separator>, header: bool) -> Result<Sh
     }
     let mut short = lengths.iter().filter(|&&(_, cells)| cells < width);
     if let Some((line, _)) = short.next() {
-        notices.push(Notice::ShortRows.with(&[&(short.count() + 1), line]));
+        notices.push(Notice::ShortRows { rows: short.count() + 1, line: *line }.phrase());
     }
     rows.iter_mut().for_each(|row| row.resize(width, Cell::Null));
     Ok(Sheet { separator, columns: column_names(&names, width, &mut notices), rows, notices })
@@ -174,7 +174,7 @@ fn column_names(header: &[String], width: usize, notices: &mut Vec<Phrase>) -> V
         let mut name = given.map_or_else(|| format!("c{}", at + 1), |name| name.to_string());
         while names.contains(&name) {
             let renamed = format!("{name}_{}", at + 1);
-            notices.push(Notice::ColumnRenamed.with(&[&name, &renamed]));
+            notices.push(Notice::ColumnRenamed { name, renamed: renamed.clone() }.phrase());
             name = renamed;
         }
         names.push(name);

@@ -12,7 +12,7 @@ pub use outcome::{Details, Outcome};
 
 use crate::data::Side;
 use crate::scenario::{Family, Options, Refusal, Scenario};
-use crate::text::{Message, Notice};
+use crate::text::Notice;
 use cluster::{buckets, map_side, prejoined, reduce_side, spark};
 use joins::nested_loop::{self, Outer};
 use joins::{Differences, Formula, Sizes, Textbook, grace, hash, hybrid, index_nested_loop, sort_merge};
@@ -27,7 +27,7 @@ pub fn prepare(scenario: &Scenario) -> Result<Tables, Refusal> {
     for side in Side::BOTH {
         let table = &scenario.tables[side];
         if table.filter.is_some() && !cluster::filters_while_scanning(scenario, side) {
-            tables.notices.push(Notice::FilteredBeforehand.with(&[&table.name]));
+            tables.notices.push(Notice::FilteredBeforehand { table: table.name.clone() }.phrase());
         }
     }
     Ok(tables)

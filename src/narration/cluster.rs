@@ -8,7 +8,7 @@ use crate::engine::storage::{Role, Row};
 use crate::engine::tables::RowId;
 use crate::replay::Moment;
 use crate::scenario::Algorithm;
-use crate::text::{ClusterStep, Code, Message};
+use crate::text::{ClusterStep, Line, Listing};
 
 impl Moment<'_> {
     pub fn task(&self) -> Option<&Task> {
@@ -24,17 +24,13 @@ impl Moment<'_> {
     }
 }
 
-pub fn listing(moment: &Moment, phase: Phase) -> Code {
-    let job = moment.run.outcome.details.job();
+pub fn listing(job: Job, phase: Phase) -> Listing {
     match phase {
-        Phase::Map if job.is_some_and(|job| job.composite) => Code::CompositeMap,
-        Phase::Map => Code::Map,
-        Phase::Shuffle | Phase::MergeSegments => Code::Shuffle,
-        Phase::Reduce if job.is_some_and(|job| job.buffers) => Code::BufferingReduce,
-        Phase::Reduce => Code::StreamingReduce,
-        Phase::Scan => Code::Scan,
-        _ if moment.run.scenario.algorithm() == Algorithm::BucketMap => Code::BucketMap,
-        _ => Code::MapSide,
+        Phase::Map if job.composite => Listing::CompositeMap,
+        Phase::Map => Listing::Map,
+        Phase::Reduce if job.buffers => Listing::BufferingReduce,
+        Phase::Reduce => Listing::StreamingReduce,
+        _ => Listing::Shuffle,
     }
 }
 
@@ -43,7 +39,7 @@ pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
     match (phase, event) {
         (_, Event::Prune { pile }) => {
             let filter = names::filter(&moment.run.tables[moment.run.pile(pile).side?]);
-            Some(aside(ClusterStep::Prune.with(&[&moment.pile_name(pile), &filter])))
+            Some(aside(ClusterStep::Prune { file: moment.pile_name(pile), filter }))
         }
         (Phase::Map, _) => map(moment, &job?, event),
         (Phase::Shuffle | Phase::MergeSegments, _) => shuffle(moment, &job?, event),
@@ -59,35 +55,60 @@ pub fn map_task(moment: &Moment, event: Event) -> Option<Caption> {
         Event::Task { task } => {
             let inputs = &moment.task()?.inputs;
             let file = *inputs.left.first().or(inputs.right.first())?;
-            say(0, ClusterStep::Mapper, &[&moment.task_name(task), &moment.task()?.load, &moment.pile_name(file)])
+            say(
+                Line::Start,
+                ClusterStep::Mapper {
+                    task: moment.task_name(task),
+                    rows: moment.task()?.load,
+                    file: moment.pile_name(file),
+                },
+            )
         }
-        Event::Read { page, .. } => say(0, ClusterStep::Read, &[&moment.page_name(page)]),
-        Event::Write { page, .. } => say(4, ClusterStep::WriteSegment, &[&moment.page_name(page)]),
+        Event::Read { page, .. } => say(Line::Start, ClusterStep::Read { page: moment.page_name(page) }),
+        Event::Write { page, .. } => say(Line::Write, ClusterStep::WriteSegment { page: moment.page_name(page) }),
         _ => return None,
     })
 }
 
 fn map(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
-    let pick = |plain, composite| if job.composite { composite } else { plain };
     Some(match event {
         Event::Begin(_) => say(
-            0,
-            pick(ClusterStep::BeginMap, ClusterStep::BeginCompositeMap),
-            &[&moment.table(Side::Left), &moment.table(Side::Right)],
+            Line::Start,
+            if job.composite {
+                ClusterStep::BeginCompositeMap { left: moment.table(Side::Left), right: moment.table(Side::Right) }
+            } else {
+                ClusterStep::BeginMap { left: moment.table(Side::Left), right: moment.table(Side::Right) }
+            },
         ),
         Event::Map { to, .. } => {
             let side = moment.side(to);
             say(
-                1,
-                pick(ClusterStep::Map, ClusterStep::CompositeMap),
-                &[&moment.who(to), &moment.key(to), &side.tag(), &moment.table(side)],
+                Line::Map,
+                if job.composite {
+                    ClusterStep::CompositeMap {
+                        row: moment.who(to),
+                        key: moment.key(to),
+                        tag: side.tag(),
+                        table: moment.table(side),
+                    }
+                } else {
+                    ClusterStep::Map {
+                        row: moment.who(to),
+                        key: moment.key(to),
+                        tag: side.tag(),
+                        table: moment.table(side),
+                    }
+                },
             )
         }
         Event::Assign { at, reducer } => assign(moment, job, at, reducer),
         Event::Sorted { .. } => say(
-            3,
-            pick(ClusterStep::SortOutput, ClusterStep::SortCompositeOutput),
-            &[&moment.task_name(moment.state.task?)],
+            Line::Sort,
+            if job.composite {
+                ClusterStep::SortCompositeOutput { task: moment.task_name(moment.state.task?) }
+            } else {
+                ClusterStep::SortOutput { task: moment.task_name(moment.state.task?) }
+            },
         ),
         _ => return map_task(moment, event),
     })
@@ -98,35 +119,44 @@ fn assign(moment: &Moment, job: &Job, at: Location, reducer: u32) -> Caption {
     let hash = job.hash(&moment.run.tables, &moment.run.row(at)).to_string();
     if !job.partitions_by_tag {
         return say(
-            2,
-            if job.composite { ClusterStep::AssignByKey } else { ClusterStep::Assign },
-            &[&key, &hash, &job.reducers, &reducer],
+            Line::Route,
+            if job.composite {
+                ClusterStep::AssignByKey { key, hash, reducers: job.reducers, reducer }
+            } else {
+                ClusterStep::Assign { key, hash, reducers: job.reducers, reducer }
+            },
         );
     }
-    let assigned = say(2, ClusterStep::AssignByTag, &[&key, &side.tag(), &hash, &job.reducers, &reducer]);
+    let assigned = say(
+        Line::Route,
+        ClusterStep::AssignByTag { key: key.clone(), tag: side.tag(), hash, reducers: job.reducers, reducer },
+    );
     match moment.partners_reducer(at) {
         Some(other) if other != reducer => {
-            assigned.then(ClusterStep::PartnersElsewhere, &[&key, &side.other().tag(), &other]).troubled()
+            assigned.then(ClusterStep::PartnersElsewhere { key, tag: side.other().tag(), reducer: other }).troubled()
         }
-        Some(_) => assigned.then(ClusterStep::PartnersByLuck, &[&key, &side.other().tag()]),
+        Some(_) => assigned.then(ClusterStep::PartnersByLuck { key, tag: side.other().tag() }),
         None => assigned,
     }
 }
 
 /// Reading a segment and sending it, in Hadoop and in Spark.
-pub fn fetch(moment: &Moment, event: Event, read_line: u8, send_line: u8) -> Option<Caption> {
+pub fn fetch(moment: &Moment, event: Event, read_line: Line, send_line: Line) -> Option<Caption> {
     let mapper_of = |pile| match moment.run.pile(pile).role {
         Role::Segment { mapper, .. } => Some(moment.task_name(mapper)),
         _ => None,
     };
     Some(match event {
         Event::Read { page, .. } => {
-            say(read_line, ClusterStep::ReadSegment, &[&moment.page_name(page), &mapper_of(page.pile)?])
+            say(read_line, ClusterStep::ReadSegment { page: moment.page_name(page), mapper: mapper_of(page.pile)? })
         }
         Event::Send { from, .. } => say(
             send_line,
-            ClusterStep::Send,
-            &[&moment.run.pile(from).len(), &mapper_of(from)?, &moment.task_name(moment.state.task?)],
+            ClusterStep::Send {
+                records: moment.run.pile(from).len(),
+                from: mapper_of(from)?,
+                to: moment.task_name(moment.state.task?),
+            },
         ),
         _ => return None,
     })
@@ -134,26 +164,26 @@ pub fn fetch(moment: &Moment, event: Event, read_line: u8, send_line: u8) -> Opt
 
 fn shuffle(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
     Some(match event {
-        Event::Begin(Phase::Shuffle) => say(0, ClusterStep::BeginShuffle, &[]),
-        Event::Begin(_) => say(4, ClusterStep::BeginMergeSegments, &[]),
+        Event::Begin(Phase::Shuffle) => say(Line::Start, ClusterStep::BeginShuffle),
+        Event::Begin(_) => say(Line::Sort, ClusterStep::BeginMergeSegments),
         Event::Task { task } if moment.task()?.load == 0 => {
-            say(0, ClusterStep::FetcherIdle, &[&moment.task_name(task)])
+            say(Line::Start, ClusterStep::FetcherIdle { task: moment.task_name(task) })
         }
-        Event::Task { task } => say(0, ClusterStep::Fetcher, &[&moment.task_name(task)]),
+        Event::Task { task } => say(Line::Start, ClusterStep::Fetcher { task: moment.task_name(task) }),
         Event::Sorted { to, .. } => {
             let Role::Merged { reducer } = moment.run.pile(to).role else { return None };
-            let merged = |message| say(4, message, &[&moment.task_name(reducer)]);
+            let task = moment.task_name(reducer);
             match job {
-                Job { composite: false, .. } => merged(ClusterStep::Merged),
-                Job { b_sorts_first: true, .. } => merged(ClusterStep::MergedBFirst),
-                _ if !has_a_before_its_b(moment, to) => merged(ClusterStep::MergedAFirst),
+                Job { composite: false, .. } => say(Line::Sort, ClusterStep::Merged { task }),
+                Job { b_sorts_first: true, .. } => say(Line::Sort, ClusterStep::MergedBFirst { task }),
+                _ if !has_a_before_its_b(moment, to) => say(Line::Sort, ClusterStep::MergedAFirst { task }),
                 Job { buffers: true, .. } => {
-                    merged(ClusterStep::MergedAFirst).then(ClusterStep::BufferingSurvives, &[])
+                    say(Line::Sort, ClusterStep::MergedAFirst { task }).then(ClusterStep::BufferingSurvives)
                 }
-                _ => merged(ClusterStep::MergedAFirst).then(ClusterStep::BArrivesLate, &[]).troubled(),
+                _ => say(Line::Sort, ClusterStep::MergedAFirst { task }).then(ClusterStep::BArrivesLate).troubled(),
             }
         }
-        _ => return fetch(moment, event, 2, 3),
+        _ => return fetch(moment, event, Line::Read, Line::Send),
     })
 }
 
@@ -165,36 +195,43 @@ fn has_a_before_its_b(moment: &Moment, merged: PileId) -> bool {
 
 fn reduce(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
     Some(match event {
-        Event::Begin(_) => say(0, ClusterStep::BeginReduce, &[]),
-        Event::Task { task } => say(0, ClusterStep::Reducer, &[&moment.task_name(task), &moment.task()?.load]),
+        Event::Begin(_) => say(Line::Start, ClusterStep::BeginReduce),
+        Event::Task { task } => {
+            say(Line::Start, ClusterStep::Reducer { task: moment.task_name(task), records: moment.task()?.load })
+        }
         Event::Call { first, .. } if job.groups_by_tag => {
             let (key, side) = (moment.key(first), moment.side(first));
-            let call = say(0, ClusterStep::UngroupedCall, &[&key, &side.tag()]);
+            let call = say(Line::Start, ClusterStep::UngroupedCall { key: key.clone(), tag: side.tag() });
             match moment.partners_reducer(first) {
-                Some(_) => call.then(ClusterStep::Forgets, &[&key, &side.other().tag()]).troubled(),
+                Some(_) => call.then(ClusterStep::Forgets { key, tag: side.other().tag() }).troubled(),
                 None => call,
             }
         }
         Event::Call { first, values, .. } => say(
-            0,
-            if job.composite { ClusterStep::GroupedCall } else { ClusterStep::Call },
-            &[&moment.key(first), &values],
+            Line::Start,
+            if job.composite {
+                ClusterStep::GroupedCall { key: moment.key(first), values }
+            } else {
+                ClusterStep::Call { key: moment.key(first), values }
+            },
         ),
         Event::Take { at, partners: in_hand, .. } => {
             let who = moment.who(at);
             match (moment.side(at), in_hand, job.buffers) {
-                (Side::Right, 0, _) => say(2, ClusterStep::HoldB, &[&who]),
-                (Side::Right, ..) => say(2, ClusterStep::HoldBAndJoin, &[&who, &in_hand]),
-                (Side::Left, 0, true) => say(2, ClusterStep::Wait, &[&who, &moment.state.held.len()]),
-                (Side::Left, _, true) => say(2, ClusterStep::JoinAndHold, &[&who]),
-                (Side::Left, 0, false) if partners(moment, at) > 0 => {
-                    say(3, ClusterStep::Lost, &[&who, &partners(moment, at)]).troubled()
+                (Side::Right, 0, _) => say(Line::Hold, ClusterStep::HoldB { row: who }),
+                (Side::Right, ..) => say(Line::Hold, ClusterStep::HoldBAndJoin { row: who, held: in_hand }),
+                (Side::Left, 0, true) => {
+                    say(Line::Hold, ClusterStep::Wait { row: who, waiting: moment.state.held.len() })
                 }
-                (Side::Left, 0, false) => say(3, ClusterStep::Unmatched, &[&who, &moment.key(at)]),
-                (Side::Left, _, false) => say(3, ClusterStep::Stream, &[&who]),
+                (Side::Left, _, true) => say(Line::Hold, ClusterStep::JoinAndHold { row: who }),
+                (Side::Left, 0, false) if partners(moment, at) > 0 => {
+                    say(Line::EachHeld, ClusterStep::Lost { row: who, lost: partners(moment, at) }).troubled()
+                }
+                (Side::Left, 0, false) => say(Line::EachHeld, ClusterStep::Unmatched { row: who, key: moment.key(at) }),
+                (Side::Left, _, false) => say(Line::EachHeld, ClusterStep::Stream { row: who }),
             }
         }
-        Event::Emit { left, right } => emit(moment, 4 + u8::from(job.buffers), left, right),
+        Event::Emit { left, right } => emit(moment, Line::Emit, left, right),
         _ => return None,
     })
 }
@@ -203,24 +240,34 @@ fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
     let algorithm = moment.run.scenario.algorithm();
     let (left, right) = (moment.table(Side::Left), moment.table(Side::Right));
     Some(match (event, algorithm) {
-        (Event::Begin(Phase::Cache), Algorithm::MapSide) => say(0, ClusterStep::BeginCache, &[&right]),
-        (Event::Begin(Phase::Cache), _) => say(0, ClusterStep::BeginBucketCache, &[&right]),
-        (Event::Begin(_), Algorithm::SortMergeBucket) => say(0, ClusterStep::BeginBucketMerge, &[]),
-        (Event::Begin(_), _) => say(1, ClusterStep::BeginMapJoin, &[&left]),
+        (Event::Begin(Phase::Cache), Algorithm::MapSide) => say(Line::Send, ClusterStep::BeginCache { table: right }),
+        (Event::Begin(Phase::Cache), _) => say(Line::Send, ClusterStep::BeginBucketCache { table: right }),
+        (Event::Begin(_), Algorithm::SortMergeBucket) => say(Line::Start, ClusterStep::BeginBucketMerge),
+        (Event::Begin(_), _) => say(Line::Build, ClusterStep::BeginMapJoin { table: left }),
         (Event::Task { task }, Algorithm::SortMergeBucket) => {
             match (moment.task()?.inputs.left.first(), moment.task()?.inputs.right.first()) {
-                (Some(&file), Some(_)) => {
-                    say(0, ClusterStep::BucketMerger, &[&moment.task_name(task), &moment.pile_name(file), &right])
-                }
-                _ => say(0, ClusterStep::NothingToMerge, &[&moment.task_name(task)]),
+                (Some(&file), Some(_)) => say(
+                    Line::Start,
+                    ClusterStep::BucketMerger {
+                        task: moment.task_name(task),
+                        file: moment.pile_name(file),
+                        table: right,
+                    },
+                ),
+                _ => say(Line::Start, ClusterStep::NothingToMerge { task: moment.task_name(task) }),
             }
         }
-        (Event::Task { task }, _) => {
-            say(1, ClusterStep::MapJoiner, &[&moment.task_name(task), &moment.pile_name(moment.task()?.inputs.left[0])])
-        }
-        (Event::Read { page, .. }, _) => {
-            say(moment.run.pile(page.pile).side?.pick(3, 2), ClusterStep::Read, &[&moment.page_name(page)])
-        }
+        (Event::Task { task }, _) => say(
+            Line::Build,
+            ClusterStep::MapJoiner {
+                task: moment.task_name(task),
+                file: moment.pile_name(moment.task()?.inputs.left[0]),
+            },
+        ),
+        (Event::Read { page, .. }, _) => say(
+            moment.run.pile(page.pile).side?.pick(Line::Stream, Line::Insert),
+            ClusterStep::Read { page: moment.page_name(page) },
+        ),
         _ => return copy_and_probe(moment, event),
     })
 }
@@ -231,24 +278,29 @@ pub fn copy_and_probe(moment: &Moment, event: Event) -> Option<Caption> {
         Event::Send { from, to } => {
             let Role::Copy { task } = moment.run.pile(to.pile).role else { return None };
             say(
-                0,
-                ClusterStep::SendCopy,
-                &[&moment.pile_name(from), &moment.run.pile(from).len(), &moment.task_name(task)],
+                Line::Send,
+                ClusterStep::SendCopy {
+                    file: moment.pile_name(from),
+                    records: moment.run.pile(from).len(),
+                    task: moment.task_name(task),
+                },
             )
         }
-        Event::Insert { to, .. } => say(2, ClusterStep::Load, &[&moment.who(to), &moment.key(to)]),
-        Event::Probe { at, matches } => say(4, ClusterStep::Probe, &[&moment.who(at), &moment.key(at), &matches]),
-        Event::Emit { left, right } => emit(moment, 5, left, right),
+        Event::Insert { to, .. } => say(Line::Insert, ClusterStep::Load { row: moment.who(to), key: moment.key(to) }),
+        Event::Probe { at, matches } => {
+            say(Line::Probe, ClusterStep::Probe { row: moment.who(at), key: moment.key(at), matches })
+        }
+        Event::Emit { left, right } => emit(moment, Line::Emit, left, right),
         _ => return None,
     })
 }
 
 fn scan(moment: &Moment, event: Event) -> Option<Caption> {
     Some(match event {
-        Event::Begin(_) => say(0, ClusterStep::BeginScan, &[]),
-        Event::Task { .. } => say(0, ClusterStep::Scanner, &[&moment.task()?.load]),
-        Event::Read { page, .. } => say(0, ClusterStep::Read, &[&moment.page_name(page)]),
-        Event::Emit { left, .. } => say(1, ClusterStep::Scanned, &[&moment.key(left)]),
+        Event::Begin(_) => say(Line::Start, ClusterStep::BeginScan),
+        Event::Task { .. } => say(Line::Start, ClusterStep::Scanner { rows: moment.task()?.load }),
+        Event::Read { page, .. } => say(Line::Start, ClusterStep::Read { page: moment.page_name(page) }),
+        Event::Emit { left, .. } => say(Line::Emit, ClusterStep::Scanned { key: moment.key(left) }),
         _ => return None,
     })
 }

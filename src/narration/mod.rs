@@ -9,23 +9,24 @@ mod sorting;
 mod spark;
 
 use crate::data::{Both, Side};
+use crate::engine::Details;
 use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Discard, Event, Granularity, Location, Phase};
 use crate::replay::Moment;
-use crate::scenario::{Algorithm, Family};
-use crate::text::{Code, Fill, Message, Phrase, Step};
+use crate::scenario::Algorithm;
+use crate::text::{Line, Listing, Phrase, Step};
 
 pub struct Caption {
     pub sentence: Phrase,
     /// In the moment's listing.
-    pub line: Option<u8>,
+    pub line: Option<Line>,
     /// Whether a switch that is off does its harm here.
     pub trouble: bool,
 }
 
 impl Caption {
-    fn then(self, next: impl Message, values: &[&dyn Fill]) -> Caption {
-        Caption { sentence: self.sentence.then(next.with(values)), ..self }
+    fn then(self, next: impl Into<Phrase>) -> Caption {
+        Caption { sentence: self.sentence.then(next), ..self }
     }
 
     fn troubled(self) -> Caption {
@@ -33,25 +34,30 @@ impl Caption {
     }
 }
 
-fn say(line: u8, message: impl Message, values: &[&dyn Fill]) -> Caption {
-    Caption { sentence: message.with(values), line: Some(line), trouble: false }
+fn say(line: Line, sentence: impl Into<Phrase>) -> Caption {
+    Caption { sentence: sentence.into(), line: Some(line), trouble: false }
 }
 
-fn aside(sentence: Phrase) -> Caption {
-    Caption { sentence, line: None, trouble: false }
+fn aside(sentence: impl Into<Phrase>) -> Caption {
+    Caption { sentence: sentence.into(), line: None, trouble: false }
 }
 
 /// The pseudocode of what is running.
-pub fn listing(moment: &Moment) -> Option<Code> {
+pub fn listing(moment: &Moment) -> Option<Listing> {
     Some(match moment.phase()? {
-        Phase::Sort { pass: 0, .. } | Phase::SortEntries { pass: 0 } => Code::MakeRuns,
-        Phase::Sort { .. } | Phase::SortEntries { .. } => Code::MergeRuns,
-        _ if is_merging(moment) => Code::Merge,
-        phase => match moment.run.scenario.algorithm().family() {
-            Family::NestedLoops | Family::Sorting => loops::listing(moment, phase),
-            Family::Hashing => hashing::listing(moment, phase),
-            Family::Hadoop | Family::Hive => cluster::listing(moment, phase),
-            Family::Spark => spark::listing(moment, phase),
+        Phase::Sort { pass: 0, .. } | Phase::SortEntries { pass: 0 } => Listing::MakeRuns,
+        Phase::Sort { .. } | Phase::SortEntries { .. } => Listing::MergeRuns,
+        _ if is_merging(moment) => Listing::Merge,
+        phase => match &moment.run.outcome.details {
+            Details::NestedLoop(outer) => loops::listing(*outer),
+            Details::Index(_) => loops::index_listing(phase),
+            Details::SortMerge(_) => Listing::Merge,
+            Details::Hash | Details::Partitioned(_) => hashing::listing(moment, phase),
+            Details::ReduceSide(details) => cluster::listing(details.job, phase),
+            Details::MapSide(_) => Listing::MapSide,
+            Details::Buckets(_) => Listing::BucketMap,
+            Details::Scan(_) => Listing::Scan,
+            Details::Spark(details) => spark::listing(details.plan, phase),
         },
     })
 }
@@ -62,13 +68,17 @@ pub fn caption(moment: &Moment) -> Caption {
         (Some(event), Some(phase)) => (event, phase),
         _ => return aside(start(moment)),
     };
-    let caption = match (phase, moment.run.scenario.algorithm().family()) {
+    let caption = match (phase, &moment.run.outcome.details) {
         (Phase::Sort { .. } | Phase::SortEntries { .. }, _) => sorting::sort(moment, phase, event),
         _ if is_merging(moment) => sorting::merge(moment, event).or_else(|| cluster::caption(moment, phase, event)),
-        (_, Family::NestedLoops | Family::Sorting) => loops::caption(moment, phase, event),
-        (_, Family::Hashing) => hashing::caption(moment, phase, event),
-        (_, Family::Hadoop | Family::Hive) => cluster::caption(moment, phase, event),
-        (_, Family::Spark) => spark::caption(moment, phase, event),
+        (_, Details::NestedLoop(outer)) => loops::caption(moment, *outer, event),
+        (_, Details::Index(_)) => loops::index_caption(moment, phase, event),
+        (_, Details::SortMerge(_)) => sorting::merge(moment, event),
+        (_, Details::Hash | Details::Partitioned(_)) => hashing::caption(moment, phase, event),
+        (_, Details::ReduceSide(_) | Details::MapSide(_) | Details::Buckets(_) | Details::Scan(_)) => {
+            cluster::caption(moment, phase, event)
+        }
+        (_, Details::Spark(_)) => spark::caption(moment, phase, event),
     };
     caption.or_else(|| dropped(moment, event)).expect("every step of every phase has a sentence")
 }
@@ -90,17 +100,26 @@ fn start(moment: &Moment) -> Phrase {
     let start = match scenario.algorithm().on_cluster() {
         true => {
             let rows = Both::new(|side| scenario.tables[side].row_count());
-            Step::StartOnCluster.with(&[&left, &rows.left, &right, &rows.right, &keys.left, &keys.right])
+            Step::StartOnCluster {
+                left,
+                left_rows: rows.left,
+                right,
+                right_rows: rows.right,
+                left_key: keys.left.clone(),
+                right_key: keys.right.clone(),
+            }
+            .phrase()
         }
-        false => Step::Start.with(&[
-            &left,
-            &sizes.pages.left,
-            &right,
-            &sizes.pages.right,
-            &keys.left,
-            &keys.right,
-            &scenario.frames,
-        ]),
+        false => Step::Start {
+            left,
+            left_pages: sizes.pages.left,
+            right,
+            right_pages: sizes.pages.right,
+            left_key: keys.left.clone(),
+            right_key: keys.right.clone(),
+            frames: scenario.frames,
+        }
+        .phrase(),
     };
     spark::choice(moment).into_iter().fold(start, Phrase::then)
 }
@@ -115,33 +134,42 @@ fn finish(moment: &Moment) -> Caption {
             Some(job) if !job.b_sorts_first && !job.buffers => Step::LostToSortComparator,
             Some(_) => Step::LostToPartitioner,
         };
-        return aside(Step::FinishBroken.with(&[&rows, &run.missing_count()])).then(cause, &[]).troubled();
+        return aside(Step::FinishBroken { rows, missing: run.missing_count() }).then(cause).troubled();
     }
     let Some(formula) = &outcome.formula else {
-        return aside(Step::FinishOnCluster.with(&[&rows, &io, &outcome.counters[Counter::NetworkRecords]]));
+        return aside(Step::FinishOnCluster { rows, io, records: outcome.counters[Counter::NetworkRecords] });
     };
-    let done = aside(Step::Finish.with(&[&rows, &io]));
-    let difference = |&(cause, io)| Phrase::notation("{0} ({1})", &[&names::cause(cause), &names::signed(io)]);
-    match formula.differences.iter().map(difference).reduce(|all, next| Phrase::notation("{0}, {1}", &[&all, &next])) {
-        _ if outcome.log.granularity == Granularity::None => done.then(Step::NotRecorded, &[]),
-        None => done.then(Step::AsTextbook, &[]),
-        Some(causes) => done.then(Step::UnlikeTextbook, &[&formula.total, &causes]),
+    let done = aside(Step::Finish { rows, io });
+    let difference = |&(cause, io)| names::cause(cause).noting(names::signed(io));
+    if outcome.log.granularity == Granularity::None {
+        done.then(Step::NotRecorded)
+    } else if formula.differences.is_empty() {
+        done.then(Step::AsTextbook)
+    } else {
+        let causes = Phrase::join(formula.differences.iter().map(difference), ", ");
+        done.then(Step::UnlikeTextbook { textbook: formula.total, causes })
     }
 }
 
 fn dropped(moment: &Moment, event: Event) -> Option<Caption> {
     let Event::Discard { at, why } = event else { return None };
     Some(aside(match why {
-        Discard::Filter => Step::Filtered.with(&[&moment.who(at), &names::filter(&moment.run.tables[moment.side(at)])]),
-        _ => Step::NullKey.with(&[&moment.who(at)]),
+        Discard::Filter => {
+            Step::Filtered { row: moment.who(at), filter: names::filter(&moment.run.tables[moment.side(at)]) }.phrase()
+        }
+        _ => Step::NullKey { row: moment.who(at) }.phrase(),
     }))
 }
 
-fn emit(moment: &Moment, line: u8, left: Location, right: Location) -> Caption {
+fn emit(moment: &Moment, line: Line, left: Location, right: Location) -> Caption {
     say(
         line,
-        Step::Emit,
-        &[&moment.key(left), &moment.who(left), &moment.who(right), &moment.state.counters[Counter::Results]],
+        Step::Emit {
+            key: moment.key(left),
+            left: moment.who(left),
+            right: moment.who(right),
+            number: moment.state.counters[Counter::Results],
+        },
     )
 }
 

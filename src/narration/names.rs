@@ -9,7 +9,7 @@ use crate::engine::storage::{Pile, Role};
 use crate::engine::tables::{Table, Tables};
 use crate::replay::Moment;
 use crate::scenario::{Algorithm, Family};
-use crate::text::{Message, Name, Phrase, Working, grouped};
+use crate::text::{Name, Phrase, Working, grouped};
 
 /// The most of a user's value that a sentence quotes.
 const QUOTED_CHARS: usize = 20;
@@ -79,10 +79,10 @@ pub fn family(family: Family) -> Name {
 pub fn phase(phase: Phase, tables: &Tables) -> Phrase {
     let table = |side| table(tables, side);
     let name = match phase {
-        Phase::Sort { side, pass } => return Name::SortPass.with(&[&table(side), &pass]),
-        Phase::Partition { side } => return Name::PartitionPhase.with(&[&table(side)]),
-        Phase::Exchange { side } => return Name::Exchange.with(&[&table(side)]),
-        Phase::Split { level } => return Name::Split.with(&[&level]),
+        Phase::Sort { side, pass } => return Name::SortPass { table: table(side), pass }.phrase(),
+        Phase::Partition { side } => return Name::PartitionPhase { table: table(side) }.phrase(),
+        Phase::Exchange { side } => return Name::Exchange { table: table(side) }.phrase(),
+        Phase::Split { level } => return Name::Split { level }.phrase(),
         Phase::Loops => Name::Loops,
         Phase::CollectEntries | Phase::SortEntries { .. } | Phase::BuildTree => Name::BuildIndex,
         Phase::Lookups => Name::Lookups,
@@ -188,13 +188,14 @@ impl Moment<'_> {
             return Name::Driver.phrase();
         }
         let task = &self.run.outcome.details.tasks()[task as usize];
+        let number = task.number;
         let name = match (self.run.scenario.algorithm(), task.kind) {
-            (Algorithm::Spark, TaskKind::Mapper) => Name::ScanTask,
-            (Algorithm::Spark, _) => Name::Task,
-            (_, TaskKind::Reducer) => Name::Reducer,
-            _ => Name::Mapper,
+            (Algorithm::Spark, TaskKind::Mapper) => Name::ScanTask { number },
+            (Algorithm::Spark, _) => Name::Task { number },
+            (_, TaskKind::Reducer) => Name::Reducer { number },
+            _ => Name::Mapper { number },
         };
-        name.with(&[&task.number])
+        name.phrase()
     }
 
     /// The task that a segment is for.
@@ -205,42 +206,43 @@ impl Moment<'_> {
     pub fn pile_name(&self, id: PileId) -> Phrase {
         let pile = self.run.pile(id);
         let table = match pile.side {
-            Some(side) => Phrase::notation("{0}", &[&self.table(side)]),
-            None => Name::JoinedTable.with(&[&self.table(Side::Left), &self.table(Side::Right)]),
+            Some(side) => self.table(side).into(),
+            None => Name::JoinedTable { left: self.table(Side::Left), right: self.table(Side::Right) }.phrase(),
         };
         match pile.role {
             _ if self.run.outcome.details.index_levels().first() == Some(&id) => Name::Leaves.phrase(),
             Role::Run { .. } if pile.side.is_some_and(|side| self.run.outcome.details.merged(side) == [id]) => {
-                Name::SortedTable.with(&[&table])
+                Name::SortedTable { table }.phrase()
             }
             Role::Run { number, .. } if self.state.phase == Some(Phase::Merge) => {
-                Name::RunOf.with(&[&table, &(number + 1)])
+                Name::RunOf { table, number: number + 1 }.phrase()
             }
-            Role::Run { number, .. } => Name::Run.with(&[&(number + 1)]),
-            Role::Partition { node } => Name::PartitionOf.with(&[&table, &self.partition_number(node)]),
+            Role::Run { number, .. } => Name::Run { number: number + 1 }.phrase(),
+            Role::Partition { node } => Name::PartitionOf { table, number: self.partition_number(node) }.phrase(),
             Role::IndexEntries => Name::IndexEntries.phrase(),
-            Role::IndexLevel { height } => Name::IndexLevel.with(&[&height]),
+            Role::IndexLevel { height } => Name::IndexLevel { height }.phrase(),
             Role::HashTable { .. } => Name::HashTable.phrase(),
             Role::Segment { reducer, .. } => {
-                let name = if self.run.scenario.algorithm() == Algorithm::Spark { Name::Block } else { Name::Segment };
-                name.with(&[&self.task_name(self.reducer_task(reducer))])
+                let (task, is_spark) =
+                    (self.task_name(self.reducer_task(reducer)), self.run.scenario.algorithm() == Algorithm::Spark);
+                if is_spark { Name::Block { task } } else { Name::Segment { task } }.phrase()
             }
-            Role::Copy { .. } => Name::CopyOf.with(&[&table]),
+            Role::Copy { .. } => Name::CopyOf { table }.phrase(),
             Role::Input { directory, bucket, .. } => {
                 let directory = directory.zip(pile.side).and_then(|(row, side)| {
                     let (table, column) = (&self.run.tables[side], self.run.tables[side].spec.partition_by?);
-                    Some(Phrase::notation(
-                        "{0}={1}",
-                        &[&cut(&table.columns[column]), &cut(&table.cell(row, column).shown())],
-                    ))
+                    Some(format!("{}={}", cut(&table.columns[column]), cut(&table.cell(row, column).shown())).into())
                 });
                 // A table with one bucket is as good as unbucketed.
                 let bucket =
                     bucket.filter(|_| pile.side.is_some_and(|side| self.run.tables[side].spec.buckets != Some(1)));
-                let split = self.split_number(id).map(|number| Name::InputSplit.with(&[&number]));
-                let parts =
-                    [directory, bucket.map(|bucket| Name::Bucket.with(&[&bucket])), split].into_iter().flatten();
-                parts.fold(table, |path, part| Phrase::notation("{0}/{1}", &[&path, &part]))
+                let split = self.split_number(id).map(|number| Name::InputSplit { number }.phrase());
+                Phrase::join(
+                    [Some(table), directory, bucket.map(|bucket| Name::Bucket { number: bucket }.phrase()), split]
+                        .into_iter()
+                        .flatten(),
+                    "/",
+                )
             }
             Role::Table | Role::Emitted { .. } | Role::Fetched { .. } | Role::Merged { .. } | Role::Held { .. } => {
                 table
@@ -257,7 +259,7 @@ impl Moment<'_> {
     }
 
     pub fn page_name(&self, page: PageId) -> Phrase {
-        Name::PageOf.with(&[&self.pile_name(page.pile), &(page.number + 1)])
+        Name::PageOf { file: self.pile_name(page.pile), number: page.number + 1 }.phrase()
     }
 
     pub fn is_full(&self, page: PageId) -> bool {

@@ -4,8 +4,11 @@ use super::{by_io, for_all_runs, recorded, walk};
 use crate::engine::record::Event;
 use crate::narration::{caption, listing};
 use crate::replay::{Run, State, StepSize};
-use crate::text::{Language, Message};
+use crate::text::{Language, Line};
 use std::cell::Cell;
+
+/// The room for a line of pseudocode, in Latin characters.
+const CODE_WIDTH: usize = 33;
 
 fn at_both_granularities(by_row: &Run, check: impl Fn(&Run)) {
     check(by_row);
@@ -66,15 +69,30 @@ fn every_step_size_stops_at_the_same_steps_both_ways() {
 }
 
 #[test]
-fn every_step_has_a_caption_whose_line_is_in_its_listing() {
+fn every_step_has_a_caption_whose_line_is_in_its_listing_in_every_language() {
+    let shape = |&(line, text): &(Line, &str)| (line, text.len() - text.trim_start().len());
+    let width = |letter: char| 1 + usize::from(('가'..='힣').contains(&letter));
     let check = |run: &Run| {
         walk(run, |moment| {
             let caption = caption(moment);
             for language in Language::ALL {
                 let sentence = caption.sentence.plain(language);
                 assert!(!sentence.is_empty() && !sentence.contains(['\n', '\r']), "{sentence:?}");
-                let lines = listing(moment).map_or(0, |code| code.text(language).lines().count());
-                assert!(caption.line.is_none_or(|line| usize::from(line) < lines), "{sentence}");
+                let lines = listing(moment).map_or(&[][..], |listing| listing.lines(language));
+                assert!(
+                    caption.line.is_none_or(|lit| lines.iter().filter(|(line, _)| *line == lit).count() == 1),
+                    "{sentence}"
+                );
+                assert!(
+                    lines
+                        .iter()
+                        .map(shape)
+                        .eq(listing(moment).iter().flat_map(|listing| listing.lines(Language::English)).map(shape))
+                );
+                assert!(
+                    lines.iter().all(|(_, text)| text.chars().map(width).sum::<usize>() <= CODE_WIDTH),
+                    "{lines:?}"
+                );
             }
         });
     };

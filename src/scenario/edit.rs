@@ -2,7 +2,7 @@
 
 use super::{Filter, Source, TableSpec, limits};
 use crate::data::{Cell, Generator, Grid};
-use crate::text::{Message, Phrase, Problem};
+use crate::text::{Phrase, Problem};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -110,7 +110,7 @@ impl TableSpec {
             Edit::MoveDown(row) if row + 1 < rows => grid.rows.swap(row, row + 1),
             Edit::Key(column) if column < columns => grid.key = column,
             Edit::AddColumn if columns >= limits::COLUMNS as usize => {
-                return Err(Problem::FileTooManyColumns.with(&[&limits::COLUMNS]));
+                return Err(Problem::FileTooManyColumns { limit: limits::COLUMNS }.phrase());
             }
             Edit::AddColumn => {
                 let unused = (columns + 1..).map(|at| format!("c{at}")).find(|name| !grid.columns.contains(name));
@@ -120,7 +120,7 @@ impl TableSpec {
             Edit::RenameColumn(column, name) if column < columns => match name.trim() {
                 "" => return Err(Problem::EmptyName.phrase()),
                 name if grid.columns.iter().position(|other| other == name).is_some_and(|at| at != column) => {
-                    return Err(Problem::NameTaken.with(&[&name]));
+                    return Err(Problem::NameTaken { name: name.to_owned() }.phrase());
                 }
                 name => grid.columns[column] = name.to_owned(),
             },
@@ -140,7 +140,7 @@ impl TableSpec {
 }
 
 fn check_rows(rows: usize) -> Result<(), Phrase> {
-    if rows > limits::ROWS as usize { Err(Problem::FileTooManyRows.with(&[&limits::ROWS])) } else { Ok(()) }
+    if rows > limits::ROWS as usize { Err(Problem::FileTooManyRows { limit: limits::ROWS }.phrase()) } else { Ok(()) }
 }
 
 #[cfg(test)]
@@ -185,6 +185,6 @@ mod tests {
     #[test]
     fn two_columns_cannot_share_a_name() {
         let refused = table(vec![Edit::Keys("1".into())]).edit(Edit::RenameColumn(1, "key".into()));
-        assert_eq!(refused, Err(Problem::NameTaken.with(&[&"key"])));
+        assert_eq!(refused, Err(Problem::NameTaken { name: "key".into() }.phrase()));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use crate::data::{Cell, Choice};
-use crate::text::{Fill, Problem};
+use crate::text::Problem;
 use serde_json::{Map, Value};
 use std::ops::RangeInclusive;
 
@@ -15,8 +15,10 @@ impl<'a> Fields<'a> {
     pub fn of(value: &'a Value, path: String) -> Result<Fields<'a>, Refusal> {
         match value.as_object() {
             Some(values) => Ok(Fields { path, values }),
-            None if path.is_empty() => Err(Refusal::new("scenario", Problem::NotAnObject, &[&"scenario"])),
-            None => Err(Refusal::new(&path, Problem::NotAnObject, &[&path])),
+            None if path.is_empty() => {
+                Err(Refusal::new("scenario", Problem::NotAnObject { field: "scenario".to_owned() }))
+            }
+            None => Err(Refusal::new(&path, Problem::NotAnObject { field: path.clone() })),
         }
     }
 
@@ -24,16 +26,17 @@ impl<'a> Fields<'a> {
         if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) }
     }
 
-    /// The field's path is the message's first value.
-    pub fn refuse(&self, name: &str, problem: Problem, values: &[&dyn Fill]) -> Refusal {
-        let path = self.path(name);
-        Refusal::new(&path, problem, &[&[&path as &dyn Fill], values].concat())
+    /// `problem` is given the field's path.
+    pub fn refuse(&self, name: &str, problem: impl FnOnce(String) -> Problem) -> Refusal {
+        Refusal::new(&self.path(name), problem(self.path(name)))
     }
 
     pub fn allow_only(&self, known: &[&str]) -> Result<(), Refusal> {
         match self.values.keys().find(|name| !known.contains(&name.as_str())) {
-            Some(unknown) if known.is_empty() => Err(self.refuse(unknown, Problem::TakesNoOptions, &[])),
-            Some(unknown) => Err(self.refuse(unknown, Problem::UnknownField, &[&known.join(", ")])),
+            Some(unknown) if known.is_empty() => Err(self.refuse(unknown, |field| Problem::TakesNoOptions { field })),
+            Some(unknown) => {
+                Err(self.refuse(unknown, |field| Problem::UnknownField { field, known: known.join(", ") }))
+            }
             None => Ok(()),
         }
     }
@@ -43,7 +46,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn require<T>(&self, name: &str, value: Option<T>) -> Result<T, Refusal> {
-        value.ok_or_else(|| self.refuse(name, Problem::Missing, &[]))
+        value.ok_or_else(|| self.refuse(name, |field| Problem::Missing { field }))
     }
 
     pub fn object(&self, name: &str) -> Result<Option<Fields<'a>>, Refusal> {
@@ -51,20 +54,25 @@ impl<'a> Fields<'a> {
     }
 
     pub fn list(&self, name: &str) -> Result<Option<&'a Vec<Value>>, Refusal> {
-        self.read(name, Value::as_array, Problem::NotAList, &[])
+        self.read(name, Value::as_array, |field, found| Problem::NotAList { field, found })
     }
 
     pub fn text(&self, name: &str) -> Result<Option<&'a str>, Refusal> {
-        self.read(name, Value::as_str, Problem::NotText, &[])
+        self.read(name, Value::as_str, |field, found| Problem::NotText { field, found })
     }
 
     pub fn flag(&self, name: &str) -> Result<Option<bool>, Refusal> {
-        self.read(name, Value::as_bool, Problem::NotAFlag, &[])
+        self.read(name, Value::as_bool, |field, found| Problem::NotAFlag { field, found })
     }
 
     pub fn integer(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, Refusal> {
         let within = |value: &Value| value.as_i64().filter(|integer| range.contains(integer));
-        self.read(name, within, Problem::OutOfRange, &[range.start(), range.end()])
+        self.read(name, within, |field, found| Problem::OutOfRange {
+            field,
+            found,
+            min: *range.start(),
+            max: *range.end(),
+        })
     }
 
     pub fn count(&self, name: &str, min: u32, max: u32) -> Result<Option<u32>, Refusal> {
@@ -73,12 +81,12 @@ impl<'a> Fields<'a> {
 
     pub fn number(&self, name: &str, max: u32) -> Result<Option<f64>, Refusal> {
         let within = |value: &Value| value.as_f64().filter(|number| (0.0..=max.into()).contains(number));
-        self.read(name, within, Problem::NotANumber, &[&max])
+        self.read(name, within, |field, found| Problem::NotANumber { field, found, max })
     }
 
     pub fn word(&self, name: &str, words: &[&str]) -> Result<Option<&'a str>, Refusal> {
         let known = |value: &'a Value| value.as_str().filter(|word| words.contains(word));
-        self.read(name, known, Problem::NotOneOf, &[&words.join(", ")])
+        self.read(name, known, |field, found| Problem::NotOneOf { field, found, choices: words.join(", ") })
     }
 
     pub fn choice<T: Choice>(&self, name: &str) -> Result<Option<T>, Refusal> {
@@ -86,19 +94,18 @@ impl<'a> Fields<'a> {
     }
 
     pub fn cell(&self, name: &str) -> Result<Option<Cell>, Refusal> {
-        self.read(name, cell, Problem::NotACell, &[])
+        self.read(name, cell, |field, found| Problem::NotACell { field, found })
     }
 
     fn read<T>(
         &self,
         name: &str,
         convert: impl Fn(&'a Value) -> Option<T>,
-        problem: Problem,
-        values: &[&dyn Fill],
+        problem: impl FnOnce(String, String) -> Problem,
     ) -> Result<Option<T>, Refusal> {
         let Some(value) = self.get(name) else { return Ok(None) };
         match convert(value) {
-            None => Err(self.refuse(name, problem, &[&[&excerpt(value) as &dyn Fill], values].concat())),
+            None => Err(self.refuse(name, |field| problem(field, excerpt(value)))),
             converted => Ok(converted),
         }
     }

@@ -17,10 +17,10 @@ pub fn pack(scenario: &Scenario) -> Option<String> {
 }
 
 pub fn unpack(packed: &str) -> Result<Scenario, Refusal> {
-    let broken = || Refusal::new("link", Problem::BrokenLink, &[]);
+    let broken = || Refusal::new("link", Problem::BrokenLink);
     let deflated = URL_SAFE_NO_PAD.decode(packed).map_err(|_| broken())?;
     let json = decompress_to_vec_with_limit(&deflated, limits::LINK_BYTES).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => Refusal::new("link", Problem::LinkTooLarge, &[&limits::LINK_BYTES]),
+        TINFLStatus::HasMoreOutput => Refusal::new("link", Problem::LinkTooLarge { limit: limits::LINK_BYTES }),
         _ => broken(),
     })?;
     Scenario::from_json(str::from_utf8(&json).map_err(|_| broken())?, &NoFiles)
@@ -81,7 +81,7 @@ mod tests {
         let fixtures = version_1();
         let link = fixtures[0]["link"].as_str().unwrap();
         for end in 0..link.len() {
-            assert_eq!(unpack(&link[..end]), Err(Refusal::new("link", Problem::BrokenLink, &[])), "cut at {end}");
+            assert_eq!(unpack(&link[..end]), Err(Refusal::new("link", Problem::BrokenLink)), "cut at {end}");
         }
     }
 
@@ -95,6 +95,9 @@ mod tests {
         scenario.tables.left.name.push('x');
         assert_eq!(pack(&scenario), None);
         let too_large = URL_SAFE_NO_PAD.encode(compress_to_vec(scenario.to_json().as_bytes(), 1));
-        assert_eq!(unpack(&too_large).err(), Some(Refusal::new("link", Problem::LinkTooLarge, &[&limits::LINK_BYTES])));
+        assert_eq!(
+            unpack(&too_large).err(),
+            Some(Refusal::new("link", Problem::LinkTooLarge { limit: limits::LINK_BYTES }))
+        );
     }
 }

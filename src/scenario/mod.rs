@@ -22,7 +22,7 @@ pub use settings::Steps;
 pub use settings::{Domain, Setting};
 
 use crate::data::{Both, Cell, Generator, Grid};
-use crate::text::{Phrase, Problem};
+use crate::text::Phrase;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -142,11 +142,7 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub fn new(field: &str, problem: Problem, values: &[&dyn crate::text::Fill]) -> Refusal {
-        Refusal::saying(field, crate::text::Message::with(problem, values))
-    }
-
-    pub fn saying(field: &str, message: Phrase) -> Refusal {
-        Refusal { field: field.to_owned(), message }
+    pub fn new(field: &str, message: impl Into<Phrase>) -> Refusal {
+        Refusal { field: field.to_owned(), message: message.into() }
     }
 }

@@ -3,7 +3,7 @@
 use super::fields::{self, Fields};
 use super::{Domain, Filter, HIVE_PARTITION_LIMIT, Refusal, Scenario, Setting, Source, TableSpec, VERSION, limits};
 use crate::data::{Both, Distribution, Generator, Grid, Side, import};
-use crate::text::{Message, Phrase, Problem};
+use crate::text::{Phrase, Problem};
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -28,8 +28,9 @@ const STORAGE_FIELDS: [&str; 7] =
 
 impl Scenario {
     pub fn from_json(json: &str, files: &dyn OpenFile) -> Result<Scenario, Refusal> {
-        let value = serde_json::from_str(json)
-            .map_err(|error| Refusal::new("scenario", Problem::NotJson, &[&error.line(), &error.column()]))?;
+        let value = serde_json::from_str(json).map_err(|error| {
+            Refusal::new("scenario", Problem::NotJson { line: error.line(), column: error.column() })
+        })?;
         Scenario::from_value(&value, files)
     }
 
@@ -37,7 +38,7 @@ impl Scenario {
         let fields = Fields::of(value, String::new())?;
         // First, because a newer version's fields would be refused as unknown.
         if let Some(version) = fields.get("version").and_then(Value::as_i64).filter(|&version| version > VERSION) {
-            return Err(Refusal::new("version", Problem::NewerVersion, &[&version, &VERSION]));
+            return Err(Refusal::new("version", Problem::NewerVersion { found: version, supported: VERSION }));
         }
         fields.integer("version", 1..=VERSION)?;
         fields.allow_only(&["version", "algorithm", "frames", "left", "right", "options"])?;
@@ -115,8 +116,12 @@ fn column(fields: &Fields, name: &str, columns: &[String]) -> Result<Option<usiz
     }
     match found[..] {
         [at] => Ok(Some(at)),
-        [] => Err(fields.refuse(name, Problem::NoSuchColumn, &[&wanted, &columns.join(", ")])),
-        _ => Err(fields.refuse(name, Problem::AmbiguousColumn, &[&wanted])),
+        [] => Err(fields.refuse(name, |field| Problem::NoSuchColumn {
+            field,
+            wanted: wanted.to_owned(),
+            columns: columns.join(", "),
+        })),
+        _ => Err(fields.refuse(name, |field| Problem::AmbiguousColumn { field, wanted: wanted.to_owned() })),
     }
 }
 
@@ -135,27 +140,30 @@ fn generator(fields: &Fields) -> Result<Generator, Refusal> {
 }
 
 fn listed(fields: &Fields) -> Result<Grid, Refusal> {
-    let rows = fields.list("rows")?.ok_or_else(|| fields.refuse("rows", Problem::NoRows, &[]))?;
+    let rows = fields.list("rows")?.ok_or_else(|| fields.refuse("rows", |field| Problem::NoRows { field }))?;
     let names = fields.require("columns", fields.list("columns")?)?;
     if rows.len() > limits::ROWS as usize {
-        return Err(fields.refuse("rows", Problem::TooManyRows, &[&limits::ROWS]));
+        return Err(fields.refuse("rows", |field| Problem::TooManyRows { field, limit: limits::ROWS }));
     }
     if names.len() > limits::COLUMNS as usize {
-        return Err(fields.refuse("columns", Problem::TooManyColumns, &[&limits::COLUMNS]));
+        return Err(fields.refuse("columns", |field| Problem::TooManyColumns { field, limit: limits::COLUMNS }));
     }
     let columns: Option<Vec<String>> = names.iter().map(|name| name.as_str().map(String::from)).collect();
-    let columns = columns.ok_or_else(|| fields.refuse("columns", Problem::NotNames, &[]))?;
+    let columns = columns.ok_or_else(|| fields.refuse("columns", |field| Problem::NotNames { field }))?;
     let key = fields.require("key", column(fields, "key", &columns)?)?;
     let row = |(at, row): (usize, &Value)| {
         let Some(cells) = row.as_array().filter(|cells| cells.len() == columns.len()) else {
-            return Err(fields.refuse(
-                &format!("rows[{at}]"),
-                Problem::NotARow,
-                &[&fields::excerpt(row), &columns.len()],
-            ));
+            return Err(fields.refuse(&format!("rows[{at}]"), |field| Problem::NotARow {
+                field,
+                found: fields::excerpt(row),
+                cells: columns.len(),
+            }));
         };
         let refuse = |column, value| {
-            fields.refuse(&format!("rows[{at}][{column}]"), Problem::NotACell, &[&fields::excerpt(value)])
+            fields.refuse(&format!("rows[{at}][{column}]"), |field| Problem::NotACell {
+                field,
+                found: fields::excerpt(value),
+            })
         };
         cells
             .iter()
@@ -168,8 +176,8 @@ fn listed(fields: &Fields) -> Result<Grid, Refusal> {
 }
 
 fn imported(fields: &Fields, path: &str, files: &dyn OpenFile, notices: &mut Vec<Phrase>) -> Result<Grid, Refusal> {
-    let in_file = |message: Phrase| Phrase::notation("{0}: {1}", &[&path, &message]);
-    let refuse = |name: &str, message| Refusal::saying(&fields.path(name), in_file(message));
+    let in_file = |message: Phrase| message.in_file(path);
+    let refuse = |name: &str, message| Refusal::new(&fields.path(name), in_file(message));
     let text = files.open(path, fields.text("encoding")?).map_err(|(name, message)| refuse(name, message))?;
     let header = fields.flag("header")?.unwrap_or(true);
     let separator = fields.choice("separator")?;

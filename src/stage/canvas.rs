@@ -4,7 +4,7 @@ use super::Room;
 use super::geometry::Rect;
 use super::measure::Font;
 use crate::scenario::Algorithm;
-use crate::text::{Fill, Message};
+use crate::text::Phrase;
 
 /// What a shape is, whose colour it has, and what state it is in.
 pub type Class = [&'static str; 3];
@@ -126,8 +126,8 @@ impl Canvas {
         Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
     }
 
-    pub fn say(&self, message: impl Message, values: &[&dyn Fill]) -> String {
-        message.with(values).plain(self.room.language)
+    pub fn say(&self, words: impl Into<Phrase>) -> String {
+        words.into().plain(self.room.language)
     }
 
     pub fn add(&mut self, class: Class, form: Form) -> &mut Shape {

@@ -32,7 +32,7 @@ impl Painter<'_> {
         if let Some(asked) = self.asked {
             for (answer, (thing, name)) in asked.choices.iter().enumerate() {
                 if let Some(rect) = thing.and_then(|thing| self.rect_of(thing)) {
-                    let name = self.plain(name.clone());
+                    let name = self.say(name.clone());
                     self.canvas.target(rect.inset(-2, -2), ["target", "", "choice"], name, Target::Answer(answer));
                 }
             }
@@ -41,14 +41,14 @@ impl Painter<'_> {
         let Some(event) = self.moment.event else { return };
         self.movement(event);
         let lines = match event {
-            Event::Read { again: true, .. } => vec![self.say(Label::ReadAgain, &[])],
-            Event::Read { .. } => vec![self.say(Label::Read, &[])],
-            Event::Write { .. } => vec![self.say(Label::Write, &[])],
-            Event::Hit { .. } => vec![self.say(Label::Hit, &[])],
-            Event::Prune { .. } => vec![self.say(Label::Pruned, &[])],
-            Event::Send { from, .. } => vec![self.say(Label::Sent, &[&self.run.pile(from).len()])],
-            Event::Discard { why: Discard::BloomFilter, .. } => vec![self.say(Label::Stopped, &[])],
-            Event::Discard { .. } => vec![self.say(Label::Dropped, &[])],
+            Event::Read { again: true, .. } => vec![self.say(Label::ReadAgain)],
+            Event::Read { .. } => vec![self.say(Label::Read)],
+            Event::Write { .. } => vec![self.say(Label::Write)],
+            Event::Hit { .. } => vec![self.say(Label::Hit)],
+            Event::Prune { .. } => vec![self.say(Label::Pruned)],
+            Event::Send { from, .. } => vec![self.say(Label::Sent { records: self.run.pile(from).len() })],
+            Event::Discard { why: Discard::BloomFilter, .. } => vec![self.say(Label::Stopped)],
+            Event::Discard { .. } => vec![self.say(Label::Dropped)],
             _ => arithmetic::of(self.moment, event).map(|sum| sum.lines()).unwrap_or_default(),
         };
         self.call_out(&lines);

@@ -7,7 +7,7 @@ use super::parts::chips::Widths;
 use crate::data::Side;
 use crate::engine::record::{Event, Location, PageId, PileId};
 use crate::replay::{Frame, Moment, Run};
-use crate::text::{Fill, Label, Message, Phrase};
+use crate::text::{Label, Phrase};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -102,12 +102,8 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn say(&self, message: impl Message, values: &[&dyn Fill]) -> String {
-        self.canvas.say(message, values)
-    }
-
-    pub fn plain(&self, phrase: Phrase) -> String {
-        phrase.plain(self.canvas.room.language)
+    pub fn say(&self, words: impl Into<Phrase>) -> String {
+        self.canvas.say(words)
     }
 
     pub fn area(&self) -> Rect {
@@ -155,7 +151,7 @@ impl<'a> Painter<'a> {
 
     /// Says how many are left out of a window, in a line taken from the bottom of `rect`.
     pub fn more(&mut self, rect: &mut Rect, left_out: usize) {
-        let (long, short) = (self.say(Label::More, &[&left_out]), format!("+{left_out}"));
+        let (long, short) = (self.say(Label::More { count: left_out }), format!("+{left_out}"));
         self.canvas.first_fitting(rect.cut_bottom(LINE), &[&long, &short], NOTE.middle());
     }
 

@@ -4,7 +4,7 @@ use crate::data::{Both, Generator};
 use crate::engine;
 use crate::engine::joins::{Sizes, Textbook};
 use crate::scenario::{Algorithm, Scenario, Source, TableSpec, limits};
-use crate::text::{Message, Phrase, Study};
+use crate::text::{Study, grouped};
 
 /// The formulas hold far beyond what can be run; these keep them within 64 bits.
 pub const MOST_PAGES: u32 = 10_000_000;
@@ -71,9 +71,9 @@ pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Opt
     // A run is reckoned against 3(M + N), but a marker expects the passes that these sizes need.
     if textbook.with_recursion != textbook.total {
         let passes = textbook.with_recursion / sizes.both_tables() / 2;
-        textbook.working.push(Study::IfOnePass.with(&[&textbook.total]));
+        textbook.working.push(Study::IfOnePass { total: textbook.total }.phrase());
         textbook.numbers =
-            Phrase::notation("(2 × {0} + 1) × ({1} + {2})", &[&passes, &sizes.pages.left, &sizes.pages.right]);
+            format!("(2 × {} + 1) × ({} + {})", grouped(passes), grouped(sizes.pages.left), grouped(sizes.pages.right));
         (textbook.total, textbook.symbols) = (textbook.with_recursion, Study::WithPasses.phrase());
     }
     Some(textbook)

@@ -8,7 +8,7 @@ use crate::engine::storage::Role;
 use crate::narration::arithmetic;
 use crate::replay::{Frame, Moment, Run};
 use crate::stage::{OpenQuestion, Thing};
-use crate::text::{Ask, Message, Name, Phrase};
+use crate::text::{Ask, Name, Phrase};
 
 const MOST_CHOICES: u32 = 5;
 /// The stage always has room for this many bits of a Bloom filter.
@@ -65,7 +65,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             rule: rule(&after),
         })
     };
-    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.phrase())).collect::<Vec<_>>();
+    let words = |choices: &[Ask]| choices.iter().map(|choice| (None, choice.clone().phrase())).collect::<Vec<_>>();
     let event = after.event?;
     match event {
         Event::Compare { .. } | Event::Mark { .. } | Event::Rewind { .. } => {
@@ -78,8 +78,8 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             let mut choices = words(&[Ask::LeftMoves, Ask::RightMoves, Ask::TheyJoin, Ask::Rewinds]);
             Side::BOTH.into_iter().for_each(|side| choices[side as usize].0 = Some(Thing::Pointer(side)));
             let prompt = match right {
-                Some(right) => Ask::Pointers.with(&[&after.key(left), &after.key(right)]),
-                None => Ask::PointerPastEnd.with(&[&after.key(left)]),
+                Some(right) => Ask::Pointers { left: after.key(left), right: after.key(right) }.phrase(),
+                None => Ask::PointerPastEnd { left: after.key(left) }.phrase(),
             };
             asked(prompt, [Some(left), right].into_iter().flatten().collect(), choices, answer)
         }
@@ -87,13 +87,20 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             if after.hybrid_shares().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
         {
             let (sum, plan) = (arithmetic::of(&after, event)?, after.hybrid_shares()?);
-            let prompt = Ask::Share.with(&[&after.key(from), &sum.lines().join(", "), &plan.resident_frames]);
+            let prompt =
+                Ask::Share { key: after.key(from), arithmetic: sum.lines().join(", "), frames: plan.resident_frames }
+                    .phrase();
             let is_resident = run.pile(to.pile).role == Role::Partition { node: RESIDENT };
             asked(prompt, vec![from], words(&[Ask::PartitionZero, Ask::OtherPartition]), usize::from(!is_resident))
         }
         Event::Probe { at, matches } if run.scenario.algorithm().on_cluster() => {
             let choices = words(&[Ask::NoMatch, Ask::OneMatch, Ask::SeveralMatches]);
-            asked(Ask::Matches.with(&[&after.who(at), &after.key(at)]), vec![at], choices, matches.min(2) as usize)
+            asked(
+                Ask::Matches { row: after.who(at), key: after.key(at) }.phrase(),
+                vec![at],
+                choices,
+                matches.min(2) as usize,
+            )
         }
         Event::Route { from: at, .. }
         | Event::Insert { from: at, .. }
@@ -103,20 +110,15 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             let first = sum.slot().saturating_sub(spread % MOST_CHOICES).min(sum.slots.saturating_sub(MOST_CHOICES));
             let slots = first..sum.slots.min(first + MOST_CHOICES);
             let choices = slots.map(|slot| destination(&after, event, slot, sum.slot())).collect::<Option<_>>()?;
+            let (key, count) = (after.key(at), sum.slots);
             let ask = match event {
-                Event::Route { .. } => Ask::Partition,
-                Event::Assign { .. } if run.outcome.details.spark_plan().is_some() => Ask::Partition,
-                Event::Assign { .. } => Ask::Reducer,
-                _ => Ask::Bucket,
+                Event::Route { .. } => Ask::Partition { key, count },
+                Event::Assign { .. } if run.outcome.details.spark_plan().is_some() => Ask::Partition { key, count },
+                Event::Assign { .. } => Ask::Reducer { key, count },
+                _ => Ask::Bucket { key, count },
             };
-            let hashing =
-                sum.hashing.clone().map_or(Ask::KeyIsHash.phrase(), |hashing| Phrase::notation("{0}.", &[&hashing]));
-            asked(
-                ask.with(&[&after.key(at), &sum.slots]).then(hashing),
-                vec![at],
-                choices,
-                (sum.slot() - first) as usize,
-            )
+            let hashing = sum.hashing.clone().map_or(Ask::KeyIsHash.phrase(), |hashing| format!("{hashing}.").into());
+            asked(ask.phrase().then(hashing), vec![at], choices, (sum.slot() - first) as usize)
         }
         Event::BloomPass { at } | Event::Discard { at, .. } => {
             let bits: Vec<u32> = run.bloom_bits_of(at);
@@ -124,7 +126,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             let bits: Vec<String> = bits.iter().map(u32::to_string).collect();
             let is_stopped = matches!(event, Event::Discard { .. });
             asked(
-                Ask::Bloom.with(&[&after.key(at), &bits.join(", ")]),
+                Ask::Bloom { key: after.key(at), bits: bits.join(", ") }.phrase(),
                 vec![at],
                 words(&[Ask::Passes, Ask::IsStopped]),
                 is_stopped.into(),
@@ -134,7 +136,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
             let is_held = after.side(at) == Side::Right || run.outcome.details.job()?.buffers;
             let answer = if partners > 0 { 0 } else { 2 - usize::from(is_held) };
             asked(
-                Ask::Value.with(&[&after.who(at), &after.side(at).tag()]),
+                Ask::Value { row: after.who(at), tag: after.side(at).tag() }.phrase(),
                 vec![at],
                 words(&[Ask::JoinsNow, Ask::IsHeld, Ask::StreamsPast]),
                 answer,
@@ -145,10 +147,7 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
         {
             let heads = run_heads(&before, from)?;
             let name = |&head: &Location| {
-                (
-                    Some(Thing::Row(head)),
-                    Phrase::notation("{0} ({1})", &[&after.key(head), &after.pile_name(head.pile)]),
-                )
+                (Some(Thing::Row(head)), Phrase::from(after.key(head)).noting(after.pile_name(head.pile)))
             };
             asked(
                 Ask::Smallest.phrase(),
@@ -180,7 +179,7 @@ fn rule(moment: &Moment) -> Option<Phrase> {
         (Event::Read { .. }, Phase::Sort { .. } | Phase::Probe) => return None,
         (Event::Read { .. }, _) => Ask::RuleMerge,
         (Event::Assign { .. }, _) => return None,
-        (event, _) => return Some(Phrase::notation("{0}.", &[&arithmetic::of(moment, event)?.lines().pop()?])),
+        (event, _) => return Some(format!("{}.", arithmetic::of(moment, event)?.lines().pop()?).into()),
     };
     Some(rule.phrase())
 }
@@ -194,13 +193,13 @@ fn destination(moment: &Moment, event: Event, slot: u32, taken: u32) -> Option<(
             let sibling = (node + slot)
                 .checked_sub(taken)
                 .filter(|&at| nodes.get(at as usize).is_some_and(|node| node.number == slot))?;
-            (Some(Thing::Partition(sibling)), Name::Partition.with(&[&moment.partition_number(sibling)]))
+            (Some(Thing::Partition(sibling)), Name::Partition { number: moment.partition_number(sibling) }.phrase())
         }
         Event::Assign { .. } if moment.run.outcome.details.spark_plan().is_some() => {
-            (Some(Thing::Reducer(slot)), Name::Partition.with(&[&slot]))
+            (Some(Thing::Reducer(slot)), Name::Partition { number: slot.to_string() }.phrase())
         }
-        Event::Assign { .. } => (Some(Thing::Reducer(slot)), Name::Reducer.with(&[&slot])),
-        _ => (Some(Thing::Bucket(slot)), moment.hash_table().map(|_| Name::Bucket.with(&[&slot]))?),
+        Event::Assign { .. } => (Some(Thing::Reducer(slot)), Name::Reducer { number: slot }.phrase()),
+        _ => (Some(Thing::Bucket(slot)), moment.hash_table().map(|_| Name::Bucket { number: slot }.phrase())?),
     })
 }
 

@@ -88,10 +88,7 @@ fn homework_drops_a_lessons_settings_and_keeps_its_own() {
 fn a_grace_that_must_split_again_is_answered_with_its_further_passes() {
     let (scenario, sizes) = homework(Algorithm::GraceHash, [1_000, 500], [100, 80], 20);
     let answer = homework::answer(&scenario, sizes, None).unwrap();
-    assert_eq!(
-        (answer.total, answer.numbers.plain(Language::English)),
-        (7_500, "(2 × 2 + 1) × (1,000 + 500)".to_owned())
-    );
+    assert_eq!((answer.total, answer.numbers), (7_500, "(2 × 2 + 1) × (1,000 + 500)".to_owned()));
 }
 
 #[test]

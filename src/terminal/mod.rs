@@ -4,7 +4,7 @@ use crate::engine::tables::Tables;
 use crate::export::report;
 use crate::replay::Run;
 use crate::scenario::{OpenFile, Refusal, Scenario, limits};
-use crate::text::{Language, Message, Phrase, Problem};
+use crate::text::{Language, Phrase, Problem};
 use crate::{engine, narration};
 use clap::{Parser, Subcommand};
 use encoding_rs::{Encoding, UTF_8};
@@ -87,16 +87,15 @@ fn print_steps(file: &Path, language: Language, out: &mut impl Write) -> Result<
 
 fn read_scenario(file: &Path) -> Result<Scenario, Refusal> {
     let name = file.display().to_string();
-    let json = read_text(file, UTF_8)
-        .map_err(|message| Refusal::saying("scenario", Phrase::notation("{0}: {1}", &[&name, &message])))?;
+    let json = read_text(file, UTF_8).map_err(|message| Refusal::new("scenario", message.in_file(&name)))?;
     Scenario::from_json(&json, &Folder(file.parent().unwrap_or(Path::new(""))))
 }
 
 fn read_text(file: &Path, encoding: &'static Encoding) -> Result<String, Phrase> {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(file).and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Problem::CannotRead.with(&[&error.to_string()]))? as u64 > limits::FILE_BYTES {
-        return Err(Problem::FileTooLarge.with(&[&limits::FILE_MEGABYTES]));
+    if read.map_err(|error| Problem::CannotRead { cause: error.to_string() }.phrase())? as u64 > limits::FILE_BYTES {
+        return Err(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase());
     }
     Ok(encoding.decode(&bytes).0.into_owned())
 }
@@ -108,7 +107,7 @@ impl OpenFile for Folder<'_> {
     fn open(&self, path: &str, label: Option<&str>) -> Result<String, (&'static str, Phrase)> {
         let encoding = match label {
             Some(label) => Encoding::for_label(label.as_bytes())
-                .ok_or_else(|| ("encoding", Problem::UnknownEncoding.with(&[&label])))?,
+                .ok_or_else(|| ("encoding", Problem::UnknownEncoding { label: label.to_owned() }.phrase()))?,
             None => UTF_8,
         };
         read_text(&self.0.join(path), encoding).map_err(|message| ("file", message))

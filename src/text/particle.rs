@@ -8,9 +8,8 @@ enum Ending {
     Consonant,
 }
 
-/// Of `forms`, written as `after a consonant/after a vowel`, the one that follows `word`.
-pub fn agreeing<'a>(word: &str, forms: &'a str) -> &'a str {
-    let (after_consonant, after_vowel) = forms.split_once('/').expect("a particle has two forms");
+/// The form that follows `word`.
+pub fn agreeing<'a>(word: &str, after_consonant: &'a str, after_vowel: &'a str) -> &'a str {
     match ending(word) {
         Ending::Vowel => after_vowel,
         Ending::Rieul if after_vowel.starts_with('로') => after_vowel,
@@ -55,9 +54,9 @@ mod tests {
 
     #[test]
     fn particles_follow_the_sound_of_the_value() {
-        let subject = |word| agreeing(word, "이/가");
+        let subject = |word| agreeing(word, "이", "가");
         assert_eq!(["주방", "주전자", "20", "2", "7", "K", "M", "r", "s"].map(subject).concat(), "이가이가이가이이가");
         assert_eq!(["kettle", "orders", "Kitchen", "(K, A)", "null"].map(subject).concat(), "이가이가이");
-        assert_eq!(["1", "3", "서울", "2"].map(|word| agreeing(word, "으로/로")), ["로", "으로", "로", "로"]);
+        assert_eq!(["1", "3", "서울", "2"].map(|word| agreeing(word, "으로", "로")), ["로", "으로", "로", "로"]);
     }
 }

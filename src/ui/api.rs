@@ -9,7 +9,7 @@ use crate::engine::{self, Outcome};
 use crate::export::report::IoReport;
 use crate::narration::{self, names};
 use crate::scenario::{NoFiles, Refusal, Scenario};
-use crate::text::{Language, Message, Name, Problem};
+use crate::text::{Language, Name, Problem};
 use js_sys::{Array, Function, JSON, Object, Promise, Reflect};
 use serde::Serialize;
 use std::cell::RefCell;
@@ -70,7 +70,7 @@ fn scenario(value: &JsValue) -> Result<Scenario, Refusal> {
         }
     });
     let json = JSON::stringify_with_replacer(value, exact.as_ref()).ok().and_then(|json| json.as_string());
-    Scenario::from_json(&json.ok_or_else(|| Refusal::new("scenario", Problem::NotPlainData, &[]))?, &NoFiles)
+    Scenario::from_json(&json.ok_or_else(|| Refusal::new("scenario", Problem::NotPlainData))?, &NoFiles)
 }
 
 /// A promise, and what settles it.
@@ -140,8 +140,7 @@ fn load(value: JsValue) -> Answer {
 }
 
 fn seek(step: JsValue) -> Answer {
-    let step =
-        step.as_f64().filter(|step| !step.is_nan()).ok_or_else(|| Refusal::new("step", Problem::NotAStep, &[]))?;
+    let step = step.as_f64().filter(|step| !step.is_nan()).ok_or_else(|| Refusal::new("step", Problem::NotAStep))?;
     MODEL.with_borrow_mut(|model| (model.view != View::Watch).then(|| model.show(View::Watch)));
     dispatch(Action::Seek(step as u32));
     Ok(JsValue::UNDEFINED)

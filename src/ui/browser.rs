@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::dispatch;
-use crate::text::{Language, Message, Ui};
+use crate::text::{Language, Ui};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;

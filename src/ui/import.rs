@@ -6,7 +6,7 @@ use super::model::Model;
 use crate::data::import::{self, Separator, Sheet};
 use crate::data::{Cell, Side};
 use crate::scenario::{Edit, NoFiles, Scenario, Source, TableSpec, limits};
-use crate::text::{Data, Message, Phrase, Problem};
+use crate::text::{Data, Phrase, Problem};
 use gloo::events::EventListener;
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
@@ -71,7 +71,7 @@ impl Import {
     fn decode(&mut self) {
         let Some(file) = &self.file else { return };
         if file.size() > limits::FILE_BYTES as f64 {
-            return self.sheet = Some(Err(Problem::FileTooLarge.with(&[&limits::FILE_MEGABYTES])));
+            return self.sheet = Some(Err(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase()));
         }
         let reader = FileReader::new().unwrap_throw();
         reader.read_as_text_with_label(file, self.encoding).unwrap_throw();

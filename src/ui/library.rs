@@ -78,7 +78,7 @@ impl Library {
 
 fn title(scenario: &Scenario) -> String {
     let [left, right] = Side::BOTH.map(|side| &scenario.tables[side]).map(|table| {
-        format!("{} ({})", crate::narration::names::cut(&table.name), crate::text::grouped(table.row_count().into()))
+        format!("{} ({})", crate::narration::names::cut(&table.name), crate::text::grouped(table.row_count()))
     });
     format!("{left} ⋈ {right}")
 }

@@ -7,7 +7,7 @@ use super::{browser, dispatch};
 use crate::app::address::{Address, Subject, View};
 use crate::scenario::{Refusal, Scenario, limits, link};
 use crate::study::lessons;
-use crate::text::{Message, Problem, Ui};
+use crate::text::{Problem, Ui};
 use gloo::timers::callback::Timeout;
 use std::cell::OnceCell;
 
@@ -97,15 +97,16 @@ impl Model {
     fn subject(&mut self, address: &Address) -> Result<(Scenario, Option<&'static lessons::Lesson>), Refusal> {
         let lesson = match &address.subject {
             Subject::Opening => lessons::opening(),
-            Subject::Example(id) => lessons::find(id)
-                .ok_or_else(|| Refusal::new("example", Problem::NoSuchExample, &[&crate::narration::names::cut(id)]))?,
+            Subject::Example(id) => lessons::find(id).ok_or_else(|| {
+                Refusal::new("example", Problem::NoSuchExample { id: crate::narration::names::cut(id) })
+            })?,
             Subject::Packed(packed) => {
                 return Ok((link::unpack(packed)?, address.lesson.as_deref().and_then(lessons::find)));
             }
             Subject::Saved => {
                 self.library.refresh();
                 return Ok((
-                    self.library.open(0).ok_or_else(|| Refusal::saying("link", Ui::NothingSaved.phrase()))?,
+                    self.library.open(0).ok_or_else(|| Refusal::new("link", Ui::NothingSaved.phrase()))?,
                     None,
                 ));
             }

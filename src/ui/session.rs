@@ -6,7 +6,7 @@ use crate::engine::record::{Io, Phase};
 use crate::replay::Run;
 use crate::scenario::{Refusal, Scenario, limits};
 use crate::study::lessons::Lesson;
-use crate::text::{Message, Phrase, Problem, Ui};
+use crate::text::{Phrase, Problem, Ui};
 
 pub enum Status {
     Ready(Box<Run>),
@@ -122,7 +122,7 @@ impl Session {
     pub fn cancel(&mut self) {
         self.status = Status::Cancelled;
         if let Some(on_end) = self.on_end.take() {
-            on_end(Err(Refusal::new("scenario", Problem::Superseded, &[])));
+            on_end(Err(Refusal::new("scenario", Problem::Superseded)));
         }
     }
 

@@ -88,7 +88,7 @@ impl Reply {
 }
 
 pub fn failure() -> Refusal {
-    Refusal::new("scenario", Problem::WorkerFailed, &[])
+    Refusal::new("scenario", Problem::WorkerFailed)
 }
 
 #[wasm_bindgen]

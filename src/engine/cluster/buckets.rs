@@ -23,7 +23,10 @@ pub fn map_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketD
     let counts = bucket_counts(machine)?;
     let fewer = counts.left.min(counts.right);
     if !counts.left.max(counts.right).is_multiple_of(fewer) {
-        return Err(Refusal::new("right.buckets", Problem::BucketsNotMultiples, &[&counts.left, &counts.right]));
+        return Err(Refusal::new(
+            "right.buckets",
+            Problem::BucketsNotMultiples { left: counts.left, right: counts.right },
+        ));
     }
     let (files, placement) = store(machine, System::Hive(options))?;
     Ok(BucketDetails { tasks: map_side::join(machine, files, fewer)?, placement })
@@ -32,7 +35,7 @@ pub fn map_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketD
 pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketDetails, Refusal> {
     let counts = bucket_counts(machine)?;
     if counts.left != counts.right {
-        return Err(Refusal::new("right.buckets", Problem::BucketsNotEqual, &[&counts.left, &counts.right]));
+        return Err(Refusal::new("right.buckets", Problem::BucketsNotEqual { left: counts.left, right: counts.right }));
     }
     let (files, placement) = store(machine, System::Hive(options))?;
     machine.pool.reserve_output_frame();
@@ -45,8 +48,12 @@ pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<Bucke
         let [left, right] = Side::BOTH.map(|side| machine.tables.name(side));
         return Err(Refusal::new(
             "left.partition_by",
-            Problem::TooManyRereads,
-            &[&left, &right, &right_rows, &limits::COPIED_ROWS],
+            Problem::TooManyRereads {
+                left: left.to_owned(),
+                right: right.to_owned(),
+                rows: right_rows,
+                limit: limits::COPIED_ROWS,
+            },
         ));
     }
     let mut tasks = Tasks::default();
@@ -57,7 +64,10 @@ pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<Bucke
         let runs = Both { left: filled(&[split.pile]), right: filled(&buckets[split.group(counts.right)]) };
         let frames_needed = runs.right.len() + 2;
         if frames_needed > machine.scenario.frames as usize {
-            return Err(Refusal::new("frames", Problem::TooManyBucketFiles, &[&runs.right.len(), &frames_needed]));
+            return Err(Refusal::new(
+                "frames",
+                Problem::TooManyBucketFiles { directories: runs.right.len(), needed: frames_needed },
+            ));
         }
         let task = tasks.add(machine, TaskKind::MapJoin, runs.clone());
         tasks.run(machine, task, |machine, _| {
@@ -70,9 +80,9 @@ pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<Bucke
 fn bucket_counts(machine: &Machine) -> Result<Both<u32>, Refusal> {
     Both::try_new(|side: Side| {
         let table = &machine.scenario.tables[side];
-        table
-            .buckets
-            .ok_or_else(|| Refusal::new(&format!("{}.buckets", side.field()), Problem::NotBucketed, &[&table.name]))
+        table.buckets.ok_or_else(|| {
+            Refusal::new(&format!("{}.buckets", side.field()), Problem::NotBucketed { table: table.name.clone() })
+        })
     })
 }
 

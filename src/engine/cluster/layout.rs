@@ -87,8 +87,7 @@ pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32)
         };
         return Err(Refusal::new(
             &field,
-            Problem::TooManyMappers,
-            &[&table.spec.name, &splits().count(), &limits::TASKS],
+            Problem::TooManyMappers { table: table.spec.name.clone(), mappers: splits().count(), limit: limits::TASKS },
         ));
     }
     let mut files = Vec::new();
@@ -120,9 +119,12 @@ fn directories(table: &Table, side: Side) -> Result<Option<Vec<u32>>, Refusal> {
     let directory = |row: u32| {
         let first_row = *known.entry(table.cell(row, column).written().map(String::from)).or_insert(row);
         if known.len() > table.spec.partition_limit as usize {
-            let values: [&dyn crate::text::Fill; 3] =
-                [&table.spec.name, &table.columns[column], &table.spec.partition_limit];
-            return Err(Refusal::new(&format!("{}.partition_by", side.field()), Problem::TooManyDirectories, &values));
+            let problem = Problem::TooManyDirectories {
+                table: table.spec.name.clone(),
+                column: table.columns[column].clone(),
+                limit: table.spec.partition_limit,
+            };
+            return Err(Refusal::new(&format!("{}.partition_by", side.field()), problem));
         }
         Ok(first_row)
     };

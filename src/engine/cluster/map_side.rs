@@ -49,17 +49,18 @@ fn check_fits(machine: &Machine, pages: u32) -> Result<(), Refusal> {
     if pages + 2 <= machine.scenario.frames {
         return Ok(());
     }
+    let (table, needed) = (machine.tables.name(Side::Right).to_owned(), pages + 2);
     let problem = if machine.scenario.algorithm() == Algorithm::MapSide {
-        Problem::CacheTooLarge
+        Problem::CacheTooLarge { table, pages, needed }
     } else {
-        Problem::BucketTooLarge
+        Problem::BucketTooLarge { table, pages, needed }
     };
-    Err(Refusal::new("frames", problem, &[&machine.tables.name(Side::Right), &pages, &(pages + 2)]))
+    Err(Refusal::new("frames", problem))
 }
 
 pub fn check_copies(rows: u64) -> Result<(), Refusal> {
     if rows > limits::COPIED_ROWS {
-        return Err(Refusal::new("options", Problem::TooManyCopies, &[&rows, &limits::COPIED_ROWS]));
+        return Err(Refusal::new("options", Problem::TooManyCopies { rows, limit: limits::COPIED_ROWS }));
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ pub struct Textbook {
     pub total: u64,
     pub symbols: Phrase,
     /// The symbols with this scenario's numbers in their place.
-    pub numbers: Phrase,
+    pub numbers: String,
     /// Where those numbers come from.
     pub working: Vec<Phrase>,
     /// The textbook's estimate once further partitioning passes are allowed for; otherwise `total`.
@@ -43,7 +43,7 @@ pub struct Textbook {
 }
 
 impl Textbook {
-    pub fn new(total: u64, symbols: Phrase, numbers: Phrase) -> Textbook {
+    pub fn new(total: u64, symbols: Phrase, numbers: String) -> Textbook {
         Textbook { total, symbols, numbers, working: Vec::new(), with_recursion: total }
     }
 }

@@ -15,7 +15,7 @@ use crate::engine::record::{Counter, Discard, Event, Phase, PileId};
 use crate::engine::storage::Row;
 use crate::engine::tables::NULL_KEY;
 use crate::scenario::{BloomOptions, Growth, PartitionOptions, Refusal};
-use crate::text::{Message, Phrase, Working};
+use crate::text::{Working, grouped};
 use serde::{Deserialize, Serialize};
 
 /// `mod` tells any two integers apart by here, and some keys collide in Murmur3 under every seed.
@@ -30,16 +30,17 @@ pub struct PartitionDetails {
 }
 
 pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbook {
-    let numbers = Phrase::notation("3 × ({0} + {1})", &[&sizes.pages.left, &sizes.pages.right]);
-    let mut textbook = Textbook::new(3 * sizes.both_tables(), Phrase::notation("3(M + N)", &[]), numbers);
+    let numbers = format!("3 × ({} + {})", grouped(sizes.pages.left), grouped(sizes.pages.right));
+    let mut textbook = Textbook::new(3 * sizes.both_tables(), "3(M + N)".into(), numbers);
     let (partitions, room) = (u64::from(options.partitions(frames)), u64::from(frames - 2));
     let first_size = sizes.pages.left.min(sizes.pages.right).div_ceil(partitions);
     let smaller = |&pages: &u64| (pages > room).then(|| pages.div_ceil(partitions));
     let passes = std::iter::successors(Some(first_size), smaller).count() as u64;
     textbook.with_recursion = (2 * passes + 1) * sizes.both_tables();
     textbook.working.push(match passes {
-        1 => Working::PartitionsFit.with(&[&partitions, &first_size, &room]),
-        _ => Working::PartitionsTooLarge.with(&[&partitions, &first_size, &room, &passes, &textbook.with_recursion]),
+        1 => Working::PartitionsFit { partitions, pages: first_size, room }.phrase(),
+        _ => Working::PartitionsTooLarge { partitions, pages: first_size, room, passes, io: textbook.with_recursion }
+            .phrase(),
     });
     textbook
 }

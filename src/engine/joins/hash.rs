@@ -12,32 +12,30 @@ use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Phase, PileId};
 use crate::engine::storage::{Page, Writer};
 use crate::scenario::{HashOptions, Materialize, Refusal, Scenario};
-use crate::text::{Phrase, Problem};
+use crate::text::{Problem, grouped};
 
 pub fn textbook(sizes: &Sizes) -> Textbook {
-    let numbers = Phrase::notation("{0} + {1}", &[&sizes.pages.left, &sizes.pages.right]);
-    Textbook::new(sizes.both_tables(), Phrase::notation("M + N", &[]), numbers)
+    let numbers = format!("{} + {}", grouped(sizes.pages.left), grouped(sizes.pages.right));
+    Textbook::new(sizes.both_tables(), "M + N".into(), numbers)
 }
 
 pub fn check_fits(scenario: &Scenario, options: HashOptions, sizes: &Sizes) -> Result<(), Refusal> {
-    let (problem, pages, other_frames) = match options.materialize {
-        Materialize::Early => (Problem::BuildTooLarge, sizes.pages.left, 2),
-        Materialize::Late => (
-            Problem::EntriesTooLarge,
-            sizes.rows.left.div_ceil(options.entries_per_page(scenario.tables.left.rows_per_page).into()),
-            3,
-        ),
+    let (table, entries_per_page) =
+        (scenario.tables.left.name.clone(), options.entries_per_page(scenario.tables.left.rows_per_page));
+    let (pages, entry_pages) = (sizes.pages.left, sizes.rows.left.div_ceil(entries_per_page.into()));
+    let (needed, problem) = match options.materialize {
+        Materialize::Early => (pages + 2, Problem::BuildTooLarge { table, pages, needed: pages + 2 }),
+        Materialize::Late => {
+            (entry_pages + 3, Problem::EntriesTooLarge { table, pages: entry_pages, needed: entry_pages + 3 })
+        }
     };
-    if pages + other_frames > scenario.frames.into() {
-        return Err(Refusal::new("frames", problem, &[&scenario.tables.left.name, &pages, &(pages + other_frames)]));
-    }
-    Ok(())
+    if needed > scenario.frames.into() { Err(Refusal::new("frames", problem)) } else { Ok(()) }
 }
 
 /// The function of a join's first level.
 pub fn first_hasher(tables: &Tables, function: HashFunction) -> Result<Hasher, Refusal> {
     if function == HashFunction::Mod && !tables.has_integer_keys() {
-        return Err(Refusal::new("options.hash", Problem::ModNeedsIntegers, &[]));
+        return Err(Refusal::new("options.hash", Problem::ModNeedsIntegers));
     }
     Ok(Hasher::first(function))
 }

@@ -14,7 +14,7 @@ use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Event, Phase};
 use crate::engine::storage::Row;
 use crate::scenario::{Growth, PartitionOptions, Refusal};
-use crate::text::{Message, Phrase, Working};
+use crate::text::{Working, grouped};
 use serde::{Deserialize, Serialize};
 
 /// Keys hash to `slots` places, one for each page of the left table. The first `resident_frames` of those stay in
@@ -59,9 +59,12 @@ pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbo
         Some(HybridShares { spilled, resident_frames, slots }) => {
             let both = sizes.both_tables();
             let total = (both * u64::from(3 * slots - 2 * resident_frames)).div_ceil(slots.into());
-            let symbols = Phrase::notation("(M + N)(3 − 2(B−2−p)/M)", &[]);
-            let numbers = Phrase::notation("⌈{0} × (3 − 2 × {1}/{2})⌉", &[&both, &resident_frames, &slots]);
-            (Textbook::new(total, symbols, numbers), Working::HybridShare.with(&[&spilled, &resident_frames, &slots]))
+            let symbols = "(M + N)(3 − 2(B−2−p)/M)".into();
+            let numbers = format!("⌈{} × (3 − 2 × {}/{})⌉", grouped(both), grouped(resident_frames), grouped(slots));
+            (
+                Textbook::new(total, symbols, numbers),
+                Working::HybridShare { partitions: spilled, resident: resident_frames, pages: slots }.phrase(),
+            )
         }
     };
     textbook.working.insert(0, note);

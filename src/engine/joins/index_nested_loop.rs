@@ -9,7 +9,7 @@ use crate::engine::record::{Counter, Discard, Event, Location, Phase, PileId};
 use crate::engine::storage::Row;
 use crate::engine::tables::NULL_KEY;
 use crate::scenario::{IndexOptions, Scenario};
-use crate::text::{Message, Phrase, Working, hundredths};
+use crate::text::{Working, grouped, hundredths};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,12 +40,12 @@ pub fn textbook(scenario: &Scenario, options: IndexOptions, sizes: &Sizes) -> Te
     let cost = sizes.index_cost.unwrap_or(100 * (levels + data_pages));
     let total = sizes.pages.left + (sizes.rows.left * cost).div_ceil(100);
     let cost = hundredths(cost);
-    let numbers = Phrase::notation("{0} + {1} × {2}", &[&sizes.pages.left, &sizes.rows.left, &cost]);
-    let mut textbook = Textbook::new(total, Phrase::notation("M + m·C", &[]), numbers);
+    let numbers = format!("{} + {} × {}", grouped(sizes.pages.left), grouped(sizes.rows.left), cost);
+    let mut textbook = Textbook::new(total, "M + m·C".into(), numbers);
     textbook.working.push(match sizes.index_cost {
-        Some(_) => Working::GivenCost.with(&[&cost]),
-        None if scenario.tables.right.sorted => Working::ClusteredCost.with(&[&levels, &data_pages, &cost]),
-        None => Working::UnclusteredCost.with(&[&levels, &data_pages, &cost]),
+        Some(_) => Working::GivenCost { cost }.phrase(),
+        None if scenario.tables.right.sorted => Working::ClusteredCost { levels, data_pages, cost }.phrase(),
+        None => Working::UnclusteredCost { levels, data_pages, cost }.phrase(),
     });
     textbook
 }

@@ -8,7 +8,7 @@ use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::{Page, Row};
 use crate::engine::tables::{Key, NULL_KEY};
 use crate::scenario::{LoopOptions, Refusal, limits};
-use crate::text::{Message, Phrase, Problem, Working};
+use crate::text::{Problem, Working, grouped};
 use serde::{Deserialize, Serialize};
 
 /// How much of the outer table shares one scan of the inner.
@@ -27,12 +27,12 @@ pub fn textbook(outer: Outer, frames: u32, sizes: &Sizes) -> Textbook {
         Outer::Page => ("M + M·N", m_pages),
         Outer::Block => ("M + ⌈M/(B−2)⌉·N", m_pages.div_ceil(block)),
     };
-    let numbers = Phrase::notation("{0} + {1} × {2}", &[&m_pages, &scans, &n_pages]);
-    let mut textbook = Textbook::new(m_pages + scans * n_pages, Phrase::notation(symbols, &[]), numbers);
+    let numbers = format!("{} + {} × {}", grouped(m_pages), grouped(scans), grouped(n_pages));
+    let mut textbook = Textbook::new(m_pages + scans * n_pages, symbols.into(), numbers);
     if outer == Outer::Block {
-        textbook.working.push(Working::Blocks.with(&[&block, &m_pages, &scans]));
+        textbook.working.push(Working::Blocks { block, pages: m_pages, blocks: scans }.phrase());
     }
-    textbook.working.push(Working::Scans.with(&[&m_pages, &scans, &n_pages]));
+    textbook.working.push(Working::Scans { outer: m_pages, scans, inner: n_pages }.phrase());
     textbook
 }
 
@@ -53,7 +53,7 @@ pub fn run(machine: &mut Machine, outer: Outer, options: LoopOptions) -> Result<
 
 pub fn check_comparisons(comparisons: u64) -> Result<(), Refusal> {
     if comparisons > limits::COMPARISONS {
-        return Err(Refusal::new("algorithm", Problem::TooManyComparisons, &[&comparisons, &limits::COMPARISONS]));
+        return Err(Refusal::new("algorithm", Problem::TooManyComparisons { comparisons, limit: limits::COMPARISONS }));
     }
     Ok(())
 }

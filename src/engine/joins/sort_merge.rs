@@ -7,7 +7,7 @@ use crate::engine::operators::merge::{self, Duplicates};
 use crate::engine::operators::{Machine, sort};
 use crate::engine::record::{Counter, Phase, PileId};
 use crate::scenario::{Scenario, SortMergeOptions};
-use crate::text::{Message, Phrase, Working, grouped};
+use crate::text::{Working, grouped};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,17 +46,36 @@ fn plan(scenario: &Scenario, options: SortMergeOptions, sizes: &Sizes) -> Both<V
 pub fn textbook(scenario: &Scenario, options: SortMergeOptions, sizes: &Sizes) -> Textbook {
     let passes = plan(scenario, options, sizes);
     let sorts = Both::new(|side| 2 * sizes.pages[side] * passes[side].len() as u64);
-    let numbers =
-        Phrase::notation("{0} + {1} + {2} + {3}", &[&sorts.left, &sorts.right, &sizes.pages.left, &sizes.pages.right]);
+    let numbers = format!(
+        "{} + {} + {} + {}",
+        grouped(sorts.left),
+        grouped(sorts.right),
+        grouped(sizes.pages.left),
+        grouped(sizes.pages.right)
+    );
     let mut textbook =
         Textbook::new(sorts.left + sorts.right + sizes.both_tables(), Working::SortMerge.phrase(), numbers);
     for side in Side::BOTH {
         let (name, passes) = (&scenario.tables[side].name, &passes[side]);
-        let runs = passes.iter().map(|&runs| grouped(runs as i64)).collect::<Vec<_>>().join(" → ");
+        let runs = passes.iter().map(|&runs| grouped(runs)).collect::<Vec<_>>().join(" → ");
         textbook.working.push(match passes.last() {
-            None => Working::NoSort.with(&[name]),
-            Some(1) => Working::Sort.with(&[name, &runs, &passes.len(), &sizes.pages[side], &sorts[side]]),
-            Some(_) => Working::FusedSort.with(&[name, &runs, &passes.len(), &sizes.pages[side], &sorts[side]]),
+            None => Working::NoSort { table: name.clone() }.phrase(),
+            Some(1) => Working::Sort {
+                table: name.clone(),
+                runs,
+                passes: passes.len(),
+                pages: sizes.pages[side],
+                io: sorts[side],
+            }
+            .phrase(),
+            Some(_) => Working::FusedSort {
+                table: name.clone(),
+                runs,
+                passes: passes.len(),
+                pages: sizes.pages[side],
+                io: sorts[side],
+            }
+            .phrase(),
         });
     }
     textbook

@@ -4,7 +4,7 @@ mod near_miss;
 
 use crate::data::{Both, Cell, KeyValue, Side};
 use crate::scenario::{Refusal, Scenario, Source, TableSpec, limits};
-use crate::text::{Message, Notice, Phrase, Problem};
+use crate::text::{Notice, Phrase, Problem};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -157,14 +157,20 @@ impl Tables {
         for side in Side::BOTH {
             let (table, other) = (&sides[side], &sides[side.other()]);
             if !is_text[side] && is_text[side.other()] && table.keys.iter().any(|&key| key != NULL_KEY) {
-                notices.push(Notice::ComparedAsText.with(&[&table.spec.name, &other.spec.name]));
+                notices.push(
+                    Notice::ComparedAsText { integers: table.spec.name.clone(), texts: other.spec.name.clone() }
+                        .phrase(),
+                );
             }
         }
 
         let matches = sides.left.key_counts.iter().zip(&sides.right.key_counts).skip(1);
         let result_rows: u64 = matches.map(|(&left, &right)| u64::from(left) * u64::from(right)).sum();
         if result_rows > limits::RESULT_ROWS {
-            return Err(Refusal::new("right.key", Problem::ResultTooLarge, &[&result_rows, &limits::RESULT_ROWS]));
+            return Err(Refusal::new(
+                "right.key",
+                Problem::ResultTooLarge { rows: result_rows, limit: limits::RESULT_ROWS },
+            ));
         }
         if result_rows == 0
             && let Some(hint) = near_miss::explain(&sides)

@@ -3,7 +3,7 @@
 use super::Table;
 use crate::data::{Both, Side};
 use crate::scenario::Source;
-use crate::text::{Message, Notice, Phrase};
+use crate::text::{Notice, Phrase};
 use std::collections::{BTreeSet, HashSet};
 
 /// A hint needs only a look at the top of each column.
@@ -11,11 +11,12 @@ const SAMPLE_ROWS: usize = 2_000;
 const SAMPLE_COLUMNS: usize = 12;
 
 type Loosen = fn(&str) -> String;
+type Hint = fn(String, String) -> Notice;
 
-const LOOSER_MATCHES: [(Notice, Loosen); 3] = [
-    (Notice::WouldMatchCase, str::to_lowercase),
-    (Notice::WouldMatchSpaces, |text| text.trim().to_owned()),
-    (Notice::WouldMatchZeros, |text| text.trim_start_matches('0').to_owned()),
+const LOOSER_MATCHES: [(Hint, Loosen); 3] = [
+    (|left, right| Notice::WouldMatchCase { left, right }, str::to_lowercase),
+    (|left, right| Notice::WouldMatchSpaces { left, right }, |text| text.trim().to_owned()),
+    (|left, right| Notice::WouldMatchZeros { left, right }, |text| text.trim_start_matches('0').to_owned()),
 ];
 
 pub fn explain(tables: &Both<Table>) -> Option<Phrase> {
@@ -26,7 +27,7 @@ pub fn explain(tables: &Both<Table>) -> Option<Phrase> {
     let looser = LOOSER_MATCHES.iter().find_map(|&(notice, loosen)| {
         let right: HashSet<String> = keys.right.iter().map(|key| loosen(key)).collect();
         let left = keys.left.iter().find(|key| right.contains(&loosen(key)))?;
-        Some(notice.with(&[left, keys.right.iter().find(|key| loosen(key) == loosen(left))?]))
+        Some(notice(left.clone(), keys.right.iter().find(|key| loosen(key) == loosen(left))?.clone()).phrase())
     });
     Some(looser.or_else(|| other_columns(tables)).unwrap_or_else(|| Notice::NothingMatches.phrase()))
 }
@@ -43,7 +44,7 @@ fn other_columns(tables: &Both<Table>) -> Option<Phrase> {
     let shared = |&(left, right): &(usize, usize)| columns.left[left].intersection(&columns.right[right]).count();
     let (left, right) = pairs.rev().max_by_key(shared).filter(|pair| shared(pair) > 0)?;
     let name = |table: &Table, column: usize| format!("{}.{}", table.spec.name, table.columns[column]);
-    Some(Notice::WouldMatchColumns.with(&[&name(&tables.left, left), &name(&tables.right, right)]))
+    Some(Notice::WouldMatchColumns { left: name(&tables.left, left), right: name(&tables.right, right) }.phrase())
 }
 
 fn sample(table: &Table, column: usize) -> BTreeSet<String> {
@@ -55,7 +56,7 @@ fn sample(table: &Table, column: usize) -> BTreeSet<String> {
 mod tests {
     use crate::engine::tables::{KeyOrder, Tables};
     use crate::scenario::{NoFiles, Scenario};
-    use crate::text::{Message, Notice, Phrase};
+    use crate::text::{Notice, Phrase};
     use serde_json::{Value, json};
 
     fn keys(keys: Value) -> Value {
@@ -75,9 +76,17 @@ mod tests {
     #[test]
     fn names_two_keys_that_nearly_match() {
         for (left, right, expected) in [
-            (json!(["x", "k"]), json!(["K"]), Notice::WouldMatchCase.with(&[&"k", &"K"])),
-            (json!(["K "]), json!(["y", "K"]), Notice::WouldMatchSpaces.with(&[&"K ", &"K"])),
-            (json!([7, null]), json!(["007"]), Notice::WouldMatchZeros.with(&[&"7", &"007"])),
+            (json!(["x", "k"]), json!(["K"]), Notice::WouldMatchCase { left: "k".into(), right: "K".into() }.phrase()),
+            (
+                json!(["K "]),
+                json!(["y", "K"]),
+                Notice::WouldMatchSpaces { left: "K ".into(), right: "K".into() }.phrase(),
+            ),
+            (
+                json!([7, null]),
+                json!(["007"]),
+                Notice::WouldMatchZeros { left: "7".into(), right: "007".into() }.phrase(),
+            ),
         ] {
             assert_eq!(first_notice(keys(left), keys(right)), Some(expected));
         }
@@ -86,7 +95,7 @@ mod tests {
     #[test]
     fn names_the_columns_that_share_the_most_values() {
         let left = json!({"columns": ["id", "size", "code"], "key": "id", "rows": [[1, 7, 7], [2, 0, 8]]});
-        let expected = Notice::WouldMatchColumns.with(&[&"R.code", &"S.id"]);
+        let expected = Notice::WouldMatchColumns { left: "R.code".into(), right: "S.id".into() }.phrase();
         assert_eq!(first_notice(left, keys(json!([7, 8]))), Some(expected));
     }
 

@@ -47,7 +47,7 @@ impl Painter<'_> {
         }
         let mut inner = self.band(rect, is_at_work);
         let mut title = inner.cut_top(LINE - 1);
-        let width = self.canvas.text(title, &self.plain(self.moment.task_name(task)), TITLE);
+        let width = self.canvas.text(title, &self.say(self.moment.task_name(task)), TITLE);
         title.cut_left(width + 10);
         (inner, title)
     }
@@ -58,7 +58,7 @@ impl Painter<'_> {
         let (most, tasks) = (details.slowest_load().max(1), details.joining_tasks().count() as u32);
         let all: u32 = details.joining_tasks().map(|task| task.load).sum();
         let straggles = rows == most && tasks > 1 && u64::from(most) * u64::from(tasks) * 2 > u64::from(all) * 3;
-        let (count, slowest) = (self.say(Label::Rows, &[&rows]), self.say(Label::Straggler, &[&rows]));
+        let (count, slowest) = (self.say(Label::Rows { rows }), self.say(Label::Straggler { rows }));
         let (texts, style): (&[&str], _) = if straggles { (&[&slowest, &count], TITLE) } else { (&[&count], NOTE) };
         let words = rect.cut_right(if rect.w > 220 { 140 } else { 72 });
         self.canvas.first_fitting(words, texts, style.end());

@@ -16,11 +16,11 @@ impl Painter<'_> {
     pub fn hash_table(&mut self, mut rect: Rect) {
         let Some((pile, _, buckets)) = self.moment.hash_table() else { return };
         let rows = self.moment.state.progress(pile).rows;
-        let heading = self.say(Label::HashTable, &[&buckets]);
-        self.canvas.first_fitting(rect.cut_top(LINE), &[&heading, &self.say(Label::Buckets, &[&buckets])], NOTE);
+        let heading = self.say(Label::HashTable { buckets });
+        self.canvas.first_fitting(rect.cut_top(LINE), &[&heading, &self.say(Label::Buckets { buckets })], NOTE);
         if self.run.pile(pile).len() > MOST_ROWS {
             let mut inner = self.band(rect.inset(5, 0), false);
-            self.canvas.text(inner.cut_top(30), &self.say(Label::Rows, &[&rows]), TITLE);
+            self.canvas.text(inner.cut_top(30), &self.say(Label::Rows { rows }), TITLE);
             return self.list(inner, pile, 0..rows, 4);
         }
         let is_hashed =
@@ -70,10 +70,11 @@ impl Painter<'_> {
         let across = (rect.w / BIT).max(1);
         let shown = (bits.min(BLOOM_BITS_SHOWN) as i32).min(across * if rect.h > 280 { 2 } else { 1 });
         let mut area = rect.cut_bottom(3 * LINE + 4 + div_up(shown, across) * BIT);
-        let heading = self.say(
-            if shown < bits as i32 { Label::BloomPart } else { Label::Bloom },
-            &[&counters[Counter::BloomOnes], &bits],
-        );
+        let heading = self.say(if shown < bits as i32 {
+            Label::BloomPart { set: counters[Counter::BloomOnes], bits }
+        } else {
+            Label::Bloom { set: counters[Counter::BloomOnes], bits }
+        });
         self.canvas.text(area.cut_top(LINE + 4), &heading, HEADING);
 
         let is_tested = matches!(
@@ -100,7 +101,11 @@ impl Painter<'_> {
         } else {
             one_decimal(100.0 * wrong as f64 / (stopped + wrong) as f64) + "%"
         };
-        self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomCounts, &[&stopped, &wrong]), NOTE.tinted(""));
-        self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomRates, &[&measured, &predicted]), NOTE.tinted(""));
+        self.canvas.text(
+            area.cut_top(LINE),
+            &self.say(Label::BloomCounts { stopped, false_positives: wrong }),
+            NOTE.tinted(""),
+        );
+        self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomRates { measured, predicted }), NOTE.tinted(""));
     }
 }

@@ -8,7 +8,7 @@ use crate::replay::Frame;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing, tint};
-use crate::text::{Label, Message, Phrase};
+use crate::text::{Label, Phrase};
 
 pub const CALLOUT_HEIGHT: i32 = 36;
 const SLOT_GAP: i32 = 5;
@@ -40,7 +40,7 @@ impl Painter<'_> {
     /// Draws the panel and its strip, keeps its foot for the callout, and returns the room between.
     pub fn memory_panel(&mut self, rect: Rect) -> Rect {
         let count = self.run.scenario.frames;
-        let mut inner = self.panel(rect, Place::Memory, &self.say(Label::Memory, &[&count]));
+        let mut inner = self.panel(rect, Place::Memory, &self.say(Label::Memory { frames: count }));
         let most = if count > 24 { inner.h / 4 } else { 14 };
         let cells = Cells::largest(&|cells| cells.size <= 14 && cells.height(count, inner.w) <= most);
         let strip = inner.cut_top(cells.height(count, inner.w));
@@ -130,9 +130,9 @@ impl Painter<'_> {
             self.canvas.text(title.cut_right(NOTE.width(&hidden) + 4), &hidden, NOTE.end());
         }
         let [long, short] = match (&slot.purpose, slot.frame.page()) {
-            (Some(purpose), _) => [self.plain(purpose.clone()), self.plain(purpose.clone())],
+            (Some(purpose), _) => [self.say(purpose.clone()), self.say(purpose.clone())],
             (None, Some(page)) => self.page_names(page),
-            (None, None) => [self.say(Label::Free, &[]), String::new()],
+            (None, None) => [self.say(Label::Free), String::new()],
         };
         let number = long.rsplit(' ').next().unwrap_or("");
         self.canvas.first_fitting(title, &[&long, &short, if slot.thing.is_some() { number } else { &short }], NOTE);
@@ -153,14 +153,14 @@ impl Painter<'_> {
     }
 
     fn page_names(&self, page: PageId) -> [String; 2] {
-        let short = self.say(Label::Page, &[&(page.number + 1)]);
-        [format!("{} · {short}", self.plain(self.moment.pile_name(page.pile))), short]
+        let short = self.say(Label::Page { number: page.number + 1 });
+        [format!("{} · {short}", self.say(self.moment.pile_name(page.pile))), short]
     }
 
     /// The frame that the result leaves through, at the foot of `rect`, with the latest row in it.
     pub fn output_frame(&mut self, rect: &mut Rect) {
         let mut slot = rect.cut_bottom(LINE + 29 + PAGE_EDGE + SLOT_GAP);
-        self.canvas.text(slot.cut_top(LINE), &self.say(Label::Output, &[]), NOTE);
+        self.canvas.text(slot.cut_top(LINE), &self.say(Label::Output), NOTE);
         let frame = Rect { h: 29 + PAGE_EDGE, w: Rows::standing(slot.w, 1, 29, 0).page_size(1).0, ..slot };
         self.canvas.rect(frame, 7, ["page", tint(None), "held"]);
         if let Some(last) = (self.moment.state.counters[Counter::Results] as usize).checked_sub(1) {

@@ -26,7 +26,7 @@ impl Painter<'_> {
             let note = if beside { rect.cut_right(36) } else { rect.cut_bottom(TIGHTEST_PITCH) };
             let left_out = (rows.start..there).filter(|at| !shown.contains(at)).count();
             if left_out > 0 {
-                self.canvas.text(note, &format!("+{}", crate::text::grouped(left_out as i64)), NOTE.middle());
+                self.canvas.text(note, &format!("+{}", crate::text::grouped(left_out as u64)), NOTE.middle());
             }
         }
         let columns = div_up(shown.len() as i32, ((rect.h + 3) / TIGHTEST_PITCH).max(1)).max(1);

@@ -50,7 +50,7 @@ impl Painter<'_> {
 
         let is_exact = grid.rows_a_cell == Both { left: 1, right: 1 };
         let (counted, plain) =
-            (self.say(Label::PairsOf, &[&compared.len(), &(down * across)]), self.say(Label::Pairs, &[]));
+            (self.say(Label::PairsOf { compared: compared.len(), pairs: down * across }), self.say(Label::Pairs));
         self.canvas.first_fitting(heading, &[if is_exact { &counted } else { &plain }, &plain], HEADING);
         top.cut_left(margin);
         for (side, strip, count) in [(Side::Left, side_margin, down), (Side::Right, top, across)] {

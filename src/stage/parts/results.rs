@@ -20,7 +20,7 @@ impl Painter<'_> {
 
     /// Draws the panel, and returns the room in it.
     pub fn result_panel(&mut self, rect: Rect) -> Rect {
-        self.panel(rect, Place::Disk, &self.say(Label::Result, &[&self.result_count()]))
+        self.panel(rect, Place::Disk, &self.say(Label::Result { rows: self.result_count() }))
     }
 
     pub fn results(&mut self, rect: Rect) {
@@ -39,7 +39,7 @@ impl Painter<'_> {
             first += 1;
         }
         if first > 0 && rect.h >= LINE + height_from(first) - 3 {
-            self.canvas.text(rect.cut_top(LINE), &self.say(Label::Earlier, &[&first]), NOTE.middle());
+            self.canvas.text(rect.cut_top(LINE), &self.say(Label::Earlier { count: first }), NOTE.middle());
         }
         for at in first..count {
             if let Some(name) = self.part_file(at).filter(|_| rect.h >= LINE + PITCH - 3) {
@@ -71,7 +71,7 @@ impl Painter<'_> {
         let shown = &lost[lost.len().saturating_sub(((share - LINE) / PITCH).max(0) as usize)..];
         let mut area = rect.cut_bottom(LINE + 4 + shown.len() as i32 * PITCH);
         let count = if self.moment.state.finished { self.run.missing_count() } else { lost.len() as u64 };
-        self.canvas.text(area.cut_top(LINE + 4), &self.say(Label::Missing, &[&count]), TITLE.tinted("trouble"));
+        self.canvas.text(area.cut_top(LINE + 4), &self.say(Label::Missing { rows: count }), TITLE.tinted("trouble"));
         for &(_, pair) in shown {
             self.result_chip(Rect { h: PITCH - 3, ..area.cut_top(PITCH) }, pair, "missing");
         }

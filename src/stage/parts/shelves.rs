@@ -77,7 +77,7 @@ impl Painter<'_> {
         }
         let short = name.split_once('=').map_or(name.as_str(), |(_, value)| value);
         if is_pruned {
-            let names = [name, short].map(|name| self.say(Label::PrunedName, &[&name]));
+            let names = [name, short].map(|name| self.say(Label::PrunedName { file: name.to_owned() }));
             self.canvas.first_fitting(title, &[&names[0], &names[1], short], TITLE.tinted(colour));
         } else {
             self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));

@@ -40,8 +40,8 @@ impl Painter<'_> {
         let edges = PAGE_EDGE + 6;
         let room = (rect.h - LINE - 6 - edges) / (rows.pitch + div_up(edges, pile.page_size() as i32));
         let shown = window(0..pile.len(), room, self.focus(id));
-        let range = self.say(Label::RowsOf, &[&(shown.start + 1), &shown.end, &pile.len()]);
-        let short = self.say(Label::FromRow, &[&(shown.start + 1)]);
+        let range = self.say(Label::RowsOf { first: shown.start + 1, last: shown.end, rows: pile.len() });
+        let short = self.say(Label::FromRow { row: shown.start + 1 });
         self.canvas.first_fitting(rect.cut_top(LINE + 6), &[&range, &short], NOTE.middle());
         for number in pile.page_of(shown.start)..=pile.page_of(shown.end - 1) {
             let all = pile.page_rows(number);

@@ -17,9 +17,8 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     if is_probing && painter.moment.is_late() {
         painter.cursors.push(inputs.left.location(0));
     }
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
-    painter
-        .shelves(inner, &[inputs.left, inputs.right], &|painter, pile| painter.plain(painter.moment.pile_name(pile)));
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput));
+    painter.shelves(inner, &[inputs.left, inputs.right], &|painter, pile| painter.say(painter.moment.pile_name(pile)));
 
     let mut inner = painter.memory_panel(memory);
     painter.bloom_filter(&mut inner);
@@ -35,7 +34,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
 pub fn draw_pair(painter: &mut Painter) {
     let [disk, memory, result] = painter.columns(painter.area(), [370, 400, 180]);
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskPartitions, &[]));
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskPartitions));
     partition_tree::draw(painter, inner, u8::MAX);
 
     let mut inner = painter.memory_panel(memory);

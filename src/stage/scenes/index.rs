@@ -20,16 +20,20 @@ pub fn draw(painter: &mut Painter) {
     painter.cursors.extend(painter.moment.state.pointers.left.and_then(|pointer| pointer.location));
     let [outer, index, memory, result] = painter.columns(painter.area(), [150, 480, 165, 155]);
 
-    let mut inner = painter.panel(outer, Place::Disk, &painter.say(Label::Disk, &[]));
+    let mut inner = painter.panel(outer, Place::Disk, &painter.say(Label::Disk));
     painter.canvas.text(inner.cut_top(LINE + 4), &painter.moment.table(Side::Left), TITLE.tinted("left"));
     painter.tapes(&[(inner, inputs.left, false)]);
 
     let right = painter.moment.table(Side::Right);
-    let kind = if painter.run.scenario.tables.right.sorted { Label::Clustered } else { Label::Unclustered };
-    let mut inner = painter.panel(index, Place::Disk, &painter.say(kind, &[&right]));
-    painter.canvas.text(inner.cut_top(LINE + 4), &painter.say(Label::EntriesMean, &[]), NOTE);
+    let kind = if painter.run.scenario.tables.right.sorted {
+        Label::Clustered { table: right.clone() }
+    } else {
+        Label::Unclustered { table: right.clone() }
+    };
+    let mut inner = painter.panel(index, Place::Disk, &painter.say(kind));
+    painter.canvas.text(inner.cut_top(LINE + 4), &painter.say(Label::EntriesMean), NOTE);
     let mut foot = inner.cut_bottom(LINE + 2);
-    let name_width = painter.canvas.text(foot, &painter.say(Label::DataPages, &[&right]), TITLE.tinted("right"));
+    let name_width = painter.canvas.text(foot, &painter.say(Label::DataPages { table: right }), TITLE.tinted("right"));
     foot.cut_left(name_width + 10);
     measured_cost(painter, foot);
     let data = inner.cut_bottom(if painter.run.pile(inputs.right).pages() > 8 { inner.h / 3 } else { 86 });
@@ -54,7 +58,8 @@ fn measured_cost(painter: &mut Painter, rect: Rect) {
     let (reads, probes) = (counters[Counter::IndexProbeReads], counters[Counter::IndexProbes]);
     if probes > 0 {
         let cost = one_decimal(reads as f64 / probes as f64);
-        let (long, short) = (painter.say(Label::MeasuredCost, &[&reads, &probes, &cost]), format!("C = {cost}"));
+        let (long, short) =
+            (painter.say(Label::MeasuredCost { reads, lookups: probes, cost: cost.clone() }), format!("C = {cost}"));
         painter.canvas.first_fitting(rect, &[&long, &short], NOTE.end().tinted(""));
     }
 }

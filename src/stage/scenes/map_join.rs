@@ -10,7 +10,7 @@ use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
-use crate::text::{Label, Message, Name};
+use crate::text::{Label, Name};
 
 pub fn draw(painter: &mut Painter, area: Rect) {
     match painter.run.scenario.algorithm() {
@@ -28,14 +28,15 @@ pub fn draw(painter: &mut Painter, area: Rect) {
 pub fn files(painter: &mut Painter, rect: Rect, side: Option<Side>) {
     let files = painter.run.piles(|pile| matches!(pile.role, Role::Input { .. }) && pile.side == side);
     let table = side.map_or(String::new(), |side| painter.moment.table(side));
-    let heading = painter.say(if side.is_some() { Label::DiskFiles } else { Label::Disk }, &[&table, &files.len()]);
+    let heading =
+        painter.say(if side.is_some() { Label::DiskFiles { table, files: files.len() } } else { Label::Disk });
     let inner = painter.panel(rect, Place::Disk, &heading);
     painter.shelves(inner, &files, &file_name);
 }
 
 /// A file's path below its table.
 fn file_name(painter: &Painter, file: PileId) -> String {
-    let path = painter.plain(painter.moment.pile_name(file));
+    let path = painter.say(painter.moment.pile_name(file));
     let table = painter.run.pile(file).side.map_or(String::new(), |side| painter.moment.table(side) + "/");
     path.strip_prefix(&table).unwrap_or(&path).to_owned()
 }
@@ -48,13 +49,13 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
     streamed.cut_bottom(PANEL_GAP);
     files(painter, streamed, Some(copied.other()));
     if let Some(table) = driver {
-        let inner = painter.panel(source.column(1, 2, PANEL_GAP), Place::Memory, &painter.say(Label::Driver, &[]));
+        let inner = painter.panel(source.column(1, 2, PANEL_GAP), Place::Memory, &painter.say(Label::Driver));
         painter.whole_list(inner, table);
         source = source.column(0, 2, PANEL_GAP);
     }
     files(painter, source, Some(copied));
 
-    let inner = painter.panel(tasks, Place::Memory, &painter.say(Label::TasksWithCopies, &[]));
+    let inner = painter.panel(tasks, Place::Memory, &painter.say(Label::TasksWithCopies));
     let receiver = match painter.moment.event {
         Some(Event::Send { to, .. }) => {
             if let Role::Copy { task } = painter.run.pile(to.pile).role {
@@ -88,8 +89,8 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
 fn local_copies(painter: &mut Painter, mut rect: Rect, own: &[PileId], task: u32) -> Vec<(Rect, PileId)> {
     if rect.h > 110 {
         let titles = rect.cut_top(LINE - 2);
-        painter.canvas.text(titles.column(1, 2, 22), &painter.say(Name::HashTable, &[]), NOTE);
-        painter.canvas.text(titles.column(0, 2, 22), &painter.plain(Label::LocalCopy.phrase()), NOTE);
+        painter.canvas.text(titles.column(1, 2, 22), &painter.say(Name::HashTable), NOTE);
+        painter.canvas.text(titles.column(0, 2, 22), &painter.say(Label::LocalCopy.phrase()), NOTE);
     }
     if let Some(table) = painter.pile_with(Role::HashTable { task, hasher: Hasher::Murmur { seed: 0 } }, None) {
         painter.whole_list(rect.column(1, 2, 22), table);
@@ -116,7 +117,7 @@ fn broadcast_copy(painter: &mut Painter, rect: Rect, copy: Option<PileId>, table
 fn bucket_merge(painter: &mut Painter, area: Rect) {
     let [disk, mapper, result] = painter.columns(area, [320, 450, 180]);
     let task = painter.moment.state.task.unwrap_or(0);
-    let inner = painter.panel(mapper, Place::Memory, &painter.plain(painter.moment.task_name(task)));
+    let inner = painter.panel(mapper, Place::Memory, &painter.say(painter.moment.task_name(task)));
     if let Some(inputs) = painter.tasks().get(task as usize).map(|task| task.inputs.clone()) {
         walk::tables(painter, inner, &inputs, false);
     }

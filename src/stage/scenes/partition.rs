@@ -9,7 +9,7 @@ use crate::replay::Frame;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::stage::parts::frames::{CALLOUT_HEIGHT, MOST_SLOTS, Slot};
-use crate::text::{Label, Message, Name};
+use crate::text::{Label, Name};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(tables) = painter.run.inputs() else { return };
@@ -19,7 +19,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
 
     let [disk, memory, mut partitions] = painter.columns(painter.area(), [245, 385, 320]);
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput, &[]));
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput));
     painter.shelves(inner, &sources, &|painter, pile| {
         let side = painter.run.pile(pile).side.unwrap_or(Side::Left);
         let number = painter.moment.state.pair.map(|node| painter.moment.partition_number(node));
@@ -53,7 +53,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
         painter.results(partitions.cut_bottom(partitions.h * 3 / 10));
         partitions.cut_bottom(PANEL_GAP);
     }
-    let inner = painter.panel(partitions, Place::Disk, &painter.say(Label::DiskPartitions, &[]));
+    let inner = painter.panel(partitions, Place::Disk, &painter.say(Label::DiskPartitions));
     partition_tree::draw(painter, inner, level);
 }
 
@@ -72,9 +72,9 @@ fn partition_slots(painter: &Painter, level: u8) -> Vec<Slot> {
         frames.sort_by_key(|frame| frame.page().map_or(0, |page| page.number));
         let share = resident.filter(|_| node == RESIDENT).map(|plan| plan.resident_frames.min(plan.slots) as usize);
         frames.resize(frames.len().max(share.unwrap_or(1).min(MOST_SLOTS)), Frame::Empty);
-        let name = Name::Partition.with(&[&painter.moment.partition_number(node)]);
+        let name = Name::Partition { number: painter.moment.partition_number(node) }.phrase();
         let is_spilled = painter.moment.state.progress(nodes[node as usize].piles.left).pages_on_disk > 0;
-        let purpose = if share.is_some() && !is_spilled { Label::Stays.with(&[&name]) } else { name };
+        let purpose = if share.is_some() && !is_spilled { Label::Stays { partition: name }.phrase() } else { name };
         let slot = |frame| Slot { frame, purpose: Some(purpose.clone()), thing: Some(Thing::Partition(node)) };
         slots.extend(frames.into_iter().map(slot));
     }

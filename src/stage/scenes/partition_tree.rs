@@ -63,8 +63,8 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
 fn note(painter: &Painter, node: &PartitionPair) -> Option<String> {
     let is_settled = painter.moment.state.phase == Some(Phase::JoinPairs);
     match node.fate {
-        Fate::Resident if painter.asked.is_none() => Some(painter.say(Label::NeverWritten, &[])),
-        _ if is_settled && node.pages.left + node.pages.right == 0 => Some(painter.say(Label::Empty, &[])),
+        Fate::Resident if painter.asked.is_none() => Some(painter.say(Label::NeverWritten)),
+        _ if is_settled && node.pages.left + node.pages.right == 0 => Some(painter.say(Label::Empty)),
         _ => None,
     }
 }

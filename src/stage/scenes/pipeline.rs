@@ -48,7 +48,7 @@ pub fn hadoop(painter: &mut Painter, phase: Phase) -> Rect {
     let (strip, area) = strip(painter, lines * (STRIP_HEIGHT + 4) - 4);
     for (line, row) in pieces.chunks(per_line).zip(0..) {
         let mut rect = strip.row(row, lines, 4);
-        let width = |piece: &Piece| TITLE.width(piece.name).max(NOTE.width(&painter.say(piece.does, &[]))) + 22;
+        let width = |piece: &Piece| TITLE.width(piece.name).max(NOTE.width(&painter.say(piece.does.clone()))) + 22;
         let widths: Vec<i32> = line.iter().map(width).collect();
         let (room, total) = (rect.w, widths.iter().sum::<i32>());
         for (at, piece) in line.iter().enumerate() {
@@ -78,7 +78,7 @@ fn draw_piece(painter: &mut Painter, rect: Rect, piece: &Piece) {
     let width = painter.canvas.text(title, piece.name, TITLE.middle().tinted(colour));
     painter.canvas.text(
         inner,
-        &painter.say(piece.does, &[]),
+        &painter.say(piece.does.clone()),
         NOTE.middle().tinted(if colour.is_empty() { "muted" } else { colour }),
     );
     if piece.standing != Standing::Works {

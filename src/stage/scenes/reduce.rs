@@ -16,7 +16,7 @@ pub fn fetch_and_sort(painter: &mut Painter, area: Rect) {
     let gutter = disk.cut_right(if painter.is_narrow() { 0 } else { 64 });
     shuffle::segments(painter, disk, &painter.tasks_of(TaskKind::Mapper), None);
 
-    let inner = painter.panel(memory, Place::Memory, &painter.say(Label::FetchedThenSorted, &[]));
+    let inner = painter.panel(memory, Place::Memory, &painter.say(Label::FetchedThenSorted));
     let sorting = match painter.moment.event {
         Some(Event::Sorted { to, .. }) => {
             if let Role::Merged { reducer } = painter.run.pile(to).role {
@@ -49,7 +49,7 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
         return;
     }
     let heading = Rect::new(gutter.x, gutter.y + 8, gutter.w + 10, LINE + 2);
-    painter.canvas.text(heading, &painter.say(Label::Network, &[]), crate::stage::canvas::HEADING.middle());
+    painter.canvas.text(heading, &painter.say(Label::Network), crate::stage::canvas::HEADING.middle());
     let drawn = painter
         .anchors
         .iter()
@@ -137,7 +137,7 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
 
 pub fn reduce(painter: &mut Painter, area: Rect) {
     let [sorted, memory, result] = painter.columns(area, [420, 240, 290]);
-    let inner = painter.panel(sorted, Place::Disk, &painter.say(Label::SortedAndGrouped, &[]));
+    let inner = painter.panel(sorted, Place::Disk, &painter.say(Label::SortedAndGrouped));
     for (reducer, band) in painter.task_bands(inner, &painter.tasks_of(TaskKind::Reducer), painter.moment.state.task) {
         let (inner, title) = painter.task_band(band, reducer);
         painter.load_bar(title, painter.tasks()[reducer as usize].load);
@@ -147,15 +147,15 @@ pub fn reduce(painter: &mut Painter, area: Rect) {
     }
 
     let state = &painter.moment.state;
-    let mut inner = painter.panel(memory, Place::Memory, &painter.say(Label::Held, &[]));
+    let mut inner = painter.panel(memory, Place::Memory, &painter.say(Label::Held));
     let mut count = inner.cut_top(36);
     let width = painter.canvas.text(count, &state.held.len().to_string(), BIG);
     count.cut_left(width + 8);
-    painter.canvas.text(count, &painter.say(Label::HeldNow, &[&state.counters[Counter::PeakHeld]]), NOTE);
+    painter.canvas.text(count, &painter.say(Label::HeldNow { peak: state.counters[Counter::PeakHeld] }), NOTE);
     if painter.run.outcome.details.job().is_some_and(|job| job.buffers) {
         painter.canvas.text(
             inner.cut_bottom(LINE),
-            &painter.say(Label::Waited, &[&state.counters[Counter::PeakWaiting]]),
+            &painter.say(Label::Waited { rows: state.counters[Counter::PeakWaiting] }),
             NOTE.tinted(""),
         );
     }

@@ -49,13 +49,13 @@ pub fn map(painter: &mut Painter, area: Rect, only: Option<Side>) {
     let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
     let [input, output, disk] = painter.columns(area, [270, 280, 400]);
 
-    let inner = painter.panel(input, Place::Disk, &painter.say(Label::DiskSplits, &[]));
+    let inner = painter.panel(input, Place::Disk, &painter.say(Label::DiskSplits));
     let mut splits = Vec::new();
     for (mapper, band) in painter.task_bands(inner, &mappers, painter.moment.state.task) {
         let ((side, split), mut inner) =
             (painter.split_of(mapper), painter.band(band, painter.moment.state.task == Some(mapper)));
-        let name = painter.plain(painter.moment.pile_name(split));
-        let title = if is_spark { name } else { painter.say(Label::Tagged, &[&name, &side.tag()]) };
+        let name = painter.say(painter.moment.pile_name(split));
+        let title = if is_spark { name } else { painter.say(Label::Tagged { table: name, tag: side.tag() }) };
         painter.canvas.text(inner.cut_top(LINE - 1), &title, TITLE.tinted(tint(Some(side))));
         splits.push((inner, split));
     }
@@ -64,7 +64,7 @@ pub fn map(painter: &mut Painter, area: Rect, only: Option<Side>) {
     let inner = painter.panel(
         output,
         Place::Memory,
-        &painter.say(if is_spark { Label::FilteredRows } else { Label::MapOutput }, &[]),
+        &painter.say(if is_spark { Label::FilteredRows } else { Label::MapOutput }),
     );
     for (mapper, band) in painter.task_bands(inner, &mappers, painter.moment.state.task) {
         emitted(painter, band, mapper);
@@ -85,11 +85,7 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
     }
     let badges = inner.cut_right(44);
     let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
-    painter.canvas.text(
-        title,
-        &painter.say(if is_spark { Label::ToPartition } else { Label::ToReducer }, &[]),
-        NOTE.end(),
-    );
+    painter.canvas.text(title, &painter.say(if is_spark { Label::ToPartition } else { Label::ToReducer }), NOTE.end());
     painter.whole_list(inner, pile);
     for (at, chip) in painter.chips_of(pile).into_iter().filter(|&(at, _)| at < assigned) {
         let assign = Event::Assign { at: pile.location(at), reducer: 0 };
@@ -106,11 +102,8 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
 /// A band for each mapper, with a column for each reducer.
 pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Option<u32>) {
     let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
-    let inner = painter.panel(
-        rect,
-        Place::Disk,
-        &painter.say(if is_spark { Label::DiskBlocks } else { Label::DiskSegments }, &[]),
-    );
+    let inner =
+        painter.panel(rect, Place::Disk, &painter.say(if is_spark { Label::DiskBlocks } else { Label::DiskSegments }));
     let all = painter.run.piles(|pile| matches!(pile.role, Role::Segment { .. }));
     let place = |pile: PileId| match painter.run.pile(pile).role {
         Role::Segment { mapper, reducer } => (mapper, reducer),
@@ -133,7 +126,7 @@ pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Optio
             let cell = |rect: Rect| rect.column(column, columns.len() as i32, 6);
             let (from, to) =
                 (painter.moment.task_name(task), painter.moment.task_name(painter.moment.reducer_task(number)));
-            let (from, to) = (painter.plain(from), painter.plain(to));
+            let (from, to) = (painter.say(from), painter.say(to));
             let is_now = mapper == Some(task) && reducer == Some(number);
             let names = [format!("{from} → {to}"), format!("→ {to}"), format!("→ {number}")];
             let skipped = usize::from(painter.moment.state.task.is_none_or(|task| !mappers.contains(&task)));

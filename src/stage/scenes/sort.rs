@@ -6,7 +6,7 @@ use crate::engine::storage::Role;
 use crate::replay::Frame;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::{MOST_SLOTS, Slot};
-use crate::text::{Label, Message};
+use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let run = painter.run;
@@ -29,10 +29,10 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
     let [before, memory, after] = painter.columns(painter.area(), [340, 270, 340]);
     let heading = |painter: &Painter, pass: Option<u8>, count: usize, otherwise: Label| match pass {
-        Some(pass) => painter.say(Label::DiskRuns, &[&count, &pass]),
-        None => painter.say(otherwise, &[]),
+        Some(pass) => painter.say(Label::DiskRuns { runs: count, pass }),
+        None => painter.say(otherwise),
     };
-    let name = |painter: &Painter, pile: PileId| painter.plain(painter.moment.pile_name(pile));
+    let name = |painter: &Painter, pile: PileId| painter.say(painter.moment.pile_name(pile));
     let read = heading(painter, pass.and_then(|pass| pass.checked_sub(1)), inputs.len(), Label::DiskInput);
     let inner = painter.panel(before, Place::Disk, &read);
     painter.shelves(inner, &inputs, &name);

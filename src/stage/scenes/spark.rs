@@ -111,7 +111,7 @@ fn partitions(painter: &mut Painter, area: Rect, plan: &SparkPlan) {
     }
     let all = painter.tasks_of(TaskKind::Reducer);
     let is_merging = painter.moment.state.pointers.left.is_some() && !painter.moment.state.finished;
-    tasks = painter.panel(tasks, Place::Memory, &painter.say(Label::Partitions, &[]));
+    tasks = painter.panel(tasks, Place::Memory, &painter.say(Label::Partitions));
     match painter.moment.task().filter(|_| is_merging) {
         Some(task) => {
             tabs(painter, tasks.cut_top(34), &all);
@@ -133,9 +133,9 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
     let (inner, mut title) = painter.task_band(band, task);
 
     if let Some(step) = merge_step(painter, task).filter(|_| title.w > 220) {
-        let (button, name) = (title.cut_right(104), painter.say(Label::OpenMerge, &[]));
+        let (button, name) = (title.cut_right(104), painter.say(Label::OpenMerge));
         painter.canvas.text(button, &name, NOTE.end().tinted("link"));
-        let name = format!("{name}: {}", painter.plain(painter.moment.task_name(task)));
+        let name = format!("{name}: {}", painter.say(painter.moment.task_name(task)));
         painter.canvas.target(button.inset(-3, -2), ["target", "", ""], name, Target::Seek(step));
     }
     let fetched = Both::new(|side| painter.pile_with(Role::Fetched { reducer: task }, Some(side)));
@@ -153,11 +153,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
         if Some(pile) == table {
             painter.canvas.rect(rect.inset(-3, -1), 7, ["group", "", ""]);
             if rect.h > 60 {
-                painter.canvas.text(
-                    rect.cut_bottom(LINE),
-                    &painter.say(crate::text::Name::HashTable, &[]),
-                    NOTE.middle(),
-                );
+                painter.canvas.text(rect.cut_bottom(LINE), &painter.say(crate::text::Name::HashTable), NOTE.middle());
             }
         }
         painter.whole_list(rect, pile);
@@ -171,7 +167,7 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
     let shown = window(0..tasks.len() as u32, rect.w / 62, open);
     for (number, column) in shown.clone().zip(0..) {
         let (task, tab) = (tasks[number as usize], Rect { h: 26, ..rect.column(column, shown.len() as i32, 6) });
-        let name = painter.plain(painter.moment.task_name(task));
+        let name = painter.say(painter.moment.task_name(task));
         painter.canvas.rect(tab, 7, [if number == open { "flag" } else { "piece" }, "", ""]);
         painter.canvas.first_fitting(
             tab,
@@ -182,7 +178,7 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
             painter.canvas.target(
                 tab,
                 ["target", "", ""],
-                format!("{}: {name}", painter.say(Label::OpenMerge, &[])),
+                format!("{}: {name}", painter.say(Label::OpenMerge)),
                 Target::Seek(step),
             );
         }

@@ -14,7 +14,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let piles =
         Both::new(|side| if phase == Phase::Merge { details.merged(side).to_vec() } else { vec![inputs[side]] });
     let [disk, memory, result] = painter.columns(painter.area(), [540, 195, 215]);
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk, &[]));
+    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk));
     tables(painter, inner, &piles, phase == Phase::Loops);
 
     let mut inner = painter.memory_panel(memory);
@@ -37,14 +37,17 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
     let mut tapes = Vec::new();
     for side in Side::BOTH {
         if piles[side].len() > 1 {
-            painter
-                .shelves(columns[side], &piles[side], &|painter, pile| painter.plain(painter.moment.pile_name(pile)));
+            painter.shelves(columns[side], &piles[side], &|painter, pile| painter.say(painter.moment.pile_name(pile)));
             continue;
         }
         let name = painter.moment.table(side);
-        let role = if is_loop { side.pick(Label::Outer, Label::Inner) } else { Label::Sorted };
+        let role = match (is_loop, side, name.clone()) {
+            (true, Side::Left, table) => Label::Outer { table },
+            (true, Side::Right, table) => Label::Inner { table },
+            (false, _, table) => Label::Sorted { table },
+        };
         let title = columns[side].cut_top(LINE + 4);
-        painter.canvas.first_fitting(title, &[&painter.say(role, &[&name]), &name], TITLE.tinted(tint(Some(side))));
+        painter.canvas.first_fitting(title, &[&painter.say(role), &name], TITLE.tinted(tint(Some(side))));
         // Room for a pointer past the end.
         let tape = Rect { h: columns[side].h - if is_loop { 0 } else { LINE }, ..columns[side] };
         tapes.extend(piles[side].first().map(|&pile| (tape, pile, side == Side::Right)));
@@ -131,7 +134,7 @@ fn comparison(
 
 fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: Rect) {
     let (x, y) = (margin.x + 2, height_of(painter, mark, column));
-    let label = painter.say(Label::Mark, &[]);
+    let label = painter.say(Label::Mark);
     let Some(Event::Rewind { from, reads }) = painter.moment.event else {
         let is_new = matches!(painter.moment.event, Some(Event::Mark { .. }));
         let flag = Rect::new(x + 10, y - 12, (TITLE.width(&label) + 14).min(margin.w - 8), 24);
@@ -155,13 +158,13 @@ fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: 
     if fits_below || words.bottom() <= high - 34 {
         painter.canvas.text(Rect::new(x, high - 34, margin.w, LINE), &label, TITLE);
     }
-    let rewind = painter.say(Label::Rewind, &[]);
+    let rewind = painter.say(Label::Rewind);
     let style = if BIG.width(&rewind) <= words.w { BIG } else { TITLE };
     painter.canvas.text(words.cut_top(30), &rewind, style.tinted("now"));
     if painter.run.pile(mark.pile).rows_per_page.is_some() {
         painter.canvas.text(
             words,
-            &painter.say(if reads == 0 { Label::NoIo } else { Label::CostsIo }, &[]),
+            &painter.say(if reads == 0 { Label::NoIo } else { Label::CostsIo }),
             NOTE.tinted("now"),
         );
     }

@@ -31,7 +31,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let frame_range = (frames[0].into(), frames[frames.len() - 1].into());
 
     let mut plot = Rect::new(0, 10, room.width, room.height - 10);
-    let (labels, axis_width) = (plot.cut_right(LABEL_WIDTH), NOTE.width(&grouped(io_range.1 as i64)) + 8);
+    let (labels, axis_width) = (plot.cut_right(LABEL_WIDTH), NOTE.width(&grouped(io_range.1)) + 8);
     let mut foot = plot.cut_bottom(2 * LINE + 38);
     let axis = plot.cut_left(axis_width);
     plot = plot.inset(12, 0);
@@ -42,22 +42,22 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let sparse = io_range.1 / io_range.0 > 300;
     for tick in ticks.step_by(if sparse { 3 } else { 1 }).filter(|tick| (io_range.0..=io_range.1).contains(tick)) {
         canvas.path(outline("M L", &[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), ["grid", "", ""]);
-        canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 2, LINE), &grouped(tick as i64), NOTE.end());
+        canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 2, LINE), &grouped(tick), NOTE.end());
     }
     let own = comparison.base.frames;
     canvas.path(outline("M L", &[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), ["wire", "", "now"]);
     foot.cut_top(10);
     let (numbers, mut free_from) = (foot.cut_top(LINE), 0);
     for &at in frames {
-        let text = grouped(at.into());
+        let text = grouped(at);
         let label = Rect::around(x(at), numbers.mid_y(), TITLE.width(&text) + 4, LINE);
-        let clears_own = (x(at) - x(own)).abs() > (label.w + TITLE.width(&grouped(own.into()))) / 2 + 2;
+        let clears_own = (x(at) - x(own)).abs() > (label.w + TITLE.width(&grouped(own))) / 2 + 2;
         if at == own || label.x >= free_from && clears_own {
             canvas.text(label, &text, if at == own { TITLE.middle().tinted("now") } else { NOTE.middle() });
             free_from = label.right();
         }
     }
-    canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis, &[]), NOTE);
+    canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis), NOTE);
 
     let winners: Vec<(u32, Algorithm)> =
         frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
@@ -65,7 +65,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
     let tint = |algorithm: Algorithm| TINTS[algorithm as usize % TINTS.len()];
     let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
-    canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis, &[]), NOTE);
+    canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis), NOTE);
     let mut left = plot.x - 10;
     for (at, &(frames, winner)) in
         winners.iter().enumerate().filter(|&(at, now)| winners.get(at + 1).is_none_or(|next| next.1 != now.1))
@@ -73,8 +73,12 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         let right = winners.get(at + 1).map_or(plot.right() + 10, |&(next, _)| (x(frames) + x(next)) / 2);
         let span = Rect::new(left, strip.y, right - left - 2, strip.h);
         canvas.rect(span, 5, ["flag", tint(winner), ""]);
-        let name = canvas.say(names::short_algorithm(winner), &[]);
-        let long = if comparison.is_tied_at(frames) { canvas.say(Study::Tie, &[&name]) } else { name.clone() };
+        let name = canvas.say(names::short_algorithm(winner));
+        let long = if comparison.is_tied_at(frames) {
+            canvas.say(Study::Tie { algorithm: name.clone() })
+        } else {
+            name.clone()
+        };
         canvas.first_fitting(span.inset(2, 0), &[&long, &name], TITLE.middle().tinted("inverse"));
         left = right;
     }
@@ -88,10 +92,11 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
             );
             for (&(at, point), (x, y)) in points.iter().zip(line) {
                 let name = names::short_algorithm(*algorithm);
-                let says = canvas.say(
-                    if point.was_run { Study::PointRun } else { Study::PointFormula },
-                    &[&canvas.say(name, &[]), &at, &point.io],
-                );
+                let says = canvas.say(if point.was_run {
+                    Study::PointRun { algorithm: canvas.say(name), frames: at, io: point.io }
+                } else {
+                    Study::PointFormula { algorithm: canvas.say(name), frames: at, io: point.io }
+                });
                 let class = ["point", tint(*algorithm), if point.was_run { "held" } else { "" }];
                 canvas.target(Rect::around(x, y, 10, 10), class, says, Target::Open(*algorithm, at));
             }
@@ -108,7 +113,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         let style = if seen.contains(&algorithm) { TITLE } else { NOTE }.tinted(tint(algorithm));
         canvas.text(
             Rect::new(labels.x + 12, above - 9, labels.w - 12, 18),
-            &canvas.say(names::short_algorithm(algorithm), &[]),
+            &canvas.say(names::short_algorithm(algorithm)),
             style,
         );
     }

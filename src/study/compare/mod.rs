@@ -8,7 +8,7 @@ use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Io};
 use crate::narration::names;
 use crate::scenario::{Algorithm, DEFAULT_REDUCERS, Options, Refusal, Scenario, Strategy, limits};
-use crate::text::{Message, Name, Phrase, Study};
+use crate::text::{Name, Phrase, Study};
 use serde::{Deserialize, Serialize};
 
 const CHART_POINTS: u32 = 12;
@@ -220,7 +220,7 @@ impl Comparison {
                 |tally: &Tally| tally.slowest_task.into(),
             ]
             .map(least);
-            return Some(Study::ClusterVerdict.with(&[&io?, &sent?, &task?]));
+            return Some(Study::ClusterVerdict { least_io: io?, least_sent: sent?, quickest: task? }.phrase());
         }
         let winner = self.winner_at(self.base.frames)?;
         let io = self.point(winner, self.base.frames)?.io;
@@ -229,9 +229,9 @@ impl Comparison {
         let why = match winner {
             Algorithm::SortMerge if tables.left.sorted && tables.right.sorted => Study::WinsSorted.phrase(),
             Algorithm::SortMerge => Study::WinsSorting.phrase(),
-            Algorithm::IndexNestedLoop => Study::WinsIndex.with(&[&self.sizes.rows.left]),
+            Algorithm::IndexNestedLoop => Study::WinsIndex { lookups: self.sizes.rows.left }.phrase(),
             Algorithm::Hash => Study::WinsFitting.phrase(),
-            Algorithm::BlockNestedLoop => Study::WinsBlocks.with(&[&scans]),
+            Algorithm::BlockNestedLoop => Study::WinsBlocks { scans }.phrase(),
             Algorithm::GraceHash => Study::WinsPartitioning.phrase(),
             Algorithm::HybridHash => Study::WinsHybrid.phrase(),
             Algorithm::SimpleNestedLoop | Algorithm::PageNestedLoop => Study::WinsPool.phrase(),
@@ -243,10 +243,10 @@ impl Comparison {
             | Algorithm::Spark
             | Algorithm::PrejoinedScan => return None,
         };
-        let verdict = Study::Wins.with(&[&names::algorithm(winner).phrase(), &io]).then(why);
+        let verdict = Study::Wins { algorithm: names::algorithm(winner).phrase(), io }.phrase().then(why);
         Some(match tallies.iter().filter(|(_, tally)| tally.io.total() == io).count() - 1 {
             0 => verdict,
-            ties => verdict.then(Study::Ties.with(&[&ties])),
+            ties => verdict.then(Study::Ties { others: ties }.phrase()),
         })
     }
 }

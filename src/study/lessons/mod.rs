@@ -14,7 +14,7 @@ mod tests;
 use crate::engine::record::Event;
 use crate::replay::Run;
 use crate::scenario::Scenario;
-use crate::text::{Message, Phrase};
+use crate::text::Phrase;
 
 pub struct Lesson {
     pub id: &'static str,
@@ -92,9 +92,9 @@ trait Line: Sync {
     fn say(&self) -> Phrase;
 }
 
-impl<M: Message + Sync> Line for M {
+impl<M: Into<Phrase> + Clone + Sync> Line for M {
     fn say(&self) -> Phrase {
-        self.phrase()
+        self.clone().into()
     }
 }
 

@@ -1,33 +1,200 @@
-messages! {
-    /// Pseudocode. Narration lights lines by their number, so every language has the same lines.
-    Code {
-        SimpleLoops => "for each row r of R:\n  for each page of S:\n    for each row s on it:\n      if r = s: emit (r, s)",
-        PageLoops => "for each page of R:\n  for each page of S:\n    for each pair r, s on them:\n      if r = s: emit (r, s)",
-        BlockLoops => "for each B − 2 pages of R:\n  for each page of S:\n    for each pair r, s on them:\n      if r = s: emit (r, s)",
-        FallbackLoops => "for each B − 2 smaller pages:\n  for each larger page:\n    for each pair r, s on them:\n      if r = s: emit (r, s)",
-        CollectEntries => "for each page of S:\n  copy each (key, row id)\n  output full: write it",
-        BuildTree => "for each node of a level:\n  copy its last key upwards\n  output full: write it",
-        Lookups => "for each row r of R:\n  node ← the root\n  until a leaf: follow r’s key\n  find r’s row ids in the leaf\n  for each page that they name:\n    emit (r, s) for its matches",
-        MakeRuns => "while pages are left:\n  read up to B pages\n  sort their rows in memory\n  write them out as a run",
-        MergeRuns => "for each B − 1 runs:\n  read a page of each\n  while rows are left:\n    move the smallest to output\n    output full: write it\n    input used up: read its next",
-        Merge => "while r and s have rows:\n  if r < s: next r\n  else if r > s: next s\n  else: mark ← s\n    while r = s: emit, next s\n    next r\n    if r = mark: s ← mark, repeat",
-        Hash => "for each row r of R:\n  put r in bucket hash(r)\n  too many rows: grow, rehash\nfor each row s of S:\n  look in bucket hash(s)\n  emit (r, s) for each match",
-        HashWithBloom => "for each row r of R:\n  put r in bucket hash(r)\n  set its Bloom bits\nfor each row s of S:\n  if a Bloom bit is 0: skip s\n  look in bucket hash(s)\n  emit (r, s) for each match",
-        Partition => "for each page of R, then of S:\n  for each row that can match:\n    p ← hash(key), add to frame p\n    frame p full: write it\nwrite the part-filled frames",
-        HybridPartition => "for each page of R, then of S:\n  for each row that can match:\n    p ← hash(key), add to frame p\n    p > 0 and full: write it\nwrite the part-filled frames\nan S row with p = 0 joins at once",
-        Split => "for each pair that is too big:\n  for each row of both sides:\n    p ← next hash(key), add to p\n    frame p full: write it\n  write the part-filled frames",
-        JoinPairs => "for each pair of partitions:\n  read the smaller side\n    put each row in its bucket\n  read the larger side\n    look in each row’s bucket\n    emit each match",
-        Map => "for each row of the split:\n  emit (key, (tag, row))\n  reducer ← hash(key) mod n\nsort by reducer, then key\nwrite a segment per reducer",
-        CompositeMap => "for each row of the split:\n  emit ((key, tag), row)\n  reducer ← Partitioner\nsort by reducer, SortComparator\nwrite a segment per reducer",
-        Shuffle => "for each reducer:\n  for each mapper’s segment:\n    read it\n    copy it over the network\n  merge the segments",
-        BufferingReduce => "reduce(key, values):\n  for each value v:\n    hold v\n    for each held row w\n    from the other table:\n      emit (v, w)",
-        StreamingReduce => "reduce(key, values):\n  for each value v:\n    if v’s tag is B: hold v\n    else for each held b:\n      emit (v, b)",
-        MapSide => "copy S to every mapper\nsetup():\n  load S into a hash table\nmap(r), for each row of R:\n  look up r’s key\n  emit (r, s) for each match",
-        BucketMap => "copy the matching buckets of S\nsetup():\n  load them into a hash table\nmap(r), for one bucket of R:\n  look up r’s key\n  emit (r, s) for each match",
-        Exchange => "Scan: for each row\n  Filter: drop a null key\n  Exchange: p ← hash(key) mod n\ngroup the rows by p\nwrite a shuffle block for each p",
-        GatherAndSort => "for each partition:\n  get its rows of R and S\n  Sort both by key\n  SortMergeJoin them",
-        ShuffledHash => "for each partition:\n  get its rows of R and S\n  put S in a hash table\n  for each row r of R:\n    look up r’s key\n    emit each match",
-        Broadcast => "copy the table to every task\nthe driver, first:\n  hashes the small table\neach task, for each row:\n  look up its key\n  emit each match",
-        Scan => "for each page of the table:\n  emit each row as it is",
+listings! {
+    english,
+    SimpleLoops {
+        Start => "for each row r of R:",
+        Inner => "  for each page of S:",
+        Compare => "    for each row s on it:",
+        Emit => "      if r = s: emit (r, s)",
+    }
+    PageLoops {
+        Start => "for each page of R:",
+        Inner => "  for each page of S:",
+        Compare => "    for each pair r, s on them:",
+        Emit => "      if r = s: emit (r, s)",
+    }
+    BlockLoops {
+        Start => "for each B − 2 pages of R:",
+        Inner => "  for each page of S:",
+        Compare => "    for each pair r, s on them:",
+        Emit => "      if r = s: emit (r, s)",
+    }
+    FallbackLoops {
+        Start => "for each B − 2 smaller pages:",
+        Inner => "  for each larger page:",
+        Compare => "    for each pair r, s on them:",
+        Emit => "      if r = s: emit (r, s)",
+    }
+    CollectEntries {
+        Start => "for each page of S:",
+        Copy => "  copy each (key, row id)",
+        Write => "  output full: write it",
+    }
+    BuildTree {
+        Start => "for each node of a level:",
+        Copy => "  copy its last key upwards",
+        Write => "  output full: write it",
+    }
+    Lookups {
+        Start => "for each row r of R:",
+        Root => "  node ← the root",
+        Descend => "  until a leaf: follow r’s key",
+        Leaf => "  find r’s row ids in the leaf",
+        Fetch => "  for each page that they name:",
+        Emit => "    emit (r, s) for its matches",
+    }
+    MakeRuns {
+        Start => "while pages are left:",
+        Read => "  read up to B pages",
+        Sort => "  sort their rows in memory",
+        Write => "  write them out as a run",
+    }
+    MergeRuns {
+        Start => "for each B − 1 runs:",
+        Read => "  read a page of each",
+        EachRow => "  while rows are left:",
+        Copy => "    move the smallest to output",
+        Write => "    output full: write it",
+        ReadNext => "    input used up: read its next",
+    }
+    Merge {
+        Start => "while r and s have rows:",
+        LeftLags => "  if r < s: next r",
+        RightLags => "  else if r > s: next s",
+        Mark => "  else: mark ← s",
+        Emit => "    while r = s: emit, next s",
+        NextLeft => "    next r",
+        Rewind => "    if r = mark: s ← mark, repeat",
+    }
+    Hash {
+        Build => "for each row r of R:",
+        Insert => "  put r in bucket hash(r)",
+        Rehash => "  too many rows: grow, rehash",
+        Stream => "for each row s of S:",
+        Probe => "  look in bucket hash(s)",
+        Emit => "  emit (r, s) for each match",
+    }
+    HashWithBloom {
+        Build => "for each row r of R:",
+        Insert => "  put r in bucket hash(r)",
+        BloomAdd => "  set its Bloom bits",
+        Stream => "for each row s of S:",
+        BloomTest => "  if a Bloom bit is 0: skip s",
+        Probe => "  look in bucket hash(s)",
+        Emit => "  emit (r, s) for each match",
+    }
+    Partition {
+        Start => "for each page of R, then of S:",
+        EachRow => "  for each row that can match:",
+        Route => "    p ← hash(key), add to frame p",
+        Write => "    frame p full: write it",
+        Flush => "write the part-filled frames",
+    }
+    HybridPartition {
+        Start => "for each page of R, then of S:",
+        EachRow => "  for each row that can match:",
+        Route => "    p ← hash(key), add to frame p",
+        Write => "    p > 0 and full: write it",
+        Flush => "write the part-filled frames",
+        Probe => "an S row with p = 0 joins at once",
+    }
+    Split {
+        Start => "for each pair that is too big:",
+        EachRow => "  for each row of both sides:",
+        Route => "    p ← next hash(key), add to p",
+        Write => "    frame p full: write it",
+        Flush => "  write the part-filled frames",
+    }
+    JoinPairs {
+        Start => "for each pair of partitions:",
+        Build => "  read the smaller side",
+        Insert => "    put each row in its bucket",
+        Stream => "  read the larger side",
+        Probe => "    look in each row’s bucket",
+        Emit => "    emit each match",
+    }
+    Map {
+        Start => "for each row of the split:",
+        Map => "  emit (key, (tag, row))",
+        Route => "  reducer ← hash(key) mod n",
+        Sort => "sort by reducer, then key",
+        Write => "write a segment per reducer",
+    }
+    CompositeMap {
+        Start => "for each row of the split:",
+        Map => "  emit ((key, tag), row)",
+        Route => "  reducer ← Partitioner",
+        Sort => "sort by reducer, SortComparator",
+        Write => "write a segment per reducer",
+    }
+    Shuffle {
+        Start => "for each reducer:",
+        Inner => "  for each mapper’s segment:",
+        Read => "    read it",
+        Send => "    copy it over the network",
+        Sort => "  merge the segments",
+    }
+    BufferingReduce {
+        Start => "reduce(key, values):",
+        EachRow => "  for each value v:",
+        Hold => "    hold v",
+        EachHeld => "    for each held row w",
+        OtherTable => "    from the other table:",
+        Emit => "      emit (v, w)",
+    }
+    StreamingReduce {
+        Start => "reduce(key, values):",
+        EachRow => "  for each value v:",
+        Hold => "    if v’s tag is B: hold v",
+        EachHeld => "    else for each held b:",
+        Emit => "      emit (v, b)",
+    }
+    MapSide {
+        Send => "copy S to every mapper",
+        Build => "setup():",
+        Insert => "  load S into a hash table",
+        Stream => "map(r), for each row of R:",
+        Probe => "  look up r’s key",
+        Emit => "  emit (r, s) for each match",
+    }
+    BucketMap {
+        Send => "copy the matching buckets of S",
+        Build => "setup():",
+        Insert => "  load them into a hash table",
+        Stream => "map(r), for one bucket of R:",
+        Probe => "  look up r’s key",
+        Emit => "  emit (r, s) for each match",
+    }
+    Exchange {
+        Start => "Scan: for each row",
+        Map => "  Filter: drop a null key",
+        Route => "  Exchange: p ← hash(key) mod n",
+        Sort => "group the rows by p",
+        Write => "write a shuffle block for each p",
+    }
+    GatherAndSort {
+        Start => "for each partition:",
+        Read => "  get its rows of R and S",
+        Sort => "  Sort both by key",
+        Emit => "  SortMergeJoin them",
+    }
+    ShuffledHash {
+        Start => "for each partition:",
+        Read => "  get its rows of R and S",
+        Insert => "  put S in a hash table",
+        Stream => "  for each row r of R:",
+        Probe => "    look up r’s key",
+        Emit => "    emit each match",
+    }
+    Broadcast {
+        Send => "copy the table to every task",
+        Build => "the driver, first:",
+        Insert => "  hashes the small table",
+        Stream => "each task, for each row:",
+        Probe => "  look up its key",
+        Emit => "  emit each match",
+    }
+    Scan {
+        Start => "for each page of the table:",
+        Emit => "  emit each row as it is",
     }
 }

@@ -1,4 +1,4 @@
-//! The messages and their English. `phrase.rs` explains the templates.
+//! The messages and their English. `template.rs` explains the templates.
 
 mod cluster_steps;
 mod code;
@@ -15,7 +15,6 @@ mod study;
 mod working;
 
 pub use cluster_steps::ClusterStep;
-pub use code::Code;
 pub use data::Data;
 pub use labels::Label;
 pub use lessons::*;

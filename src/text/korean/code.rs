@@ -1,32 +1,200 @@
-korean! {
-    Code {
-        SimpleLoops => "R의 행 r마다:\n  S의 페이지마다:\n    그 안의 행 s마다:\n      r = s이면: (r, s) 출력",
-        PageLoops => "R의 페이지마다:\n  S의 페이지마다:\n    그 안의 쌍 r, s마다:\n      r = s이면: (r, s) 출력",
-        BlockLoops => "R의 B − 2페이지마다:\n  S의 페이지마다:\n    그 안의 쌍 r, s마다:\n      r = s이면: (r, s) 출력",
-        FallbackLoops => "작은 쪽의 B − 2페이지마다:\n  큰 쪽의 페이지마다:\n    그 안의 쌍 r, s마다:\n      r = s이면: (r, s) 출력",
-        CollectEntries => "S의 페이지마다:\n  각 (키, 행 ID) 복사\n  출력이 차면: 쓰기",
-        BuildTree => "한 레벨의 노드마다:\n  마지막 키를 위로 복사\n  출력이 차면: 쓰기",
-        Lookups => "R의 행 r마다:\n  노드 ← 루트\n  리프까지: r의 키 따라가기\n  리프에서 행 ID 찾기\n  행 ID가 가리키는 페이지마다:\n    일치하는 (r, s) 출력",
-        MakeRuns => "페이지가 남은 동안:\n  최대 B페이지 읽기\n  메모리에서 행 정렬\n  런 하나로 쓰기",
-        MergeRuns => "런 B − 1개마다:\n  한 페이지씩 읽기\n  행이 남은 동안:\n    최솟값을 출력으로 옮기기\n    출력이 차면: 쓰기\n    입력이 비면: 이어서 읽기",
-        Merge => "r과 s에 행이 남은 동안:\n  r < s이면: 다음 r\n  r > s이면: 다음 s\n  아니면: 표시 ← s\n    r = s인 동안: 출력, 다음 s\n    다음 r\n    r = 표시면: s ← 표시, 반복",
-        Hash => "R의 행 r마다:\n  버킷 hash(r)에 r 넣기\n  행이 많으면: 늘리고 재해시\nS의 행 s마다:\n  버킷 hash(s) 탐색\n  일치하는 (r, s) 출력",
-        HashWithBloom => "R의 행 r마다:\n  버킷 hash(r)에 r 넣기\n  블룸 비트 켜기\nS의 행 s마다:\n  0인 블룸 비트가 있으면: 생략\n  버킷 hash(s) 탐색\n  일치하는 (r, s) 출력",
-        Partition => "R, 이어서 S의 페이지마다:\n  일치할 수 있는 행마다:\n    p ← hash(키), 프레임 p로\n    프레임 p가 차면: 쓰기\n덜 찬 프레임 쓰기",
-        HybridPartition => "R, 이어서 S의 페이지마다:\n  일치할 수 있는 행마다:\n    p ← hash(키), 프레임 p로\n    p > 0이고 차면: 쓰기\n덜 찬 프레임 쓰기\np = 0인 S의 행은 바로 조인",
-        Split => "너무 큰 쌍마다:\n  양쪽의 행마다:\n    p ← 새 hash(키), 프레임 p로\n    프레임 p가 차면: 쓰기\n  덜 찬 프레임 쓰기",
-        JoinPairs => "파티션 쌍마다:\n  작은 쪽 읽기\n    각 행을 버킷에 넣기\n  큰 쪽 읽기\n    각 행의 버킷 탐색\n    일치하는 쌍 출력",
-        Map => "스플릿의 행마다:\n  (키, (태그, 행)) 출력\n  리듀서 ← hash(키) mod n\n리듀서, 키 순으로 정렬\n리듀서별 세그먼트 쓰기",
-        CompositeMap => "스플릿의 행마다:\n  ((키, 태그), 행) 출력\n  리듀서 ← Partitioner\n리듀서, SortComparator 순 정렬\n리듀서별 세그먼트 쓰기",
-        Shuffle => "리듀서마다:\n  각 매퍼의 세그먼트마다:\n    읽기\n    네트워크로 복사\n  세그먼트 병합",
-        BufferingReduce => "reduce(키, 값 목록):\n  값 v마다:\n    v 보관\n    보관한 행 가운데\n    상대 테이블의 행 w마다:\n      (v, w) 출력",
-        StreamingReduce => "reduce(키, 값 목록):\n  값 v마다:\n    v의 태그가 B이면: v 보관\n    아니면 보관한 b마다:\n      (v, b) 출력",
-        MapSide => "S를 모든 매퍼에 복사\nsetup():\n  S를 해시 테이블에 올리기\nmap(r), R의 행마다:\n  r의 키 찾기\n  일치하는 (r, s) 출력",
-        BucketMap => "짝이 되는 S의 버킷 복사\nsetup():\n  해시 테이블에 올리기\nmap(r), R의 버킷 하나에서:\n  r의 키 찾기\n  일치하는 (r, s) 출력",
-        Exchange => "Scan: 행마다\n  Filter: null 키 버리기\n  Exchange: p ← hash(키) mod n\n행을 p별로 묶기\np마다 셔플 블록 쓰기",
-        GatherAndSort => "파티션마다:\n  R과 S의 행 가져오기\n  양쪽을 키 순으로 Sort\n  둘을 SortMergeJoin",
-        ShuffledHash => "파티션마다:\n  R과 S의 행 가져오기\n  S를 해시 테이블에 넣기\n  R의 행 r마다:\n    r의 키 찾기\n    일치하는 쌍 출력",
-        Broadcast => "테이블을 모든 태스크에 복사\n먼저 드라이버가:\n  작은 테이블을 해시\n각 태스크가 행마다:\n  키 찾기\n  일치하는 쌍 출력",
-        Scan => "테이블의 페이지마다:\n  각 행을 그대로 출력",
+listings! {
+    korean,
+    SimpleLoops {
+        Start => "R의 행 r마다:",
+        Inner => "  S의 페이지마다:",
+        Compare => "    그 안의 행 s마다:",
+        Emit => "      r = s이면: (r, s) 출력",
+    }
+    PageLoops {
+        Start => "R의 페이지마다:",
+        Inner => "  S의 페이지마다:",
+        Compare => "    그 안의 쌍 r, s마다:",
+        Emit => "      r = s이면: (r, s) 출력",
+    }
+    BlockLoops {
+        Start => "R의 B − 2페이지마다:",
+        Inner => "  S의 페이지마다:",
+        Compare => "    그 안의 쌍 r, s마다:",
+        Emit => "      r = s이면: (r, s) 출력",
+    }
+    FallbackLoops {
+        Start => "작은 쪽의 B − 2페이지마다:",
+        Inner => "  큰 쪽의 페이지마다:",
+        Compare => "    그 안의 쌍 r, s마다:",
+        Emit => "      r = s이면: (r, s) 출력",
+    }
+    CollectEntries {
+        Start => "S의 페이지마다:",
+        Copy => "  각 (키, 행 ID) 복사",
+        Write => "  출력이 차면: 쓰기",
+    }
+    BuildTree {
+        Start => "한 레벨의 노드마다:",
+        Copy => "  마지막 키를 위로 복사",
+        Write => "  출력이 차면: 쓰기",
+    }
+    Lookups {
+        Start => "R의 행 r마다:",
+        Root => "  노드 ← 루트",
+        Descend => "  리프까지: r의 키 따라가기",
+        Leaf => "  리프에서 행 ID 찾기",
+        Fetch => "  행 ID가 가리키는 페이지마다:",
+        Emit => "    일치하는 (r, s) 출력",
+    }
+    MakeRuns {
+        Start => "페이지가 남은 동안:",
+        Read => "  최대 B페이지 읽기",
+        Sort => "  메모리에서 행 정렬",
+        Write => "  런 하나로 쓰기",
+    }
+    MergeRuns {
+        Start => "런 B − 1개마다:",
+        Read => "  한 페이지씩 읽기",
+        EachRow => "  행이 남은 동안:",
+        Copy => "    최솟값을 출력으로 옮기기",
+        Write => "    출력이 차면: 쓰기",
+        ReadNext => "    입력이 비면: 이어서 읽기",
+    }
+    Merge {
+        Start => "r과 s에 행이 남은 동안:",
+        LeftLags => "  r < s이면: 다음 r",
+        RightLags => "  r > s이면: 다음 s",
+        Mark => "  아니면: 표시 ← s",
+        Emit => "    r = s인 동안: 출력, 다음 s",
+        NextLeft => "    다음 r",
+        Rewind => "    r = 표시면: s ← 표시, 반복",
+    }
+    Hash {
+        Build => "R의 행 r마다:",
+        Insert => "  버킷 hash(r)에 r 넣기",
+        Rehash => "  행이 많으면: 늘리고 재해시",
+        Stream => "S의 행 s마다:",
+        Probe => "  버킷 hash(s) 탐색",
+        Emit => "  일치하는 (r, s) 출력",
+    }
+    HashWithBloom {
+        Build => "R의 행 r마다:",
+        Insert => "  버킷 hash(r)에 r 넣기",
+        BloomAdd => "  블룸 비트 켜기",
+        Stream => "S의 행 s마다:",
+        BloomTest => "  0인 블룸 비트가 있으면: 생략",
+        Probe => "  버킷 hash(s) 탐색",
+        Emit => "  일치하는 (r, s) 출력",
+    }
+    Partition {
+        Start => "R, 이어서 S의 페이지마다:",
+        EachRow => "  일치할 수 있는 행마다:",
+        Route => "    p ← hash(키), 프레임 p로",
+        Write => "    프레임 p가 차면: 쓰기",
+        Flush => "덜 찬 프레임 쓰기",
+    }
+    HybridPartition {
+        Start => "R, 이어서 S의 페이지마다:",
+        EachRow => "  일치할 수 있는 행마다:",
+        Route => "    p ← hash(키), 프레임 p로",
+        Write => "    p > 0이고 차면: 쓰기",
+        Flush => "덜 찬 프레임 쓰기",
+        Probe => "p = 0인 S의 행은 바로 조인",
+    }
+    Split {
+        Start => "너무 큰 쌍마다:",
+        EachRow => "  양쪽의 행마다:",
+        Route => "    p ← 새 hash(키), 프레임 p로",
+        Write => "    프레임 p가 차면: 쓰기",
+        Flush => "  덜 찬 프레임 쓰기",
+    }
+    JoinPairs {
+        Start => "파티션 쌍마다:",
+        Build => "  작은 쪽 읽기",
+        Insert => "    각 행을 버킷에 넣기",
+        Stream => "  큰 쪽 읽기",
+        Probe => "    각 행의 버킷 탐색",
+        Emit => "    일치하는 쌍 출력",
+    }
+    Map {
+        Start => "스플릿의 행마다:",
+        Map => "  (키, (태그, 행)) 출력",
+        Route => "  리듀서 ← hash(키) mod n",
+        Sort => "리듀서, 키 순으로 정렬",
+        Write => "리듀서별 세그먼트 쓰기",
+    }
+    CompositeMap {
+        Start => "스플릿의 행마다:",
+        Map => "  ((키, 태그), 행) 출력",
+        Route => "  리듀서 ← Partitioner",
+        Sort => "리듀서, SortComparator 순 정렬",
+        Write => "리듀서별 세그먼트 쓰기",
+    }
+    Shuffle {
+        Start => "리듀서마다:",
+        Inner => "  각 매퍼의 세그먼트마다:",
+        Read => "    읽기",
+        Send => "    네트워크로 복사",
+        Sort => "  세그먼트 병합",
+    }
+    BufferingReduce {
+        Start => "reduce(키, 값 목록):",
+        EachRow => "  값 v마다:",
+        Hold => "    v 보관",
+        EachHeld => "    보관한 행 가운데",
+        OtherTable => "    상대 테이블의 행 w마다:",
+        Emit => "      (v, w) 출력",
+    }
+    StreamingReduce {
+        Start => "reduce(키, 값 목록):",
+        EachRow => "  값 v마다:",
+        Hold => "    v의 태그가 B이면: v 보관",
+        EachHeld => "    아니면 보관한 b마다:",
+        Emit => "      (v, b) 출력",
+    }
+    MapSide {
+        Send => "S를 모든 매퍼에 복사",
+        Build => "setup():",
+        Insert => "  S를 해시 테이블에 올리기",
+        Stream => "map(r), R의 행마다:",
+        Probe => "  r의 키 찾기",
+        Emit => "  일치하는 (r, s) 출력",
+    }
+    BucketMap {
+        Send => "짝이 되는 S의 버킷 복사",
+        Build => "setup():",
+        Insert => "  해시 테이블에 올리기",
+        Stream => "map(r), R의 버킷 하나에서:",
+        Probe => "  r의 키 찾기",
+        Emit => "  일치하는 (r, s) 출력",
+    }
+    Exchange {
+        Start => "Scan: 행마다",
+        Map => "  Filter: null 키 버리기",
+        Route => "  Exchange: p ← hash(키) mod n",
+        Sort => "행을 p별로 묶기",
+        Write => "p마다 셔플 블록 쓰기",
+    }
+    GatherAndSort {
+        Start => "파티션마다:",
+        Read => "  R과 S의 행 가져오기",
+        Sort => "  양쪽을 키 순으로 Sort",
+        Emit => "  둘을 SortMergeJoin",
+    }
+    ShuffledHash {
+        Start => "파티션마다:",
+        Read => "  R과 S의 행 가져오기",
+        Insert => "  S를 해시 테이블에 넣기",
+        Stream => "  R의 행 r마다:",
+        Probe => "    r의 키 찾기",
+        Emit => "    일치하는 쌍 출력",
+    }
+    Broadcast {
+        Send => "테이블을 모든 태스크에 복사",
+        Build => "먼저 드라이버가:",
+        Insert => "  작은 테이블을 해시",
+        Stream => "각 태스크가 행마다:",
+        Probe => "  키 찾기",
+        Emit => "  일치하는 쌍 출력",
+    }
+    Scan {
+        Start => "테이블의 페이지마다:",
+        Emit => "  각 행을 그대로 출력",
     }
 }

@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     Data {
         Left => "왼쪽 테이블 R",
         Right => "오른쪽 테이블 S",
@@ -11,18 +12,18 @@ korean! {
         Name => "이름",
         Key => "키",
         KeysField => "또는 키 입력",
-        ColumnName => "{0}번째 열의 이름",
-        Cell => "{0}행, {1}",
+        ColumnName { number } => "{number}번째 열의 이름",
+        Cell { row, column } => "{row}행, {column}",
         AddRow => "+ 행",
         AddColumn => "+ 열",
-        RemoveRow => "{0}행 삭제",
-        RemoveColumn => "{0} 열 삭제",
-        MoveUp => "{0}행을 위로",
-        MoveDown => "{0}행을 아래로",
-        Shown => "{2}행 중 {0}–{1}",
+        RemoveRow { row } => "{row}행 삭제",
+        RemoveColumn { column } => "{column} 열 삭제",
+        MoveUp { row } => "{row}행을 위로",
+        MoveDown { row } => "{row}행을 아래로",
+        Shown { first, last, rows } => "{rows}행 중 {first}–{last}",
         EarlierRows => "이전 행",
         LaterRows => "다음 행",
-        MoreColumns => "열 {0}개는 보존되지만 여기에는 보이지 않습니다.",
+        MoreColumns { columns } => "열 {columns}개는 보존되지만 여기에는 보이지 않습니다.",
         Sorted => "정렬해 저장",
 
         Rows => "행 수",
@@ -48,10 +49,10 @@ korean! {
         Encoding => "인코딩",
         Utf8 => "UTF-8 또는 BOM을 따름",
         Reading => "읽는 중…",
-        Size => "{0}행, {1}열",
+        Size { rows, columns } => "{rows}행, {columns}열",
         Accept => "이 테이블 사용",
         NowTheOther => "테이블 하나를 가져왔습니다. *이제 다른 하나를 붙여 넣거나 여세요.* 수업의 테이블을 그대로 써도 됩니다.",
-        Rekeyed => "{0}의 키는 이 키와 짝이 맞는 “{1}”{1~으로/로} 바뀝니다.",
+        Rekeyed { table, column } => "{table}의 키는 이 키와 짝이 맞는 “{column}”{column~으로/로} 바뀝니다.",
         Unreadable => "브라우저가 이 파일을 읽지 못했습니다. 다시 열어 보세요.",
     }
 }

@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     SettingName {
         Replacement => "교체 정책",
         Fanout => "팬아웃",

@@ -6,7 +6,7 @@ use super::{guide, watch};
 use crate::data::Side;
 use crate::narration::names;
 use crate::study::compare::{Comparison, Counted, Tally, Variant, chart};
-use crate::text::{Message, Study, Ui, grouped};
+use crate::text::{Study, Ui, grouped};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, span, tag};
 use crate::ui::model::Model;
@@ -43,7 +43,7 @@ pub fn view(model: &Model) -> Node {
 
     let (progress, action) = match (&model.counting, comparison.is_done()) {
         (Some(_), _) => {
-            (Ui::CountedSoFar.with(&[&comparison.counted_so_far.total()]), Some((Ui::Cancel, Action::Cancel)))
+            (Ui::CountedSoFar { io: comparison.counted_so_far.total() }.phrase(), Some((Ui::Cancel, Action::Cancel)))
         }
         (None, false) => (Ui::Cancelled.phrase(), Some((Ui::RunAgain, Action::RunAgain))),
         (None, true) => (Ui::Refused.phrase(), None),
@@ -88,13 +88,13 @@ fn bars(model: &Model, comparison: &Comparison) -> Node {
             .child(sized("reads", "width", io.reads, whole))
             .child(sized("writes", "width", io.writes, whole))
             .maybe((textbook <= longest).then(|| sized("formula", "left", textbook, longest)));
-        row.attr("title", model.tell(Study::BarName, &[&name, &io.reads, &io.writes, &textbook]))
+        row.attr("title", model.say(Study::BarName { algorithm: name, reads: io.reads, writes: io.writes, textbook }))
             .child(track)
-            .child(tag("b", "").text(grouped(io.total() as i64)))
+            .child(tag("b", "").text(grouped(io.total())))
     };
     let [left, right] = [&base.tables.left, &base.tables.right].map(|table| names::cut(&table.name));
     let keys = [("key reads", Study::Reads), ("key writes", Study::Writes), ("key formula", Study::TextbookMark)];
-    super::widgets::card("card", model.tell(Study::Ranked, &[&left, &right, &base.frames]))
+    super::widgets::card("card", model.say(Study::Ranked { left, right, frames: base.frames }))
         .child(
             div("legend")
                 .children(keys.map(|(class, name)| span(class, model.say(name))))
@@ -122,7 +122,7 @@ fn cluster(model: &Model, comparison: &Comparison) -> Node {
         };
         let cost = |(_, measure): (Study, Measure)| {
             let bar = div("track").child(sized("reads", "width", measure(tally), most(&ranked, measure)));
-            tag("td", "").child(div("cost").child(tag("b", "").text(grouped(measure(tally) as i64))).child(bar))
+            tag("td", "").child(div("cost").child(tag("b", "").text(grouped(measure(tally)))).child(bar))
         };
         row.children(CLUSTER_COSTS.map(cost))
     };

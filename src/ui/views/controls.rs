@@ -81,7 +81,7 @@ fn timeline(model: &Model, run: &Run) -> Node {
         .fixed("max", "1")
         .attr("aria-label", model.say(Ui::Timeline))
         .attr("title", now.unwrap_or_default())
-        .attr("aria-valuetext", model.tell(Ui::StepOf, &[&step, &run.last_step()]))
+        .attr("aria-valuetext", model.say(Ui::StepOf { step, steps: run.last_step() }))
         .value(format!("{}e-6", u64::from(step) * 1_000_000 / u64::from(run.last_step())));
     let last = f64::from(run.last_step());
     let seek = move |event: &_| Some(Action::Seek((js_sys::parse_float(&value_of(event)) * last + 0.5) as u32));
@@ -100,8 +100,9 @@ fn position(model: &Model, run: &Run) -> Node {
     let legend = div("legend")
         .child(span("io-mark", model.say(Ui::Io)))
         .maybe((!run.timeline.rewinds.is_empty()).then(|| span("rewind-mark", model.say(rewinds))));
-    let widest = model.tell(Ui::StepOf, &[&run.last_step(), &run.last_step()]);
-    let step =
-        div("step").attr("data-widest", widest).text(model.tell(Ui::StepOf, &[&model.session.step, &run.last_step()]));
+    let widest = model.say(Ui::StepOf { step: run.last_step(), steps: run.last_step() });
+    let step = div("step")
+        .attr("data-widest", widest)
+        .text(model.say(Ui::StepOf { step: model.session.step, steps: run.last_step() }));
     div("position").child(step).child(legend)
 }

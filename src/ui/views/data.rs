@@ -124,11 +124,15 @@ fn grid(model: &Model, side: Side, grid: &Grid) -> Node {
         let name =
             model.field(format!("{}-c{column}", side.field()), grid.columns[column].clone(), false, Box::new(accept));
         let remove = (column != grid.key).then(|| {
-            tool("×", model.tell(Data::RemoveColumn, &[&grid.columns[column]]), Some(Edit::RemoveColumn(column)))
+            tool(
+                "×",
+                model.say(Data::RemoveColumn { column: grid.columns[column].clone() }),
+                Some(Edit::RemoveColumn(column)),
+            )
         });
-        tag("th", "")
-            .flag("data-key", column == grid.key)
-            .child(div("").child(name.attr("aria-label", model.tell(Data::ColumnName, &[&(column + 1)]))).maybe(remove))
+        tag("th", "").flag("data-key", column == grid.key).child(
+            div("").child(name.attr("aria-label", model.say(Data::ColumnName { number: column + 1 }))).maybe(remove),
+        )
     };
     let line = |row: usize| {
         let cell = |column: usize| {
@@ -142,14 +146,18 @@ fn grid(model: &Model, side: Side, grid: &Grid) -> Node {
             );
             let field = field
                 .fixed("placeholder", "null")
-                .attr("aria-label", model.tell(Data::Cell, &[&(row + 1), &grid.columns[column]]));
+                .attr("aria-label", model.say(Data::Cell { row: row + 1, column: grid.columns[column].clone() }));
             tag("td", "").flag("data-key", column == grid.key).child(field)
         };
-        let named = |name: Data| model.tell(name, &[&(row + 1)]);
+        let named = |name: Data| model.say(name);
         let tools = tag("td", "tools")
-            .child(tool("↑", named(Data::MoveUp), row.checked_sub(1).map(Edit::MoveDown)))
-            .child(tool("↓", named(Data::MoveDown), (row + 1 < grid.rows.len()).then_some(Edit::MoveDown(row))))
-            .child(tool("×", named(Data::RemoveRow), Some(Edit::RemoveRow(row))));
+            .child(tool("↑", named(Data::MoveUp { row: row + 1 }), row.checked_sub(1).map(Edit::MoveDown)))
+            .child(tool(
+                "↓",
+                named(Data::MoveDown { row: row + 1 }),
+                (row + 1 < grid.rows.len()).then_some(Edit::MoveDown(row)),
+            ))
+            .child(tool("×", named(Data::RemoveRow { row: row + 1 }), Some(Edit::RemoveRow(row))));
         tag("tr", "").children(columns.clone().map(cell)).child(tools)
     };
     let table = tag("table", "")
@@ -164,7 +172,7 @@ fn grid(model: &Model, side: Side, grid: &Grid) -> Node {
     };
     let pager = div("pager")
         .child(page("‹", Data::EarlierRows, first.checked_sub(ROWS_SHOWN)))
-        .child(span("muted", model.tell(Data::Shown, &[&(rows.start + 1), &rows.end, &grid.rows.len()])))
+        .child(span("muted", model.say(Data::Shown { first: rows.start + 1, last: rows.end, rows: grid.rows.len() })))
         .child(page("›", Data::LaterRows, Some(rows.end).filter(|&end| end < grid.rows.len())));
     let toolbar = div("toolbar")
         .child(button("", Action::edit(side, Edit::AddRow)).text(model.say(Data::AddRow)))
@@ -173,6 +181,6 @@ fn grid(model: &Model, side: Side, grid: &Grid) -> Node {
     let hidden = Some(grid.columns.len() - columns.len()).filter(|&hidden| hidden > 0);
     div("")
         .child(div("grid").child(table))
-        .maybe(hidden.map(|hidden| tag("p", "muted").text(model.tell(Data::MoreColumns, &[&hidden]))))
+        .maybe(hidden.map(|hidden| tag("p", "muted").text(model.say(Data::MoreColumns { columns: hidden }))))
         .child(toolbar)
 }

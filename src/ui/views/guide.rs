@@ -5,7 +5,7 @@ use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::narration::names;
 use crate::study::lessons::{self, Lesson};
-use crate::text::{Ask, Data, Message, Phrase, Ui};
+use crate::text::{Ask, Data, Phrase, Ui};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, tag};
 use crate::ui::model::Model;
@@ -30,7 +30,7 @@ pub fn view(model: &Model) -> Node {
     let change = session
         .total_before
         .zip(session.run())
-        .map(|(before, run)| Ui::Changed.with(&[&before, &run.outcome.io.total()]));
+        .map(|(before, run)| Ui::Changed { before, after: run.outcome.io.total() }.phrase());
     let after_change = |text: Phrase| change.clone().map_or(text.clone(), |change| change.then(text));
     let notices = session.run().and_then(|run| run.tables.notices.iter().cloned().reduce(Phrase::then));
     match session.lesson {
@@ -39,7 +39,7 @@ pub fn view(model: &Model) -> Node {
             let text = if course == Course::AsTried {
                 lesson.tried_note()
             } else {
-                after_change(notices.unwrap_or(Ui::ChangedFrom.with(&[&lesson.title()])))
+                after_change(notices.unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase()))
             };
             bar("guide note", text)
                 .child(button("", Action::Lesson(lesson)).text(model.say(Ui::BackToLesson)))
@@ -52,7 +52,7 @@ pub fn view(model: &Model) -> Node {
         None => {
             let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));
             let is_coarse = session.run().is_some_and(|run| run.outcome.log.granularity == Granularity::Io);
-            let plain = if is_coarse { Ui::ByIoOnly.phrase() } else { Ui::OwnTables.with(&[&left, &right]) };
+            let plain = if is_coarse { Ui::ByIoOnly.phrase() } else { Ui::OwnTables { left, right }.phrase() };
             bar(if notices.is_some() { "guide warning" } else { "guide" }, after_change(notices.unwrap_or(plain)))
         }
     }
@@ -64,9 +64,9 @@ fn taught(model: &Model, lesson: &'static Lesson) -> Node {
     let note = session.bookmarks.iter().find(|(step, _)| *step == session.step).map(|(_, note)| note.clone());
     let note = note.or_else(|| is_finished.then(|| lesson.takeaway()));
     let class = if note.is_some() { "guide note" } else { "guide" };
-    let text = note.unwrap_or_else(|| Phrase::notation("*{0}.* {1}", &[&lesson.title(), &lesson.question()]));
+    let text = note.unwrap_or_else(|| Phrase::join([lesson.title(), ".".into()], "").strong().then(lesson.question()));
     let bookmark = |(&(step, _), number): (&(u32, Phrase), u32)| {
-        let name = model.tell(Ui::Bookmark, &[&number, &step]);
+        let name = model.say(Ui::Bookmark { number, step });
         button("bookmark", Action::Seek(step))
             .named(name)
             .state("aria-pressed", step == session.step)
@@ -76,7 +76,7 @@ fn taught(model: &Model, lesson: &'static Lesson) -> Node {
     div(class)
         .child(model.prose(tag("p", "").fixed("aria-live", "polite"), &text))
         .maybe((!is_finished).then_some(bookmarks))
-        .maybe(is_finished.then(|| button("primary", Action::Try).text(model.tell(Ui::Try, &[&lesson.to_try()]))))
+        .maybe(is_finished.then(|| button("primary", Action::Try).text(model.say(Ui::Try { change: lesson.to_try() }))))
 }
 
 fn next_lesson(model: &Model, lesson: &Lesson) -> Option<Node> {

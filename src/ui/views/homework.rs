@@ -12,7 +12,7 @@ use crate::narration::names;
 use crate::replay::Run;
 use crate::scenario::{Algorithm, limits};
 use crate::study::homework::{self, Assignment, MOST_INDEX_COST, MOST_PAGES, MOST_ROWS_A_PAGE};
-use crate::text::{Message, Study, Ui, grouped, hundredths, one_decimal};
+use crate::text::{Study, Ui, grouped, hundredths, one_decimal};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, tag};
 use crate::ui::model::Model;
@@ -29,7 +29,7 @@ pub fn view(model: &Model) -> Node {
     let counted = match (run, model.too_large) {
         (Some(run), _) => counted(model, run),
         (_, Some(_)) => card("card", model.say(Ui::ThisRun))
-            .child(tag("p", "").text(model.tell(Study::TooLargeToRun, &[&limits::ROWS]))),
+            .child(tag("p", "").text(model.say(Study::TooLargeToRun { limit: limits::ROWS }))),
         _ => watch::waiting(model),
     };
     let sizes = run.map_or(question.sizes(), |run| Sizes::of(&run.tables));
@@ -65,7 +65,7 @@ fn form(model: &Model, question: Assignment) -> Node {
     };
     let rows = |side: Side| {
         let (name, set) =
-            (model.tell(Study::RowsAPageOf, &[&side.pick("R", "S")]), move |asked: &mut Assignment, rows| {
+            (model.say(Study::RowsAPageOf { table: side.pick("R", "S") }), move |asked: &mut Assignment, rows| {
                 asked.rows_per_page[side] = rows
             });
         size(
@@ -80,7 +80,7 @@ fn form(model: &Model, question: Assignment) -> Node {
     let accept = |text: &str| match (text.trim(), homework::parse_index_cost(text.trim())) {
         ("", _) => Ok(Action::IndexCost(None)),
         (_, Some(cost)) => Ok(Action::IndexCost(Some(cost))),
-        _ => Err(Study::NotACost.with(&[&MOST_INDEX_COST, &text])),
+        _ => Err(Study::NotACost { max: MOST_INDEX_COST, typed: text.to_owned() }.phrase()),
     };
     let cost = model.field(
         "cost".into(),
@@ -111,22 +111,25 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
     let scenario = &model.session.scenario;
     let mut card = card("card", model.say(Ui::Textbook));
     if let Some(textbook) = homework::answer(scenario, sizes.clone(), model.index_cost) {
-        let given = model.tell(
-            Study::Symbols,
-            &[&sizes.pages.left, &sizes.rows.left, &sizes.pages.right, &sizes.rows.right, &scenario.frames],
-        );
+        let given = model.say(Study::Symbols {
+            left_pages: sizes.pages.left,
+            left_rows: sizes.rows.left,
+            right_pages: sizes.pages.right,
+            right_rows: sizes.rows.right,
+            frames: scenario.frames,
+        });
         let misfit = crate::engine::misfit(scenario, &sizes);
         let working = textbook.working.iter().chain(misfit.as_ref().map(|refusal| &refusal.message));
         card = card
             .child(
                 div("total")
-                    .child(tag("b", "").fixed("id", "textbook").text(grouped(textbook.total as i64)))
+                    .child(tag("b", "").fixed("id", "textbook").text(grouped(textbook.total)))
                     .text(model.say(Ui::Io)),
             )
             .child(tag("p", "sum").text(format!(
                 "{}\n= {}",
                 textbook.symbols.plain(model.language),
-                textbook.numbers.plain(model.language)
+                textbook.numbers.clone()
             )))
             .child(tag("p", "muted").text(given))
             .children(working.map(|line| model.prose(tag("p", ""), line)));
@@ -135,7 +138,7 @@ fn answer(model: &Model, sizes: Sizes) -> Node {
     }
     let pitfalls: Vec<Node> = homework::pitfalls(scenario.algorithm())
         .iter()
-        .map(|&pitfall| tag("li", "").text(model.say(pitfall)))
+        .map(|pitfall| tag("li", "").text(model.say(pitfall.clone())))
         .collect();
     card.maybe((!pitfalls.is_empty()).then(|| {
         div("pitfalls").child(tag("h2", "").text(model.say(Study::Pitfalls))).child(tag("ul", "").children(pitfalls))
@@ -147,19 +150,12 @@ fn counted(model: &Model, run: &Run) -> Node {
     let starting_point =
         outcome.formula.as_ref().filter(|formula| !formula.differences.is_empty()).and_then(|formula| {
             let symbols = crate::engine::textbook(&run.scenario, &Sizes::of(&run.tables))?.symbols;
-            Some(figure(symbols.plain(model.language), grouped(formula.total as i64)))
+            Some(figure(symbols.plain(model.language), grouped(formula.total)))
         });
     let line =
         |cell: &'static str, texts: [String; 3]| tag("tr", "").children(texts.map(|text| tag(cell, "").text(text)));
     let phase = |&(phase, io): &(_, crate::engine::record::Io)| {
-        line(
-            "td",
-            [
-                names::phase(phase, &run.tables).plain(model.language),
-                grouped(io.reads as i64),
-                grouped(io.writes as i64),
-            ],
-        )
+        line("td", [names::phase(phase, &run.tables).plain(model.language), grouped(io.reads), grouped(io.writes)])
     };
     let phases = tag("table", "phase-io")
         .child(
@@ -169,7 +165,7 @@ fn counted(model: &Model, run: &Run) -> Node {
     card("card", model.say(Ui::ThisRun))
         .child(
             div("total")
-                .child(tag("b", "").fixed("id", "io").text(grouped(outcome.io.total() as i64)))
+                .child(tag("b", "").fixed("id", "io").text(grouped(outcome.io.total())))
                 .text(model.say(Ui::Io)),
         )
         .child(phases)
@@ -182,28 +178,36 @@ fn counted(model: &Model, run: &Run) -> Node {
 /// The runs after each pass, the partitions' sizes, and the measured C.
 fn findings(model: &Model, run: &Run) -> Vec<String> {
     let (details, counters, mut findings) = (&run.outcome.details, &run.outcome.counters, Vec::new());
-    let listed = |counts: &[u32], between: &str| {
-        counts.iter().map(|&count| grouped(count.into())).collect::<Vec<_>>().join(between)
-    };
+    let listed =
+        |counts: &[u32], between: &str| counts.iter().map(|&count| grouped(count)).collect::<Vec<_>>().join(between);
     for side in Side::BOTH {
         let name = names::cut(run.tables.name(side));
         if !details.runs_after_each_pass(side).is_empty() {
-            findings
-                .push(model.tell(Study::RunsAfterPasses, &[&name, &listed(details.runs_after_each_pass(side), " → ")]));
+            findings.push(model.say(Study::RunsAfterPasses {
+                table: name.clone(),
+                runs: listed(details.runs_after_each_pass(side), " → "),
+            }));
         }
         let on_disk = details.partitions().iter().filter(|node| !matches!(node.fate, Fate::Split | Fate::Resident));
         let pages: Vec<u32> = on_disk.map(|node| node.pages[side]).collect();
         match (pages.iter().min(), pages.iter().max()) {
             (Some(least), Some(most)) if pages.len() > PARTITIONS_LISTED => {
-                findings.push(model.tell(Study::PartitionRange, &[&pages.len(), &name, least, most]))
+                findings.push(model.say(Study::PartitionRange {
+                    partitions: pages.len(),
+                    table: name,
+                    least: *least,
+                    most: *most,
+                }))
             }
-            (Some(_), _) => findings.push(model.tell(Study::PartitionSizes, &[&name, &listed(&pages, ", ")])),
+            (Some(_), _) => {
+                findings.push(model.say(Study::PartitionSizes { table: name, sizes: listed(&pages, ", ") }))
+            }
             _ => {}
         }
     }
     if counters[Counter::IndexProbes] > 0 {
         let cost = one_decimal(counters[Counter::IndexProbeReads] as f64 / counters[Counter::IndexProbes] as f64);
-        findings.push(model.tell(Study::MeasuredCost, &[&cost, &details.index_levels().len()]));
+        findings.push(model.say(Study::MeasuredCost { cost, levels: details.index_levels().len() }));
     }
     findings
 }

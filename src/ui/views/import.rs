@@ -49,8 +49,9 @@ pub fn view(model: &Model, import: &Import) -> Node {
     };
     let other = &model.session.scenario.tables[import.side.other()];
     let rekeyed = import.other_key.filter(|_| sheet.is_some()).and_then(|key| other.columns().into_iter().nth(key));
-    let rekeyed = rekeyed
-        .map(|column| tag("p", "").text(model.tell(Data::Rekeyed, &[&names::cut(&other.name), &names::cut(&column)])));
+    let rekeyed = rekeyed.map(|column| {
+        tag("p", "").text(model.say(Data::Rekeyed { table: names::cut(&other.name), column: names::cut(&column) }))
+    });
     let accept =
         button("primary", act(ImportAction::Accept)).flag("disabled", sheet.is_none()).text(model.say(Data::Accept));
     div("import")
@@ -62,7 +63,7 @@ pub fn view(model: &Model, import: &Import) -> Node {
 }
 
 fn fields(model: &Model, import: &Import, sheet: Option<&Sheet>) -> Node {
-    let names = |names: &[Data]| names.iter().map(|&name| model.say(name)).collect::<Vec<_>>();
+    let names = |names: &[Data]| names.iter().map(|name| model.say(name.clone())).collect::<Vec<_>>();
     let name = model.field(
         "import-name".into(),
         import.name.clone(),
@@ -123,6 +124,6 @@ fn preview(model: &Model, sheet: &Sheet, key: usize) -> Node {
         .child(tag("tbody", "").children(rows));
     div("")
         .child(div("grid").fixed("tabindex", "0").child(table))
-        .child(span("muted", model.tell(Data::Size, &[&sheet.rows.len(), &sheet.columns.len()])))
+        .child(span("muted", model.say(Data::Size { rows: sheet.rows.len(), columns: sheet.columns.len() })))
         .children(sheet.notices.iter().take(5).map(|notice| model.prose(tag("p", "warning"), notice)))
 }

@@ -14,8 +14,8 @@ use crate::ui::model::Model;
 pub fn view(model: &Model, moment: &Moment) -> Node {
     let (state, run) = (&moment.state, moment.run);
     let total = div("total")
-        .child(tag("b", "").fixed("id", "io").text(grouped(state.io.total() as i64)))
-        .child(span("", model.tell(Ui::ReadsAndWrites, &[&state.io.reads, &state.io.writes])));
+        .child(tag("b", "").fixed("id", "io").text(grouped(state.io.total())))
+        .child(span("", model.say(Ui::ReadsAndWrites { reads: state.io.reads, writes: state.io.writes })));
     let meter = card("card meter", model.say(if state.finished { Ui::ThisRun } else { Ui::IoSoFar })).child(total);
 
     let sizes = Sizes::of(&run.tables);
@@ -24,9 +24,8 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
     };
     let letters = Side::BOTH.map(|side| {
         let rows = (side == Side::Left && textbook.symbols.plain(model.language).contains('m'))
-            .then(|| format!(", m = {}", grouped(sizes.rows.left as i64)));
-        let size =
-            format!("{} = {}{}", side.pick("M", "N"), grouped(sizes.pages[side] as i64), rows.unwrap_or_default());
+            .then(|| format!(", m = {}", grouped(sizes.rows.left)));
+        let size = format!("{} = {}{}", side.pick("M", "N"), grouped(sizes.pages[side]), rows.unwrap_or_default());
         let (letter, name) = (side.pick("R", "S"), moment.table(side));
         let label = if name == letter { letter.to_owned() } else { format!("{letter}: {name}") };
         figure(label, size).fixed("data-side", side.field())
@@ -34,9 +33,7 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
     let is_hidden = model.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring);
     let sum = match is_hidden {
         true => div("muted").text(model.say(Ui::Hidden)),
-        false => div("")
-            .text(textbook.numbers.plain(model.language) + " =\u{a0}")
-            .child(tag("b", "").text(grouped(formula.total as i64))),
+        false => div("").text(textbook.numbers.clone() + " =\u{a0}").child(tag("b", "").text(grouped(formula.total))),
     };
     let symbols = (!is_hidden).then(|| div("muted").text(textbook.symbols.plain(model.language)));
     let textbook =
@@ -47,7 +44,7 @@ pub fn view(model: &Model, moment: &Moment) -> Node {
 /// The causes that take the textbook's answer to the count.
 pub fn differences(model: &Model, formula: &Formula, total: u64) -> Option<Node> {
     let difference = |&(cause, io)| figure(names::cause(cause).plain(model.language), names::signed(io));
-    let sum = figure(model.say(Ui::ThisRun), format!("= {}", grouped(total as i64)));
+    let sum = figure(model.say(Ui::ThisRun), format!("= {}", grouped(total)));
     (!formula.differences.is_empty())
         .then(|| div("differences").children(formula.differences.iter().map(difference)).child(sum))
 }
@@ -55,7 +52,7 @@ pub fn differences(model: &Model, formula: &Formula, total: u64) -> Option<Node>
 fn cluster(model: &Model, moment: &Moment) -> Node {
     let (run, state) = (moment.run, &moment.state);
     let counters = if state.finished { &run.outcome.counters } else { &state.counters };
-    let count = |counter: Counter| grouped(counters[counter] as i64);
+    let count = |counter: Counter| grouped(counters[counter]);
     let hadoop = names::hadoop_counters(&run.outcome.details)
         .iter()
         .map(|&(name, counter)| figure(name.to_owned(), count(counter)));
@@ -66,10 +63,6 @@ fn cluster(model: &Model, moment: &Moment) -> Node {
     ];
     div("textbook")
         .children(figures.map(|(name, counter)| figure(model.say(name), count(counter))))
-        .maybe(
-            state
-                .finished
-                .then(|| figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.slowest_load().into()))),
-        )
+        .maybe(state.finished.then(|| figure(model.say(Ui::SlowestTask), grouped(run.outcome.details.slowest_load()))))
         .maybe((!model.shows_more).then(|| div("counters").children(hadoop)))
 }

@@ -5,7 +5,7 @@ use super::widgets::whole_number;
 use crate::app::address::{Address, View};
 use crate::narration::Caption;
 use crate::study::quiz::{Quiz, Turn};
-use crate::text::{Ask, Message, Phrase};
+use crate::text::{Ask, Phrase};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, icon, span, tag};
 use crate::ui::model::Model;
@@ -36,27 +36,29 @@ pub fn sentence(model: &Model, quiz: &Quiz, caption: Option<&Caption>) -> Phrase
         }
         Turn::Asking(at) => quiz.questions[at].prompt.clone(),
         Turn::Telling(at) if is_wrong(model) => with_reason({
-            let wrong = Ask::Wrong.with(&[&quiz.questions[at].asked.choices[quiz.answers[at]].1]);
+            let wrong = Ask::Wrong { choice: quiz.questions[at].asked.choices[quiz.answers[at]].1.clone() }.phrase();
             quiz.questions[at].rule.clone().into_iter().fold(wrong, Phrase::then)
         }),
         Turn::Telling(_) => with_reason(Ask::Right.phrase()),
         Turn::Scoring => {
             let is_right = quiz.total_guessed == total(model);
-            let score = Ask::Score.with(&[
-                &(quiz.questions.len() - quiz.misses().count() + usize::from(is_right)),
-                &(quiz.questions.len() + 1),
-            ]);
+            let score = Ask::Score {
+                right: quiz.questions.len() - quiz.misses().count() + usize::from(is_right),
+                questions: quiz.questions.len() + 1,
+            }
+            .phrase();
             score.then(if is_right {
-                Ask::TotalRight.with(&[&total(model)])
+                Ask::TotalRight { total: total(model) }.phrase()
             } else {
-                Ask::TotalWrong.with(&[&quiz.total_guessed, &total(model)])
+                Ask::TotalWrong { guessed: quiz.total_guessed, total: total(model) }.phrase()
             })
         }
     }
 }
 
 pub fn controls(model: &Model, quiz: &Quiz) -> Node {
-    let numbered = |at: usize| span("muted", model.tell(Ask::Numbered, &[&(at + 1), &(quiz.questions.len() + 1)]));
+    let numbered =
+        |at: usize| span("muted", model.say(Ask::Numbered { number: at + 1, questions: quiz.questions.len() + 1 }));
     match quiz.turn {
         Turn::GuessingTotal => guess(model).child(numbered(0)),
         Turn::Asking(at) | Turn::Telling(at) => {
@@ -91,7 +93,7 @@ fn guess(model: &Model) -> Node {
             gloo::utils::document().get_element_by_id(GUESS_FIELD)?.unchecked_into::<web_sys::HtmlInputElement>();
         Some(match whole_number(&field.value()).and_then(|total| total.try_into().ok()) {
             Some(total) => Action::GuessTotal(total),
-            None => Action::Say(Some(Ask::NotATotal.with(&[&field.value()]))),
+            None => Action::Say(Some(Ask::NotATotal { typed: field.value() }.phrase())),
         })
     };
     let field = tag("input", "number")
@@ -112,7 +114,7 @@ fn score(model: &Model, quiz: &Quiz) -> Node {
     };
     let mut misses: Vec<Node> = quiz
         .misses()
-        .map(|(number, asked)| link(asked.step, model.tell(Ask::Miss, &[&(number + 1), &asked.step])))
+        .map(|(number, asked)| link(asked.step, model.say(Ask::Miss { number: number + 1, step: asked.step })))
         .collect();
     if quiz.total_guessed != total(model) {
         misses.push(link(model.session.step, model.say(Ask::MissedTotal)));

@@ -107,14 +107,14 @@ pub fn control(model: &Model, control: Control) -> Node {
 fn option(model: &Model, name: &'static str) -> Node {
     let scenario = &model.session.scenario;
     let setting = scenario.settings().into_iter().find(|setting| setting.name == name).expect("one of its settings");
-    let (id, label, value) = (name.to_owned(), model.say(setting.label), setting.value());
+    let (id, label, value) = (name.to_owned(), model.say(setting.label.clone()), setting.value());
     let set = move |value: serde_json::Value| Action::Change(Change::Setting(name, value));
     match setting.domain {
         Domain::Flag => switch(id, label, value == true, set((value != true).into())),
         Domain::Words(words) => chooser(
             id,
             label,
-            words.iter().map(|&(_, word)| model.say(word)).collect(),
+            words.iter().map(|(_, word)| model.say(word.clone())).collect(),
             words.iter().position(|(word, _)| value == *word).unwrap_or(0),
             Box::new(move |at| set(words[at].0.into())),
         ),

@@ -4,7 +4,7 @@ use super::widgets::{chooser, labelled, switch};
 use crate::data::{Cell, Side};
 use crate::narration::names;
 use crate::scenario::{Algorithm, Edit, Filter, limits};
-use crate::text::{Message, Ui};
+use crate::text::Ui;
 use crate::ui::action::{Action, Change};
 use crate::ui::html::Node;
 use crate::ui::model::Model;
@@ -24,14 +24,14 @@ pub fn control(model: &Model, side: Side, storage: Storage) -> Node {
     let (algorithm, table) = (model.session.scenario.algorithm(), &model.session.scenario.tables[side]);
     let (id, name) = match storage {
         Storage::Sorted if algorithm == Algorithm::IndexNestedLoop => ("sorted", Ui::Clustered),
-        Storage::Sorted => ("sorted", Ui::IsSorted),
-        Storage::Buckets => ("buckets", Ui::BucketsOf),
-        Storage::PartitionBy => ("partition", Ui::PartitionBy),
+        Storage::Sorted => ("sorted", Ui::IsSorted { table: names::cut(&table.name) }),
+        Storage::Buckets => ("buckets", Ui::BucketsOf { table: names::cut(&table.name) }),
+        Storage::PartitionBy => ("partition", Ui::PartitionBy { table: names::cut(&table.name) }),
         Storage::PartitionLimit => ("limit", Ui::PartitionLimit),
-        Storage::FilterColumn => ("filter", Ui::FilterOn),
+        Storage::FilterColumn => ("filter", Ui::FilterOn { table: names::cut(&table.name) }),
         Storage::FilterValue => ("equals", Ui::Equals),
     };
-    let (id, name) = (format!("{}-{id}", side.field()), model.tell(name, &[&names::cut(&table.name)]));
+    let (id, name) = (format!("{}-{id}", side.field()), model.say(name));
     let column = |chosen: Option<usize>, edit: Box<dyn Fn(Option<usize>) -> Edit>| {
         let names = [model.say(Ui::None)].into_iter().chain(table.columns()).collect();
         let act = Box::new(move |at: usize| Action::edit(side, edit(at.checked_sub(1))));

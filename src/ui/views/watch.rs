@@ -7,7 +7,7 @@ use crate::narration::{self, Caption};
 use crate::replay::Moment;
 use crate::stage;
 use crate::study::quiz;
-use crate::text::{Ui, grouped};
+use crate::text::{Line, Ui, grouped};
 use crate::ui::action::Action;
 use crate::ui::html::{Node, button, div, span, tag};
 use crate::ui::model::Model;
@@ -72,7 +72,7 @@ pub fn waiting(model: &Model) -> Node {
             let bar = tag("progress", "").attr("aria-label", model.say(Ui::Running)).fixed("max", "1000");
             div("")
                 .child(bar.number("value", (counted.total() * 1000 / expected) as i32))
-                .child(tag("p", "").text(model.tell(Ui::CountedSoFar, &[&counted.total()])))
+                .child(tag("p", "").text(model.say(Ui::CountedSoFar { io: counted.total() })))
         }
         Status::Refused(refusal) => model.prose(tag("p", "").fixed("role", "alert"), &refusal.message),
         _ => div(""),
@@ -84,17 +84,13 @@ pub fn waiting(model: &Model) -> Node {
 }
 
 fn code(model: &Model, moment: &Moment, caption: Option<&Caption>) -> Option<Node> {
-    let (listing, lit) = (model.say(narration::listing(moment)?), caption.and_then(|caption| caption.line));
-    let line = |(line, at): (&str, u8)| div("").state("aria-current", lit == Some(at)).text(line.to_owned());
-    Some(
-        tag("section", "card code")
-            .attr("aria-label", model.say(Ui::Pseudocode))
-            .children(listing.lines().zip(0..).map(line)),
-    )
+    let (listing, lit) = (narration::listing(moment)?.lines(model.language), caption.and_then(|caption| caption.line));
+    let line = |&(at, line): &(Line, &str)| div("").state("aria-current", lit == Some(at)).text(line.to_owned());
+    Some(tag("section", "card code").attr("aria-label", model.say(Ui::Pseudocode)).children(listing.iter().map(line)))
 }
 
 fn count(model: &Model, moment: &Moment) -> Node {
-    div("count").child(tag("b", "").text(grouped(moment.state.io.total() as i64))).child(span("", model.say(Ui::Io)))
+    div("count").child(tag("b", "").text(grouped(moment.state.io.total()))).child(span("", model.say(Ui::Io)))
 }
 
 fn way_out(model: &Model) -> Option<Node> {

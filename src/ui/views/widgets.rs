@@ -1,7 +1,7 @@
 //! The controls that every view shares.
 
 use crate::stage::{Room, Scene};
-use crate::text::{Fill, Message, Phrase, Ui, grouped};
+use crate::text::{Phrase, Ui, grouped};
 use crate::ui::action::{Action, Change};
 use crate::ui::html::{Node, button, div, icon, span, tag, value_of};
 use crate::ui::model::Model;
@@ -16,12 +16,8 @@ pub const CLOSE: &str = "M6 6l12 12M18 6L6 18";
 pub type Accept = Box<dyn Fn(&str) -> Result<Action, Phrase>>;
 
 impl Model {
-    pub fn say(&self, message: impl Message) -> String {
-        message.text(self.language).to_owned()
-    }
-
-    pub fn tell(&self, message: impl Message, values: &[&dyn Fill]) -> String {
-        message.with(values).plain(self.language)
+    pub fn say(&self, words: impl Into<Phrase>) -> String {
+        words.into().plain(self.language)
     }
 
     /// A phrase with its emphasis.
@@ -30,7 +26,7 @@ impl Model {
         node.children(spans.map(|span| tag(if span.strong { "strong" } else { "span" }, "").text(span.text)))
     }
 
-    pub fn icon_button(&self, path: &'static str, name: impl Message, action: Action) -> Node {
+    pub fn icon_button(&self, path: &'static str, name: impl Into<Phrase>, action: Action) -> Node {
         button("square", action).named(self.say(name)).child(icon(path))
     }
 
@@ -79,7 +75,10 @@ impl Model {
         let (name, mode) = (name.to_owned(), if *range.start() < 0 { "text" } else { "numeric" });
         let accept = move |text: &str| {
             let number = whole_number(text).filter(|number| range.contains(number));
-            number.map(&*act).ok_or_else(|| Ui::NotANumber.with(&[&name, range.start(), range.end(), &text]))
+            number.map(&*act).ok_or_else(|| {
+                Ui::NotANumber { name: name.clone(), min: *range.start(), max: *range.end(), typed: text.to_owned() }
+                    .phrase()
+            })
         };
         self.field(id, grouped(value), false, Box::new(accept)).fixed("inputmode", mode).fixed("class", "number")
     }
@@ -117,13 +116,17 @@ impl Model {
         let [less, more] = neighbours.map(|next| next.clamp(*range.start(), *range.end()));
         let step = |next: i64, sign: &str, says: Ui| {
             button("", act(next))
-                .attr("aria-label", self.tell(says, &[&name]))
+                .attr("aria-label", self.say(says))
                 .state("aria-disabled", next == value)
                 .text(sign.into())
         };
         let field = self.number(id.clone(), &name, value, range.clone(), act.clone());
         let field = field.attr("style", format!("width:{}ch", grouped(value).len().max(2) + 1));
-        let stepper = div("stepper").child(step(less, "−", Ui::Less)).child(field).child(step(more, "+", Ui::Increase));
+        let stepper = div("stepper").child(step(less, "−", Ui::Less { name: name.clone() })).child(field).child(step(
+            more,
+            "+",
+            Ui::Increase { name: name.clone() },
+        ));
         labelled(id, name.clone(), stepper)
     }
 }

@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     HadoopLesson {
         ReduceTitle => "리듀스 사이드 조인",
         ReduceQuestion => "상품과 카테고리가 서로 다른 머신에 있습니다. MapReduce는 이들을 어떻게 한데 모을까요?",

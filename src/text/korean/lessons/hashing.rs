@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     HashLesson {
         BasicTitle => "빌드한 다음 탐색",
         BasicQuestion => "상대 테이블의 모든 행과 비교하지 않고도 짝을 찾을 수 있을까요?",

@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     HiveLesson {
         PruneTitle => "파티션 프루닝",
         PruneQuestion => "쿼리는 month가 Mar인 주문만 찾습니다. Hive는 어떻게 나머지를 읽지 않고 넘어갈까요?",

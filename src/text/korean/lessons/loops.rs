@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     LoopLesson {
         SimpleTitle => "단순 중첩 루프",
         SimpleQuestion => "바깥쪽 행마다 안쪽 테이블 전체를 스캔하면 비용이 얼마나 들까요?",

@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     SortLesson {
         RewindTitle => "병합은 왜 되감을까",
         RewindQuestion => "고객 2번은 주문이 2건, 카드가 2장입니다. 앞으로만 가는 병합이 모든 쌍을 찾을 수 있을까요?",

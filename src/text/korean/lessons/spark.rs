@@ -1,4 +1,5 @@
-korean! {
+translation! {
+    korean,
     SparkLesson {
         MergeTitle => "Spark의 정렬 병합 조인",
         MergeQuestion => "어느 테이블도 브로드캐스트(모든 태스크에 복사)할 수 없을 때 Spark는 어떻게 조인할까요?",

@@ -1,0 +1,79 @@
+//! Pseudocode: the listings, and the names of their lines.
+
+use super::Language;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    SimpleLoops,
+    PageLoops,
+    BlockLoops,
+    FallbackLoops,
+    CollectEntries,
+    BuildTree,
+    Lookups,
+    MakeRuns,
+    MergeRuns,
+    Merge,
+    Hash,
+    HashWithBloom,
+    Partition,
+    HybridPartition,
+    Split,
+    JoinPairs,
+    Map,
+    CompositeMap,
+    Shuffle,
+    BufferingReduce,
+    StreamingReduce,
+    MapSide,
+    BucketMap,
+    Exchange,
+    GatherAndSort,
+    ShuffledHash,
+    Broadcast,
+    Scan,
+}
+
+/// What a line does. Listings that share a step share its name, so one sentence lights the right line of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    Start,
+    Inner,
+    Compare,
+    Emit,
+    Copy,
+    Write,
+    Root,
+    Descend,
+    Leaf,
+    Fetch,
+    Read,
+    Sort,
+    EachRow,
+    ReadNext,
+    LeftLags,
+    RightLags,
+    Mark,
+    NextLeft,
+    Rewind,
+    Build,
+    Insert,
+    Rehash,
+    Stream,
+    Probe,
+    BloomAdd,
+    BloomTest,
+    Route,
+    Flush,
+    Map,
+    Send,
+    Hold,
+    EachHeld,
+    OtherTable,
+}
+
+impl Listing {
+    pub fn lines(self, language: Language) -> &'static [(Line, &'static str)] {
+        in_language!(self, language)
+    }
+}

@@ -1,0 +1,97 @@
+//! The markup of a sentence.
+//!
+//! `{name}` is a value and `*...*` is emphasis. `{name:row/rows}` is a count followed by the noun that agrees with it,
+//! and `{name~이/가}` is the Korean particle that agrees with the value.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    /// Turns emphasis on or off.
+    Emphasis,
+    Value(&'a str),
+    Counted {
+        name: &'a str,
+        one: &'a str,
+        many: &'a str,
+    },
+    Particle {
+        name: &'a str,
+        after_consonant: &'a str,
+        after_vowel: &'a str,
+    },
+    /// A slot that is never closed, or lacks one of its two forms.
+    Malformed(&'a str),
+}
+
+pub fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+    std::iter::from_fn(move || {
+        let (piece, length) = match (rest.chars().next()?, rest.find('}')) {
+            ('*', _) => (Piece::Emphasis, 1),
+            ('{', Some(end)) => (slot(&rest[1..end]).unwrap_or(Piece::Malformed(&rest[..=end])), end + 1),
+            ('{', None) => (Piece::Malformed(rest), rest.len()),
+            _ => {
+                let length = rest.find(['{', '*']).unwrap_or(rest.len());
+                (Piece::Text(&rest[..length]), length)
+            }
+        };
+        rest = &rest[length..];
+        Some(piece)
+    })
+}
+
+fn slot(inside: &str) -> Option<Piece<'_>> {
+    if let Some((name, forms)) = inside.split_once(':') {
+        forms.split_once('/').map(|(one, many)| Piece::Counted { name, one, many })
+    } else if let Some((name, forms)) = inside.split_once('~') {
+        forms.split_once('/').map(|(after_consonant, after_vowel)| Piece::Particle {
+            name,
+            after_consonant,
+            after_vowel,
+        })
+    } else {
+        Some(Piece::Value(inside))
+    }
+}
+
+/// Whether a template's slots are these names, all of them and no other. It runs as the messages are compiled.
+pub const fn has_slots(template: &str, names: &[&str]) -> bool {
+    let (mut rest, mut seen) = (template.as_bytes(), 0u32);
+    while let [first, after @ ..] = rest {
+        if *first == b'{' {
+            let mut at = 0;
+            while at < names.len() && !starts_with_name(after, names[at].as_bytes()) {
+                at += 1;
+            }
+            seen |= 1 << at;
+        }
+        rest = after;
+    }
+    seen == (1 << names.len()) - 1
+}
+
+const fn starts_with_name(slot: &[u8], name: &[u8]) -> bool {
+    match (slot, name) {
+        ([b'}' | b':' | b'~', ..], []) => true,
+        ([one, slot @ ..], [other, name @ ..]) => *one == *other && starts_with_name(slot, name),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_that_is_misspelt_missing_or_extra_is_found() {
+        assert!(has_slots("{rows:row/rows} of {row}{row~이/가}", &["row", "rows"]));
+        assert!(!has_slots("{row} of {rowz}", &["row", "rows"]));
+        assert!(!has_slots("{row}", &["row", "rows"]));
+        assert!(!has_slots("{row}", &[]));
+    }
+
+    #[test]
+    fn a_stray_brace_is_reported_and_never_a_panic() {
+        assert_eq!(pieces("a {b").collect::<Vec<_>>(), [Piece::Text("a "), Piece::Malformed("{b")]);
+        assert_eq!(pieces("{n:row}}").collect::<Vec<_>>(), [Piece::Malformed("{n:row}"), Piece::Text("}")]);
+    }
+}

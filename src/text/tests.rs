@@ -1,0 +1,56 @@
+//! What the compiler does not check of the templates, in every file of every language.
+
+use super::Language;
+use super::template::{Piece, pieces};
+use include_dir::{Dir, include_dir};
+
+static TEXT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/text");
+
+const PARTICLES: [&str; 10] = ["이", "가", "을", "를", "은", "는", "과", "와", "으로", "로"];
+
+fn is_hangul(letter: char) -> bool {
+    ('가'..='힣').contains(&letter)
+}
+
+fn starts_with_particle(text: &str) -> bool {
+    let text = text.trim_start_matches(['”', '’', '"', '\'', ')']);
+    PARTICLES.iter().filter_map(|particle| text.strip_prefix(particle)).any(|rest| !rest.starts_with(is_hangul))
+}
+
+/// What is wrong with a template, if anything.
+pub fn fault(template: &str) -> Option<&'static str> {
+    let (emphases, words): (Vec<Piece>, Vec<Piece>) = pieces(template).partition(|piece| *piece == Piece::Emphasis);
+    let fixes_a_particle =
+        |pair: &[Piece]| matches!(pair, [Piece::Value(_), Piece::Text(next)] if starts_with_particle(next));
+    if words.iter().any(|piece| matches!(piece, Piece::Malformed(_))) {
+        Some("a malformed slot")
+    } else if !emphases.len().is_multiple_of(2) {
+        Some("emphasis left open")
+    } else {
+        words.windows(2).any(fixes_a_particle).then_some("a fixed particle after a value")
+    }
+}
+
+#[test]
+fn every_template_is_well_formed() {
+    let sources = TEXT.dirs().flat_map(Dir::files).map(|file| file.contents_utf8().unwrap());
+    let templates: Vec<&str> =
+        sources.flat_map(str::lines).filter_map(|line| line.split_once(" => \"")?.1.strip_suffix("\",")).collect();
+    assert!(templates.len() > 500 * Language::ALL.len());
+    for template in templates {
+        assert_eq!(fault(template), None, "{template}");
+    }
+}
+
+#[test]
+fn a_fixed_particle_is_told_from_a_word_that_starts_like_one() {
+    assert!(["{a}이 ", "*{a}*를 ", "“{a}”으로,", "({a})은"].iter().all(|template| fault(template).is_some()));
+    assert!(["{a}이므로 ", "{a}개가 ", "{a} 이 키", "{a}{a~이/가}"].iter().all(|template| fault(template).is_none()));
+}
+
+#[test]
+fn a_tag_names_its_language_whatever_its_region_or_case() {
+    assert_eq!(["ko", "ko-KR", "KO-kr"].map(Language::of_code), [Some(Language::Korean); 3]);
+    assert_eq!(["en", "en-GB"].map(Language::of_code), [Some(Language::English); 2]);
+    assert_eq!(["", "kok", "fr-KO"].map(Language::of_code), [None; 3]);
+}
