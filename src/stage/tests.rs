@@ -87,7 +87,7 @@ fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
     let mut found = Vec::new();
     for lesson in lessons::all() {
         for (scenario, language) in [(lesson.scenario(), Language::English), (lesson.tried(), Language::Korean)] {
-            found.extend(Run::new(scenario).iter().flat_map(|run| faults(lesson.id, run, language, 200)));
+            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&lesson.id, run, language, 200)));
         }
     }
     assert_none(found);

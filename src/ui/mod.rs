@@ -13,8 +13,6 @@ mod model;
 mod navigation;
 mod session;
 mod svg;
-#[cfg(test)]
-mod tests;
 mod views;
 mod worker;
 

@@ -2,11 +2,10 @@
 
 use crate::data::hash::engines;
 use crate::data::{Both, Side};
-use crate::engine::Tables;
 use crate::engine::operators::Machine;
 use crate::engine::record::{Discard, Event, PileId};
 use crate::engine::storage::{Role, Row};
-use crate::engine::tables::{NULL_KEY, Table};
+use crate::engine::tables::{NULL_KEY, Table, Tables};
 use crate::scenario::{Algorithm, BucketOptions, Refusal, Scenario, limits};
 use crate::text::Problem;
 use std::collections::HashMap;

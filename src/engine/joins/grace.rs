@@ -4,10 +4,10 @@
 //! all one key no function can split it, and the pair falls back to block nested loop.
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
+use super::hybrid::HybridShares;
 use super::{hash, nested_loop};
 use crate::data::hash::Hasher;
 use crate::data::{Both, Side};
-use crate::engine::hybrid::HybridShares;
 use crate::engine::operators::bloom::BloomFilter;
 use crate::engine::operators::partition::{Fate, PartitionPair, Partitioner};
 use crate::engine::operators::{HashTable, Machine};

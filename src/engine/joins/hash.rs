@@ -6,11 +6,11 @@
 use super::formula::{Cause, Differences, Sizes, Textbook};
 use crate::data::hash::{HashFunction, Hasher};
 use crate::data::{Both, Side};
-use crate::engine::Tables;
 use crate::engine::operators::bloom::BloomFilter;
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Phase, PileId};
 use crate::engine::storage::{Page, Writer};
+use crate::engine::tables::Tables;
 use crate::scenario::{HashOptions, Materialize, Refusal, Scenario};
 use crate::text::{Problem, grouped};
 

@@ -5,10 +5,9 @@
 //! is GRACE.
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
-use super::grace::{self, RowFilter};
+use super::grace::{self, PartitionDetails, RowFilter};
 use super::hash;
 use crate::data::Side;
-use crate::engine::grace::PartitionDetails;
 use crate::engine::operators::partition::{Fate, Partitioner};
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Event, Phase};
