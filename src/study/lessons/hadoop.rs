@@ -1,11 +1,11 @@
 //! The MapReduce lessons.
 
 use super::data::*;
-use super::{Lesson, StepKind};
+use super::{Entry, StepKind};
 use crate::text::HadoopLesson::*;
 
-pub static LESSONS: &[Lesson] = &[
-    Lesson {
+pub static LESSONS: &[Entry] = &[
+    Entry {
         id: "reduce-side",
         tables: [(ITEMS, 6), (CATEGORIES, 3)],
         setup: "algorithm=reduce-side frames=3 left.key=code",
@@ -17,7 +17,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Take, 9, &ReduceUnmatched),
         ],
     },
-    Lesson {
+    Entry {
         id: "secondary-sort",
         tables: [(ITEMS, 6), (CATEGORIES, 3)],
         setup: "algorithm=secondary-sort frames=3 left.key=code",
@@ -29,7 +29,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Call, 1, &SecondaryGroup),
         ],
     },
-    Lesson {
+    Entry {
         id: "composite-key",
         tables: [(ITEMS, 6), (CATEGORIES, 3)],
         setup: "algorithm=secondary-sort frames=3 left.key=code partitioner=false sort_comparator=false \
@@ -42,7 +42,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Call, 1, &CompositeCall),
         ],
     },
-    Lesson {
+    Entry {
         id: "map-side",
         tables: [(ITEMS, 6), (CATEGORIES, 3)],
         setup: "algorithm=map-side frames=4 left.key=code rows_per_split=4",
@@ -50,7 +50,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&MapTitle, &MapQuestion, &MapTakeaway, &MapTry, &MapTried],
         bookmarks: &[(StepKind::Send, 2, &MapCopy), (StepKind::Task, 2, &MapSetup)],
     },
-    Lesson {
+    Entry {
         id: "map-side-wrong",
         tables: [(CUSTOMERS, 6), (ORDERS, 6)],
         setup: "algorithm=map-side frames=5 rows_per_split=2",
@@ -58,7 +58,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&WrongTitle, &WrongQuestion, &WrongTakeaway, &WrongTry, &WrongTried],
         bookmarks: &[(StepKind::Send, 3, &WrongCopies), (StepKind::Task, 2, &WrongLoad)],
     },
-    Lesson {
+    Entry {
         id: "skew",
         tables: [(SKEWED_ORDERS, 9), (CUSTOMERS, 3)],
         setup: "algorithm=reduce-side frames=4 reducers=3",

@@ -1,11 +1,11 @@
 //! The hash join lessons.
 
 use super::data::*;
-use super::{Lesson, StepKind};
+use super::{Entry, StepKind};
 use crate::text::HashLesson::*;
 
-pub static LESSONS: &[Lesson] = &[
-    Lesson {
+pub static LESSONS: &[Entry] = &[
+    Entry {
         id: "hash-join",
         tables: [(CUSTOMERS, 5), (ORDERS, 6)],
         setup: "algorithm=hash frames=5 hash=mod",
@@ -17,7 +17,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Probe, 1, &BasicProbe),
         ],
     },
-    Lesson {
+    Entry {
         id: "bloom-filter",
         tables: [(CUSTOMERS, 4), (ORDERS, 8)],
         setup: "algorithm=hash frames=4 hash=mod bloom_bits=12",
@@ -29,7 +29,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Discard, 1, &BloomNo),
         ],
     },
-    Lesson {
+    Entry {
         id: "materialisation",
         tables: [(CUSTOMERS, 8), (REFERRED_ORDERS, 6)],
         setup: "algorithm=hash frames=4 hash=mod materialize=late",
@@ -37,7 +37,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&LateTitle, &LateQuestion, &LateTakeaway, &LateTry, &LateTried],
         bookmarks: &[(StepKind::Phase, 2, &LateSmall), (StepKind::Read, 6, &LateFetch)],
     },
-    Lesson {
+    Entry {
         id: "grace",
         tables: [(CUSTOMERS, 8), (ORDERS, 8)],
         setup: "algorithm=grace-hash frames=4 hash=mod partitions=2",
@@ -49,7 +49,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Pair, 1, &GracePair),
         ],
     },
-    Lesson {
+    Entry {
         id: "root-n",
         tables: [(CUSTOMERS, 6), (ORDERS, 6)],
         setup: "algorithm=grace-hash frames=4 hash=mod both.rows_per_page=1",
@@ -57,7 +57,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&RootTitle, &RootQuestion, &RootTakeaway, &RootTry, &RootTried],
         bookmarks: &[(StepKind::Route, 3, &RootCount), (StepKind::Pair, 1, &RootSize)],
     },
-    Lesson {
+    Entry {
         id: "grace-count",
         tables: [(CUSTOMERS, 6), (ORDERS, 6)],
         setup: "algorithm=grace-hash frames=4 hash=mod partitions=2",
@@ -65,7 +65,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&CountTitle, &CountQuestion, &CountTakeaway, &CountTry, &CountTried],
         bookmarks: &[(StepKind::Write, 3, &CountPartFilled), (StepKind::Phase, 3, &CountTwice)],
     },
-    Lesson {
+    Entry {
         id: "recursive-grace",
         tables: [(MOSTLY_EVEN_CUSTOMERS, 6), (ORDERS, 8)],
         setup: "algorithm=grace-hash frames=3 hash=mod partitions=2",
@@ -73,7 +73,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&RecursiveTitle, &RecursiveQuestion, &RecursiveTakeaway, &RecursiveTry, &RecursiveTried],
         bookmarks: &[(StepKind::Pair, 1, &RecursiveTogether), (StepKind::Route, 16, &RecursiveApart)],
     },
-    Lesson {
+    Entry {
         id: "hot-key",
         tables: [(HOT_ORDERS, 6), (HOT_CARDS, 6)],
         setup: "algorithm=grace-hash frames=3 hash=mod partitions=2",
@@ -81,7 +81,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&HotTitle, &HotQuestion, &HotTakeaway, &HotTry, &HotTried],
         bookmarks: &[(StepKind::Route, 16, &HotStuck), (StepKind::Pair, 4, &HotLoop)],
     },
-    Lesson {
+    Entry {
         id: "hybrid-hash",
         tables: [(CUSTOMERS, 8), (ORDERS, 8)],
         setup: "algorithm=hybrid-hash frames=5 hash=mod",

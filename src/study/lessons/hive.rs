@@ -1,11 +1,11 @@
 //! The Hive lessons.
 
 use super::data::*;
-use super::{Lesson, StepKind};
+use super::{Entry, StepKind};
 use crate::text::HiveLesson::*;
 
-pub static LESSONS: &[Lesson] = &[
-    Lesson {
+pub static LESSONS: &[Entry] = &[
+    Entry {
         id: "pruning",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=bucket-map frames=4 both.buckets=1 left.partition_by=month left.filter.column=month \
@@ -14,7 +14,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&PruneTitle, &PruneQuestion, &PruneTakeaway, &PruneTry, &PruneTried],
         bookmarks: &[(StepKind::Prune, 1, &PruneDirectory), (StepKind::Read, 3, &PruneRead)],
     },
-    Lesson {
+    Entry {
         id: "small-files",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=bucket-map frames=4 bucketing_version=1 both.rows_per_page=4 both.buckets=1 \
@@ -23,7 +23,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&SmallTitle, &SmallQuestion, &SmallTakeaway, &SmallTry, &SmallTried],
         bookmarks: &[(StepKind::Send, 4, &SmallTasks), (StepKind::Read, 2, &SmallPages)],
     },
-    Lesson {
+    Entry {
         id: "bucket-map",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=bucket-map frames=3 bucketing_version=1 both.buckets=2",
@@ -31,7 +31,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&BucketTitle, &BucketQuestion, &BucketTakeaway, &BucketTry, &BucketTried],
         bookmarks: &[(StepKind::Send, 1, &BucketHalf), (StepKind::Task, 2, &BucketFits)],
     },
-    Lesson {
+    Entry {
         id: "sort-merge-bucket",
         tables: [(ORDERS, 6), (CUSTOMERS, 6)],
         setup: "algorithm=sort-merge-bucket frames=3 bucketing_version=1 both.buckets=2",
@@ -39,7 +39,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&MergeTitle, &MergeQuestion, &MergeTakeaway, &MergeTry, &MergeTried],
         bookmarks: &[(StepKind::Mark, 1, &MergeStream), (StepKind::Task, 2, &MergeApart)],
     },
-    Lesson {
+    Entry {
         id: "denormalised",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=prejoined-scan frames=3",

@@ -1,11 +1,11 @@
 //! The nested loop lessons.
 
 use super::data::*;
-use super::{Lesson, StepKind};
+use super::{Entry, StepKind};
 use crate::text::LoopLesson::*;
 
-pub static LESSONS: &[Lesson] = &[
-    Lesson {
+pub static LESSONS: &[Entry] = &[
+    Entry {
         id: "simple-loop",
         tables: [(CUSTOMERS, 4), (ORDERS, 6)],
         setup: "algorithm=simple-nested-loop frames=3",
@@ -13,7 +13,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&SimpleTitle, &SimpleQuestion, &SimpleTakeaway, &SimpleTry, &SimpleTried],
         bookmarks: &[(StepKind::Emit, 1, &SimpleMatch), (StepKind::ReadAgain, 1, &SimpleRescan)],
     },
-    Lesson {
+    Entry {
         id: "page-loop",
         tables: [(CUSTOMERS, 4), (ORDERS, 6)],
         setup: "algorithm=page-nested-loop frames=3",
@@ -21,7 +21,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&PageTitle, &PageQuestion, &PageTakeaway, &PageTry, &PageTried],
         bookmarks: &[(StepKind::Emit, 1, &PageShared), (StepKind::ReadAgain, 1, &PageRescan)],
     },
-    Lesson {
+    Entry {
         id: "block-loop",
         tables: [(CUSTOMERS, 8), (ORDERS, 6)],
         setup: "algorithm=block-nested-loop frames=4",
@@ -29,7 +29,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&BlockTitle, &BlockQuestion, &BlockTakeaway, &BlockTry, &BlockTried],
         bookmarks: &[(StepKind::Read, 2, &BlockFull), (StepKind::ReadAgain, 1, &BlockRescan)],
     },
-    Lesson {
+    Entry {
         id: "outer-table",
         tables: [(ORDERS, 10), (CUSTOMERS, 4)],
         setup: "algorithm=block-nested-loop frames=4",
@@ -37,7 +37,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&OuterTitle, &OuterQuestion, &OuterTakeaway, &OuterTry, &OuterTried],
         bookmarks: &[(StepKind::Read, 3, &OuterInner), (StepKind::ReadAgain, 3, &OuterLastBlock)],
     },
-    Lesson {
+    Entry {
         id: "lru-flooding",
         tables: [(CUSTOMERS, 6), (ORDERS, 6)],
         setup: "algorithm=page-nested-loop frames=4 replacement=lru",
@@ -45,7 +45,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&FloodTitle, &FloodQuestion, &FloodTakeaway, &FloodTry, &FloodTried],
         bookmarks: &[(StepKind::Read, 4, &FloodEvict), (StepKind::ReadAgain, 1, &FloodBehind)],
     },
-    Lesson {
+    Entry {
         id: "index-lookup",
         tables: [(ORDERS, 3), (CUSTOMERS, 9)],
         setup: "algorithm=index-nested-loop frames=4 fanout=3 right.sorted=true",
@@ -57,7 +57,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Lookup, 2, &IndexAgain),
         ],
     },
-    Lesson {
+    Entry {
         id: "unclustered",
         tables: [(CUSTOMERS, 2), (ALTERNATING_ORDERS, 8)],
         setup: "algorithm=index-nested-loop frames=4",

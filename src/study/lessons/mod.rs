@@ -15,9 +15,16 @@ use crate::engine::record::Event;
 use crate::replay::Run;
 use crate::scenario::Scenario;
 use crate::text::Phrase;
+use std::rc::Rc;
 
+#[derive(Debug, PartialEq)]
 pub struct Lesson {
-    pub id: &'static str,
+    pub id: String,
+    position: usize,
+}
+
+struct Entry {
+    id: &'static str,
     tables: [data::Table; 2],
     /// Edits that make the tables a scenario; `data::scenario` explains them.
     setup: &'static str,
@@ -29,33 +36,46 @@ pub struct Lesson {
     bookmarks: &'static [(StepKind, u8, &'static dyn Line)],
 }
 
+thread_local! {
+    static COURSE: Vec<Rc<Lesson>> =
+        entries().enumerate().map(|(position, entry)| Rc::new(Lesson { id: entry.id.into(), position })).collect();
+}
+
 /// In course order, a family at a time.
-pub fn all() -> impl Iterator<Item = &'static Lesson> {
+pub fn all() -> impl Iterator<Item = Rc<Lesson>> {
+    COURSE.with(Vec::clone).into_iter()
+}
+
+fn entries() -> impl Iterator<Item = &'static Entry> {
     [loops::LESSONS, sorting::LESSONS, hashing::LESSONS, hadoop::LESSONS, hive::LESSONS, spark::LESSONS]
         .into_iter()
         .flatten()
 }
 
-pub fn find(id: &str) -> Option<&'static Lesson> {
+pub fn find(id: &str) -> Option<Rc<Lesson>> {
     all().find(|lesson| lesson.id == id)
 }
 
 /// The lesson that the page opens on.
-pub fn opening() -> &'static Lesson {
-    &sorting::LESSONS[0]
+pub fn opening() -> Rc<Lesson> {
+    find("rewind").expect("the opening lesson is in the course")
 }
 
 impl Lesson {
+    fn entry(&self) -> &'static Entry {
+        entries().nth(self.position).expect("a lesson is made from an entry")
+    }
+
     pub fn scenario(&self) -> Scenario {
-        data::scenario(self.tables, &[self.setup])
+        data::scenario(self.entry().tables, &[self.entry().setup])
     }
 
     pub fn title(&self) -> Phrase {
-        self.text[0].say()
+        self.entry().text[0].say()
     }
 
     pub fn question(&self) -> Phrase {
-        self.text[1].say()
+        self.entry().text[1].say()
     }
 
     /// The steps worth stopping at in a run of `scenario()`, in order, each with its note.
@@ -64,26 +84,26 @@ impl Lesson {
             let is_cued = |&step: &u32| run.outcome.log.event(step).is_some_and(|event| cue.matches(event));
             (1..run.last_step()).filter(is_cued).nth(usize::from(nth) - 1)
         };
-        self.bookmarks.iter().filter_map(|&(cue, nth, note)| Some((step_of(cue, nth)?, note.say()))).collect()
+        self.entry().bookmarks.iter().filter_map(|&(cue, nth, note)| Some((step_of(cue, nth)?, note.say()))).collect()
     }
 
     /// For the last step: it may give the total away.
     pub fn takeaway(&self) -> Phrase {
-        self.text[2].say()
+        self.entry().text[2].say()
     }
 
     /// The label of the button that leads to `tried()`.
     pub fn to_try(&self) -> Phrase {
-        self.text[3].say()
+        self.entry().text[3].say()
     }
 
     /// Running it may be refused, where the refusal is the point.
     pub fn tried(&self) -> Scenario {
-        data::scenario(self.tables, &[self.setup, self.change])
+        data::scenario(self.entry().tables, &[self.entry().setup, self.entry().change])
     }
 
     pub fn tried_note(&self) -> Phrase {
-        self.text[4].say()
+        self.entry().text[4].say()
     }
 }
 

@@ -1,11 +1,11 @@
 //! The sort-merge lessons.
 
 use super::data::*;
-use super::{Lesson, StepKind};
+use super::{Entry, StepKind};
 use crate::text::SortLesson::*;
 
-pub static LESSONS: &[Lesson] = &[
-    Lesson {
+pub static LESSONS: &[Entry] = &[
+    Entry {
         id: "rewind",
         tables: [(PAIRED_ORDERS, 6), (PAIRED_CARDS, 6)],
         setup: "algorithm=sort-merge frames=4 both.sorted=true",
@@ -17,7 +17,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Compare, 3, &RewindNewKey),
         ],
     },
-    Lesson {
+    Entry {
         id: "rewind-io",
         tables: [(TRIPLE_ORDERS, 4), (TRIPLE_CARDS, 4)],
         setup: "algorithm=sort-merge frames=3 both.sorted=true",
@@ -29,7 +29,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Rewind, 2, &RereadSecond),
         ],
     },
-    Lesson {
+    Entry {
         id: "more-rows",
         tables: [(TRIPLE_ORDERS, 4), (TRIPLE_CARDS, 4)],
         setup: "algorithm=sort-merge frames=4 both.sorted=true",
@@ -37,7 +37,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&MoreRowsTitle, &MoreRowsQuestion, &MoreRowsTakeaway, &MoreRowsTry, &MoreRowsTried],
         bookmarks: &[(StepKind::Emit, 3, &MoreRowsOneOrder), (StepKind::Emit, 9, &MoreRowsOneKey)],
     },
-    Lesson {
+    Entry {
         id: "sort-then-merge",
         tables: [(SHUFFLED_CUSTOMERS, 10), (ORDERS, 8)],
         setup: "algorithm=sort-merge frames=4",
@@ -49,7 +49,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Phase, 4, &UnsortedMerge),
         ],
     },
-    Lesson {
+    Entry {
         id: "two-pass-sort",
         tables: [(SHUFFLED_CUSTOMERS, 7), (ORDERS, 4)],
         setup: "algorithm=sort-merge frames=3 left.rows_per_page=1 right.sorted=true",
@@ -61,7 +61,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Phase, 3, &TwoPassExtra),
         ],
     },
-    Lesson {
+    Entry {
         id: "sort-or-hash",
         tables: [(HOT_ORDERS, 6), (HOT_CARDS, 6)],
         setup: "algorithm=sort-merge frames=3 both.sorted=true",
@@ -69,7 +69,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&VersusTitle, &VersusQuestion, &VersusTakeaway, &VersusTry, &VersusTried],
         bookmarks: &[(StepKind::Phase, 1, &VersusSorted), (StepKind::Rewind, 1, &VersusSkew)],
     },
-    Lesson {
+    Entry {
         id: "classic",
         tables: [GENERATED; 2],
         setup: "algorithm=sort-merge frames=102 both.generate.distinct=40000 left.generate.rows=100000 \

@@ -1,11 +1,11 @@
 //! The Spark lessons.
 
 use super::data::*;
-use super::{Lesson, StepKind};
+use super::{Entry, StepKind};
 use crate::text::SparkLesson::*;
 
-pub static LESSONS: &[Lesson] = &[
-    Lesson {
+pub static LESSONS: &[Entry] = &[
+    Entry {
         id: "spark-sort-merge",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=spark frames=4 partitions=2 broadcast_threshold=-1",
@@ -17,7 +17,7 @@ pub static LESSONS: &[Lesson] = &[
             (StepKind::Rewind, 1, &MergeRewind),
         ],
     },
-    Lesson {
+    Entry {
         id: "spark-broadcast",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=spark frames=4 partitions=2 broadcast_threshold=50",
@@ -25,7 +25,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&BroadcastTitle, &BroadcastQuestion, &BroadcastTakeaway, &BroadcastTry, &BroadcastTried],
         bookmarks: &[(StepKind::Phase, 1, &BroadcastChoice), (StepKind::Send, 2, &BroadcastCopy)],
     },
-    Lesson {
+    Entry {
         id: "spark-shuffled-hash",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=spark frames=4 partitions=2 strategy=shuffled-hash",
@@ -33,7 +33,7 @@ pub static LESSONS: &[Lesson] = &[
         text: [&HashTitle, &HashQuestion, &HashTakeaway, &HashTry, &HashTried],
         bookmarks: &[(StepKind::Insert, 1, &HashBuild), (StepKind::Probe, 1, &HashProbe)],
     },
-    Lesson {
+    Entry {
         id: "spark-bucketed",
         tables: [(DATED_ORDERS, 8), (CUSTOMERS, 4)],
         setup: "algorithm=spark frames=4 partitions=2 broadcast_threshold=-1 left.buckets=2",

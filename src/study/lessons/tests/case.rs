@@ -13,7 +13,7 @@ use crate::text::Phrase;
 const NOTATION: [&str; 6] = ["B − 1", "B − 2", "M + 2", "3(M + N)", "Pass 0", "패스 0"];
 
 pub struct Case {
-    lesson: &'static Lesson,
+    lesson: std::rc::Rc<Lesson>,
     measured: Measured,
     /// Of the bookmarks. Methods that take `mark` count these from 0.
     pub steps: Vec<u32>,
@@ -39,7 +39,7 @@ impl Case {
     /// try and its note. Korean may say them in another order.
     #[track_caller]
     pub fn check(&self, measured: &[&[u32]]) {
-        let lesson = self.lesson;
+        let lesson = &self.lesson;
         let notes = lesson.bookmarks(&self.run).into_iter().map(|(_, note)| note);
         let texts: Vec<Phrase> = [lesson.title(), lesson.question()]
             .into_iter()
@@ -83,7 +83,7 @@ impl Case {
     }
 
     fn edited(&self, edits: &str) -> Scenario {
-        data::scenario(self.lesson.tables, &[self.lesson.setup, edits])
+        data::scenario(self.lesson.entry().tables, &[self.lesson.entry().setup, edits])
     }
 
     pub fn event(&self, mark: usize) -> Event {

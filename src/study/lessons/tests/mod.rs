@@ -20,7 +20,7 @@ use case::{Case, Measured};
 
 #[test]
 fn each_id_finds_its_own_lesson() {
-    assert!(all().all(|lesson| find(lesson.id).is_some_and(|found| std::ptr::eq(found, lesson))));
+    assert!(all().all(|lesson| find(&lesson.id).is_some_and(|found| found == lesson)));
     assert!(find("no-such-lesson").is_none());
     assert_eq!(opening().id, "rewind");
 }
@@ -58,7 +58,7 @@ fn every_lesson_has_its_claims_tested() {
 #[test]
 fn text_fits_the_room_that_the_page_keeps() {
     for lesson in all() {
-        let notes = lesson.bookmarks.iter().map(|(_, _, note)| (note.say(), 150));
+        let notes = lesson.entry().bookmarks.iter().map(|(_, _, note)| (note.say(), 150));
         let others = [
             (lesson.title(), 34),
             (lesson.question(), 110),
@@ -91,9 +91,13 @@ fn tables_fit_the_stage() {
 #[test]
 fn bookmarks_are_all_found_and_rise() {
     for lesson in all() {
-        let case = Case::of(lesson.id);
+        let case = Case::of(&lesson.id);
         let steps = [&[0], &case.steps[..], &[case.run.last_step()]].concat();
-        assert!((2..=4).contains(&case.steps.len()) && case.steps.len() == lesson.bookmarks.len(), "{}", lesson.id);
+        assert!(
+            (2..=4).contains(&case.steps.len()) && case.steps.len() == lesson.entry().bookmarks.len(),
+            "{}",
+            lesson.id
+        );
         assert!(steps.is_sorted_by(|step, next| step < next), "{}: {steps:?}", lesson.id);
     }
 }
