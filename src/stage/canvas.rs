@@ -1,13 +1,11 @@
-//! The shapes that a picture is made of. Their classes are styled in `static/stage.css`.
+//! The shapes that a picture is made of.
 
 use super::Room;
+use super::class::{Class, Kind, State, Tint};
 use super::geometry::Rect;
 use super::measure::Font;
 use crate::scenario::Algorithm;
 use crate::text::Phrase;
-
-/// What a shape is, whose colour it has, and what state it is in.
-pub type Class = [&'static str; 3];
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Shape {
@@ -60,21 +58,21 @@ pub enum Align {
 pub struct Style {
     pub font: Font,
     align: Align,
-    tint: &'static str,
+    tint: Tint,
 }
 
-const fn style(size: i32, bold: bool, tint: &'static str) -> Style {
+const fn style(size: i32, bold: bool, tint: Tint) -> Style {
     Style { font: Font { size, bold }, align: Align::Start, tint }
 }
 
-pub const BIG: Style = style(26, true, "");
-pub const KEY: Style = style(19, true, "");
-pub const LARGE_KEY: Style = style(23, true, "");
-pub const LARGE_CELL: Style = style(18, false, "");
-pub const TITLE: Style = style(15, true, "");
-pub const CELL: Style = style(15, false, "");
-pub const HEADING: Style = style(14, true, "muted");
-pub const NOTE: Style = style(14, false, "muted");
+pub const BIG: Style = style(26, true, Tint::Plain);
+pub const KEY: Style = style(19, true, Tint::Plain);
+pub const LARGE_KEY: Style = style(23, true, Tint::Plain);
+pub const LARGE_CELL: Style = style(18, false, Tint::Plain);
+pub const TITLE: Style = style(15, true, Tint::Plain);
+pub const CELL: Style = style(15, false, Tint::Plain);
+pub const HEADING: Style = style(14, true, Tint::Muted);
+pub const NOTE: Style = style(14, false, Tint::Muted);
 
 /// The height of a line of small text.
 pub const LINE: i32 = 20;
@@ -88,7 +86,7 @@ impl Style {
         Style { align: Align::End, ..self }
     }
 
-    pub fn tinted(self, tint: &'static str) -> Style {
+    pub fn tinted(self, tint: Tint) -> Style {
         Style { tint, ..self }
     }
 
@@ -114,15 +112,8 @@ impl Canvas {
         Canvas { room, shapes: Vec::new(), bottom: room.height }
     }
 
-    /// Lines pass over what holds rows and under the rows themselves, so that they never strike through a word.
     pub fn finish(mut self) -> Scene {
-        let layer = |shape: &Shape| match shape.class[0] {
-            "panel" | "band" => 0,
-            "group" | "page" | "cells" => 1,
-            "wire" | "halo" | "arrow" => 2,
-            _ => 3,
-        };
-        self.shapes.sort_by_cached_key(layer);
+        self.shapes.sort_by_key(|shape| shape.class.kind.layer());
         Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
     }
 
@@ -155,7 +146,8 @@ impl Canvas {
         let x = rect.x + (rect.w - width) * align as i32 / 2;
         if !text.is_empty() {
             let bounds = Rect::new(x, rect.mid_y() - font.size / 2, width, font.size);
-            self.add(["", tint, ""], Form::Text { bounds, text, font, align }).whole = is_cut.then(|| whole.to_owned());
+            self.add(Kind::Text.tinted(tint), Form::Text { bounds, text, font, align }).whole =
+                is_cut.then(|| whole.to_owned());
         }
         width
     }
@@ -167,14 +159,14 @@ impl Canvas {
     }
 
     /// White words on the step's colour, in the middle of `rect`.
-    pub fn pill(&mut self, rect: Rect, lines: &[&str], style: Style, state: &'static str) {
+    pub fn pill(&mut self, rect: Rect, lines: &[&str], style: Style, state: State) {
         let pitch = style.font.size + 6;
         let width = lines.iter().map(|line| style.width(line)).max().unwrap_or(0) + 22;
         let pill = Rect::around(rect.mid_x(), rect.mid_y(), width.min(rect.w), pitch * lines.len() as i32 + 8);
-        self.rect(pill, 14, ["pill", "", state]);
+        self.rect(pill, 14, Kind::Pill.with(state));
         let mut inner = pill.inset(5, 4);
         for line in lines {
-            self.text(inner.cut_top(pitch), line, style.middle().tinted("inverse"));
+            self.text(inner.cut_top(pitch), line, style.middle().tinted(Tint::Inverse));
         }
     }
 
@@ -190,7 +182,7 @@ impl Canvas {
     }
 
     /// From the side of one rectangle to the facing side of another, or round the right of both.
-    pub fn arrow(&mut self, from: Rect, to: Rect, state: &'static str) {
+    pub fn arrow(&mut self, from: Rect, to: Rect, state: State) {
         const HEAD: i32 = 11;
         let (start, tip, heading) = match () {
             _ if to.x >= from.right() + HEAD => (from.right(), to.x, 1),
@@ -201,9 +193,9 @@ impl Canvas {
         let turns_back = start == from.right() && heading < 0;
         let bend = if turns_back { (start.max(neck) + 22).min(self.room.width) } else { (start + neck) / 2 };
         let shaft = outline("M C", &[(start, y0), (bend, y0), (bend, y1), (neck, y1)]);
-        self.path(shaft.clone(), ["halo", "", ""]);
-        self.path(shaft, ["arrow", "", state]);
-        self.triangle((tip, y1), heading * (HEAD + 1), ["head", "", state]);
+        self.path(shaft.clone(), Kind::Halo.plain());
+        self.path(shaft, Kind::Arrow.with(state));
+        self.triangle((tip, y1), heading * (HEAD + 1), Kind::Head.with(state));
     }
 
     /// Points right if `length` is positive.

@@ -4,6 +4,7 @@
 //! fit. Each part notes where it drew things, and `now` then marks what the step did between those places.
 
 pub mod canvas;
+pub mod class;
 pub mod geometry;
 mod measure;
 mod now;

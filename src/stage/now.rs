@@ -1,6 +1,7 @@
 //! What a step did, drawn over any scene: the arrow, the flight of the row, and the cost or the arithmetic.
 
 use super::canvas::{KEY, TITLE, Target};
+use super::class::{Kind, State};
 use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
 use crate::engine::record::{Counter, Discard, Event, Location, PileId};
@@ -33,7 +34,12 @@ impl Painter<'_> {
             for (answer, (thing, name)) in asked.choices.iter().enumerate() {
                 if let Some(rect) = thing.and_then(|thing| self.rect_of(thing)) {
                     let name = self.say(name.clone());
-                    self.canvas.target(rect.inset(-2, -2), ["target", "", "choice"], name, Target::Answer(answer));
+                    self.canvas.target(
+                        rect.inset(-2, -2),
+                        Kind::Target.with(State::Choice),
+                        name,
+                        Target::Answer(answer),
+                    );
                 }
             }
             return;

@@ -2,6 +2,7 @@
 
 use super::Room;
 use super::canvas::{Canvas, HEADING, LINE, NOTE};
+use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
 use super::parts::chips::Widths;
 use crate::data::Side;
@@ -55,8 +56,8 @@ pub struct Painter<'a> {
     pub moment: &'a Moment<'a>,
     pub run: &'a Run,
     pub asked: Option<&'a OpenQuestion>,
-    /// The class of whatever this step is about.
-    pub now: &'static str,
+    /// The state of whatever this step is about.
+    pub now: State,
     pub now_rows: Vec<Location>,
     pub now_page: Option<PageId>,
     /// The state's frames, with a page that this step writes still in its frame.
@@ -71,10 +72,6 @@ pub struct Painter<'a> {
     pub callout: Rect,
 }
 
-pub fn tint(side: Option<Side>) -> &'static str {
-    side.map_or("result", Side::field)
-}
-
 impl<'a> Painter<'a> {
     pub fn new(moment: &'a Moment<'a>, room: Room, trouble: bool, asked: Option<&'a OpenQuestion>) -> Painter<'a> {
         let mut frames = moment.state.frames.clone();
@@ -87,7 +84,7 @@ impl<'a> Painter<'a> {
             moment,
             run: moment.run,
             asked,
-            now: if trouble { "trouble" } else { "now" },
+            now: if trouble { State::Trouble } else { State::Now },
             now_rows: asked.map_or_else(|| super::now::rows(moment), |asked| asked.subjects.clone()),
             now_page: match moment.event {
                 Some(Event::Read { page, .. } | Event::Write { page, .. } | Event::Hit { page, .. }) => Some(page),
@@ -104,6 +101,11 @@ impl<'a> Painter<'a> {
 
     pub fn say(&self, words: impl Into<Phrase>) -> String {
         self.canvas.say(words)
+    }
+
+    /// The colour of words about this step.
+    pub fn now_tint(&self) -> Tint {
+        if self.now == State::Trouble { Tint::Trouble } else { Tint::Now }
     }
 
     pub fn area(&self) -> Rect {
@@ -141,7 +143,7 @@ impl<'a> Painter<'a> {
 
     /// Draws a panel, and returns the room in it.
     pub fn panel(&mut self, rect: Rect, place: Place, heading: &str) -> Rect {
-        self.canvas.rect(rect, 10, ["panel", "", if place == Place::Memory { "memory" } else { "" }]);
+        self.canvas.rect(rect, 10, Kind::Panel.with_if(State::Memory, place == Place::Memory));
         let mut inner = rect.inset(10, 8);
         let short = heading.split(" · ").next().unwrap_or(heading);
         self.canvas.first_fitting(inner.cut_top(LINE + 2), &[heading, short], HEADING);

@@ -1,5 +1,6 @@
 //! Every step of every lesson, and of random runs, is laid out and checked for what a test can see.
 
+use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
 use super::{Form, Room, Scene, Shape, scene};
 use crate::engine::joins::Sizes;
@@ -7,7 +8,7 @@ use crate::engine::record::Event;
 use crate::narration;
 use crate::properties::{by_io, for_all_runs, recorded, walk};
 use crate::replay::{Moment, Run};
-use crate::scenario::{NoFiles, Scenario, Setting};
+use crate::scenario::{NoFiles, Scenario};
 use crate::study::compare::{Comparison, chart};
 use crate::study::lessons;
 use crate::study::quiz::{self, Quiz};
@@ -28,9 +29,9 @@ fn contains(outer: Rect, inner: Rect) -> bool {
     outer.union(inner) == outer
 }
 
-fn boxes<'a>(scene: &'a Scene, kinds: &'a [&str]) -> impl Iterator<Item = Rect> {
+fn boxes<'a>(scene: &'a Scene, kinds: &'a [Kind]) -> impl Iterator<Item = Rect> {
     scene.shapes.iter().filter_map(|shape| match shape.form {
-        Form::Box { rect, .. } if kinds.contains(&shape.class[0]) => Some(rect),
+        Form::Box { rect, .. } if kinds.contains(&shape.class.kind) => Some(rect),
         _ => None,
     })
 }
@@ -41,7 +42,8 @@ fn fault(scene: &Scene) -> Option<String> {
         _ => None,
     };
     let texts: Vec<_> = scene.shapes.iter().filter_map(text).collect();
-    let (chips, panels): (Vec<_>, Vec<_>) = (boxes(scene, &["chip"]).collect(), boxes(scene, &["panel"]).collect());
+    let (chips, panels): (Vec<_>, Vec<_>) =
+        (boxes(scene, &[Kind::Chip]).collect(), boxes(scene, &[Kind::Panel]).collect());
     for (at, (bounds, text, size)) in texts.iter().enumerate() {
         if *size < 14 || !contains(Rect::new(0, 0, scene.width, scene.height), *bounds) {
             return Some(format!("“{text}” is too small or off the stage"));
@@ -56,8 +58,8 @@ fn fault(scene: &Scene) -> Option<String> {
     if let Some(at) = (0..chips.len()).find(|&at| chips[..at].iter().any(|&other| overlap(chips[at], other))) {
         return Some(format!("two chips overlap at {:?}", chips[at]));
     }
-    let astray =
-        boxes(scene, &["chip", "page", "band"]).find(|&rect| !panels.iter().any(|&panel| contains(panel, rect)));
+    let astray = boxes(scene, &[Kind::Chip, Kind::Page, Kind::Band])
+        .find(|&rect| !panels.iter().any(|&panel| contains(panel, rect)));
     astray.map(|rect| format!("{rect:?} leaves its panel"))
 }
 
@@ -137,7 +139,8 @@ fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
             if is_io || !super::now::rows(moment).is_empty() {
                 let scene = drawn(moment, room(ROOMS[0], Language::English));
                 let is_lit = |shape: &Shape| {
-                    ["chip", "page", "ring"].contains(&shape.class[0]) && ["now", "trouble"].contains(&shape.class[2])
+                    [Kind::Chip, Kind::Page, Kind::Ring].contains(&shape.class.kind)
+                        && [State::Now, State::Trouble].contains(&shape.class.state)
                 };
                 assert!(scene.shapes.iter().any(is_lit), "{}, step {}", lesson.id, moment.step);
             }
@@ -148,8 +151,10 @@ fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
 #[test]
 fn the_rewind_is_drawn_on_its_own_steps_only() {
     walk(&Run::new(lessons::opening().scenario()).unwrap(), |moment| {
-        let has_arc =
-            drawn(moment, room(ROOMS[0], Language::English)).shapes.iter().any(|shape| shape.class[2] == "rewind");
+        let has_arc = drawn(moment, room(ROOMS[0], Language::English))
+            .shapes
+            .iter()
+            .any(|shape| shape.class.state == State::Rewind);
         assert_eq!(has_arc, matches!(moment.event, Some(Event::Rewind { .. })), "step {}", moment.step);
     });
 }
@@ -166,8 +171,10 @@ fn a_question_shows_no_arrow_no_arithmetic_and_no_room_kept_for_the_answer() {
                 Some(&question.asked),
             );
             let tells = |shape: &Shape| {
-                ["arrow", "pill"].contains(&shape.class[0])
-                    || shape.class[0] == "page" && !shape.class[1].is_empty() && shape.class[2] == "ghost"
+                [Kind::Arrow, Kind::Pill].contains(&shape.class.kind)
+                    || shape.class.kind == Kind::Page
+                        && shape.class.tint != Tint::Plain
+                        && shape.class.state == State::Ghost
             };
             assert!(!scene.shapes.iter().any(tells), "{}, step {}", lesson.id, question.step);
             assert_eq!(fault(&scene), None, "{}, step {}", lesson.id, question.step);

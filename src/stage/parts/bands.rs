@@ -1,6 +1,7 @@
 //! Horizontal bands, one for each task or partition, as many as fit around the one at work.
 
 use crate::stage::canvas::{LINE, NOTE, TITLE};
+use crate::stage::class::{Kind, State};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
@@ -35,7 +36,7 @@ impl Painter<'_> {
 
     /// Draws a band's backing, and returns the room in it.
     pub fn band(&mut self, rect: Rect, is_at_work: bool) -> Rect {
-        self.canvas.rect(rect.inset(-5, 0), 8, ["band", "", if is_at_work { "active" } else { "" }]);
+        self.canvas.rect(rect.inset(-5, 0), 8, Kind::Band.with_if(State::Active, is_at_work));
         rect.inset(0, if rect.h > 80 { 4 } else { 2 })
     }
 
@@ -65,8 +66,8 @@ impl Painter<'_> {
         if rect.w >= 24 {
             let track = Rect::new(rect.x, rect.mid_y() - 5, rect.w - 4, 10);
             let bar = Rect { w: (i64::from(track.w) * i64::from(rows) / i64::from(most)) as i32, ..track };
-            self.canvas.rect(track, 3, ["track", "", ""]);
-            self.canvas.rect(bar, 3, ["bar", "", if straggles { "held" } else { "" }]);
+            self.canvas.rect(track, 3, Kind::Track.plain());
+            self.canvas.rect(bar, 3, Kind::Bar.with_if(State::Held, straggles));
         }
     }
 }

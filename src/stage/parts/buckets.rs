@@ -4,6 +4,7 @@ use crate::engine::operators::bloom;
 use crate::engine::record::{Counter, Discard, Event, PileId};
 use crate::replay::BLOOM_BITS_SHOWN;
 use crate::stage::canvas::{HEADING, LINE, NOTE, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::{Label, one_decimal};
@@ -88,10 +89,14 @@ impl Painter<'_> {
         for bit in 0..shown {
             let cell = Rect::new(cells.x + bit % across * BIT, cells.y + bit / across * BIT, BIT - 3, BIT - 3);
             let is_set = self.run.bloom_bits[bit as usize] <= self.moment.step;
-            self.canvas.rect(cell, 4, ["bit", "", if is_set { "held" } else { "" }]);
-            self.canvas.text(cell, &bit.to_string(), NOTE.middle().tinted(if is_set { "inverse" } else { "muted" }));
+            self.canvas.rect(cell, 4, Kind::Bit.with_if(State::Held, is_set));
+            self.canvas.text(
+                cell,
+                &bit.to_string(),
+                NOTE.middle().tinted(if is_set { Tint::Inverse } else { Tint::Muted }),
+            );
             if tested.contains(&(bit as u32)) {
-                self.canvas.rect(cell.inset(-2, -2), 5, ["ring", "", self.now]);
+                self.canvas.rect(cell.inset(-2, -2), 5, Kind::Ring.with(self.now));
             }
         }
         let (stopped, wrong) = (counters[Counter::BloomStopped], counters[Counter::BloomFalsePositives]);
@@ -104,8 +109,12 @@ impl Painter<'_> {
         self.canvas.text(
             area.cut_top(LINE),
             &self.say(Label::BloomCounts { stopped, false_positives: wrong }),
-            NOTE.tinted(""),
+            NOTE.tinted(Tint::Plain),
         );
-        self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomRates { measured, predicted }), NOTE.tinted(""));
+        self.canvas.text(
+            area.cut_top(LINE),
+            &self.say(Label::BloomRates { measured, predicted }),
+            NOTE.tinted(Tint::Plain),
+        );
     }
 }

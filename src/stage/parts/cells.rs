@@ -1,9 +1,10 @@
 //! Pages and frames as small squares, for when there are too many to show their rows.
 
 use crate::engine::record::PileId;
-use crate::stage::canvas::{Canvas, Class, Form};
+use crate::stage::canvas::{Canvas, Form};
+use crate::stage::class::{Class, Kind, State, Tint};
 use crate::stage::geometry::{Rect, div_up};
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,16 +76,17 @@ impl Painter<'_> {
         let used = if self.used(id) >= pile.len() { pile.pages() } else { pile.page_of(self.used(id)) }.min(written);
         let planned = if self.asked.is_some() { written } else { pile.pages() };
         let held = ranges(&mut self.in_memory.range(id.page(0)..id.page(written)).map(|page| page.number));
-        for (range, state) in [(written..planned, "ghost"), (used..written, ""), (0..used, "used")] {
-            cells.draw(&mut self.canvas, rect, &[range], ["cells", tint(pile.side), state]);
+        for (range, state) in [(written..planned, State::Ghost), (used..written, State::Plain), (0..used, State::Used)]
+        {
+            cells.draw(&mut self.canvas, rect, &[range], Kind::Cells.tinted(Tint::of(pile.side)).with(state));
         }
-        cells.draw(&mut self.canvas, rect, &held, ["cells", tint(pile.side), "held"]);
+        cells.draw(&mut self.canvas, rect, &held, Kind::Cells.tinted(Tint::of(pile.side)).with(State::Held));
 
         let row_pages = self.now_rows.iter().map(|&location| self.page_of(location));
         let pages: Vec<_> = self.now_page.into_iter().chain(row_pages).filter(|page| page.pile == id).collect();
         if let Some(&page) = pages.first().filter(|page| page.number < written) {
             let cell = cells.cell(rect, page.number).inset(-2, -2);
-            self.canvas.rect(cell, 3, ["ring", "", self.now]);
+            self.canvas.rect(cell, 3, Kind::Ring.with(self.now));
             self.locate(Thing::Page(page), Place::Disk, cell);
         }
     }

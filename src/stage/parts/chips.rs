@@ -7,8 +7,9 @@ use crate::engine::tables::{Table, Tables};
 use crate::narration::names;
 use crate::scenario::{Algorithm, Family, Source};
 use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 
 const PADDING: i32 = 7;
 /// The most cells of a row that a chip names on hover.
@@ -41,7 +42,7 @@ struct Chip {
     key: String,
     /// What stands beside the key: all of it, then shorter ways to say it. Each has the width that its like need.
     labels: Vec<(String, i32)>,
-    tint: &'static str,
+    tint: Tint,
 }
 
 /// All of a row's other cells, and the one that it is known by.
@@ -73,7 +74,7 @@ impl Painter<'_> {
         [self.narrowest(role), self.narrowest(role) + word + 6 + if self.is_tagged(role) { 16 } else { 0 }]
     }
 
-    pub fn result_chip(&mut self, rect: Rect, pair: Both<u32>, state: &'static str) {
+    pub fn result_chip(&mut self, rect: Rect, pair: Both<u32>, state: State) {
         self.chip(rect, &self.joined(pair), state);
     }
 
@@ -88,7 +89,7 @@ impl Painter<'_> {
             )
         };
         let key = tables.key_cell(tables[Side::Left].keys[pair.left as usize]).shown();
-        Chip { key, labels: vec![both(0), both(1)], tint: tint(None) }
+        Chip { key, labels: vec![both(0), both(1)], tint: Tint::Result }
     }
 
     fn chip_of(&self, location: Location, width: i32) -> Chip {
@@ -113,7 +114,7 @@ impl Painter<'_> {
             labels.iter_mut().for_each(|label| *label = (format!("{}: {}", side.tag(), label.0), label.1 + 20));
             labels.push((side.tag().to_owned(), 11));
         }
-        Chip { key, labels, tint: tint(Some(side)) }
+        Chip { key, labels, tint: Tint::of(side) }
     }
 
     /// A row keeps its highlight wherever it is drawn, except in the index, whose entries repeat rows.
@@ -126,17 +127,19 @@ impl Painter<'_> {
     }
 
     pub fn row(&mut self, rect: Rect, location: Location, place: Place, set_back: bool) {
-        let state = match () {
-            _ if self.is_now(location) => self.now,
-            _ if set_back => "used",
-            _ => "",
+        let state = if self.is_now(location) {
+            self.now
+        } else if set_back {
+            State::Used
+        } else {
+            State::Plain
         };
         let first_shape = self.canvas.shapes.len();
         self.chip(rect, &self.chip_of(location, rect.w), state);
         self.anchor(Thing::Row(location), place, rect, first_shape);
     }
 
-    fn chip(&mut self, rect: Rect, chip: &Chip, state: &'static str) {
+    fn chip(&mut self, rect: Rect, chip: &Chip, state: State) {
         // As if all digits were as wide, or neighbours would come out in different sizes.
         let key_width =
             KEY.width(&chip.key.replace(|letter: char| letter.is_ascii_digit(), "4")).max(self.widths.key - 12);
@@ -150,7 +153,7 @@ impl Painter<'_> {
             _ if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w => (KEY, CELL),
             _ => (TITLE, CELL),
         };
-        let key_style = key_style.tinted(if state == "missing" { "trouble" } else { chip.tint });
+        let key_style = key_style.tinted(if state == State::Missing { Tint::Trouble } else { chip.tint });
         let room = spare - key_style.width(&chip.key);
         // The start of a word still says something; the start of a row's number does not.
         let last = chip.labels.last().filter(|(label, _)| spare - key_width >= 52 && !label.contains('#'));
@@ -159,7 +162,7 @@ impl Painter<'_> {
 
         let is_whole = label == chip.labels[0].0 && key_style.width(&chip.key) <= rect.w - 4;
         let whole = (!is_whole).then(|| format!("{} · {}", chip.key, chip.labels[0].0));
-        self.canvas.rect(rect, 5, ["chip", chip.tint, state]).whole = whole;
+        self.canvas.rect(rect, 5, Kind::Chip.tinted(chip.tint).with(state)).whole = whole;
         if label.is_empty() {
             self.canvas.text(rect.inset(2, 0), &key_style.font.fit(&chip.key, rect.w - 4), key_style.middle());
         } else {
@@ -168,7 +171,7 @@ impl Painter<'_> {
             self.canvas.text(
                 inner.cut_right(room),
                 &label,
-                cell_style.end().tinted(if state == "used" { "muted" } else { "" }),
+                cell_style.end().tinted(if state == State::Used { Tint::Muted } else { Tint::Plain }),
             );
         }
     }

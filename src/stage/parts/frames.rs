@@ -6,8 +6,9 @@ use crate::data::Side;
 use crate::engine::record::{Counter, Event, PageId, PileId};
 use crate::replay::Frame;
 use crate::stage::canvas::{LINE, NOTE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, div_up, window};
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::{Label, Phrase};
 
 pub const CALLOUT_HEIGHT: i32 = 36;
@@ -44,13 +45,13 @@ impl Painter<'_> {
         let most = if count > 24 { inner.h / 4 } else { 14 };
         let cells = Cells::largest(&|cells| cells.size <= 14 && cells.height(count, inner.w) <= most);
         let strip = inner.cut_top(cells.height(count, inner.w));
-        cells.draw(&mut self.canvas, strip, std::slice::from_ref(&(0..count)), ["cells", "", "free"]);
+        cells.draw(&mut self.canvas, strip, std::slice::from_ref(&(0..count)), Kind::Cells.with(State::Free));
         for side in [Some(Side::Left), Some(Side::Right), None] {
             let has_side = |frame: &Frame| frame.page().is_some_and(|page| self.run.pile(page.pile).side == side);
             let held = self.frames.iter().zip(0..).filter(|(frame, _)| has_side(frame)).map(|(_, at)| at);
             let output = (side.is_none() && self.moment.state.has_output_frame).then_some(count - 1);
             let held = ranges(&mut held.chain(output));
-            cells.draw(&mut self.canvas, strip, &held, ["cells", tint(side), "held"]);
+            cells.draw(&mut self.canvas, strip, &held, Kind::Cells.tinted(Tint::of(side)).with(State::Held));
         }
         inner.cut_top(6);
         self.callout = inner.cut_bottom(CALLOUT_HEIGHT);
@@ -140,14 +141,14 @@ impl Painter<'_> {
             self.locate(thing, Place::Memory, rect);
         }
         let Some(page) = slot.frame.page() else {
-            self.canvas.rect(rect, 7, ["page", "", "ghost"]);
+            self.canvas.rect(rect, 7, Kind::Page.with(State::Ghost));
             return;
         };
         let is_sorted = matches!(self.moment.event, Some(Event::Sorted { to, .. }) if to == page.pile);
         let state = match slot.frame {
             _ if self.now_page == Some(page) || is_sorted => self.now,
-            Frame::Keeps(_) => "kept",
-            _ => "held",
+            Frame::Keeps(_) => State::Kept,
+            _ => State::Held,
         };
         self.page(rect, page, window(there, places, self.focus(page.pile)), rows, Place::Memory, state);
     }
@@ -162,9 +163,9 @@ impl Painter<'_> {
         let mut slot = rect.cut_bottom(LINE + 29 + PAGE_EDGE + SLOT_GAP);
         self.canvas.text(slot.cut_top(LINE), &self.say(Label::Output), NOTE);
         let frame = Rect { h: 29 + PAGE_EDGE, w: Rows::standing(slot.w, 1, 29, 0).page_size(1).0, ..slot };
-        self.canvas.rect(frame, 7, ["page", tint(None), "held"]);
+        self.canvas.rect(frame, 7, Kind::Page.tinted(Tint::Result).with(State::Held));
         if let Some(last) = (self.moment.state.counters[Counter::Results] as usize).checked_sub(1) {
-            self.result_chip(frame.inset(4, 4), self.run.outcome.results[last], "");
+            self.result_chip(frame.inset(4, 4), self.run.outcome.results[last], State::Plain);
         }
     }
 

@@ -4,8 +4,9 @@ use super::cells::Cells;
 use crate::engine::record::{PageId, PileId};
 use crate::engine::storage::{Pile, Role};
 use crate::stage::canvas::NOTE;
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, div_up};
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use std::ops::Range;
 
 const PAGE_GAP: i32 = 6;
@@ -150,11 +151,14 @@ impl Painter<'_> {
         if !has_rows && self.asked.is_some() {
             return rect;
         }
-        let state = match () {
-            _ if !is_written => "ghost",
-            _ if self.now_page == Some(page) => self.now,
-            _ if self.in_memory.contains(&page) => "held",
-            _ => "",
+        let state = if !is_written {
+            State::Ghost
+        } else if self.now_page == Some(page) {
+            self.now
+        } else if self.in_memory.contains(&page) {
+            State::Held
+        } else {
+            State::Plain
         };
         if is_written && rows.number_width != 0 && page.number < 99 {
             let x = if rows.number_width > 0 { x - 2 } else { rect.right() + 2 };
@@ -164,14 +168,14 @@ impl Painter<'_> {
         rect
     }
 
-    pub fn page(&mut self, rect: Rect, page: PageId, shown: Range<u32>, rows: Rows, place: Place, state: &'static str) {
+    pub fn page(&mut self, rect: Rect, page: PageId, shown: Range<u32>, rows: Rows, place: Place, state: State) {
         let first_shape = self.canvas.shapes.len();
-        self.canvas.rect(rect, 7, ["page", tint(self.run.pile(page.pile).side), state]);
+        self.canvas.rect(rect, 7, Kind::Page.tinted(Tint::of(self.run.pile(page.pile).side)).with(state));
         let used = self.used(page.pile);
         for (at, index) in shown.zip(0..) {
             let (x, y) = if rows.lying { (index * (rows.chip_width + 3), 0) } else { (0, index * rows.pitch) };
             let chip = Rect::new(rect.x + 4 + x, rect.y + 4 + y, rows.chip_width, rows.pitch - 3);
-            self.row(chip, page.pile.location(at), place, at < used || state == "kept");
+            self.row(chip, page.pile.location(at), place, at < used || state == State::Kept);
         }
         self.anchor(Thing::Page(page), place, rect, first_shape);
     }

@@ -3,8 +3,9 @@
 use crate::data::{Both, Side};
 use crate::engine::record::{Granularity, Phase, PileId};
 use crate::stage::canvas::{HEADING, LINE, NOTE, outline};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, tint};
+use crate::stage::painter::Painter;
 use crate::text::Label;
 
 /// The order of more comparisons than this is only a tangle.
@@ -36,16 +37,16 @@ impl Painter<'_> {
                 compared.push((steps[0], (corner.x + side / 2, corner.y + side / 2)));
             }
         }
-        for (path, state) in paths.into_iter().zip(["", "compared", "matched"]) {
-            self.canvas.path(path, ["pairs", "", state]);
+        for (path, state) in paths.into_iter().zip([State::Plain, State::Compared, State::Matched]) {
+            self.canvas.path(path, Kind::Pairs.with(state));
         }
         if self.moment.state.phase == Some(Phase::Loops) && (down * across) as u32 <= LONGEST_TRAIL {
             compared.sort_by_key(|&(step, _)| step);
             let points: Vec<_> = compared.iter().map(|&(_, point)| point).collect();
-            self.canvas.path(outline(if points.len() > 1 { "M L" } else { "M" }, &points), ["trail", "", ""]);
+            self.canvas.path(outline(if points.len() > 1 { "M L" } else { "M" }, &points), Kind::Trail.plain());
         }
         if let Some(cell) = self.moment.event.and_then(|event| grid.cell_of(event, &self.moment.state)) {
-            self.canvas.rect(square(cell).inset(-1, -1), 3, ["ring", "", self.now]);
+            self.canvas.rect(square(cell).inset(-1, -1), 3, Kind::Ring.with(self.now));
         }
 
         let is_exact = grid.rows_a_cell == Both { left: 1, right: 1 };
@@ -54,7 +55,7 @@ impl Painter<'_> {
         self.canvas.first_fitting(heading, &[if is_exact { &counted } else { &plain }, &plain], HEADING);
         top.cut_left(margin);
         for (side, strip, count) in [(Side::Left, side_margin, down), (Side::Right, top, across)] {
-            let style = NOTE.middle().tinted(tint(Some(side)));
+            let style = NOTE.middle().tinted(Tint::of(side));
             let keys: Vec<String> = (walked[side].iter().filter(|_| is_exact))
                 .flat_map(|pile| (0..count as u32).map(|at| self.moment.key(pile.location(at))))
                 .collect();

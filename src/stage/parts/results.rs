@@ -4,6 +4,7 @@ use crate::engine::cluster::TaskKind;
 use crate::engine::record::{Counter, Event, Granularity};
 use crate::scenario::Family;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
+use crate::stage::class::{State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
@@ -47,7 +48,7 @@ impl Painter<'_> {
             }
             let is_now = at + 1 == count && matches!(self.moment.event, Some(Event::Emit { .. }));
             let (chip, first_shape) = (Rect { h: PITCH - 3, ..rect.cut_top(PITCH) }, self.canvas.shapes.len());
-            self.result_chip(chip, self.run.outcome.results[at as usize], if is_now { self.now } else { "" });
+            self.result_chip(chip, self.run.outcome.results[at as usize], if is_now { self.now } else { State::Plain });
             self.anchor(Thing::Result(at), Place::Memory, chip, first_shape);
         }
     }
@@ -71,9 +72,13 @@ impl Painter<'_> {
         let shown = &lost[lost.len().saturating_sub(((share - LINE) / PITCH).max(0) as usize)..];
         let mut area = rect.cut_bottom(LINE + 4 + shown.len() as i32 * PITCH);
         let count = if self.moment.state.finished { self.run.missing_count() } else { lost.len() as u64 };
-        self.canvas.text(area.cut_top(LINE + 4), &self.say(Label::Missing { rows: count }), TITLE.tinted("trouble"));
+        self.canvas.text(
+            area.cut_top(LINE + 4),
+            &self.say(Label::Missing { rows: count }),
+            TITLE.tinted(Tint::Trouble),
+        );
         for &(_, pair) in shown {
-            self.result_chip(Rect { h: PITCH - 3, ..area.cut_top(PITCH) }, pair, "missing");
+            self.result_chip(Rect { h: PITCH - 3, ..area.cut_top(PITCH) }, pair, State::Missing);
         }
     }
 }

@@ -4,8 +4,9 @@ use super::pages::{NUMBER_WIDTH, Zoom};
 use crate::engine::record::PileId;
 use crate::engine::storage::Role;
 use crate::stage::canvas::{LINE, TITLE};
+use crate::stage::class::{Kind, Tint};
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
 
 const SHELF_GAP: i32 = 8;
@@ -71,7 +72,7 @@ impl Painter<'_> {
     fn shelf(&mut self, mut rect: Rect, (id, name): &Shelf, zoom: Zoom) {
         let (pile, mut title) = (self.run.pile(*id), rect.cut_top(LINE + 2));
         let is_pruned = matches!(pile.role, Role::Input { pruned: true, .. }) && self.used(*id) > 0;
-        let colour = if is_pruned { "muted" } else { tint(pile.side) };
+        let colour = if is_pruned { Tint::Muted } else { Tint::of(pile.side) };
         if let Role::Input { directory, .. } = pile.role {
             self.icon(title.cut_left(ICON_WIDTH), directory.is_some(), colour);
         }
@@ -84,12 +85,12 @@ impl Painter<'_> {
         }
         self.pile(rect, *id, zoom);
         if let Some(pages) = self.find(Thing::Pile(*id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
-            self.canvas.rect(pages, 8, ["pruned", "", if self.is_at_work(*id) { self.now } else { "" }]);
+            self.canvas.rect(pages, 8, Kind::Pruned.with_if(self.now, self.is_at_work(*id)));
         }
     }
 
-    fn icon(&mut self, rect: Rect, is_folder: bool, colour: &'static str) {
+    fn icon(&mut self, rect: Rect, is_folder: bool, colour: Tint) {
         let shape = if is_folder { "h6l2 3h9v11h-17z" } else { "m2 0h8l4 4v11h-12z" };
-        self.canvas.path(format!("M{} {}{shape}", rect.x + 1, rect.y + 3), ["icon", colour, ""]);
+        self.canvas.path(format!("M{} {}{shape}", rect.x + 1, rect.y + 3), Kind::Icon.tinted(colour));
     }
 }

@@ -3,8 +3,9 @@
 use crate::data::Side;
 use crate::engine::record::{Counter, Phase, PileId};
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::stage::parts::pages::{Rows, places};
 use crate::text::{Label, one_decimal};
 
@@ -21,7 +22,7 @@ pub fn draw(painter: &mut Painter) {
     let [outer, index, memory, result] = painter.columns(painter.area(), [150, 480, 165, 155]);
 
     let mut inner = painter.panel(outer, Place::Disk, &painter.say(Label::Disk));
-    painter.canvas.text(inner.cut_top(LINE + 4), &painter.moment.table(Side::Left), TITLE.tinted("left"));
+    painter.canvas.text(inner.cut_top(LINE + 4), &painter.moment.table(Side::Left), TITLE.tinted(Tint::Left));
     painter.tapes(&[(inner, inputs.left, false)]);
 
     let right = painter.moment.table(Side::Right);
@@ -33,7 +34,8 @@ pub fn draw(painter: &mut Painter) {
     let mut inner = painter.panel(index, Place::Disk, &painter.say(kind));
     painter.canvas.text(inner.cut_top(LINE + 4), &painter.say(Label::EntriesMean), NOTE);
     let mut foot = inner.cut_bottom(LINE + 2);
-    let name_width = painter.canvas.text(foot, &painter.say(Label::DataPages { table: right }), TITLE.tinted("right"));
+    let name_width =
+        painter.canvas.text(foot, &painter.say(Label::DataPages { table: right }), TITLE.tinted(Tint::Right));
     foot.cut_left(name_width + 10);
     measured_cost(painter, foot);
     let data = inner.cut_bottom(if painter.run.pile(inputs.right).pages() > 8 { inner.h / 3 } else { 86 });
@@ -60,7 +62,7 @@ fn measured_cost(painter: &mut Painter, rect: Rect) {
         let cost = one_decimal(reads as f64 / probes as f64);
         let (long, short) =
             (painter.say(Label::MeasuredCost { reads, lookups: probes, cost: cost.clone() }), format!("C = {cost}"));
-        painter.canvas.first_fitting(rect, &[&long, &short], NOTE.end().tinted(""));
+        painter.canvas.first_fitting(rect, &[&long, &short], NOTE.end().tinted(Tint::Plain));
     }
 }
 
@@ -116,7 +118,11 @@ fn tree(painter: &mut Painter, rect: Rect, levels: &[PileId]) {
             }
             let node = painter.disk_page((x, y), page, 0..0, 1, Rows { chip_width: node_width - 8, ..rows });
             let [first, last] = [all.start, all.end - 1].map(|at| painter.moment.key(page.pile.location(at)));
-            painter.canvas.text(node.inset(2, 0), &format!("{first}–{last}"), TITLE.middle().tinted(tint(level.side)));
+            painter.canvas.text(
+                node.inset(2, 0),
+                &format!("{first}–{last}"),
+                TITLE.middle().tinted(Tint::of(level.side)),
+            );
         }
     }
 }
@@ -154,6 +160,6 @@ fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
             outline("M L", &[(from.mid_x(), from.bottom() + 4), (to.mid_x(), to.y)])
         };
         let path = edges.iter().filter(|edge| edge.2 == on_path).map(line).collect();
-        painter.canvas.path(path, ["wire", "", if on_path { "now" } else { "" }]);
+        painter.canvas.path(path, Kind::Wire.with_if(State::Now, on_path));
     }
 }

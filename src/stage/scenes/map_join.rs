@@ -8,6 +8,7 @@ use crate::engine::record::{Event, PileId};
 use crate::engine::storage::Role;
 use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE};
+use crate::stage::class::Tint;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::text::{Label, Name};
@@ -71,7 +72,7 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
         let (inner, mut title) = painter.task_band(band, task);
         if title.w > 200 {
             let split = file_name(painter, painter.tasks()[task as usize].inputs[copied.other()][0]);
-            painter.canvas.text(title.cut_left(title.w * 2 / 5), &split, NOTE.tinted(copied.other().field()));
+            painter.canvas.text(title.cut_left(title.w * 2 / 5), &split, NOTE.tinted(Tint::of(copied.other())));
         }
         painter.load_bar(title, painter.tasks()[task as usize].load);
 

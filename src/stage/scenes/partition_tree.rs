@@ -4,8 +4,9 @@ use crate::data::Side;
 use crate::engine::operators::{Fate, PartitionPair};
 use crate::engine::record::Phase;
 use crate::stage::canvas::{KEY, LINE, NOTE, TITLE, outline};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, tint};
+use crate::stage::painter::Painter;
 use crate::text::Label;
 use std::collections::BTreeMap;
 
@@ -25,7 +26,7 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
     };
     let names = rect.cut_top(LINE + 2);
     for side in Side::BOTH {
-        painter.canvas.text(column(names, side), &painter.moment.table(side), TITLE.tinted(tint(Some(side))));
+        painter.canvas.text(column(names, side), &painter.moment.table(side), TITLE.tinted(Tint::of(side)));
     }
 
     let is_at_work = |&node: &u32| Side::BOTH.iter().any(|&side| painter.is_at_work(nodes[node as usize].piles[side]));
@@ -104,7 +105,7 @@ fn join_branches(painter: &mut Painter, branches: &[(u32, Rect)], left: i32, pai
         }
         let span = children[0].1.union(children[children.len() - 1].1);
         let badge = Rect::new(left - 5 + i32::from(node.level) * INDENT, span.mid_y() - 12, 24, 24);
-        let state = if pair == Some(parent) { "now" } else { "" };
+        let state = if pair == Some(parent) { State::Now } else { State::Plain };
         if i32::from(node.level) < DEEPEST_INDENT {
             let x = badge.right() + 4;
             let line = |(_, child): &(u32, Rect)| {
@@ -113,9 +114,9 @@ fn join_branches(painter: &mut Painter, branches: &[(u32, Rect)], left: i32, pai
                     &[(badge.right(), badge.mid_y()), (x, badge.mid_y()), (x, child.mid_y()), (child.x, child.mid_y())],
                 )
             };
-            painter.canvas.path(children.iter().map(line).collect(), ["wire", "muted", state]);
-            painter.canvas.rect(badge, 12, ["flag", "", state]);
-            painter.canvas.text(badge, &node.number.to_string(), TITLE.middle().tinted("inverse"));
+            painter.canvas.path(children.iter().map(line).collect(), Kind::Wire.tinted(Tint::Muted).with(state));
+            painter.canvas.rect(badge, 12, Kind::Flag.with(state));
+            painter.canvas.text(badge, &node.number.to_string(), TITLE.middle().tinted(Tint::Inverse));
         }
         rest.extend(
             node.parent.map(|above| (above, if i32::from(node.level) < DEEPEST_INDENT { badge } else { span })),

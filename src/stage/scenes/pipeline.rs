@@ -4,6 +4,7 @@ use crate::engine::cluster::Job;
 use crate::engine::record::{Event, Phase};
 use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter};
 use crate::text::Label;
@@ -55,7 +56,7 @@ pub fn hadoop(painter: &mut Painter, phase: Phase) -> Rect {
             let mut cell = rect.cut_left(room * widths[at] / total);
             let gap = cell.cut_right(11);
             if at + 1 < line.len() {
-                painter.canvas.triangle((gap.right() - 2, gap.mid_y()), 7, ["pointer", "muted", ""]);
+                painter.canvas.triangle((gap.right() - 2, gap.mid_y()), 7, Kind::Pointer.tinted(Tint::Muted));
             }
             draw_piece(painter, cell, piece);
         }
@@ -66,24 +67,24 @@ pub fn hadoop(painter: &mut Painter, phase: Phase) -> Rect {
 fn draw_piece(painter: &mut Painter, rect: Rect, piece: &Piece) {
     let is_lit = piece.is_running && !painter.moment.state.finished && painter.moment.step > 0;
     let (state, colour) = match (piece.standing, is_lit) {
-        (Standing::SwitchedOff, true) => ("trouble", "inverse"),
-        (Standing::SwitchedOff, false) => ("missing", "trouble"),
-        (Standing::Absent, _) => ("ghost", "muted"),
-        (Standing::Works, true) => ("now", "inverse"),
-        (Standing::Works, false) => ("", ""),
+        (Standing::SwitchedOff, true) => (State::Trouble, Tint::Inverse),
+        (Standing::SwitchedOff, false) => (State::Missing, Tint::Trouble),
+        (Standing::Absent, _) => (State::Ghost, Tint::Muted),
+        (Standing::Works, true) => (State::Now, Tint::Inverse),
+        (Standing::Works, false) => (State::Plain, Tint::Plain),
     };
-    painter.canvas.rect(rect, 8, ["piece", "", state]);
+    painter.canvas.rect(rect, 8, Kind::Piece.with(state));
     let mut inner = rect.inset(3, 3);
     let title = inner.cut_top(LINE);
     let width = painter.canvas.text(title, piece.name, TITLE.middle().tinted(colour));
     painter.canvas.text(
         inner,
         &painter.say(piece.does.clone()),
-        NOTE.middle().tinted(if colour.is_empty() { "muted" } else { colour }),
+        NOTE.middle().tinted(if colour == Tint::Plain { Tint::Muted } else { colour }),
     );
     if piece.standing != Standing::Works {
         let ends = [-1, 1].map(|end| (title.mid_x() + end * width / 2, title.mid_y() + 1));
-        painter.canvas.path(outline("M L", &ends), ["strike", colour, ""]);
+        painter.canvas.path(outline("M L", &ends), Kind::Strike.tinted(colour));
     }
 }
 

@@ -5,8 +5,9 @@ use crate::engine::cluster::TaskKind;
 use crate::engine::record::{Counter, Event, PileId};
 use crate::engine::storage::Role;
 use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
 
 const CALL_WIDTH: i32 = 104;
@@ -73,7 +74,7 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
                 painter.canvas.wire(
                     (gutter.x, from.mid_y()),
                     (gutter.right() + 5, to.mid_y()),
-                    ["wire", tint(pile.side), ""],
+                    Kind::Wire.tinted(Tint::of(pile.side)),
                 );
             }
             _ => trace_rows(painter, segment, into, Some(gutter), false),
@@ -95,7 +96,7 @@ fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Re
             painter.canvas.wire(
                 (x0, start.mid_y()),
                 (x1, end.mid_y()),
-                ["wire", tint(id.side()), if is_now { "held" } else { "" }],
+                Kind::Wire.tinted(Tint::of(id.side())).with_if(State::Held, is_now),
             );
         }
     }
@@ -122,10 +123,11 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
             .call
             .is_some_and(|(start, values)| start.pile == pile && (start.at..start.at + values).contains(&first.at));
         bounds = bounds.union(Rect { x: names.map_or(bounds.x, |names| names.x), ..bounds });
-        painter.canvas.rect(bounds, 7, ["group", "", if is_running { "active" } else { "" }]);
+        painter.canvas.rect(bounds, 7, Kind::Group.with_if(State::Active, is_running));
         if let Some(names) = names {
             let tag = if job.groups_by_tag { format!(", {}", painter.moment.side(first).tag()) } else { String::new() };
-            let (key, style) = (painter.moment.key(first) + &tag, if is_running { TITLE.tinted("now") } else { CELL });
+            let (key, style) =
+                (painter.moment.key(first) + &tag, if is_running { TITLE.tinted(Tint::Now) } else { CELL });
             painter.canvas.first_fitting(
                 Rect { y: bounds.y, h: bounds.h, ..names.inset(2, 0) },
                 &[&format!("reduce({key})"), &format!("({key})")],
@@ -156,7 +158,7 @@ pub fn reduce(painter: &mut Painter, area: Rect) {
         painter.canvas.text(
             inner.cut_bottom(LINE),
             &painter.say(Label::Waited { rows: state.counters[Counter::PeakWaiting] }),
-            NOTE.tinted(""),
+            NOTE.tinted(Tint::Plain),
         );
     }
     if let Some(held) = state.task.and_then(|reducer| painter.pile_with(Role::Held { reducer }, None)) {

@@ -7,8 +7,9 @@ use crate::engine::storage::Role;
 use crate::narration::arithmetic;
 use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
+use crate::stage::class::Tint;
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::stage::parts::bands::NAMED_BAND;
 use crate::text::Label;
 
@@ -56,7 +57,7 @@ pub fn map(painter: &mut Painter, area: Rect, only: Option<Side>) {
             (painter.split_of(mapper), painter.band(band, painter.moment.state.task == Some(mapper)));
         let name = painter.say(painter.moment.pile_name(split));
         let title = if is_spark { name } else { painter.say(Label::Tagged { table: name, tag: side.tag() }) };
-        painter.canvas.text(inner.cut_top(LINE - 1), &title, TITLE.tinted(tint(Some(side))));
+        painter.canvas.text(inner.cut_top(LINE - 1), &title, TITLE.tinted(Tint::of(side)));
         splits.push((inner, split));
     }
     painter.piles(&splits);
@@ -90,7 +91,7 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
     for (at, chip) in painter.chips_of(pile).into_iter().filter(|&(at, _)| at < assigned) {
         let assign = Event::Assign { at: pile.location(at), reducer: 0 };
         let Some(sum) = arithmetic::of(painter.moment, assign) else { continue };
-        let colour = if painter.now_rows == [pile.location(at)] { painter.now } else { "" };
+        let colour = if painter.now_rows == [pile.location(at)] { painter.now_tint() } else { Tint::Plain };
         painter.canvas.text(
             Rect { y: chip.y, h: chip.h, ..badges },
             &format!("→ {}", sum.slot()),
@@ -131,7 +132,11 @@ pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Optio
             let names = [format!("{from} → {to}"), format!("→ {to}"), format!("→ {number}")];
             let skipped = usize::from(painter.moment.state.task.is_none_or(|task| !mappers.contains(&task)));
             let names: Vec<&str> = names[1 - skipped..].iter().map(String::as_str).collect();
-            painter.canvas.first_fitting(cell(titles), &names, if is_now { TITLE.tinted(painter.now) } else { NOTE });
+            painter.canvas.first_fitting(
+                cell(titles),
+                &names,
+                if is_now { TITLE.tinted(painter.now_tint()) } else { NOTE },
+            );
             if mapper == Some(task) {
                 painter.locate(Thing::Reducer(number), Place::Disk, cell(band));
             }

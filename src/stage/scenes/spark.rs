@@ -8,8 +8,9 @@ use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::scenario::Strategy;
 use crate::stage::canvas::{LINE, NOTE, TITLE, Target};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{PANEL_GAP, Painter, Place, tint};
+use crate::stage::painter::{PANEL_GAP, Painter, Place};
 use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
@@ -48,11 +49,11 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
     let running = running(painter, plan, phase);
     let node = |painter: &mut Painter, rect: Rect, names: &[&str], operator, side: Option<Side>| {
         let is_lit = running == Some((operator, side));
-        painter.canvas.rect(rect, 7, ["piece", tint(side), if is_lit { "now" } else { "" }]);
+        painter.canvas.rect(rect, 7, Kind::Piece.tinted(Tint::of(side)).with_if(State::Now, is_lit));
         painter.canvas.first_fitting(
             rect.inset(2, 0),
             names,
-            TITLE.middle().tinted(if is_lit { "inverse" } else { tint(side) }),
+            TITLE.middle().tinted(if is_lit { Tint::Inverse } else { Tint::of(side) }),
         );
     };
     let root_width = TITLE.width(plan.root().name()) + 20;
@@ -73,7 +74,7 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
             let squeeze = if operator == Operator::Scan { (needed - 16 - rect.w).clamp(0, 92) } else { 0 };
             let cell = line.cut_left(width(operator) - squeeze);
             if let Some(end) = end.replace((cell.right(), cell.mid_y())) {
-                painter.canvas.wire(end, (cell.x, cell.mid_y()), ["wire", tint(Some(side)), "held"]);
+                painter.canvas.wire(end, (cell.x, cell.mid_y()), Kind::Wire.tinted(Tint::of(side)).with(State::Held));
             }
             node(
                 painter,
@@ -89,7 +90,7 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
         } else {
             (root.x, root.mid_y())
         };
-        painter.canvas.wire(end.unwrap_or(into), into, ["wire", tint(Some(side)), "held"]);
+        painter.canvas.wire(end.unwrap_or(into), into, Kind::Wire.tinted(Tint::of(side)).with(State::Held));
     }
     node(painter, root, &[plan.root().name()], plan.root(), None);
 }
@@ -134,9 +135,9 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
 
     if let Some(step) = merge_step(painter, task).filter(|_| title.w > 220) {
         let (button, name) = (title.cut_right(104), painter.say(Label::OpenMerge));
-        painter.canvas.text(button, &name, NOTE.end().tinted("link"));
+        painter.canvas.text(button, &name, NOTE.end().tinted(Tint::Link));
         let name = format!("{name}: {}", painter.say(painter.moment.task_name(task)));
-        painter.canvas.target(button.inset(-3, -2), ["target", "", ""], name, Target::Seek(step));
+        painter.canvas.target(button.inset(-3, -2), Kind::Target.plain(), name, Target::Seek(step));
     }
     let fetched = Both::new(|side| painter.pile_with(Role::Fetched { reducer: task }, Some(side)));
     let rows = |pile: Option<PileId>| pile.map_or(0, |pile| painter.moment.state.progress(pile).rows);
@@ -151,7 +152,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
     for (&pile, column) in piles.iter().zip(0..) {
         let mut rect = inner.column(column, piles.len() as i32, if table.is_some() { 18 } else { 8 });
         if Some(pile) == table {
-            painter.canvas.rect(rect.inset(-3, -1), 7, ["group", "", ""]);
+            painter.canvas.rect(rect.inset(-3, -1), 7, Kind::Group.plain());
             if rect.h > 60 {
                 painter.canvas.text(rect.cut_bottom(LINE), &painter.say(crate::text::Name::HashTable), NOTE.middle());
             }
@@ -168,16 +169,16 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
     for (number, column) in shown.clone().zip(0..) {
         let (task, tab) = (tasks[number as usize], Rect { h: 26, ..rect.column(column, shown.len() as i32, 6) });
         let name = painter.say(painter.moment.task_name(task));
-        painter.canvas.rect(tab, 7, [if number == open { "flag" } else { "piece" }, "", ""]);
+        painter.canvas.rect(tab, 7, if number == open { Kind::Flag.plain() } else { Kind::Piece.plain() });
         painter.canvas.first_fitting(
             tab,
             &[&name, &number.to_string()],
-            TITLE.middle().tinted(if number == open { "inverse" } else { "muted" }),
+            TITLE.middle().tinted(if number == open { Tint::Inverse } else { Tint::Muted }),
         );
         if let Some(step) = merge_step(painter, task) {
             painter.canvas.target(
                 tab,
-                ["target", "", ""],
+                Kind::Target.plain(),
                 format!("{}: {name}", painter.say(Label::OpenMerge)),
                 Target::Seek(step),
             );

@@ -2,6 +2,7 @@
 
 use crate::narration::names;
 use crate::stage::canvas::{CELL, TITLE};
+use crate::stage::class::Kind;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place};
 use crate::text::{Label, grouped};
@@ -22,6 +23,6 @@ pub fn draw(painter: &mut Painter) {
         painter.canvas.text(line.cut_left(line.w / 3), &painter.say(names::phase(phase, &painter.run.tables)), CELL);
         painter.canvas.text(line.cut_right(110), &grouped(io.total()), TITLE.end());
         let bar = Rect { w: (line.w as u64 * io.total() / most) as i32, ..line.inset(0, line.h / 5) };
-        painter.canvas.rect(bar, 4, ["bar", "", ""]);
+        painter.canvas.rect(bar, 4, Kind::Bar.plain());
     }
 }

@@ -4,8 +4,9 @@ use crate::data::{Both, Side};
 use crate::engine::record::{Event, Location, Phase, PileId};
 use crate::engine::tables::NULL_KEY;
 use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, outline};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
@@ -47,7 +48,7 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
             (false, _, table) => Label::Sorted { table },
         };
         let title = columns[side].cut_top(LINE + 4);
-        painter.canvas.first_fitting(title, &[&painter.say(role), &name], TITLE.tinted(tint(Some(side))));
+        painter.canvas.first_fitting(title, &[&painter.say(role), &name], TITLE.tinted(Tint::of(side)));
         // Room for a pointer past the end.
         let tape = Rect { h: columns[side].h - if is_loop { 0 } else { LINE }, ..columns[side] };
         tapes.extend(piles[side].first().map(|&pile| (tape, pile, side == Side::Right)));
@@ -59,8 +60,8 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
     comparison(painter, tips, heights, pointers);
     for side in Side::BOTH {
         let Some(y) = heights[side] else { continue };
-        let (away, colour) = (side.pick(1, -1), tint(Some(side)));
-        painter.canvas.triangle((tips[side], y), -16 * away, ["pointer", colour, ""]);
+        let (away, colour) = (side.pick(1, -1), Tint::of(side));
+        painter.canvas.triangle((tips[side], y), -16 * away, Kind::Pointer.tinted(colour));
         painter.canvas.text(
             Rect::around(tips[side] + 25 * away, y - 1, 14, LINE),
             side.pointer(),
@@ -124,11 +125,11 @@ fn comparison(
     // In a thin gutter the pointers' letters leave no room between them.
     let lift = if tips.right - tips.left < 92 && (y0 - y1).abs() < 50 { (y0 - y1).abs() / 2 + 27 } else { 0 };
     if (y0 - y1).abs() > 20 {
-        painter.canvas.wire((middle - 14, y0), (middle + 14, y1), ["wire", "", painter.now]);
+        painter.canvas.wire((middle - 14, y0), (middle + 14, y1), Kind::Wire.with(painter.now));
     }
     let badge = Rect::around(middle, (y0 + y1) / 2 - lift, 28, 28);
-    painter.canvas.rect(badge, 14, ["pill", "", painter.now]);
-    painter.canvas.text(badge, sign, KEY.middle().tinted("inverse"));
+    painter.canvas.rect(badge, 14, Kind::Pill.with(painter.now));
+    painter.canvas.text(badge, sign, KEY.middle().tinted(Tint::Inverse));
     Some(())
 }
 
@@ -138,20 +139,21 @@ fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: 
     let Some(Event::Rewind { from, reads }) = painter.moment.event else {
         let is_new = matches!(painter.moment.event, Some(Event::Mark { .. }));
         let flag = Rect::new(x + 10, y - 12, (TITLE.width(&label) + 14).min(margin.w - 8), 24);
-        let class = ["flag", "", if is_new { painter.now } else { "" }];
+        let class = Kind::Flag.with_if(painter.now, is_new);
         painter.canvas.triangle((x, y), -14, class);
         painter.canvas.rect(flag, 5, class);
-        painter.canvas.text(flag, &label, TITLE.middle().tinted("inverse"));
+        painter.canvas.text(flag, &label, TITLE.middle().tinted(Tint::Inverse));
         return;
     };
     let from = from.unwrap_or(mark.pile.location(painter.run.pile(mark.pile).len()));
     let start = height_of(painter, from, column);
     let (far, low) = (margin.right() + margin.w / 6, start.max(y));
-    painter.canvas.triangle((column.x - 3, start), 16, ["pointer", "right", "ghost"]);
-    painter
-        .canvas
-        .path(outline("M C", &[(x, start), (far, start + 14), (far, y - 8), (x + 18, y)]), ["arrow", "", "rewind"]);
-    painter.canvas.triangle((x, y), -22, ["head", "", "now"]);
+    painter.canvas.triangle((column.x - 3, start), 16, Kind::Pointer.tinted(Tint::Right).with(State::Ghost));
+    painter.canvas.path(
+        outline("M C", &[(x, start), (far, start + 14), (far, y - 8), (x + 18, y)]),
+        Kind::Arrow.with(State::Rewind),
+    );
+    painter.canvas.triangle((x, y), -22, Kind::Head.with(State::Now));
 
     let (high, fits_below) = (y.min(start), low + 66 <= margin.bottom());
     let mut words = Rect::new(x + 1, if fits_below { low + 14 } else { (high - 86).max(margin.y) }, margin.w + 4, 52);
@@ -160,12 +162,12 @@ fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: 
     }
     let rewind = painter.say(Label::Rewind);
     let style = if BIG.width(&rewind) <= words.w { BIG } else { TITLE };
-    painter.canvas.text(words.cut_top(30), &rewind, style.tinted("now"));
+    painter.canvas.text(words.cut_top(30), &rewind, style.tinted(Tint::Now));
     if painter.run.pile(mark.pile).rows_per_page.is_some() {
         painter.canvas.text(
             words,
             &painter.say(if reads == 0 { Label::NoIo } else { Label::CostsIo }),
-            NOTE.tinted("now"),
+            NOTE.tinted(Tint::Now),
         );
     }
 }

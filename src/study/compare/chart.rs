@@ -5,12 +5,31 @@ use crate::narration::names;
 use crate::scenario::Algorithm;
 use crate::stage::Room;
 use crate::stage::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, outline};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::text::{Study, grouped};
 
 const LABEL_WIDTH: i32 = 112;
-/// A colour for each algorithm, none of which means a table.
-const TINTS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
+
+fn tint(algorithm: Algorithm) -> Tint {
+    match algorithm {
+        Algorithm::SimpleNestedLoop => Tint::Slate,
+        Algorithm::PageNestedLoop => Tint::Brown,
+        Algorithm::BlockNestedLoop => Tint::Olive,
+        Algorithm::IndexNestedLoop => Tint::Brick,
+        Algorithm::SortMerge => Tint::Teal,
+        Algorithm::Hash => Tint::Pink,
+        Algorithm::GraceHash => Tint::Ink,
+        Algorithm::HybridHash => Tint::Indigo,
+        Algorithm::ReduceSide
+        | Algorithm::SecondarySort
+        | Algorithm::MapSide
+        | Algorithm::BucketMap
+        | Algorithm::SortMergeBucket
+        | Algorithm::Spark
+        | Algorithm::PrejoinedScan => Tint::Plain,
+    }
+}
 
 /// Where `value` is along a logarithmic axis of `length`.
 fn along(value: u64, (least, most): (u64, u64), length: i32) -> i32 {
@@ -41,11 +60,11 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let ticks = (0..16).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let sparse = io_range.1 / io_range.0 > 300;
     for tick in ticks.step_by(if sparse { 3 } else { 1 }).filter(|tick| (io_range.0..=io_range.1).contains(tick)) {
-        canvas.path(outline("M L", &[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), ["grid", "", ""]);
+        canvas.path(outline("M L", &[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), Kind::Grid.plain());
         canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 2, LINE), &grouped(tick), NOTE.end());
     }
     let own = comparison.base.frames;
-    canvas.path(outline("M L", &[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), ["wire", "", "now"]);
+    canvas.path(outline("M L", &[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), Kind::Wire.with(State::Now));
     foot.cut_top(10);
     let (numbers, mut free_from) = (foot.cut_top(LINE), 0);
     for &at in frames {
@@ -53,7 +72,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         let label = Rect::around(x(at), numbers.mid_y(), TITLE.width(&text) + 4, LINE);
         let clears_own = (x(at) - x(own)).abs() > (label.w + TITLE.width(&grouped(own))) / 2 + 2;
         if at == own || label.x >= free_from && clears_own {
-            canvas.text(label, &text, if at == own { TITLE.middle().tinted("now") } else { NOTE.middle() });
+            canvas.text(label, &text, if at == own { TITLE.middle().tinted(Tint::Now) } else { NOTE.middle() });
             free_from = label.right();
         }
     }
@@ -63,7 +82,6 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
     let mut seen: Vec<Algorithm> = Vec::new();
     winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
-    let tint = |algorithm: Algorithm| TINTS[algorithm as usize % TINTS.len()];
     let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis), NOTE);
     let mut left = plot.x - 10;
@@ -72,14 +90,14 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     {
         let right = winners.get(at + 1).map_or(plot.right() + 10, |&(next, _)| (x(frames) + x(next)) / 2);
         let span = Rect::new(left, strip.y, right - left - 2, strip.h);
-        canvas.rect(span, 5, ["flag", tint(winner), ""]);
+        canvas.rect(span, 5, Kind::Flag.tinted(tint(winner)));
         let name = canvas.say(names::short_algorithm(winner));
         let long = if comparison.is_tied_at(frames) {
             canvas.say(Study::Tie { algorithm: name.clone() })
         } else {
             name.clone()
         };
-        canvas.first_fitting(span.inset(2, 0), &[&long, &name], TITLE.middle().tinted("inverse"));
+        canvas.first_fitting(span.inset(2, 0), &[&long, &name], TITLE.middle().tinted(Tint::Inverse));
         left = right;
     }
 
@@ -88,7 +106,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
             let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).collect();
             canvas.path(
                 outline(if line.len() > 1 { "M L" } else { "M" }, &line),
-                ["series", tint(*algorithm), if is_winner { "held" } else { "" }],
+                Kind::Series.tinted(tint(*algorithm)).with_if(State::Held, is_winner),
             );
             for (&(at, point), (x, y)) in points.iter().zip(line) {
                 let name = names::short_algorithm(*algorithm);
@@ -97,7 +115,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
                 } else {
                     Study::PointFormula { algorithm: canvas.say(name), frames: at, io: point.io }
                 });
-                let class = ["point", tint(*algorithm), if point.was_run { "held" } else { "" }];
+                let class = Kind::Point.tinted(tint(*algorithm)).with_if(State::Held, point.was_run);
                 canvas.target(Rect::around(x, y, 10, 10), class, says, Target::Open(*algorithm, at));
             }
         }
@@ -109,7 +127,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let mut above = labels.y - 24;
     for (&(end, algorithm), below) in ends.iter().zip((0..ends.len() as i32).rev()) {
         above = end.max(above + 18).min(plot.bottom() - 18 * below);
-        canvas.wire((plot.right() + 6, end), (labels.x + 10, above), ["wire", tint(algorithm), ""]);
+        canvas.wire((plot.right() + 6, end), (labels.x + 10, above), Kind::Wire.tinted(tint(algorithm)));
         let style = if seen.contains(&algorithm) { TITLE } else { NOTE }.tinted(tint(algorithm));
         canvas.text(
             Rect::new(labels.x + 12, above - 9, labels.w - 12, 18),
