@@ -5,7 +5,6 @@ use crate::data::hash::{Hasher, engines};
 use crate::engine::record::{Event, Location};
 use crate::engine::storage::Role;
 use crate::replay::Moment;
-use crate::scenario::Algorithm;
 
 pub struct Sum {
     /// How the key becomes the hash, unless it is its own.
@@ -36,7 +35,7 @@ pub fn number(hash: i64) -> String {
 pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
     let (run, tables) = (moment.run, &moment.run.tables);
     match event {
-        Event::Assign { at, .. } if run.scenario.algorithm() == Algorithm::Spark => {
+        Event::Assign { at, .. } if run.outcome.details.spark_plan().is_some() => {
             let hash = engines::spark(Some(tables.key_value(run.row(at).key))).into();
             Some(hashed(&moment.key(at), hash, run.outcome.details.spark_plan()?.partitions))
         }

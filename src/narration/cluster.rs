@@ -1,13 +1,12 @@
 //! The sentences of Hadoop's and Hive's joins.
 
-use super::{Caption, aside, emit, names, partners, say};
+use super::{Caption, aside, emit, names, partners, say, sorting};
 use crate::data::Side;
 use crate::engine::cluster::{Job, Task};
 use crate::engine::record::{Event, Location, Phase, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::RowId;
 use crate::replay::Moment;
-use crate::scenario::Algorithm;
 use crate::text::{ClusterStep, Line, Listing};
 
 impl Moment<'_> {
@@ -34,18 +33,19 @@ pub fn listing(job: Job, phase: Phase) -> Listing {
     }
 }
 
-pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
-    let job = moment.run.outcome.details.job();
-    match (phase, event) {
-        (_, Event::Prune { pile }) => {
-            let filter = names::filter(&moment.run.tables[moment.run.pile(pile).side?]);
-            Some(aside(ClusterStep::Prune { file: moment.pile_name(pile), filter }))
-        }
-        (Phase::Map, _) => map(moment, &job?, event),
-        (Phase::Shuffle | Phase::MergeSegments, _) => shuffle(moment, &job?, event),
-        (Phase::Reduce, _) => reduce(moment, &job?, event),
-        (Phase::Scan, _) => scan(moment, event),
-        _ => map_join(moment, event),
+pub fn pruned(moment: &Moment, event: Event) -> Option<Caption> {
+    let Event::Prune { pile } = event else { return None };
+    let filter = names::filter(&moment.run.tables[moment.run.pile(pile).side?]);
+    Some(aside(ClusterStep::Prune { file: moment.pile_name(pile), filter }))
+}
+
+pub fn reduce_side(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
+    let job = moment.run.outcome.details.job()?;
+    match phase {
+        Phase::Map => map(moment, &job, event),
+        Phase::Shuffle | Phase::MergeSegments => shuffle(moment, &job, event),
+        Phase::Reduce => reduce(moment, &job, event),
+        _ => None,
     }
 }
 
@@ -236,40 +236,42 @@ fn reduce(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
     })
 }
 
-fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
-    let algorithm = moment.run.scenario.algorithm();
-    let (left, right) = (moment.table(Side::Left), moment.table(Side::Right));
-    Some(match (event, algorithm) {
-        (Event::Begin(Phase::Cache), Algorithm::MapSide) => say(Line::Send, ClusterStep::BeginCache { table: right }),
-        (Event::Begin(Phase::Cache), _) => say(Line::Send, ClusterStep::BeginBucketCache { table: right }),
-        (Event::Begin(_), Algorithm::SortMergeBucket) => say(Line::Start, ClusterStep::BeginBucketMerge),
-        (Event::Begin(_), _) => say(Line::Build, ClusterStep::BeginMapJoin { table: left }),
-        (Event::Task { task }, Algorithm::SortMergeBucket) => {
-            match (moment.task()?.inputs.left.first(), moment.task()?.inputs.right.first()) {
-                (Some(&file), Some(_)) => say(
-                    Line::Start,
-                    ClusterStep::BucketMerger {
-                        task: moment.task_name(task),
-                        file: moment.pile_name(file),
-                        table: right,
-                    },
-                ),
-                _ => say(Line::Start, ClusterStep::NothingToMerge { task: moment.task_name(task) }),
-            }
+pub fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
+    Some(match event {
+        Event::Begin(Phase::Cache) => say(Line::Send, ClusterStep::BeginCache { table: moment.table(Side::Right) }),
+        Event::Begin(_) => say(Line::Build, ClusterStep::BeginMapJoin { table: moment.table(Side::Left) }),
+        Event::Task { task } => {
+            let file = moment.pile_name(moment.task()?.inputs.left[0]);
+            say(Line::Build, ClusterStep::MapJoiner { task: moment.task_name(task), file })
         }
-        (Event::Task { task }, _) => say(
-            Line::Build,
-            ClusterStep::MapJoiner {
-                task: moment.task_name(task),
-                file: moment.pile_name(moment.task()?.inputs.left[0]),
-            },
-        ),
-        (Event::Read { page, .. }, _) => say(
+        Event::Read { page, .. } => say(
             moment.run.pile(page.pile).side?.pick(Line::Stream, Line::Insert),
             ClusterStep::Read { page: moment.page_name(page) },
         ),
         _ => return copy_and_probe(moment, event),
     })
+}
+
+pub fn bucket_map(moment: &Moment, event: Event) -> Option<Caption> {
+    let Event::Begin(Phase::Cache) = event else { return map_join(moment, event) };
+    Some(say(Line::Send, ClusterStep::BeginBucketCache { table: moment.table(Side::Right) }))
+}
+
+pub fn bucket_merge(moment: &Moment, event: Event) -> Option<Caption> {
+    let sentence = match event {
+        Event::Begin(_) => ClusterStep::BeginBucketMerge,
+        Event::Task { task } => {
+            let (inputs, task) = (&moment.task()?.inputs, moment.task_name(task));
+            match (inputs.left.first(), inputs.right.first()) {
+                (Some(&file), Some(_)) => {
+                    ClusterStep::BucketMerger { task, file: moment.pile_name(file), table: moment.table(Side::Right) }
+                }
+                _ => ClusterStep::NothingToMerge { task },
+            }
+        }
+        _ => return sorting::merge(moment, event),
+    };
+    Some(say(Line::Start, sentence))
 }
 
 /// The steps of a join through a hash table, on the lines that every such listing gives them.
@@ -295,7 +297,7 @@ pub fn copy_and_probe(moment: &Moment, event: Event) -> Option<Caption> {
     })
 }
 
-fn scan(moment: &Moment, event: Event) -> Option<Caption> {
+pub fn scan(moment: &Moment, event: Event) -> Option<Caption> {
     Some(match event {
         Event::Begin(_) => say(Line::Start, ClusterStep::BeginScan),
         Event::Task { .. } => say(Line::Start, ClusterStep::Scanner { rows: moment.task()?.load }),

@@ -2,20 +2,13 @@
 
 use super::{Caption, emit, say};
 use crate::data::Side;
+use crate::engine::Details;
 use crate::engine::joins::nested_loop::Outer;
 use crate::engine::record::{Event, PageId, Phase};
 use crate::engine::storage::Role;
 use crate::engine::tables::NULL_KEY;
 use crate::replay::Moment;
 use crate::text::{Line, Listing, Step};
-
-pub fn listing(outer: Outer) -> Listing {
-    match outer {
-        Outer::Row => Listing::SimpleLoops,
-        Outer::Page => Listing::PageLoops,
-        Outer::Block => Listing::BlockLoops,
-    }
-}
 
 pub fn index_listing(phase: Phase) -> Listing {
     match phase {
@@ -25,8 +18,9 @@ pub fn index_listing(phase: Phase) -> Listing {
     }
 }
 
-pub fn caption(moment: &Moment, shares_a_scan: Outer, event: Event) -> Option<Caption> {
+pub fn caption(moment: &Moment, event: Event) -> Option<Caption> {
     let Event::Begin(_) = event else { return nested(moment, event, Side::Left) };
+    let Details::NestedLoop(shares_a_scan) = moment.run.outcome.details else { return None };
     let (outer, inner) = (moment.table(Side::Left), moment.table(Side::Right));
     let begin = match shares_a_scan {
         Outer::Row => Step::BeginSimple { outer, inner },

@@ -9,7 +9,6 @@ mod sorting;
 mod spark;
 
 use crate::data::{Both, Side};
-use crate::engine::Details;
 use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Discard, Event, Granularity, Location, Phase};
 use crate::replay::Moment;
@@ -44,21 +43,23 @@ fn aside(sentence: impl Into<Phrase>) -> Caption {
 
 /// The pseudocode of what is running.
 pub fn listing(moment: &Moment) -> Option<Listing> {
-    Some(match moment.phase()? {
-        Phase::Sort { pass: 0, .. } | Phase::SortEntries { pass: 0 } => Listing::MakeRuns,
-        Phase::Sort { .. } | Phase::SortEntries { .. } => Listing::MergeRuns,
-        _ if is_merging(moment) => Listing::Merge,
-        phase => match &moment.run.outcome.details {
-            Details::NestedLoop(outer) => loops::listing(*outer),
-            Details::Index(_) => loops::index_listing(phase),
-            Details::SortMerge(_) => Listing::Merge,
-            Details::Hash | Details::Partitioned(_) => hashing::listing(moment, phase),
-            Details::ReduceSide(details) => cluster::listing(details.job, phase),
-            Details::MapSide(_) => Listing::MapSide,
-            Details::Buckets(_) => Listing::BucketMap,
-            Details::Scan(_) => Listing::Scan,
-            Details::Spark(details) => spark::listing(details.plan, phase),
-        },
+    use Algorithm::*;
+    let phase = moment.phase()?;
+    if let Phase::Sort { pass, .. } | Phase::SortEntries { pass } = phase {
+        return Some(if pass == 0 { Listing::MakeRuns } else { Listing::MergeRuns });
+    }
+    Some(match moment.run.scenario.algorithm() {
+        SimpleNestedLoop => Listing::SimpleLoops,
+        PageNestedLoop => Listing::PageLoops,
+        BlockNestedLoop => Listing::BlockLoops,
+        IndexNestedLoop => loops::index_listing(phase),
+        SortMerge | SortMergeBucket => Listing::Merge,
+        Hash | GraceHash | HybridHash => hashing::listing(moment, phase),
+        ReduceSide | SecondarySort => cluster::listing(moment.run.outcome.details.job()?, phase),
+        MapSide => Listing::MapSide,
+        BucketMap => Listing::BucketMap,
+        Spark => spark::listing(moment, phase)?,
+        PrejoinedScan => Listing::Scan,
     })
 }
 
@@ -68,25 +69,28 @@ pub fn caption(moment: &Moment) -> Caption {
         (Some(event), Some(phase)) => (event, phase),
         _ => return aside(start(moment)),
     };
-    let caption = match (phase, &moment.run.outcome.details) {
-        (Phase::Sort { .. } | Phase::SortEntries { .. }, _) => sorting::sort(moment, phase, event),
-        _ if is_merging(moment) => sorting::merge(moment, event).or_else(|| cluster::caption(moment, phase, event)),
-        (_, Details::NestedLoop(outer)) => loops::caption(moment, *outer, event),
-        (_, Details::Index(_)) => loops::index_caption(moment, phase, event),
-        (_, Details::SortMerge(_)) => sorting::merge(moment, event),
-        (_, Details::Hash | Details::Partitioned(_)) => hashing::caption(moment, phase, event),
-        (_, Details::ReduceSide(_) | Details::MapSide(_) | Details::Buckets(_) | Details::Scan(_)) => {
-            cluster::caption(moment, phase, event)
-        }
-        (_, Details::Spark(_)) => spark::caption(moment, phase, event),
-    };
-    caption.or_else(|| dropped(moment, event)).expect("every step of every phase has a sentence")
+    // Sorting, pruning and dropping a row read the same in every algorithm.
+    sorting::sort(moment, phase, event)
+        .or_else(|| cluster::pruned(moment, event))
+        .or_else(|| by_algorithm(moment, phase, event))
+        .or_else(|| dropped(moment, event))
+        .expect("every step of every phase has a sentence")
 }
 
-fn is_merging(moment: &Moment) -> bool {
-    moment.phase() == Some(Phase::Merge)
-        || moment.run.scenario.algorithm() == Algorithm::SortMergeBucket
-        || moment.run.scenario.algorithm() == Algorithm::Spark && moment.state.pointers.left.is_some()
+fn by_algorithm(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
+    use Algorithm::*;
+    match moment.run.scenario.algorithm() {
+        SimpleNestedLoop | PageNestedLoop | BlockNestedLoop => loops::caption(moment, event),
+        IndexNestedLoop => loops::index_caption(moment, phase, event),
+        SortMerge => sorting::merge(moment, event),
+        Hash | GraceHash | HybridHash => hashing::caption(moment, phase, event),
+        ReduceSide | SecondarySort => cluster::reduce_side(moment, phase, event),
+        MapSide => cluster::map_join(moment, event),
+        BucketMap => cluster::bucket_map(moment, event),
+        SortMergeBucket => cluster::bucket_merge(moment, event),
+        Spark => spark::caption(moment, phase, event),
+        PrejoinedScan => cluster::scan(moment, event),
+    }
 }
 
 fn start(moment: &Moment) -> Phrase {

@@ -30,39 +30,34 @@ pub fn signed(amount: i64) -> String {
     format!("{}{}", if amount > 0 { "+" } else { "" }, grouped(amount))
 }
 
-pub fn algorithm(algorithm: Algorithm) -> Name {
+/// An algorithm's name, and a short one if it is on the chart.
+fn long_and_short(algorithm: Algorithm) -> (Name, Option<Name>) {
     match algorithm {
-        Algorithm::SimpleNestedLoop => Name::SimpleNestedLoop,
-        Algorithm::PageNestedLoop => Name::PageNestedLoop,
-        Algorithm::BlockNestedLoop => Name::BlockNestedLoop,
-        Algorithm::IndexNestedLoop => Name::IndexNestedLoop,
-        Algorithm::SortMerge => Name::SortMerge,
-        Algorithm::Hash => Name::Hash,
-        Algorithm::GraceHash => Name::GraceHash,
-        Algorithm::HybridHash => Name::HybridHash,
-        Algorithm::ReduceSide => Name::ReduceSide,
-        Algorithm::SecondarySort => Name::SecondarySort,
-        Algorithm::MapSide => Name::MapSide,
-        Algorithm::BucketMap => Name::BucketMap,
-        Algorithm::SortMergeBucket => Name::SortMergeBucket,
-        Algorithm::Spark => Name::Spark,
-        Algorithm::PrejoinedScan => Name::PrejoinedScan,
+        Algorithm::SimpleNestedLoop => (Name::SimpleNestedLoop, Some(Name::ShortSimple)),
+        Algorithm::PageNestedLoop => (Name::PageNestedLoop, Some(Name::ShortPage)),
+        Algorithm::BlockNestedLoop => (Name::BlockNestedLoop, Some(Name::ShortBlock)),
+        Algorithm::IndexNestedLoop => (Name::IndexNestedLoop, Some(Name::ShortIndex)),
+        Algorithm::SortMerge => (Name::SortMerge, Some(Name::ShortSortMerge)),
+        Algorithm::Hash => (Name::Hash, Some(Name::ShortHash)),
+        Algorithm::GraceHash => (Name::GraceHash, Some(Name::ShortGrace)),
+        Algorithm::HybridHash => (Name::HybridHash, Some(Name::ShortHybrid)),
+        Algorithm::ReduceSide => (Name::ReduceSide, None),
+        Algorithm::SecondarySort => (Name::SecondarySort, None),
+        Algorithm::MapSide => (Name::MapSide, None),
+        Algorithm::BucketMap => (Name::BucketMap, None),
+        Algorithm::SortMergeBucket => (Name::SortMergeBucket, None),
+        Algorithm::Spark => (Name::Spark, None),
+        Algorithm::PrejoinedScan => (Name::PrejoinedScan, None),
     }
 }
 
-/// For a chart.
+pub fn algorithm(algorithm: Algorithm) -> Name {
+    long_and_short(algorithm).0
+}
+
 pub fn short_algorithm(algorithm: Algorithm) -> Name {
-    match algorithm {
-        Algorithm::SimpleNestedLoop => Name::ShortSimple,
-        Algorithm::PageNestedLoop => Name::ShortPage,
-        Algorithm::BlockNestedLoop => Name::ShortBlock,
-        Algorithm::IndexNestedLoop => Name::ShortIndex,
-        Algorithm::SortMerge => Name::ShortSortMerge,
-        Algorithm::Hash => Name::ShortHash,
-        Algorithm::GraceHash => Name::ShortGrace,
-        Algorithm::HybridHash => Name::ShortHybrid,
-        unshortened => self::algorithm(unshortened),
-    }
+    let (long, short) = long_and_short(algorithm);
+    short.unwrap_or(long)
 }
 
 pub fn family(family: Family) -> Name {
@@ -134,7 +129,14 @@ pub fn hadoop_counters(details: &Details) -> &'static [(&'static str, Counter)] 
             ("REDUCE_INPUT_RECORDS", Counter::ReduceInput),
             ("REDUCE_OUTPUT_RECORDS", Counter::Results),
         ],
-        _ => &[],
+        Details::NestedLoop(_)
+        | Details::Index(_)
+        | Details::SortMerge(_)
+        | Details::Hash
+        | Details::Partitioned(_)
+        | Details::Buckets(_)
+        | Details::Spark(_)
+        | Details::Scan(_) => &[],
     }
 }
 
@@ -183,17 +185,25 @@ impl Moment<'_> {
             .map_or(node.number.to_string(), |parent| format!("{}.{}", self.partition_number(parent), node.number))
     }
 
+    /// Spark has tasks, partitions and blocks where MapReduce has mappers, reducers and segments.
+    pub fn uses_spark_terms(&self) -> bool {
+        match self.run.scenario.algorithm().family() {
+            Family::Spark => true,
+            Family::Hadoop | Family::Hive | Family::NestedLoops | Family::Sorting | Family::Hashing => false,
+        }
+    }
+
     pub fn task_name(&self, task: u32) -> Phrase {
         if task == DRIVER {
             return Name::Driver.phrase();
         }
         let task = &self.run.outcome.details.tasks()[task as usize];
         let number = task.number;
-        let name = match (self.run.scenario.algorithm(), task.kind) {
-            (Algorithm::Spark, TaskKind::Mapper) => Name::ScanTask { number },
-            (Algorithm::Spark, _) => Name::Task { number },
-            (_, TaskKind::Reducer) => Name::Reducer { number },
-            _ => Name::Mapper { number },
+        let name = match (self.uses_spark_terms(), task.kind) {
+            (true, TaskKind::Mapper) => Name::ScanTask { number },
+            (true, _) => Name::Task { number },
+            (false, TaskKind::Reducer) => Name::Reducer { number },
+            (false, _) => Name::Mapper { number },
         };
         name.phrase()
     }
@@ -223,9 +233,8 @@ impl Moment<'_> {
             Role::IndexLevel { height } => Name::IndexLevel { height }.phrase(),
             Role::HashTable { .. } => Name::HashTable.phrase(),
             Role::Segment { reducer, .. } => {
-                let (task, is_spark) =
-                    (self.task_name(self.reducer_task(reducer)), self.run.scenario.algorithm() == Algorithm::Spark);
-                if is_spark { Name::Block { task } } else { Name::Segment { task } }.phrase()
+                let task = self.task_name(self.reducer_task(reducer));
+                if self.uses_spark_terms() { Name::Block { task } } else { Name::Segment { task } }.phrase()
             }
             Role::Copy { .. } => Name::CopyOf { table }.phrase(),
             Role::Input { directory, bucket, .. } => {

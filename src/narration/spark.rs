@@ -1,20 +1,24 @@
 //! The sentences of Spark's plans.
 
-use super::{Caption, arithmetic, cluster, say};
+use super::{Caption, arithmetic, cluster, say, sorting};
 use crate::data::Side;
-use crate::engine::cluster::SparkPlan;
 use crate::engine::record::{Event, Phase};
 use crate::replay::Moment;
 use crate::scenario::{Options, Strategy};
 use crate::text::{ClusterStep, Line, Listing, Phrase};
 
-pub fn listing(plan: SparkPlan, phase: Phase) -> Listing {
-    match (phase, plan.strategy) {
+pub fn listing(moment: &Moment, phase: Phase) -> Option<Listing> {
+    Some(match (phase, moment.run.outcome.details.spark_plan()?.strategy) {
+        _ if is_merging(moment) => Listing::Merge,
         (Phase::Exchange { .. }, _) => Listing::Exchange,
         (_, Strategy::Broadcast) => Listing::Broadcast,
         (_, Strategy::ShuffledHash) => Listing::ShuffledHash,
         (_, Strategy::SortMerge | Strategy::Auto) => Listing::GatherAndSort,
-    }
+    })
+}
+
+fn is_merging(moment: &Moment) -> bool {
+    moment.state.pointers.left.is_some()
 }
 
 /// Why Spark planned this join.
@@ -36,7 +40,7 @@ pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
     let plan = moment.run.outcome.details.spark_plan()?;
     let broadcasts = plan.strategy == Strategy::Broadcast;
     Some(match (phase, event) {
-        (_, Event::Prune { .. }) => return cluster::caption(moment, phase, event),
+        _ if is_merging(moment) => return sorting::merge(moment, event),
 
         (Phase::Exchange { side }, Event::Begin(_)) => {
             let begin =

@@ -1,11 +1,12 @@
 //! A row as a chip: its key, and as much of the rest as fits.
 
 use crate::data::{Both, Side};
+use crate::engine::Details;
 use crate::engine::record::Location;
 use crate::engine::storage::Role;
 use crate::engine::tables::{Table, Tables};
 use crate::narration::names;
-use crate::scenario::{Algorithm, Family, Source};
+use crate::scenario::Source;
 use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
@@ -59,7 +60,7 @@ impl Painter<'_> {
     /// Whether a pile's rows are Hadoop's (key, value) records.
     pub fn is_tagged(&self, role: Role) -> bool {
         use Role::*;
-        self.run.scenario.algorithm().family() == Family::Hadoop
+        self.run.outcome.details.job().is_some()
             && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. } | Held { .. })
     }
 
@@ -100,14 +101,14 @@ impl Painter<'_> {
             labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
-            Role::Run { .. } => self.run.scenario.algorithm() == Algorithm::IndexNestedLoop,
+            Role::Run { .. } => matches!(self.run.outcome.details, Details::Index(_)),
             _ => matches!(role, Role::IndexEntries | Role::IndexLevel { .. }),
         };
         if is_entry {
             let row_id =
                 format!("→ #{}", row.id.index() + u32::from(!matches!(tables[side].spec.source, Source::Generated(_))));
             labels = vec![(row_id.clone(), CELL.width(&row_id))];
-        } else if self.is_tagged(role) && self.run.scenario.algorithm() == Algorithm::SecondarySort {
+        } else if self.is_tagged(role) && self.run.outcome.details.job().is_some_and(|job| job.composite) {
             let roomy = format!("({key}, {})", side.tag());
             key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {

@@ -1,27 +1,28 @@
 //! Joins with no shuffle: a table's directories and files, and the tasks that each join one of them.
 
+use super::pipeline::{self, MapOnly};
 use super::walk;
 use crate::data::Side;
 use crate::data::hash::Hasher;
 use crate::engine::cluster::{DRIVER, TaskKind};
-use crate::engine::record::{Event, PileId};
+use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::Role;
-use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::class::Tint;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::text::{Label, Name};
 
-pub fn draw(painter: &mut Painter, area: Rect) {
-    match painter.run.scenario.algorithm() {
-        Algorithm::PrejoinedScan => {
+pub fn draw(painter: &mut Painter, phase: Phase, job: MapOnly) {
+    let area = pipeline::map_only(painter, job, phase);
+    match job {
+        MapOnly::Scan => {
             let [disk, result] = painter.columns(area, [600, 350]);
             files(painter, disk, None);
             painter.results(result);
         }
-        Algorithm::SortMergeBucket => bucket_merge(painter, area),
-        _ => copy_and_probe(painter, area, Side::Right),
+        MapOnly::MergedBuckets => bucket_merge(painter, area),
+        MapOnly::CopiedTable | MapOnly::CopiedBuckets => copy_and_probe(painter, area, Side::Right),
     }
 }
 

@@ -1,4 +1,4 @@
-//! One picture for each idea. A phase picks its scene.
+//! One picture for each idea. The algorithm and its phase pick the scene.
 
 mod hash;
 mod index;
@@ -16,25 +16,26 @@ mod walk;
 use super::painter::Painter;
 use crate::engine::record::Phase;
 use crate::scenario::Algorithm;
+use pipeline::MapOnly;
 
 pub fn draw(painter: &mut Painter) {
+    use Algorithm::*;
     let Some(phase) = painter.moment.phase() else { return summary::draw(painter) };
-    match phase {
-        _ if painter.run.scenario.algorithm() == Algorithm::Spark => spark::draw(painter, phase),
-        Phase::Sort { .. } | Phase::SortEntries { .. } | Phase::CollectEntries => sort::draw(painter, phase),
-        Phase::Loops | Phase::Merge => walk::draw(painter, phase),
-        Phase::BuildTree | Phase::Lookups => index::draw(painter),
-        Phase::Build | Phase::Probe => hash::draw(painter, phase),
-        Phase::Partition { .. } | Phase::Split { .. } => partition::draw(painter, phase),
-        Phase::JoinPairs => hash::draw_pair(painter),
-        _ => {
-            let area = pipeline::hadoop(painter, phase);
-            match phase {
-                Phase::Map => shuffle::map(painter, area, None),
-                Phase::Shuffle | Phase::MergeSegments => reduce::fetch_and_sort(painter, area),
-                Phase::Reduce => reduce::reduce(painter, area),
-                _ => map_join::draw(painter, area),
-            }
-        }
+    // An external sort looks the same in every algorithm.
+    if let Phase::Sort { .. } | Phase::SortEntries { .. } | Phase::CollectEntries = phase {
+        return sort::draw(painter, phase);
+    }
+    match painter.run.scenario.algorithm() {
+        SimpleNestedLoop | PageNestedLoop | BlockNestedLoop | SortMerge => walk::draw(painter, phase),
+        IndexNestedLoop => index::draw(painter),
+        Hash => hash::draw(painter, phase),
+        GraceHash | HybridHash if phase == Phase::JoinPairs => hash::draw_pair(painter),
+        GraceHash | HybridHash => partition::draw(painter, phase),
+        ReduceSide | SecondarySort => reduce::draw(painter, phase),
+        MapSide => map_join::draw(painter, phase, MapOnly::CopiedTable),
+        BucketMap => map_join::draw(painter, phase, MapOnly::CopiedBuckets),
+        SortMergeBucket => map_join::draw(painter, phase, MapOnly::MergedBuckets),
+        PrejoinedScan => map_join::draw(painter, phase, MapOnly::Scan),
+        Spark => spark::draw(painter, phase),
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::engine::cluster::Job;
 use crate::engine::record::{Event, Phase};
-use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
@@ -11,6 +10,15 @@ use crate::text::Label;
 
 pub const STRIP_HEIGHT: i32 = 46;
 const CALLOUT_WIDTH: i32 = 200;
+
+/// How a job without reducers comes by its result.
+#[derive(Clone, Copy)]
+pub enum MapOnly {
+    CopiedTable,
+    CopiedBuckets,
+    MergedBuckets,
+    Scan,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
@@ -39,11 +47,7 @@ pub fn strip(painter: &mut Painter, height: i32) -> (Rect, Rect) {
 }
 
 /// Draws the strip, and returns the room under it.
-pub fn hadoop(painter: &mut Painter, phase: Phase) -> Rect {
-    let pieces = match painter.run.outcome.details.job() {
-        Some(job) => with_shuffle(painter, job, phase),
-        None => without_shuffle(painter, phase),
-    };
+fn draw(painter: &mut Painter, pieces: &[Piece]) -> Rect {
     let per_line = if painter.is_narrow() { 2 } else { pieces.len() };
     let lines = pieces.len().div_ceil(per_line) as i32;
     let (strip, area) = strip(painter, lines * (STRIP_HEIGHT + 4) - 4);
@@ -88,7 +92,8 @@ fn draw_piece(painter: &mut Painter, rect: Rect, piece: &Piece) {
     }
 }
 
-fn with_shuffle(painter: &Painter, job: Job, phase: Phase) -> Vec<Piece> {
+/// Draws the strip of a job with a shuffle, and returns the room under it.
+pub fn map_reduce(painter: &mut Painter, job: Job, phase: Phase) -> Rect {
     let event = painter.moment.event;
     let assigns = matches!(event, Some(Event::Assign { .. }));
     let sorts = phase == Phase::MergeSegments
@@ -106,34 +111,36 @@ fn with_shuffle(painter: &Painter, job: Job, phase: Phase) -> Vec<Piece> {
         ),
         false => (piece("sort", Label::ByKey, sorts), piece("group", Label::ByKey, groups)),
     };
-    vec![
+    let pieces = [
         piece("map()", Label::Tags, phase == Phase::Map && !assigns && !sorts),
         switch("Partitioner", !job.partitions_by_tag, [Label::ByKey, Label::ByKeyAndTag], assigns),
         piece("shuffle", Label::OverNetwork, phase == Phase::Shuffle),
         sort,
         group,
         piece("reduce()", if job.buffers { Label::Buffers } else { Label::Streams }, phase == Phase::Reduce && !groups),
-    ]
+    ];
+    draw(painter, &pieces)
 }
 
-fn without_shuffle(painter: &Painter, phase: Phase) -> Vec<Piece> {
+/// Draws the strip of a job without one, and returns the room under it.
+pub fn map_only(painter: &mut Painter, job: MapOnly, phase: Phase) -> Rect {
     let piece = |name, does, is_running| Piece { name, does, standing: Standing::Works, is_running };
     let absent = |name| Piece { standing: Standing::Absent, ..piece(name, Label::NotNeeded, false) };
     let split = painter.moment.task().and_then(|task| task.inputs.left.first());
     let maps = split.is_some_and(|&split| painter.used(split) > 0 || painter.is_at_work(split));
-    let mut pieces = match painter.run.scenario.algorithm() {
-        Algorithm::PrejoinedScan => vec![piece("map()", Label::OnlyScans, true), absent("join")],
-        Algorithm::SortMergeBucket => vec![piece("map()", Label::MergesBuckets, true), absent("sort")],
-        algorithm => vec![
-            piece(
-                "DistributedCache",
-                if algorithm == Algorithm::MapSide { Label::CopiesTable } else { Label::CopiesBuckets },
-                phase == Phase::Cache,
-            ),
+    let copying = |copies| {
+        vec![
+            piece("DistributedCache", copies, phase == Phase::Cache),
             piece("setup()", Label::Builds, phase == Phase::MapJoin && !maps),
             piece("map()", Label::Probes, maps),
-        ],
+        ]
+    };
+    let mut pieces = match job {
+        MapOnly::CopiedTable => copying(Label::CopiesTable),
+        MapOnly::CopiedBuckets => copying(Label::CopiesBuckets),
+        MapOnly::MergedBuckets => vec![piece("map()", Label::MergesBuckets, true), absent("sort")],
+        MapOnly::Scan => vec![piece("map()", Label::OnlyScans, true), absent("join")],
     };
     pieces.extend([absent("shuffle"), absent("reduce()")]);
-    pieces
+    draw(painter, &pieces)
 }

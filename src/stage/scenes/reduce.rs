@@ -1,8 +1,8 @@
 //! The reduce side of a Hadoop job: segments crossing the network, their merge into groups, and what `reduce` holds.
 
-use super::shuffle;
+use super::{pipeline, shuffle};
 use crate::engine::cluster::TaskKind;
-use crate::engine::record::{Counter, Event, PileId};
+use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
 use crate::stage::class::{Kind, State, Tint};
@@ -12,7 +12,17 @@ use crate::text::Label;
 
 const CALL_WIDTH: i32 = 104;
 
-pub fn fetch_and_sort(painter: &mut Painter, area: Rect) {
+pub fn draw(painter: &mut Painter, phase: Phase) {
+    let Some(job) = painter.run.outcome.details.job() else { return };
+    let area = pipeline::map_reduce(painter, job, phase);
+    match phase {
+        Phase::Map => shuffle::map(painter, area, None),
+        Phase::Reduce => reduce(painter, area),
+        _ => fetch_and_sort(painter, area),
+    }
+}
+
+fn fetch_and_sort(painter: &mut Painter, area: Rect) {
     let [mut disk, memory] = painter.columns(area, [440, 510]);
     let gutter = disk.cut_right(if painter.is_narrow() { 0 } else { 64 });
     shuffle::segments(painter, disk, &painter.tasks_of(TaskKind::Mapper), None);
@@ -137,7 +147,7 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
     }
 }
 
-pub fn reduce(painter: &mut Painter, area: Rect) {
+fn reduce(painter: &mut Painter, area: Rect) {
     let [sorted, memory, result] = painter.columns(area, [420, 240, 290]);
     let inner = painter.panel(sorted, Place::Disk, &painter.say(Label::SortedAndGrouped));
     for (reducer, band) in painter.task_bands(inner, &painter.tasks_of(TaskKind::Reducer), painter.moment.state.task) {

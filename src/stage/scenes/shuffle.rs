@@ -5,7 +5,6 @@ use crate::engine::cluster::{Task, TaskKind};
 use crate::engine::record::{Event, PileId};
 use crate::engine::storage::Role;
 use crate::narration::arithmetic;
-use crate::scenario::Algorithm;
 use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::class::Tint;
 use crate::stage::geometry::{Rect, window};
@@ -47,7 +46,7 @@ impl Painter<'_> {
 pub fn map(painter: &mut Painter, area: Rect, only: Option<Side>) {
     let mut mappers = painter.tasks_of(TaskKind::Mapper);
     mappers.retain(|&mapper| only.is_none_or(|side| painter.split_of(mapper).0 == side));
-    let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
+    let is_spark = painter.moment.uses_spark_terms();
     let [input, output, disk] = painter.columns(area, [270, 280, 400]);
 
     let inner = painter.panel(input, Place::Disk, &painter.say(Label::DiskSplits));
@@ -85,7 +84,7 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
         return painter.whole_list(inner, pile);
     }
     let badges = inner.cut_right(44);
-    let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
+    let is_spark = painter.moment.uses_spark_terms();
     painter.canvas.text(title, &painter.say(if is_spark { Label::ToPartition } else { Label::ToReducer }), NOTE.end());
     painter.whole_list(inner, pile);
     for (at, chip) in painter.chips_of(pile).into_iter().filter(|&(at, _)| at < assigned) {
@@ -102,7 +101,7 @@ fn emitted(painter: &mut Painter, band: Rect, mapper: u32) {
 
 /// A band for each mapper, with a column for each reducer.
 pub fn segments(painter: &mut Painter, rect: Rect, mappers: &[u32], focus: Option<u32>) {
-    let is_spark = painter.run.scenario.algorithm() == Algorithm::Spark;
+    let is_spark = painter.moment.uses_spark_terms();
     let inner =
         painter.panel(rect, Place::Disk, &painter.say(if is_spark { Label::DiskBlocks } else { Label::DiskSegments }));
     let all = painter.run.piles(|pile| matches!(pile.role, Role::Segment { .. }));

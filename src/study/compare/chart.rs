@@ -1,5 +1,6 @@
 //! IO against B for every single-machine algorithm, on logarithmic axes, with the winner at each B.
 
+use super::profile::profile;
 use super::{Comparison, Point, single_machine};
 use crate::narration::names;
 use crate::scenario::Algorithm;
@@ -12,23 +13,7 @@ use crate::text::{Study, grouped};
 const LABEL_WIDTH: i32 = 112;
 
 fn tint(algorithm: Algorithm) -> Tint {
-    match algorithm {
-        Algorithm::SimpleNestedLoop => Tint::Slate,
-        Algorithm::PageNestedLoop => Tint::Brown,
-        Algorithm::BlockNestedLoop => Tint::Olive,
-        Algorithm::IndexNestedLoop => Tint::Brick,
-        Algorithm::SortMerge => Tint::Teal,
-        Algorithm::Hash => Tint::Pink,
-        Algorithm::GraceHash => Tint::Ink,
-        Algorithm::HybridHash => Tint::Indigo,
-        Algorithm::ReduceSide
-        | Algorithm::SecondarySort
-        | Algorithm::MapSide
-        | Algorithm::BucketMap
-        | Algorithm::SortMergeBucket
-        | Algorithm::Spark
-        | Algorithm::PrejoinedScan => Tint::Plain,
-    }
+    profile(algorithm).map_or(Tint::Plain, |profile| profile.tint)
 }
 
 /// Where `value` is along a logarithmic axis of `length`.

@@ -1,6 +1,7 @@
 //! Every algorithm on the same tables.
 
 pub mod chart;
+mod profile;
 
 use crate::data::Choice;
 use crate::engine;
@@ -9,33 +10,13 @@ use crate::engine::record::{Counter, Io};
 use crate::narration::names;
 use crate::scenario::{Algorithm, DEFAULT_REDUCERS, Options, Refusal, Scenario, Strategy, limits};
 use crate::text::{Name, Phrase, Study};
+use profile::{RowOrder, TaskOption, profile, task_option};
 use serde::{Deserialize, Serialize};
 
 const CHART_POINTS: u32 = 12;
 /// Beyond these sizes the chart's points come from the formula, except at the scenario's own B.
 const ROWS_RUN_AT_EVERY_B: u64 = 20_000;
 const PAIRS_RUN_AT_EVERY_B: u64 = 1_000_000;
-
-/// Of algorithms that tie, the one that needs the least machinery wins.
-fn machinery(algorithm: Algorithm) -> u8 {
-    match algorithm {
-        Algorithm::Hash => 0,
-        Algorithm::BlockNestedLoop => 1,
-        Algorithm::SortMerge => 2,
-        Algorithm::GraceHash => 3,
-        Algorithm::HybridHash => 4,
-        Algorithm::IndexNestedLoop => 5,
-        Algorithm::PageNestedLoop => 6,
-        Algorithm::SimpleNestedLoop => 7,
-        Algorithm::ReduceSide
-        | Algorithm::SecondarySort
-        | Algorithm::MapSide
-        | Algorithm::BucketMap
-        | Algorithm::SortMergeBucket
-        | Algorithm::Spark
-        | Algorithm::PrejoinedScan => 8,
-    }
-}
 
 /// One way to join the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +31,6 @@ pub struct Variant {
 pub struct Tally {
     pub io: Io,
     pub textbook: Option<u64>,
-
     pub records_sent: u64,
     pub peak_held: u64,
     pub slowest_task: u32,
@@ -63,22 +43,20 @@ impl Variant {
     pub fn of(self, base: &Scenario) -> Scenario {
         let mut scenario = base.under(self.algorithm).with_frames(self.frames).unbroken();
         // Every cluster join gets as many tasks as the one on screen, or the slowest task would say little.
-        let tasks = match base.options {
-            Options::Spark(spark) => spark.partitions,
-            Options::ReduceSide(job) => job.reducers,
-            Options::SecondarySort(job) => job.reducers,
-            _ => DEFAULT_REDUCERS,
+        let mut on_screen = base.options;
+        let tasks = match task_option(&mut on_screen) {
+            Some(TaskOption::Count(count)) => *count,
+            Some(TaskOption::RowsPerSplit(_)) | None => DEFAULT_REDUCERS,
         };
-        match &mut scenario.options {
-            Options::Spark(spark) => {
-                (spark.strategy, spark.partitions) = (self.strategy.unwrap_or(spark.strategy), tasks)
+        match task_option(&mut scenario.options) {
+            Some(TaskOption::Count(count)) => *count = tasks,
+            Some(TaskOption::RowsPerSplit(rows)) => {
+                rows.get_or_insert(base.tables.left.row_count().div_ceil(tasks).max(1));
             }
-            Options::ReduceSide(job) => job.reducers = tasks,
-            Options::SecondarySort(job) => job.reducers = tasks,
-            Options::MapSide(job) if job.rows_per_split.is_none() => {
-                job.rows_per_split = Some(base.tables.left.row_count().div_ceil(tasks).max(1));
-            }
-            _ => {}
+            None => {}
+        }
+        if let (Options::Spark(spark), Some(strategy)) = (&mut scenario.options, self.strategy) {
+            spark.strategy = strategy;
         }
         scenario
     }
@@ -87,18 +65,17 @@ impl Variant {
         match self.strategy {
             Some(Strategy::Broadcast) => Name::SparkBroadcast.phrase(),
             Some(Strategy::ShuffledHash) => Name::SparkShuffledHash.phrase(),
-            Some(_) => Name::SparkSortMerge.phrase(),
-            None => names::algorithm(self.algorithm).phrase(),
+            Some(Strategy::SortMerge) => Name::SparkSortMerge.phrase(),
+            Some(Strategy::Auto) | None => names::algorithm(self.algorithm).phrase(),
         }
     }
 
-    pub fn count(self, base: &Scenario, on_progress: &dyn Fn(Io)) -> Counted {
+    pub fn count(self, base: &Scenario, on_progress: &impl Fn(Io)) -> Counted {
         let scenario = self.of(base);
-        let outcome = engine::execute(&scenario, &crate::engine::prepare(&scenario)?, 0, on_progress)?;
+        let outcome = engine::execute(&scenario, &engine::prepare(&scenario)?, 0, on_progress)?;
         Ok(Tally {
             io: outcome.io,
             textbook: outcome.formula.map(|formula| formula.total),
-
             records_sent: outcome.counters[Counter::NetworkRecords],
             peak_held: outcome.counters[Counter::PeakHeld],
             slowest_task: outcome.details.slowest_load(),
@@ -107,11 +84,11 @@ impl Variant {
 
     /// Whether the result comes in key order, whatever the keys are.
     pub fn gives_sorted_rows(self, base: &Scenario) -> bool {
-        match self.algorithm {
-            Algorithm::SimpleNestedLoop | Algorithm::IndexNestedLoop => base.tables.left.sorted,
-            Algorithm::Hash => base.tables.right.sorted,
-            other => other == Algorithm::SortMerge,
-        }
+        profile(self.algorithm).is_some_and(|profile| match profile.order {
+            RowOrder::ByKey => true,
+            RowOrder::AsInTable(side) => base.tables[side].sorted,
+            RowOrder::Mixed => false,
+        })
     }
 }
 
@@ -138,6 +115,10 @@ pub fn single_machine() -> impl DoubleEndedIterator<Item = Algorithm> {
     Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster())
 }
 
+fn machinery(algorithm: Algorithm) -> Option<u8> {
+    profile(algorithm).map(|profile| profile.machinery)
+}
+
 impl Comparison {
     pub fn plan(base: Scenario, sizes: Sizes, on_cluster: bool) -> Comparison {
         let variant = |algorithm, frames| Variant { algorithm, frames, strategy: None };
@@ -146,7 +127,7 @@ impl Comparison {
             let others = Algorithm::ALL.iter().filter(|&&other| other.on_cluster() && other != Algorithm::Spark);
             variants.extend(others.map(|&algorithm| variant(algorithm, base.frames)));
             let spark = |&strategy| Variant { strategy: Some(strategy), ..variant(Algorithm::Spark, base.frames) };
-            variants.extend(Strategy::ALL[1..].iter().map(spark));
+            variants.extend(Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::Auto).map(spark));
         } else {
             // The slow nested loops come last.
             variants.extend(single_machine().rev().map(|algorithm| variant(algorithm, base.frames)));
@@ -205,44 +186,27 @@ impl Comparison {
 
     /// Why the winner wins here, once all have run.
     pub fn verdict(&self) -> Option<Phrase> {
-        let ranked = self.ranked();
-        let tallies: Vec<(Variant, Tally)> =
-            ranked.iter().filter_map(|&(variant, counted)| Some((variant, *counted?.as_ref().ok()?))).collect();
-        ranked.iter().all(|(_, counted)| counted.is_some()).then_some(())?;
+        let mut tallies: Vec<(Variant, Tally)> = Vec::new();
+        for (variant, counted) in self.ranked() {
+            if let Ok(tally) = counted? {
+                tallies.push((variant, *tally));
+            }
+        }
         if self.frames.is_empty() {
             let joins = || tallies.iter().filter(|(variant, _)| variant.algorithm != Algorithm::PrejoinedScan);
             let least = |measure: fn(&Tally) -> u64| {
                 joins().min_by_key(|(_, tally)| measure(tally)).map(|(variant, _)| variant.name())
             };
-            let [io, sent, task] = [
-                |tally: &Tally| tally.io.total(),
-                |tally: &Tally| tally.records_sent,
-                |tally: &Tally| tally.slowest_task.into(),
-            ]
-            .map(least);
-            return Some(Study::ClusterVerdict { least_io: io?, least_sent: sent?, quickest: task? }.phrase());
+            let verdict = Study::ClusterVerdict {
+                least_io: least(|tally| tally.io.total())?,
+                least_sent: least(|tally| tally.records_sent)?,
+                quickest: least(|tally| tally.slowest_task.into())?,
+            };
+            return Some(verdict.phrase());
         }
         let winner = self.winner_at(self.base.frames)?;
         let io = self.point(winner, self.base.frames)?.io;
-        let (tables, pages) = (&self.base.tables, self.sizes.pages);
-        let scans = pages.left.div_ceil(u64::from(self.base.frames - 2));
-        let why = match winner {
-            Algorithm::SortMerge if tables.left.sorted && tables.right.sorted => Study::WinsSorted.phrase(),
-            Algorithm::SortMerge => Study::WinsSorting.phrase(),
-            Algorithm::IndexNestedLoop => Study::WinsIndex { lookups: self.sizes.rows.left }.phrase(),
-            Algorithm::Hash => Study::WinsFitting.phrase(),
-            Algorithm::BlockNestedLoop => Study::WinsBlocks { scans }.phrase(),
-            Algorithm::GraceHash => Study::WinsPartitioning.phrase(),
-            Algorithm::HybridHash => Study::WinsHybrid.phrase(),
-            Algorithm::SimpleNestedLoop | Algorithm::PageNestedLoop => Study::WinsPool.phrase(),
-            Algorithm::ReduceSide
-            | Algorithm::SecondarySort
-            | Algorithm::MapSide
-            | Algorithm::BucketMap
-            | Algorithm::SortMergeBucket
-            | Algorithm::Spark
-            | Algorithm::PrejoinedScan => return None,
-        };
+        let why = (profile(winner)?.why_it_wins)(self);
         let verdict = Study::Wins { algorithm: names::algorithm(winner).phrase(), io }.phrase().then(why);
         Some(match tallies.iter().filter(|(_, tally)| tally.io.total() == io).count() - 1 {
             0 => verdict,

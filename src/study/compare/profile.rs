@@ -1,0 +1,123 @@
+//! What Compare has to be told of each algorithm.
+
+use super::Comparison;
+use crate::data::Side;
+use crate::scenario::{Algorithm, Options};
+use crate::stage::class::Tint;
+use crate::text::Study;
+
+/// Of an algorithm for a single machine.
+pub struct Profile {
+    /// Of algorithms that tie, the one that needs the least machinery wins.
+    pub machinery: u8,
+    /// Its colour on the chart.
+    pub tint: Tint,
+    pub order: RowOrder,
+    pub why_it_wins: fn(&Comparison) -> Study,
+}
+
+/// The order in which the result's rows come.
+pub enum RowOrder {
+    ByKey,
+    AsInTable(Side),
+    Mixed,
+}
+
+/// Nothing for a join on a cluster, which is ranked by its counts alone and is not on the chart.
+pub fn profile(algorithm: Algorithm) -> Option<Profile> {
+    Some(match algorithm {
+        Algorithm::Hash => Profile {
+            machinery: 0,
+            tint: Tint::Pink,
+            order: RowOrder::AsInTable(Side::Right),
+            why_it_wins: |_| Study::WinsFitting,
+        },
+        Algorithm::BlockNestedLoop => Profile {
+            machinery: 1,
+            tint: Tint::Olive,
+            order: RowOrder::Mixed,
+            why_it_wins: |Comparison { base, sizes, .. }| Study::WinsBlocks {
+                scans: sizes.pages.left.div_ceil(u64::from(base.frames - 2)),
+            },
+        },
+        Algorithm::SortMerge => Profile {
+            machinery: 2,
+            tint: Tint::Teal,
+            order: RowOrder::ByKey,
+            why_it_wins: |Comparison { base, .. }| {
+                if base.tables.left.sorted && base.tables.right.sorted { Study::WinsSorted } else { Study::WinsSorting }
+            },
+        },
+        Algorithm::GraceHash => {
+            Profile { machinery: 3, tint: Tint::Ink, order: RowOrder::Mixed, why_it_wins: |_| Study::WinsPartitioning }
+        }
+        Algorithm::HybridHash => {
+            Profile { machinery: 4, tint: Tint::Indigo, order: RowOrder::Mixed, why_it_wins: |_| Study::WinsHybrid }
+        }
+        Algorithm::IndexNestedLoop => Profile {
+            machinery: 5,
+            tint: Tint::Brick,
+            order: RowOrder::AsInTable(Side::Left),
+            why_it_wins: |comparison| Study::WinsIndex { lookups: comparison.sizes.rows.left },
+        },
+        Algorithm::PageNestedLoop => {
+            Profile { machinery: 6, tint: Tint::Brown, order: RowOrder::Mixed, why_it_wins: |_| Study::WinsPool }
+        }
+        Algorithm::SimpleNestedLoop => Profile {
+            machinery: 7,
+            tint: Tint::Slate,
+            order: RowOrder::AsInTable(Side::Left),
+            why_it_wins: |_| Study::WinsPool,
+        },
+        Algorithm::ReduceSide
+        | Algorithm::SecondarySort
+        | Algorithm::MapSide
+        | Algorithm::BucketMap
+        | Algorithm::SortMergeBucket
+        | Algorithm::Spark
+        | Algorithm::PrejoinedScan => return None,
+    })
+}
+
+/// The option that decides how many tasks share a join.
+pub enum TaskOption<'a> {
+    Count(&'a mut u32),
+    RowsPerSplit(&'a mut Option<u32>),
+}
+
+pub fn task_option(options: &mut Options) -> Option<TaskOption<'_>> {
+    match options {
+        Options::Spark(spark) => Some(TaskOption::Count(&mut spark.partitions)),
+        Options::ReduceSide(job) => Some(TaskOption::Count(&mut job.reducers)),
+        Options::SecondarySort(job) => Some(TaskOption::Count(&mut job.reducers)),
+        Options::MapSide(job) => Some(TaskOption::RowsPerSplit(&mut job.rows_per_split)),
+        // These have a task for each file.
+        Options::BucketMap(_) | Options::SortMergeBucket(_) | Options::PrejoinedScan => None,
+        Options::SimpleNestedLoop(_)
+        | Options::PageNestedLoop(_)
+        | Options::BlockNestedLoop(_)
+        | Options::IndexNestedLoop(_)
+        | Options::SortMerge(_)
+        | Options::Hash(_)
+        | Options::GraceHash(_)
+        | Options::HybridHash(_) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::Choice;
+    use std::collections::HashSet;
+
+    #[test]
+    fn each_single_machine_algorithm_has_a_profile_with_a_colour_and_a_rank_of_its_own() {
+        let (mut tints, mut ranks) = (HashSet::new(), HashSet::new());
+        for &algorithm in Algorithm::ALL {
+            assert_eq!(profile(algorithm).is_none(), algorithm.on_cluster(), "{algorithm:?}");
+            if let Some(profile) = profile(algorithm) {
+                assert!(tints.insert(profile.tint) && ranks.insert(profile.machinery), "{algorithm:?}");
+            }
+        }
+    }
+}
