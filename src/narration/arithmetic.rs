@@ -46,10 +46,10 @@ pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
         }
         _ if run.scenario.algorithm().on_cluster() => None,
         Event::Route { to, .. } => {
-            let Role::Partition { node } = run.pile(to.pile).role else { return None };
-            let node = &run.outcome.details.partitions()[node as usize];
-            let slots = moment.hybrid_shares().filter(|_| node.level == 0).map_or(node.siblings, |plan| plan.slots);
-            Some(by_hasher(moment, to, node.hasher, slots))
+            let Role::Partition { node: pair } = run.pile(to.pile).role else { return None };
+            let pair = &run.outcome.details.partitions()[pair as usize];
+            let slots = moment.hybrid_shares().filter(|_| pair.level == 0).map_or(pair.siblings, |shares| shares.slots);
+            Some(by_hasher(moment, to, pair.hasher, slots))
         }
         Event::Insert { to: at, .. } | Event::Probe { at, .. } => match moment.hash_table() {
             Some((_, hasher, buckets)) => Some(by_hasher(moment, at, hasher, buckets)),

@@ -16,7 +16,7 @@ const COLLISION_LOOKBACK: u32 = 64;
 
 impl Moment<'_> {
     pub fn pair(&self) -> Option<&PartitionPair> {
-        self.state.pair.map(|node| &self.run.outcome.details.partitions()[node as usize])
+        self.state.pair.map(|pair| &self.run.outcome.details.partitions()[pair as usize])
     }
 
     /// Nothing unless this is a hybrid join with a share in memory.
@@ -134,12 +134,12 @@ fn build_and_probe(moment: &Moment, event: Event) -> Option<Caption> {
 }
 
 fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
-    let (run, plan) = (moment.run, moment.hybrid_shares());
+    let (run, shares) = (moment.run, moment.hybrid_shares());
     Some(match event {
-        Event::Begin(Phase::Partition { side: Side::Left }) => match plan {
-            Some(plan) => say(
+        Event::Begin(Phase::Partition { side: Side::Left }) => match shares {
+            Some(shares) => say(
                 Line::Start,
-                HashStep::BeginHybrid { table: moment.table(Side::Left), frames: plan.resident_frames },
+                HashStep::BeginHybrid { table: moment.table(Side::Left), frames: shares.resident_frames },
             ),
             None => say(
                 Line::Start,
@@ -159,19 +159,19 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
                 .details
                 .partitions()
                 .iter()
-                .find(|node| begun == Phase::Split { level: node.level })?
+                .find(|pair| begun == Phase::Split { level: pair.level })?
                 .hasher
             {
                 Hasher::Mod { divisor: divisor @ 2.. } => begin.then(HashStep::SplitDivides { divisor }),
                 _ => begin,
             }
         }
-        Event::Pair { node } => {
+        Event::Pair { node: id } => {
             let pair = moment.pair()?;
             say(
                 Line::Start,
                 HashStep::Split {
-                    partition: moment.partition_number(node),
+                    partition: moment.partition_number(id),
                     pages: pair.pages[pair.smaller()],
                     room: run.scenario.frames - 2,
                 },
@@ -182,14 +182,14 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
             HashStep::ReadInput { page: moment.page_name(page) },
         ),
         Event::Route { to, .. } => {
-            let Role::Partition { node } = run.pile(to.pile).role else { return None };
-            let stays = plan.is_some()
-                && node == RESIDENT
+            let Role::Partition { node: pair } = run.pile(to.pile).role else { return None };
+            let stays = shares.is_some()
+                && pair == RESIDENT
                 && moment.state.progress(to.pile).pages_on_disk == 0
                 && moment.side(to) == Side::Left;
             let route = say(
                 Line::Route,
-                HashStep::Route { key: moment.key(to), partition: moment.partition_number(node), row: moment.who(to) },
+                HashStep::Route { key: moment.key(to), partition: moment.partition_number(pair), row: moment.who(to) },
             );
             match (stays, (to.at + 1).is_multiple_of(run.pile(to.pile).page_size())) {
                 (true, _) => say(Line::Route, HashStep::RouteResident { key: moment.key(to), row: moment.who(to) }),
@@ -201,7 +201,7 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
             say(Line::Write, HashStep::WriteFull { page: moment.page_name(page) })
         }
         Event::Write { page, .. } => say(Line::Flush, HashStep::WritePartFilled { page: moment.page_name(page) }),
-        Event::Spill { .. } => say(Line::Write, HashStep::Spill { frames: plan?.resident_frames }),
+        Event::Spill { .. } => say(Line::Write, HashStep::Spill { frames: shares?.resident_frames }),
         Event::Probe { at, matches } => say(Line::Probe, HashStep::ProbeResident { key: moment.key(at), matches }),
         Event::Emit { left, right } => emit(moment, Line::Probe, left, right),
         _ => return None,

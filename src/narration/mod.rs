@@ -101,20 +101,19 @@ fn start(moment: &Moment) -> Phrase {
     let sizes = Sizes::of(tables);
     let Both { left, right } = Both::new(|side| moment.table(side));
     let keys = Both::new(|side| names::cut(&tables[side].columns[tables[side].spec.key_column()]));
-    let start = match scenario.algorithm().on_cluster() {
-        true => {
-            let rows = Both::new(|side| scenario.tables[side].row_count());
-            Step::StartOnCluster {
-                left,
-                left_rows: rows.left,
-                right,
-                right_rows: rows.right,
-                left_key: keys.left.clone(),
-                right_key: keys.right.clone(),
-            }
-            .phrase()
+    let start = if scenario.algorithm().on_cluster() {
+        let rows = Both::new(|side| scenario.tables[side].row_count());
+        Step::StartOnCluster {
+            left,
+            left_rows: rows.left,
+            right,
+            right_rows: rows.right,
+            left_key: keys.left.clone(),
+            right_key: keys.right.clone(),
         }
-        false => Step::Start {
+        .phrase()
+    } else {
+        Step::Start {
             left,
             left_pages: sizes.pages.left,
             right,
@@ -123,7 +122,7 @@ fn start(moment: &Moment) -> Phrase {
             right_key: keys.right.clone(),
             frames: scenario.frames,
         }
-        .phrase(),
+        .phrase()
     };
     spark::choice(moment).into_iter().fold(start, Phrase::then)
 }

@@ -179,10 +179,10 @@ impl Moment<'_> {
     }
 
     /// `1.0` is partition 0 of partition 1.
-    pub fn partition_number(&self, node: u32) -> String {
-        let node = &self.run.outcome.details.partitions()[node as usize];
-        node.parent
-            .map_or(node.number.to_string(), |parent| format!("{}.{}", self.partition_number(parent), node.number))
+    pub fn partition_number(&self, pair: u32) -> String {
+        let pair = &self.run.outcome.details.partitions()[pair as usize];
+        pair.parent
+            .map_or(pair.number.to_string(), |parent| format!("{}.{}", self.partition_number(parent), pair.number))
     }
 
     /// Spark has tasks, partitions and blocks where MapReduce has mappers, reducers and segments.
@@ -228,7 +228,7 @@ impl Moment<'_> {
                 Name::RunOf { table, number: number + 1 }.phrase()
             }
             Role::Run { number, .. } => Name::Run { number: number + 1 }.phrase(),
-            Role::Partition { node } => Name::PartitionOf { table, number: self.partition_number(node) }.phrase(),
+            Role::Partition { node: pair } => Name::PartitionOf { table, number: self.partition_number(pair) }.phrase(),
             Role::IndexEntries => Name::IndexEntries.phrase(),
             Role::IndexLevel { height } => Name::IndexLevel { height }.phrase(),
             Role::HashTable { .. } => Name::HashTable.phrase(),

@@ -172,27 +172,30 @@ impl Canvas {
 
     pub fn target(&mut self, rect: Rect, class: Class, name: String, target: Target) {
         let shape = self.rect(rect, 8, class);
-        (shape.whole, shape.target) = (Some(name), Some(target));
+        shape.whole = Some(name);
+        shape.target = Some(target);
     }
 
     /// A line that leaves one point and reaches the other level.
     pub fn wire(&mut self, from: (i32, i32), to: (i32, i32), class: Class) {
         let middle = (from.0 + to.0) / 2;
-        self.path(outline("M C", &[from, (middle, from.1), (middle, to.1), to]), class);
+        self.path(curve([from, (middle, from.1), (middle, to.1), to]), class);
     }
 
     /// From the side of one rectangle to the facing side of another, or round the right of both.
     pub fn arrow(&mut self, from: Rect, to: Rect, state: State) {
         const HEAD: i32 = 11;
-        let (start, tip, heading) = match () {
-            _ if to.x >= from.right() + HEAD => (from.right(), to.x, 1),
-            _ if to.right() + HEAD <= from.x => (from.x, to.right(), -1),
-            _ => (from.right(), to.right(), -1),
+        let (start, tip, heading) = if to.x >= from.right() + HEAD {
+            (from.right(), to.x, 1)
+        } else if to.right() + HEAD <= from.x {
+            (from.x, to.right(), -1)
+        } else {
+            (from.right(), to.right(), -1)
         };
         let (y0, y1, neck) = (from.mid_y(), to.mid_y(), tip - heading * HEAD);
         let turns_back = start == from.right() && heading < 0;
         let bend = if turns_back { (start.max(neck) + 22).min(self.room.width) } else { (start + neck) / 2 };
-        let shaft = outline("M C", &[(start, y0), (bend, y0), (bend, y1), (neck, y1)]);
+        let shaft = curve([(start, y0), (bend, y0), (bend, y1), (neck, y1)]);
         self.path(shaft.clone(), Kind::Halo.plain());
         self.path(shaft, Kind::Arrow.with(state));
         self.triangle((tip, y1), heading * (HEAD + 1), Kind::Head.with(state));
@@ -201,12 +204,21 @@ impl Canvas {
     /// Points right if `length` is positive.
     pub fn triangle(&mut self, (x, y): (i32, i32), length: i32, class: Class) {
         let half = length.abs() * 3 / 5;
-        self.path(outline("M L", &[(x, y), (x - length, y - half), (x - length, y + half)]) + "Z", class);
+        self.path(polyline(&[(x, y), (x - length, y - half), (x - length, y + half)]) + "Z", class);
     }
 }
 
-/// SVG path data. `commands` is the first point's command, a space, and the command for the rest.
-pub fn outline(commands: &str, points: &[(i32, i32)]) -> String {
-    let mut commands = commands.split(' ');
+/// SVG path data for straight lines through the points.
+pub fn polyline(points: &[(i32, i32)]) -> String {
+    path_data("L", points)
+}
+
+/// SVG path data for a cubic curve: its start, its two control points and its end.
+pub fn curve(points: [(i32, i32); 4]) -> String {
+    path_data("C", &points)
+}
+
+fn path_data(command: &str, points: &[(i32, i32)]) -> String {
+    let mut commands = ["M", command].into_iter();
     points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).collect()
 }

@@ -1,6 +1,6 @@
 //! What a step did, drawn over any scene: the arrow, the flight of the row, and the cost or the arithmetic.
 
-use super::canvas::{KEY, TITLE, Target};
+use super::canvas::{KEY, Style, TITLE, Target};
 use super::class::{Kind, State};
 use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
@@ -66,7 +66,7 @@ impl Painter<'_> {
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         let ways: [(&[&str], _); 5] =
             [(&[&joined], KEY), (&lines, KEY), (&[&joined], TITLE), (&lines, TITLE), (&[last], TITLE)];
-        let fits = |(lines, style): &&(&[&str], super::canvas::Style)| {
+        let fits = |(lines, style): &&(&[&str], Style)| {
             lines.len() as i32 * (style.font.size + 6) + 8 <= room.h
                 && lines.iter().all(|line| style.width(line) + 16 <= room.w)
         };
@@ -92,7 +92,9 @@ impl Painter<'_> {
             | Event::Map { from, to } => self.carry(self.nearest(from)?, Thing::Row(to), Place::Memory),
             Event::Take { at, held, .. } => {
                 let last = held.pile.location(held.at.checked_sub(1)?);
-                (self.run.row(last).id == self.run.row(at).id).then_some(())?;
+                if self.run.row(last).id != self.run.row(at).id {
+                    return None;
+                }
                 self.carry(self.nearest(at)?, Thing::Row(last), Place::Memory)
             }
             Event::Probe { at, .. } => {

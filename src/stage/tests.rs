@@ -1,4 +1,8 @@
-//! Every step of every lesson, and of random runs, is laid out and checked for what a test can see.
+//! Lessons and random runs are laid out in four rooms, and checked for overlaps and for what a step must show.
+//!
+//! Overlaps are looked for at evenly spaced steps, with a lesson in English and its thing to try in Korean. With
+//! `JOINSCOPE_FULL` set, that is every step of every lesson and random run, in both languages. The growing tables are
+//! still sampled, in English, but ten times as closely.
 
 use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
@@ -67,17 +71,36 @@ fn drawn(moment: &Moment, room: Room) -> Scene {
     scene(moment, room, narration::caption(moment).trouble, None)
 }
 
-/// Collects the first fault of each run in each room, so that one failure shows them all.
-fn faults(name: &str, run: &Run, language: Language, most_steps: u32) -> Vec<String> {
-    let steps =
-        || (0..=run.last_step()).step_by(run.last_step().div_ceil(most_steps) as usize).chain([run.last_step()]);
-    let first_fault = |size| {
-        steps().find_map(|step| {
-            let fault = fault(&drawn(&run.at(step), room(size, language)))?;
-            Some(format!("{name}, step {step}, {size:?}, {language:?}: {fault}"))
+fn is_full() -> bool {
+    std::env::var_os("JOINSCOPE_FULL").is_some()
+}
+
+/// How much of a run is checked.
+struct Sample {
+    languages: Vec<Language>,
+    most_steps: u32,
+}
+
+/// This much in a quick test, and everything in a full one.
+fn at_least(language: Language, most_steps: u32) -> Sample {
+    if is_full() {
+        Sample { languages: vec![Language::English, Language::Korean], most_steps: u32::MAX }
+    } else {
+        Sample { languages: vec![language], most_steps }
+    }
+}
+
+/// Collects the first fault of a run in each room and language, so that one failure shows them all.
+fn faults(name: &str, run: &Run, sample: &Sample) -> Vec<String> {
+    let last = run.last_step();
+    let first_fault = |room: Room| {
+        (0..last).step_by(last.div_ceil(sample.most_steps) as usize).chain([last]).find_map(|step| {
+            let fault = fault(&drawn(&run.at(step), room))?;
+            Some(format!("{name}, step {step}, {room:?}: {fault}"))
         })
     };
-    ROOMS.into_iter().filter_map(first_fault).collect()
+    let rooms = sample.languages.iter().flat_map(|&language| ROOMS.map(|size| room(size, language)));
+    rooms.filter_map(first_fault).collect()
 }
 
 fn assert_none(faults: Vec<String>) {
@@ -89,7 +112,7 @@ fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
     let mut found = Vec::new();
     for lesson in lessons::all() {
         for (scenario, language) in [(lesson.scenario(), Language::English), (lesson.tried(), Language::Korean)] {
-            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&lesson.id, run, language, 200)));
+            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&lesson.id, run, &at_least(language, 200))));
         }
     }
     assert_none(found);
@@ -100,14 +123,17 @@ fn nor_in_a_random_run_by_row_or_by_io() {
     let found = std::cell::RefCell::new(Vec::new());
     for_all_runs(600, |run| {
         let name = format!("{:?}", run.scenario.algorithm());
-        found.borrow_mut().extend(faults(&name, run, Language::English, 25));
-        found.borrow_mut().extend(by_io(run).iter().flat_map(|run| faults(&name, run, Language::Korean, 10)));
+        found.borrow_mut().extend(faults(&name, run, &at_least(Language::English, 25)));
+        found
+            .borrow_mut()
+            .extend(by_io(run).iter().flat_map(|run| faults(&name, run, &at_least(Language::Korean, 10))));
     });
     assert_none(found.take());
 }
 
 #[test]
 fn nor_as_the_tables_grow() {
+    let sample = Sample { languages: vec![Language::English], most_steps: if is_full() { 120 } else { 12 } };
     let mut found = Vec::new();
     for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
         for (rows, rows_per_page, tasks) in [(30, 3, 6), (300, 10, 40), (6_000, 50, 6)] {
@@ -125,7 +151,7 @@ fn nor_as_the_tables_grow() {
             scenario.state("rows_per_split", (rows / tasks * 2).into());
             let run = recorded(&scenario, 50_000).or_else(|| recorded(&scenario.with_frames(130), 50_000));
             let name = format!("{} with {rows} rows", lesson.id);
-            found.extend(faults(&name, &run.expect("130 frames hold either table"), Language::English, 12));
+            found.extend(faults(&name, &run.expect("130 frames hold either table"), &sample));
         }
     }
     assert_none(found);

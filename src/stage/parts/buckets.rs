@@ -31,14 +31,17 @@ impl Painter<'_> {
             .first()
             .filter(|&&location| self.run.row(location).key > 0)
             .and_then(|&location| self.moment.bucket_of(location));
-        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.location(at))).collect();
-        let chain =
-            |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).collect::<Vec<_>>();
+        let bucket_of_row: Vec<_> =
+            (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.location(at))).collect();
+        let chain = |bucket: u32, rows: u32| {
+            (0..rows).filter(|&at| bucket_of_row[at as usize] == Some(bucket)).collect::<Vec<_>>()
+        };
 
-        let focus = now_bucket.filter(|_| self.asked.is_none()).or(homes[..rows as usize].last().copied().flatten());
+        let focus =
+            now_bucket.filter(|_| self.asked.is_none()).or(bucket_of_row[..rows as usize].last().copied().flatten());
         rect.h = rect.h.min(buckets.min(100) as i32 * 56);
         let bands = self.bands(rect.inset(5, 0), &vec![1; buckets as usize], 32, focus.unwrap_or(0) as usize);
-        let longest = bands.iter().map(|&(bucket, _)| chain(bucket as u32, homes.len() as u32).len()).max();
+        let longest = bands.iter().map(|&(bucket, _)| chain(bucket as u32, bucket_of_row.len() as u32).len()).max();
         for (bucket, band) in bands {
             let is_rehashed = matches!(self.moment.event, Some(Event::Rehash { .. }));
             let mut inner = self.band(band, is_hashed && now_bucket == Some(bucket as u32) || is_rehashed);

@@ -14,7 +14,7 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub fn largest(fits: &dyn Fn(Cells) -> bool) -> Cells {
+    pub fn largest(fits: impl Fn(Cells) -> bool) -> Cells {
         let single = [18, 14, 10, 7, 5, 3].map(|size| Cells { size, items_a_cell: 1 });
         let mut all = single.into_iter().chain((1..20).map(|power| Cells { size: 3, items_a_cell: 1 << power }));
         all.find(|&cells| fits(cells)).unwrap_or(Cells { size: 3, items_a_cell: 1 << 20 })
@@ -59,7 +59,7 @@ impl Cells {
 }
 
 /// Rising numbers as ranges.
-pub fn ranges(numbers: &mut dyn Iterator<Item = u32>) -> Vec<Range<u32>> {
+pub fn ranges(numbers: impl Iterator<Item = u32>) -> Vec<Range<u32>> {
     let mut ranges: Vec<Range<u32>> = Vec::new();
     for number in numbers {
         match ranges.last_mut() {
@@ -75,7 +75,7 @@ impl Painter<'_> {
         let (pile, written) = (self.run.pile(id), self.moment.state.progress(id).pages_on_disk);
         let used = if self.used(id) >= pile.len() { pile.pages() } else { pile.page_of(self.used(id)) }.min(written);
         let planned = if self.asked.is_some() { written } else { pile.pages() };
-        let held = ranges(&mut self.in_memory.range(id.page(0)..id.page(written)).map(|page| page.number));
+        let held = ranges(self.in_memory.range(id.page(0)..id.page(written)).map(|page| page.number));
         for (range, state) in [(written..planned, State::Ghost), (used..written, State::Plain), (0..used, State::Used)]
         {
             cells.draw(&mut self.canvas, rect, &[range], Kind::Cells.tinted(Tint::of(pile.side)).with(state));

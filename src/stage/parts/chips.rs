@@ -112,7 +112,10 @@ impl Painter<'_> {
             let roomy = format!("({key}, {})", side.tag());
             key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {
-            labels.iter_mut().for_each(|label| *label = (format!("{}: {}", side.tag(), label.0), label.1 + 20));
+            for (label, width) in &mut labels {
+                *label = format!("{}: {label}", side.tag());
+                *width += 20;
+            }
             labels.push((side.tag().to_owned(), 11));
         }
         Chip { key, labels, tint: Tint::of(side) }
@@ -147,12 +150,13 @@ impl Painter<'_> {
         let spare = rect.w - 2 * PADDING - 4;
         let fitting = chip.labels.iter().position(|&(_, width)| key_width + width <= spare);
         let width = key_width + fitting.map_or(0, |at| chip.labels[at].1);
-        let (key_style, cell_style) = match () {
-            _ if rect.h >= 31 && width * 5 / 4 <= if fitting.is_some() { spare } else { rect.w - 8 } => {
-                (LARGE_KEY, LARGE_CELL)
-            }
-            _ if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w => (KEY, CELL),
-            _ => (TITLE, CELL),
+        let large_room = if fitting.is_some() { spare } else { rect.w - 8 };
+        let (key_style, cell_style) = if rect.h >= 31 && width * 5 / 4 <= large_room {
+            (LARGE_KEY, LARGE_CELL)
+        } else if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w {
+            (KEY, CELL)
+        } else {
+            (TITLE, CELL)
         };
         let key_style = key_style.tinted(if state == State::Missing { Tint::Trouble } else { chip.tint });
         let room = spare - key_style.width(&chip.key);

@@ -3,7 +3,8 @@
 use crate::engine::record::PileId;
 use crate::stage::canvas::NOTE;
 use crate::stage::geometry::{Rect, div_up, window};
-use crate::stage::painter::{Painter, Place, Thing};
+use crate::stage::painter::{Anchor, Painter, Place, Thing};
+use crate::text::grouped;
 use std::ops::Range;
 
 const COLUMN_GAP: i32 = 8;
@@ -26,7 +27,7 @@ impl Painter<'_> {
             let note = if beside { rect.cut_right(36) } else { rect.cut_bottom(TIGHTEST_PITCH) };
             let left_out = (rows.start..there).filter(|at| !shown.contains(at)).count();
             if left_out > 0 {
-                self.canvas.text(note, &format!("+{}", crate::text::grouped(left_out as u64)), NOTE.middle());
+                self.canvas.text(note, &format!("+{}", grouped(left_out as u64)), NOTE.middle());
             }
         }
         let columns = div_up(shown.len() as i32, ((rect.h + 3) / TIGHTEST_PITCH).max(1)).max(1);
@@ -46,7 +47,7 @@ impl Painter<'_> {
 
     /// The rows of a pile that have chips, with those chips.
     pub fn chips_of(&self, pile: PileId) -> Vec<(u32, Rect)> {
-        let chip = |anchor: &crate::stage::painter::Anchor| match anchor.thing {
+        let chip = |anchor: &Anchor| match anchor.thing {
             Thing::Row(location) if location.pile == pile => Some((location.at, anchor.rect)),
             _ => None,
         };

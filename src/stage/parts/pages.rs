@@ -22,7 +22,7 @@ pub struct Rows {
     pub chip_width: i32,
     pub pitch: i32,
     /// Side by side, and not one below the other.
-    pub lying: bool,
+    pub horizontal: bool,
     /// The room for the page's number: to its left, or to its right if negative.
     pub number_width: i32,
 }
@@ -33,6 +33,16 @@ pub enum Zoom {
     Cells(Cells),
 }
 
+/// Where and how one page is drawn.
+pub struct PageView {
+    pub rect: Rect,
+    pub place: Place,
+    pub state: State,
+    /// Those of its pile's rows that get a chip.
+    pub shown: Range<u32>,
+    pub rows: Rows,
+}
+
 /// A page is drawn with all its places, unless that would be mostly air.
 pub fn places(pile: &Pile) -> i32 {
     pile.page_size().min(pile.len().max(4)) as i32
@@ -40,15 +50,16 @@ pub fn places(pile: &Pile) -> i32 {
 
 impl Rows {
     /// Pages `across` to a line of `width`.
-    pub fn standing(width: i32, across: i32, pitch: i32, number_width: i32) -> Rows {
+    pub fn vertical(width: i32, across: i32, pitch: i32, number_width: i32) -> Rows {
         let chip_width = (width + PAGE_GAP) / across - PAGE_GAP - 8 - number_width.abs();
-        Rows { chip_width: chip_width.min(WIDEST_CHIP), pitch, lying: false, number_width }
+        Rows { chip_width: chip_width.min(WIDEST_CHIP), pitch, horizontal: false, number_width }
     }
 
     pub fn page_size(self, places: i32) -> (i32, i32) {
-        match self.lying {
-            true => (places * (self.chip_width + 3) + PAGE_EDGE, self.pitch + PAGE_EDGE),
-            false => (self.chip_width + 8, places * self.pitch + PAGE_EDGE),
+        if self.horizontal {
+            (places * (self.chip_width + 3) + PAGE_EDGE, self.pitch + PAGE_EDGE)
+        } else {
+            (self.chip_width + 8, places * self.pitch + PAGE_EDGE)
         }
     }
 
@@ -64,18 +75,18 @@ impl Zoom {
         width: i32,
         [narrowest_chip, labelled_chip]: [i32; 2],
         numbers: i32,
-        fits: &dyn Fn(Zoom) -> bool,
+        fits: impl Fn(Zoom) -> bool,
     ) -> Zoom {
-        let standing = |across, pitch, numbers| Rows::standing(width, across, pitch, numbers);
+        let vertical = |across, pitch, numbers| Rows::vertical(width, across, pitch, numbers);
         let labelled = [(1, 40), (1, 34), (1, 29), (1, 26), (2, 34), (2, 29), (2, 26), (3, 29), (4, 29)]
-            .map(|(across, pitch)| standing(across, pitch, numbers));
-        let labelled = labelled.into_iter().chain([standing(1, 26, 0), standing(2, 26, 0)]);
+            .map(|(across, pitch)| vertical(across, pitch, numbers));
+        let labelled = labelled.into_iter().chain([vertical(1, 26, 0), vertical(2, 26, 0)]);
         let labelled = labelled.filter(|rows| rows.chip_width >= labelled_chip);
-        let lying = |number_width| Rows { chip_width: narrowest_chip, pitch: 26, lying: true, number_width };
-        let keys_only = (1..=8).map(|across| standing(across, 26, numbers)).chain([lying(numbers)]);
-        let keys_only = keys_only.chain((1..=12).map(|across| standing(across, 26, 0))).chain([lying(0)]);
+        let horizontal = |number_width| Rows { chip_width: narrowest_chip, pitch: 26, horizontal: true, number_width };
+        let keys_only = (1..=8).map(|across| vertical(across, 26, numbers)).chain([horizontal(numbers)]);
+        let keys_only = keys_only.chain((1..=12).map(|across| vertical(across, 26, 0))).chain([horizontal(0)]);
         let mut rows = labelled.chain(keys_only.filter(|rows| rows.chip_width >= narrowest_chip)).map(Zoom::Rows);
-        rows.find(|&zoom| fits(zoom)).unwrap_or_else(|| Zoom::Cells(Cells::largest(&|cells| fits(Zoom::Cells(cells)))))
+        rows.find(|&zoom| fits(zoom)).unwrap_or_else(|| Zoom::Cells(Cells::largest(|cells| fits(Zoom::Cells(cells)))))
     }
 
     /// More is better: labels, then a single file of pages in columns of `width`.
@@ -83,7 +94,7 @@ impl Zoom {
         match self {
             Zoom::Rows(rows) => {
                 100 + 2 * i32::from(rows.chip_width >= labelled_chip)
-                    + i32::from(!rows.lying && 2 * rows.chip_width > width - 40)
+                    + i32::from(!rows.horizontal && 2 * rows.chip_width > width - 40)
             }
             Zoom::Cells(cells) => i32::from(cells.size >= 10) - cells.items_a_cell.ilog2() as i32,
         }
@@ -112,14 +123,16 @@ impl Painter<'_> {
         let (width, role) = piles.first().map_or((0, Role::Table), |&(rect, pile)| (rect.w, self.run.pile(pile).role));
         // Beside a partition's or a reducer's own number, a page's would only confuse.
         let numbers = if matches!(role, Role::Table | Role::Input { .. }) { NUMBER_WIDTH } else { 0 };
-        Zoom::closest(width, self.chip_widths(role), numbers, &|zoom| {
+        Zoom::closest(width, self.chip_widths(role), numbers, |zoom| {
             piles.iter().all(|&(rect, pile)| zoom.height(self.run.pile(pile), rect.w) <= rect.h)
         })
     }
 
     pub fn piles(&mut self, piles: &[(Rect, PileId)]) {
         let zoom = self.common_zoom(piles);
-        piles.iter().for_each(|&(rect, pile)| self.pile(rect, pile, zoom));
+        for &(rect, pile) in piles {
+            self.pile(rect, pile, zoom);
+        }
     }
 
     pub fn pile(&mut self, rect: Rect, id: PileId, zoom: Zoom) {
@@ -164,16 +177,17 @@ impl Painter<'_> {
             let x = if rows.number_width > 0 { x - 2 } else { rect.right() + 2 };
             self.canvas.text(Rect::new(x, y, NUMBER_WIDTH, h), &(page.number + 1).to_string(), NOTE.middle());
         }
-        self.page(rect, page, if has_rows { shown } else { 0..0 }, rows, Place::Disk, state);
+        let shown = if has_rows { shown } else { 0..0 };
+        self.page(page, PageView { rect, place: Place::Disk, state, shown, rows });
         rect
     }
 
-    pub fn page(&mut self, rect: Rect, page: PageId, shown: Range<u32>, rows: Rows, place: Place, state: State) {
+    pub fn page(&mut self, page: PageId, PageView { rect, place, state, shown, rows }: PageView) {
         let first_shape = self.canvas.shapes.len();
         self.canvas.rect(rect, 7, Kind::Page.tinted(Tint::of(self.run.pile(page.pile).side)).with(state));
         let used = self.used(page.pile);
         for (at, index) in shown.zip(0..) {
-            let (x, y) = if rows.lying { (index * (rows.chip_width + 3), 0) } else { (0, index * rows.pitch) };
+            let (x, y) = if rows.horizontal { (index * (rows.chip_width + 3), 0) } else { (0, index * rows.pitch) };
             let chip = Rect::new(rect.x + 4 + x, rect.y + 4 + y, rows.chip_width, rows.pitch - 3);
             self.row(chip, page.pile.location(at), place, at < used || state == State::Kept);
         }

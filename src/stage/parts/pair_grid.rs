@@ -2,7 +2,7 @@
 
 use crate::data::{Both, Side};
 use crate::engine::record::{Granularity, Phase, PileId};
-use crate::stage::canvas::{HEADING, LINE, NOTE, outline};
+use crate::stage::canvas::{HEADING, LINE, NOTE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::Painter;
@@ -43,7 +43,7 @@ impl Painter<'_> {
         if self.moment.state.phase == Some(Phase::Loops) && (down * across) as u32 <= LONGEST_TRAIL {
             compared.sort_by_key(|&(step, _)| step);
             let points: Vec<_> = compared.iter().map(|&(_, point)| point).collect();
-            self.canvas.path(outline(if points.len() > 1 { "M L" } else { "M" }, &points), Kind::Trail.plain());
+            self.canvas.path(polyline(&points), Kind::Trail.plain());
         }
         if let Some(cell) = self.moment.event.and_then(|event| grid.cell_of(event, &self.moment.state)) {
             self.canvas.rect(square(cell).inset(-1, -1), 3, Kind::Ring.with(self.now));
@@ -66,7 +66,9 @@ impl Painter<'_> {
                 )
             };
             if size >= 15 && !keys.is_empty() && keys.iter().all(|key| style.width(key) <= label(0).w) {
-                keys.iter().zip(0..).for_each(|(key, at)| _ = self.canvas.text(label(at), key, style));
+                for (key, at) in keys.iter().zip(0..) {
+                    self.canvas.text(label(at), key, style);
+                }
             } else {
                 let (rect, text) = side.pick((Rect { h: 14, ..strip }, "r↓"), (Rect { w: 34, ..strip }, "s →"));
                 self.canvas.text(rect, text, style);

@@ -55,7 +55,9 @@ impl Painter<'_> {
 
     /// The name of the file that a Hadoop task starts with this row.
     fn part_file(&self, row: u32) -> Option<String> {
-        (self.run.scenario.algorithm().family() == Family::Hadoop).then_some(())?;
+        if self.run.scenario.algorithm().family() != Family::Hadoop {
+            return None;
+        }
         let tasks = self.run.outcome.details.tasks();
         let task = tasks
             .get(tasks.partition_point(|task| task.results.end <= row))

@@ -2,10 +2,11 @@
 
 use crate::data::Side;
 use crate::engine::record::{Counter, Phase, PileId};
-use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
+use crate::stage::canvas::{LINE, NOTE, TITLE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing};
+use crate::stage::parts::columns::PileColumn;
 use crate::stage::parts::pages::{Rows, places};
 use crate::text::{Label, one_decimal};
 
@@ -23,7 +24,7 @@ pub fn draw(painter: &mut Painter) {
 
     let mut inner = painter.panel(outer, Place::Disk, &painter.say(Label::Disk));
     painter.canvas.text(inner.cut_top(LINE + 4), &painter.moment.table(Side::Left), TITLE.tinted(Tint::Left));
-    painter.tapes(&[(inner, inputs.left, false)]);
+    painter.pile_columns(&[PileColumn { rect: inner, pile: inputs.left, numbers_right: false }]);
 
     let right = painter.moment.table(Side::Right);
     let kind = if painter.run.scenario.tables.right.sorted {
@@ -51,7 +52,7 @@ pub fn draw(painter: &mut Painter) {
     let piles: Vec<PileId> = details.index_levels().iter().copied().chain([inputs.left, inputs.right]).collect();
     painter.cursors.clear();
     painter.cursors.extend(piles.iter().map(|pile| pile.location(0)));
-    painter.slots(inner, painter.numbered_slots(!is_building), painter.most_places(&piles));
+    painter.frame_boxes(inner, painter.numbered_frames(!is_building), painter.most_places(&piles));
     painter.results(result);
 }
 
@@ -89,7 +90,7 @@ fn tree(painter: &mut Painter, rect: Rect, levels: &[PileId]) {
     let roomy = ((rect.w + NODE_GAP) / leaf_count - NODE_GAP - 5) / entries - 3;
     let chip_width =
         if roomy >= painter.widths.key * 3 / 4 { roomy.min(painter.widths.key + 12) } else { painter.widths.key };
-    let rows = Rows { chip_width, pitch: NODE_HEIGHT - 5, lying: true, number_width: 0 };
+    let rows = Rows { chip_width, pitch: NODE_HEIGHT - 5, horizontal: true, number_width: 0 };
     let shows_entries = rows.page_size(entries).0 <= rect.w / 2;
     let node_width = if shows_entries { rows.page_size(entries).0 } else { 2 * painter.widths.key + 6 };
 
@@ -156,9 +157,8 @@ fn edges(painter: &mut Painter, levels: &[PileId], data: PileId) {
         }
     }
     for on_path in [false, true] {
-        let line = |&(from, to, _): &(Rect, Rect, bool)| {
-            outline("M L", &[(from.mid_x(), from.bottom() + 4), (to.mid_x(), to.y)])
-        };
+        let line =
+            |&(from, to, _): &(Rect, Rect, bool)| polyline(&[(from.mid_x(), from.bottom() + 4), (to.mid_x(), to.y)]);
         let path = edges.iter().filter(|edge| edge.2 == on_path).map(line).collect();
         painter.canvas.path(path, Kind::Wire.with_if(State::Now, on_path));
     }

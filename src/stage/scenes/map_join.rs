@@ -9,7 +9,7 @@ use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::class::Tint;
-use crate::stage::geometry::Rect;
+use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
 use crate::text::{Label, Name};
 
@@ -33,7 +33,7 @@ pub fn files(painter: &mut Painter, rect: Rect, side: Option<Side>) {
     let heading =
         painter.say(if side.is_some() { Label::DiskFiles { table, files: files.len() } } else { Label::Disk });
     let inner = painter.panel(rect, Place::Disk, &heading);
-    painter.shelves(inner, &files, &file_name);
+    painter.named_piles(inner, &files, file_name);
 }
 
 /// A file's path below its table.
@@ -58,15 +58,12 @@ pub fn copy_and_probe(painter: &mut Painter, area: Rect, copied: Side) {
     files(painter, source, Some(copied));
 
     let inner = painter.panel(tasks, Place::Memory, &painter.say(Label::TasksWithCopies));
-    let receiver = match painter.moment.event {
-        Some(Event::Send { to, .. }) => {
-            if let Role::Copy { task } = painter.run.pile(to.pile).role {
-                Some(task)
-            } else {
-                None
-            }
-        }
-        _ => None,
+    let receiver = if let Some(Event::Send { to, .. }) = painter.moment.event
+        && let Role::Copy { task } = painter.run.pile(to.pile).role
+    {
+        Some(task)
+    } else {
+        None
     };
     let (all, mut copies) = (painter.tasks_of(TaskKind::MapJoin), Vec::new());
     for (task, band) in painter.task_bands(inner, &all, receiver.or(painter.moment.state.task)) {
@@ -98,7 +95,7 @@ fn local_copies(painter: &mut Painter, mut rect: Rect, own: &[PileId], task: u32
         painter.whole_list(rect.column(1, 2, 22), table);
     }
     let at_work = own.iter().position(|&copy| painter.is_at_work(copy)).unwrap_or(0);
-    let shown = crate::stage::geometry::window(0..own.len() as u32, rect.h / 34, at_work as u32);
+    let shown = window(0..own.len() as u32, rect.h / 34, at_work as u32);
     shown
         .clone()
         .zip(0..)
@@ -124,7 +121,11 @@ fn bucket_merge(painter: &mut Painter, area: Rect) {
         walk::tables(painter, inner, &inputs, false);
     }
     // The close-up is where these pages are read to.
-    painter.anchors.iter_mut().for_each(|anchor| anchor.place = Place::Memory);
-    Side::BOTH.into_iter().for_each(|side| files(painter, disk.row(side as i32, 2, PANEL_GAP), Some(side)));
+    for anchor in &mut painter.anchors {
+        anchor.place = Place::Memory;
+    }
+    for side in Side::BOTH {
+        files(painter, disk.row(side as i32, 2, PANEL_GAP), Some(side));
+    }
     painter.results(result);
 }

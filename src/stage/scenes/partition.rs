@@ -8,7 +8,7 @@ use crate::engine::storage::Role;
 use crate::replay::Frame;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
-use crate::stage::parts::frames::{CALLOUT_HEIGHT, MOST_SLOTS, Slot};
+use crate::stage::parts::frames::{CALLOUT_HEIGHT, FrameBox, MOST_FRAME_BOXES};
 use crate::text::{Label, Name};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
@@ -20,9 +20,9 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
     let [disk, memory, mut partitions] = painter.columns(painter.area(), [245, 385, 320]);
     let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput));
-    painter.shelves(inner, &sources, &|painter, pile| {
+    painter.named_piles(inner, &sources, |painter, pile| {
         let side = painter.run.pile(pile).side.unwrap_or(Side::Left);
-        let number = painter.moment.state.pair.map(|node| painter.moment.partition_number(node));
+        let number = painter.moment.state.pair.map(|pair| painter.moment.partition_number(pair));
         format!("{} {}", painter.moment.table(side), number.unwrap_or_default())
     });
 
@@ -43,11 +43,15 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let input_height = (25 + 34 * places.min(4)).min(before.h - 56);
     before.cut_top((before.h - input_height - 76).max(0) / 2);
     let held = sources.iter().map(|&pile| painter.frame_with(pile)).find(|frame| *frame != Frame::Empty);
-    painter.slots(before.cut_top(input_height), vec![Slot::or_else(held.unwrap_or_default(), Label::Input)], places);
+    painter.frame_boxes(
+        before.cut_top(input_height),
+        vec![FrameBox::or_else(held.unwrap_or_default(), Label::Input)],
+        places,
+    );
     if has_short_sums {
         painter.callout = Rect { h: before.h.min(76), ..before.inset(-6, 0) };
     }
-    painter.arrange(inner, partition_slots(painter, level), places, true);
+    painter.arrange_frames(inner, partition_frames(painter, level), places, true);
 
     if is_hybrid {
         painter.results(partitions.cut_bottom(partitions.h * 3 / 10));
@@ -58,25 +62,26 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 }
 
 /// A frame for each partition being written, and all the frames of a hybrid join's share in memory.
-fn partition_slots(painter: &Painter, level: u8) -> Vec<Slot> {
-    let nodes = painter.run.outcome.details.partitions();
+fn partition_frames(painter: &Painter, level: u8) -> Vec<FrameBox> {
+    let pairs = painter.run.outcome.details.partitions();
     let resident = painter.moment.hybrid_shares().filter(|_| level == 0);
-    let is_at_work = |node: u32| Side::BOTH.iter().any(|&side| painter.is_at_work(nodes[node as usize].piles[side]));
-    let siblings = (0..nodes.len() as u32).filter(|&node| {
-        nodes[node as usize].level == level && nodes[node as usize].parent == painter.moment.state.pair
+    let is_at_work = |pair: u32| Side::BOTH.iter().any(|&side| painter.is_at_work(pairs[pair as usize].piles[side]));
+    let siblings = (0..pairs.len() as u32).filter(|&pair| {
+        pairs[pair as usize].level == level && pairs[pair as usize].parent == painter.moment.state.pair
     });
-    let mut slots = Vec::new();
-    for (node, _) in siblings.zip(0..).filter(|&(node, at)| at < MOST_SLOTS || is_at_work(node)) {
-        let fills = |frame: &&Frame| matches!(frame, Frame::Fills(page) if painter.run.pile(page.pile).role == Role::Partition { node });
+    let mut boxes = Vec::new();
+    for (pair, _) in siblings.zip(0..).filter(|&(pair, at)| at < MOST_FRAME_BOXES || is_at_work(pair)) {
+        let fills = |frame: &&Frame| matches!(frame, Frame::Fills(page) if painter.run.pile(page.pile).role == Role::Partition { node: pair });
         let mut frames: Vec<Frame> = painter.frames.iter().filter(fills).copied().collect();
         frames.sort_by_key(|frame| frame.page().map_or(0, |page| page.number));
-        let share = resident.filter(|_| node == RESIDENT).map(|plan| plan.resident_frames.min(plan.slots) as usize);
-        frames.resize(frames.len().max(share.unwrap_or(1).min(MOST_SLOTS)), Frame::Empty);
-        let name = Name::Partition { number: painter.moment.partition_number(node) }.phrase();
-        let is_spilled = painter.moment.state.progress(nodes[node as usize].piles.left).pages_on_disk > 0;
+        let share =
+            resident.filter(|_| pair == RESIDENT).map(|shares| shares.resident_frames.min(shares.slots) as usize);
+        frames.resize(frames.len().max(share.unwrap_or(1).min(MOST_FRAME_BOXES)), Frame::Empty);
+        let name = Name::Partition { number: painter.moment.partition_number(pair) }.phrase();
+        let is_spilled = painter.moment.state.progress(pairs[pair as usize].piles.left).pages_on_disk > 0;
         let purpose = if share.is_some() && !is_spilled { Label::Stays { partition: name }.phrase() } else { name };
-        let slot = |frame| Slot { frame, purpose: Some(purpose.clone()), thing: Some(Thing::Partition(node)) };
-        slots.extend(frames.into_iter().map(slot));
+        let frame_box = |frame| FrameBox { frame, purpose: Some(purpose.clone()), thing: Some(Thing::Partition(pair)) };
+        boxes.extend(frames.into_iter().map(frame_box));
     }
-    slots
+    boxes
 }

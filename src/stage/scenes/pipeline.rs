@@ -2,7 +2,7 @@
 
 use crate::engine::cluster::Job;
 use crate::engine::record::{Event, Phase};
-use crate::stage::canvas::{LINE, NOTE, TITLE, outline};
+use crate::stage::canvas::{LINE, NOTE, TITLE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter};
@@ -21,16 +21,16 @@ pub enum MapOnly {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum Status {
     Works,
     SwitchedOff,
     Absent,
 }
 
-struct Piece {
+struct Component {
     name: &'static str,
     does: Label,
-    standing: Standing,
+    status: Status,
     is_running: bool,
 }
 
@@ -38,57 +38,57 @@ struct Piece {
 pub fn strip(painter: &mut Painter, height: i32) -> (Rect, Rect) {
     let mut area = painter.area();
     let mut strip = area.cut_top(height);
-    painter.callout = match painter.is_narrow() {
-        true => area.cut_top(36),
-        false => Rect { h: strip.h + 4, ..strip.cut_right(CALLOUT_WIDTH) },
-    };
+    painter.callout =
+        if painter.is_narrow() { area.cut_top(36) } else { Rect { h: strip.h + 4, ..strip.cut_right(CALLOUT_WIDTH) } };
     area.cut_top(PANEL_GAP - 2);
     (strip, area)
 }
 
 /// Draws the strip, and returns the room under it.
-fn draw(painter: &mut Painter, pieces: &[Piece]) -> Rect {
-    let per_line = if painter.is_narrow() { 2 } else { pieces.len() };
-    let lines = pieces.len().div_ceil(per_line) as i32;
+fn draw(painter: &mut Painter, components: &[Component]) -> Rect {
+    let per_line = if painter.is_narrow() { 2 } else { components.len() };
+    let lines = components.len().div_ceil(per_line) as i32;
     let (strip, area) = strip(painter, lines * (STRIP_HEIGHT + 4) - 4);
-    for (line, row) in pieces.chunks(per_line).zip(0..) {
+    for (line, row) in components.chunks(per_line).zip(0..) {
         let mut rect = strip.row(row, lines, 4);
-        let width = |piece: &Piece| TITLE.width(piece.name).max(NOTE.width(&painter.say(piece.does.clone()))) + 22;
+        let width = |component: &Component| {
+            TITLE.width(component.name).max(NOTE.width(&painter.say(component.does.clone()))) + 22
+        };
         let widths: Vec<i32> = line.iter().map(width).collect();
         let (room, total) = (rect.w, widths.iter().sum::<i32>());
-        for (at, piece) in line.iter().enumerate() {
+        for (at, component) in line.iter().enumerate() {
             let mut cell = rect.cut_left(room * widths[at] / total);
             let gap = cell.cut_right(11);
             if at + 1 < line.len() {
                 painter.canvas.triangle((gap.right() - 2, gap.mid_y()), 7, Kind::Pointer.tinted(Tint::Muted));
             }
-            draw_piece(painter, cell, piece);
+            draw_component(painter, cell, component);
         }
     }
     area
 }
 
-fn draw_piece(painter: &mut Painter, rect: Rect, piece: &Piece) {
-    let is_lit = piece.is_running && !painter.moment.state.finished && painter.moment.step > 0;
-    let (state, colour) = match (piece.standing, is_lit) {
-        (Standing::SwitchedOff, true) => (State::Trouble, Tint::Inverse),
-        (Standing::SwitchedOff, false) => (State::Missing, Tint::Trouble),
-        (Standing::Absent, _) => (State::Ghost, Tint::Muted),
-        (Standing::Works, true) => (State::Now, Tint::Inverse),
-        (Standing::Works, false) => (State::Plain, Tint::Plain),
+fn draw_component(painter: &mut Painter, rect: Rect, component: &Component) {
+    let is_lit = component.is_running && !painter.moment.state.finished && painter.moment.step > 0;
+    let (state, colour) = match (component.status, is_lit) {
+        (Status::SwitchedOff, true) => (State::Trouble, Tint::Inverse),
+        (Status::SwitchedOff, false) => (State::Missing, Tint::Trouble),
+        (Status::Absent, _) => (State::Ghost, Tint::Muted),
+        (Status::Works, true) => (State::Now, Tint::Inverse),
+        (Status::Works, false) => (State::Plain, Tint::Plain),
     };
     painter.canvas.rect(rect, 8, Kind::Piece.with(state));
     let mut inner = rect.inset(3, 3);
     let title = inner.cut_top(LINE);
-    let width = painter.canvas.text(title, piece.name, TITLE.middle().tinted(colour));
+    let width = painter.canvas.text(title, component.name, TITLE.middle().tinted(colour));
     painter.canvas.text(
         inner,
-        &painter.say(piece.does.clone()),
+        &painter.say(component.does.clone()),
         NOTE.middle().tinted(if colour == Tint::Plain { Tint::Muted } else { colour }),
     );
-    if piece.standing != Standing::Works {
+    if component.status != Status::Works {
         let ends = [-1, 1].map(|end| (title.mid_x() + end * width / 2, title.mid_y() + 1));
-        painter.canvas.path(outline("M L", &ends), Kind::Strike.tinted(colour));
+        painter.canvas.path(polyline(&ends), Kind::Strike.tinted(colour));
     }
 }
 
@@ -99,48 +99,56 @@ pub fn map_reduce(painter: &mut Painter, job: Job, phase: Phase) -> Rect {
     let sorts = phase == Phase::MergeSegments
         || phase == Phase::Map && matches!(event, Some(Event::Sorted { .. } | Event::Write { .. }));
     let groups = matches!(event, Some(Event::Call { .. }));
-    let piece = |name, does, is_running| Piece { name, does, standing: Standing::Works, is_running };
-    let switch = |name, is_on, [on, off]: [Label; 2], is_running| match is_on {
-        true => piece(name, on, is_running),
-        false => Piece { standing: Standing::SwitchedOff, ..piece(name, off, is_running) },
+    let component = |name, does, is_running| Component { name, does, status: Status::Works, is_running };
+    let switch = |name, is_on, [on, off]: [Label; 2], is_running| {
+        if is_on {
+            component(name, on, is_running)
+        } else {
+            Component { status: Status::SwitchedOff, ..component(name, off, is_running) }
+        }
     };
-    let (sort, group) = match job.composite {
-        true => (
+    let (sort, group) = if job.composite {
+        (
             switch("SortComparator", job.b_sorts_first, [Label::BFirst, Label::AFirst], sorts),
             switch("GroupingComparator", !job.groups_by_tag, [Label::ByKey, Label::ByKeyAndTag], groups),
-        ),
-        false => (piece("sort", Label::ByKey, sorts), piece("group", Label::ByKey, groups)),
+        )
+    } else {
+        (component("sort", Label::ByKey, sorts), component("group", Label::ByKey, groups))
     };
-    let pieces = [
-        piece("map()", Label::Tags, phase == Phase::Map && !assigns && !sorts),
+    let components = [
+        component("map()", Label::Tags, phase == Phase::Map && !assigns && !sorts),
         switch("Partitioner", !job.partitions_by_tag, [Label::ByKey, Label::ByKeyAndTag], assigns),
-        piece("shuffle", Label::OverNetwork, phase == Phase::Shuffle),
+        component("shuffle", Label::OverNetwork, phase == Phase::Shuffle),
         sort,
         group,
-        piece("reduce()", if job.buffers { Label::Buffers } else { Label::Streams }, phase == Phase::Reduce && !groups),
+        component(
+            "reduce()",
+            if job.buffers { Label::Buffers } else { Label::Streams },
+            phase == Phase::Reduce && !groups,
+        ),
     ];
-    draw(painter, &pieces)
+    draw(painter, &components)
 }
 
 /// Draws the strip of a job without one, and returns the room under it.
 pub fn map_only(painter: &mut Painter, job: MapOnly, phase: Phase) -> Rect {
-    let piece = |name, does, is_running| Piece { name, does, standing: Standing::Works, is_running };
-    let absent = |name| Piece { standing: Standing::Absent, ..piece(name, Label::NotNeeded, false) };
+    let component = |name, does, is_running| Component { name, does, status: Status::Works, is_running };
+    let absent = |name| Component { status: Status::Absent, ..component(name, Label::NotNeeded, false) };
     let split = painter.moment.task().and_then(|task| task.inputs.left.first());
     let maps = split.is_some_and(|&split| painter.used(split) > 0 || painter.is_at_work(split));
     let copying = |copies| {
         vec![
-            piece("DistributedCache", copies, phase == Phase::Cache),
-            piece("setup()", Label::Builds, phase == Phase::MapJoin && !maps),
-            piece("map()", Label::Probes, maps),
+            component("DistributedCache", copies, phase == Phase::Cache),
+            component("setup()", Label::Builds, phase == Phase::MapJoin && !maps),
+            component("map()", Label::Probes, maps),
         ]
     };
-    let mut pieces = match job {
+    let mut components = match job {
         MapOnly::CopiedTable => copying(Label::CopiesTable),
         MapOnly::CopiedBuckets => copying(Label::CopiesBuckets),
-        MapOnly::MergedBuckets => vec![piece("map()", Label::MergesBuckets, true), absent("sort")],
-        MapOnly::Scan => vec![piece("map()", Label::OnlyScans, true), absent("join")],
+        MapOnly::MergedBuckets => vec![component("map()", Label::MergesBuckets, true), absent("sort")],
+        MapOnly::Scan => vec![component("map()", Label::OnlyScans, true), absent("join")],
     };
-    pieces.extend([absent("shuffle"), absent("reduce()")]);
-    draw(painter, &pieces)
+    components.extend([absent("shuffle"), absent("reduce()")]);
+    draw(painter, &components)
 }

@@ -4,7 +4,7 @@ use super::{pipeline, shuffle};
 use crate::engine::cluster::TaskKind;
 use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::Role;
-use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
+use crate::stage::canvas::{BIG, CELL, HEADING, LINE, NOTE, TITLE};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
@@ -28,15 +28,12 @@ fn fetch_and_sort(painter: &mut Painter, area: Rect) {
     shuffle::segments(painter, disk, &painter.tasks_of(TaskKind::Mapper), None);
 
     let inner = painter.panel(memory, Place::Memory, &painter.say(Label::FetchedThenSorted));
-    let sorting = match painter.moment.event {
-        Some(Event::Sorted { to, .. }) => {
-            if let Role::Merged { reducer } = painter.run.pile(to).role {
-                Some(reducer)
-            } else {
-                None
-            }
-        }
-        _ => None,
+    let sorting = if let Some(Event::Sorted { to, .. }) = painter.moment.event
+        && let Role::Merged { reducer } = painter.run.pile(to).role
+    {
+        Some(reducer)
+    } else {
+        None
     };
     let mut fetched = Vec::new();
     for (reducer, band) in
@@ -60,7 +57,7 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
         return;
     }
     let heading = Rect::new(gutter.x, gutter.y + 8, gutter.w + 10, LINE + 2);
-    painter.canvas.text(heading, &painter.say(Label::Network), crate::stage::canvas::HEADING.middle());
+    painter.canvas.text(heading, &painter.say(Label::Network), HEADING.middle());
     let drawn = painter
         .anchors
         .iter()

@@ -5,7 +5,7 @@ use crate::engine::record::{Phase, PileId};
 use crate::engine::storage::Role;
 use crate::replay::Frame;
 use crate::stage::painter::{Painter, Place};
-use crate::stage::parts::frames::{MOST_SLOTS, Slot};
+use crate::stage::parts::frames::{FrameBox, MOST_FRAME_BOXES};
 use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
@@ -35,30 +35,31 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let name = |painter: &Painter, pile: PileId| painter.say(painter.moment.pile_name(pile));
     let read = heading(painter, pass.and_then(|pass| pass.checked_sub(1)), inputs.len(), Label::DiskInput);
     let inner = painter.panel(before, Place::Disk, &read);
-    painter.shelves(inner, &inputs, &name);
+    painter.named_piles(inner, &inputs, name);
     let inner = painter.panel(after, Place::Disk, &heading(painter, pass, outputs.len(), Label::Disk));
-    painter.shelves(inner, &outputs, &name);
+    painter.named_piles(inner, &outputs, name);
 
     let inner = painter.memory_panel(memory);
-    let slots = if pass == Some(0) { painter.numbered_slots(false) } else { merge_slots(painter, &inputs, &outputs) };
+    let boxes = if pass == Some(0) { painter.numbered_frames(false) } else { merge_frames(painter, &inputs, &outputs) };
     let places =
         painter.most_places(&[inputs.first(), outputs.first()].into_iter().flatten().copied().collect::<Vec<_>>());
-    painter.slots(inner, slots, places);
+    painter.frame_boxes(inner, boxes, places);
 }
 
 /// A frame for each run of the group being merged, then the output frame.
-fn merge_slots(painter: &Painter, inputs: &[PileId], outputs: &[PileId]) -> Vec<Slot> {
+fn merge_frames(painter: &Painter, inputs: &[PileId], outputs: &[PileId]) -> Vec<FrameBox> {
     let fan_in = (painter.run.scenario.frames as usize - 1).min(inputs.len()).max(1);
     let is_begun = |&pile: &PileId| painter.used(pile) > 0 || painter.is_at_work(pile);
     let latest_held = painter.frames.iter().filter_map(|frame| inputs.binary_search(&frame.page()?.pile).ok()).max();
     let group = latest_held.or_else(|| inputs.iter().rposition(is_begun)).unwrap_or(0) / fan_in;
-    let lane = |at: usize| inputs.get(group * fan_in + at).copied();
-    let lanes = (0..fan_in).filter(|&at| at < MOST_SLOTS || lane(at).is_some_and(|pile| painter.is_at_work(pile)));
-    let mut slots: Vec<Slot> = lanes
-        .map(|at| Slot::or_else(lane(at).map_or(Frame::Empty, |pile| painter.frame_with(pile)), Label::Input))
+    let input = |at: usize| inputs.get(group * fan_in + at).copied();
+    let shown =
+        (0..fan_in).filter(|&at| at < MOST_FRAME_BOXES || input(at).is_some_and(|pile| painter.is_at_work(pile)));
+    let mut boxes: Vec<FrameBox> = shown
+        .map(|at| FrameBox::or_else(input(at).map_or(Frame::Empty, |pile| painter.frame_with(pile)), Label::Input))
         .collect();
     let output = outputs.get(group).map_or(Frame::Empty, |&pile| painter.frame_with(pile));
 
-    slots.push(Slot { purpose: Some(Label::Output.phrase()), ..Slot::of(output) });
-    slots
+    boxes.push(FrameBox { purpose: Some(Label::Output.phrase()), ..FrameBox::of(output) });
+    boxes
 }

@@ -11,7 +11,7 @@ use crate::stage::canvas::{LINE, NOTE, TITLE, Target};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{PANEL_GAP, Painter, Place};
-use crate::text::Label;
+use crate::text::{Label, Name};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(plan) = painter.run.outcome.details.spark_plan() else { return };
@@ -57,9 +57,10 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
         );
     };
     let root_width = TITLE.width(plan.root().name()) + 20;
-    let root = match painter.is_narrow() {
-        true => Rect::new(rect.right() - root_width, rect.mid_y() - 14, root_width, 28),
-        false => rect.cut_right(root_width + 40).inset(0, 12).cut_right(root_width + 10).cut_left(root_width),
+    let root = if painter.is_narrow() {
+        Rect::new(rect.right() - root_width, rect.mid_y() - 14, root_width, 28)
+    } else {
+        rect.cut_right(root_width + 40).inset(0, 12).cut_right(root_width + 10).cut_left(root_width)
     };
     for side in Side::BOTH {
         let mut line = Rect::new(rect.x, side.pick(rect.y, rect.bottom() - 28), rect.w, 28);
@@ -104,9 +105,10 @@ fn partitions(painter: &mut Painter, area: Rect, plan: &SparkPlan) {
     } else {
         for side in Side::BOTH {
             let half = sources.row(side as i32, 2, PANEL_GAP);
-            match plan.shuffled[side] {
-                true => shuffle::segments(painter, half, &painter.tasks_of(TaskKind::Mapper), None),
-                false => map_join::files(painter, half, Some(side)),
+            if plan.shuffled[side] {
+                shuffle::segments(painter, half, &painter.tasks_of(TaskKind::Mapper), None)
+            } else {
+                map_join::files(painter, half, Some(side))
             }
         }
     }
@@ -154,7 +156,7 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
         if Some(pile) == table {
             painter.canvas.rect(rect.inset(-3, -1), 7, Kind::Group.plain());
             if rect.h > 60 {
-                painter.canvas.text(rect.cut_bottom(LINE), &painter.say(crate::text::Name::HashTable), NOTE.middle());
+                painter.canvas.text(rect.cut_bottom(LINE), &painter.say(Name::HashTable), NOTE.middle());
             }
         }
         painter.whole_list(rect, pile);
@@ -188,11 +190,11 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
 
 /// The first step of a task's merge, if it has rows of both tables to merge.
 fn merge_step(painter: &Painter, task: u32) -> Option<u32> {
-    let (tape, moments) = (&painter.run.outcome.log, &painter.run.timeline.key_moments);
+    let (log, moments) = (&painter.run.outcome.log, &painter.run.timeline.key_moments);
     let inputs = &painter.tasks()[task as usize].inputs;
     let last_sorted = *inputs.left.first().and(inputs.right.first()).filter(|_| painter.asked.is_none())?;
     moments
         .iter()
-        .find(|&&step| matches!(tape.event(step), Some(Event::Sorted { to, .. }) if to == last_sorted))
+        .find(|&&step| matches!(log.event(step), Some(Event::Sorted { to, .. }) if to == last_sorted))
         .map(|step| step + 1)
 }

@@ -3,11 +3,13 @@
 use crate::data::{Both, Side};
 use crate::engine::record::{Event, Location, Phase, PileId};
 use crate::engine::tables::NULL_KEY;
-use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, outline};
+use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, curve};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
+use crate::stage::parts::columns::PileColumn;
 use crate::text::Label;
+use std::cmp::Ordering;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let details = &painter.run.outcome.details;
@@ -20,7 +22,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
     let mut inner = painter.memory_panel(memory);
     painter.output_frame(&mut inner);
-    painter.slots(inner, painter.numbered_slots(true), painter.most_places(&[inputs.left, inputs.right]));
+    painter.frame_boxes(inner, painter.numbered_frames(true), painter.most_places(&[inputs.left, inputs.right]));
 
     let mut inner = painter.result_panel(result);
     painter.pair_grid(&mut inner, Both::new(|side| piles[side].first().copied().filter(|_| piles[side].len() == 1)));
@@ -35,10 +37,11 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
     let gutter = (rect.w * 2 / 7).clamp(64, 104);
     let mut columns = Both { left: rect.column(0, 2, gutter), right: rect.column(1, 2, gutter) };
 
-    let mut tapes = Vec::new();
+    let mut pile_columns = Vec::new();
     for side in Side::BOTH {
         if piles[side].len() > 1 {
-            painter.shelves(columns[side], &piles[side], &|painter, pile| painter.say(painter.moment.pile_name(pile)));
+            painter
+                .named_piles(columns[side], &piles[side], |painter, pile| painter.say(painter.moment.pile_name(pile)));
             continue;
         }
         let name = painter.moment.table(side);
@@ -50,10 +53,14 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
         let title = columns[side].cut_top(LINE + 4);
         painter.canvas.first_fitting(title, &[&painter.say(role), &name], TITLE.tinted(Tint::of(side)));
         // Room for a pointer past the end.
-        let tape = Rect { h: columns[side].h - if is_loop { 0 } else { LINE }, ..columns[side] };
-        tapes.extend(piles[side].first().map(|&pile| (tape, pile, side == Side::Right)));
+        let rect = Rect { h: columns[side].h - if is_loop { 0 } else { LINE }, ..columns[side] };
+        pile_columns.extend(piles[side].first().map(|&pile| PileColumn {
+            rect,
+            pile,
+            numbers_right: side == Side::Right,
+        }));
     }
-    painter.tapes(&tapes);
+    painter.pile_columns(&pile_columns);
 
     let heights = Both::new(|side| pointers[side].map(|location| height_of(painter, location, columns[side])));
     let tips = Both { left: columns.left.right() + 3, right: columns.right.x - 3 };
@@ -106,22 +113,19 @@ fn height_of(painter: &Painter, location: Location, column: Rect) -> i32 {
     }
 }
 
-fn comparison(
-    painter: &mut Painter,
-    tips: Both<i32>,
-    heights: Both<Option<i32>>,
-    pointers: Both<Option<Location>>,
-) -> Option<()> {
+fn comparison(painter: &mut Painter, tips: Both<i32>, heights: Both<Option<i32>>, pointers: Both<Option<Location>>) {
     use Event::*;
-    matches!(painter.moment.event?, Compare { .. } | Emit { .. } | Mark { .. } | NoRewind { .. }).then_some(())?;
-    let (left, right) = (painter.run.row(pointers.left?).key, painter.run.row(pointers.right?).key);
+    let Some(Compare { .. } | Emit { .. } | Mark { .. } | NoRewind { .. }) = painter.moment.event else { return };
+    let (Some(left), Some(right)) = (pointers.left, pointers.right) else { return };
+    let (Some(y0), Some(y1)) = (heights.left, heights.right) else { return };
+    let (left, right) = (painter.run.row(left).key, painter.run.row(right).key);
     let sign = match left.cmp(&right) {
-        std::cmp::Ordering::Equal if left != NULL_KEY => "=",
+        Ordering::Equal if left != NULL_KEY => "=",
         _ if left == NULL_KEY || right == NULL_KEY || painter.moment.state.phase == Some(Phase::Loops) => "≠",
-        std::cmp::Ordering::Less => "<",
+        Ordering::Less => "<",
         _ => ">",
     };
-    let (y0, y1, middle) = (heights.left?, heights.right?, (tips.left + tips.right) / 2);
+    let middle = (tips.left + tips.right) / 2;
     // In a thin gutter the pointers' letters leave no room between them.
     let lift = if tips.right - tips.left < 92 && (y0 - y1).abs() < 50 { (y0 - y1).abs() / 2 + 27 } else { 0 };
     if (y0 - y1).abs() > 20 {
@@ -130,7 +134,6 @@ fn comparison(
     let badge = Rect::around(middle, (y0 + y1) / 2 - lift, 28, 28);
     painter.canvas.rect(badge, 14, Kind::Pill.with(painter.now));
     painter.canvas.text(badge, sign, KEY.middle().tinted(Tint::Inverse));
-    Some(())
 }
 
 fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: Rect) {
@@ -149,10 +152,9 @@ fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: 
     let start = height_of(painter, from, column);
     let (far, low) = (margin.right() + margin.w / 6, start.max(y));
     painter.canvas.triangle((column.x - 3, start), 16, Kind::Pointer.tinted(Tint::Right).with(State::Ghost));
-    painter.canvas.path(
-        outline("M C", &[(x, start), (far, start + 14), (far, y - 8), (x + 18, y)]),
-        Kind::Arrow.with(State::Rewind),
-    );
+    painter
+        .canvas
+        .path(curve([(x, start), (far, start + 14), (far, y - 8), (x + 18, y)]), Kind::Arrow.with(State::Rewind));
     painter.canvas.triangle((x, y), -22, Kind::Head.with(State::Now));
 
     let (high, fits_below) = (y.min(start), low + 66 <= margin.bottom());

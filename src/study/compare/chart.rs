@@ -5,10 +5,11 @@ use super::{Comparison, Point, single_machine};
 use crate::narration::names;
 use crate::scenario::Algorithm;
 use crate::stage::Room;
-use crate::stage::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, outline};
+use crate::stage::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::text::{Study, grouped};
+use std::collections::HashSet;
 
 const LABEL_WIDTH: i32 = 112;
 
@@ -45,11 +46,11 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let ticks = (0..16).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     let sparse = io_range.1 / io_range.0 > 300;
     for tick in ticks.step_by(if sparse { 3 } else { 1 }).filter(|tick| (io_range.0..=io_range.1).contains(tick)) {
-        canvas.path(outline("M L", &[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), Kind::Grid.plain());
+        canvas.path(polyline(&[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), Kind::Grid.plain());
         canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 2, LINE), &grouped(tick), NOTE.end());
     }
     let own = comparison.base.frames;
-    canvas.path(outline("M L", &[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), Kind::Wire.with(State::Now));
+    canvas.path(polyline(&[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), Kind::Wire.with(State::Now));
     foot.cut_top(10);
     let (numbers, mut free_from) = (foot.cut_top(LINE), 0);
     for &at in frames {
@@ -65,8 +66,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
 
     let winners: Vec<(u32, Algorithm)> =
         frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
-    let mut seen: Vec<Algorithm> = Vec::new();
-    winners.iter().for_each(|(_, winner)| seen.extend((!seen.contains(winner)).then_some(*winner)));
+    let ever_wins: HashSet<Algorithm> = winners.iter().map(|&(_, winner)| winner).collect();
     let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis), NOTE);
     let mut left = plot.x - 10;
@@ -87,12 +87,9 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
 
     for is_winner in [false, true] {
-        for (algorithm, points) in series.iter().filter(|(algorithm, _)| seen.contains(algorithm) == is_winner) {
+        for (algorithm, points) in series.iter().filter(|(algorithm, _)| ever_wins.contains(algorithm) == is_winner) {
             let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).collect();
-            canvas.path(
-                outline(if line.len() > 1 { "M L" } else { "M" }, &line),
-                Kind::Series.tinted(tint(*algorithm)).with_if(State::Held, is_winner),
-            );
+            canvas.path(polyline(&line), Kind::Series.tinted(tint(*algorithm)).with_if(State::Held, is_winner));
             for (&(at, point), (x, y)) in points.iter().zip(line) {
                 let name = names::short_algorithm(*algorithm);
                 let says = canvas.say(if point.was_run {
@@ -113,7 +110,7 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     for (&(end, algorithm), below) in ends.iter().zip((0..ends.len() as i32).rev()) {
         above = end.max(above + 18).min(plot.bottom() - 18 * below);
         canvas.wire((plot.right() + 6, end), (labels.x + 10, above), Kind::Wire.tinted(tint(algorithm)));
-        let style = if seen.contains(&algorithm) { TITLE } else { NOTE }.tinted(tint(algorithm));
+        let style = if ever_wins.contains(&algorithm) { TITLE } else { NOTE }.tinted(tint(algorithm));
         canvas.text(
             Rect::new(labels.x + 12, above - 9, labels.w - 12, 18),
             &canvas.say(names::short_algorithm(algorithm)),

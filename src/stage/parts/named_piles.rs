@@ -9,18 +9,15 @@ use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
 
-const SHELF_GAP: i32 = 8;
-const NARROWEST_SHELF: i32 = 84;
+const PILE_GAP: i32 = 8;
+const NARROWEST_PILE: i32 = 84;
 const ICON_WIDTH: i32 = 22;
-
-/// A pile and its name.
-pub type Shelf = (PileId, String);
 
 impl Painter<'_> {
     /// `name` is asked only for the piles that are shown.
-    pub fn shelves(&mut self, mut rect: Rect, piles: &[PileId], name: &dyn Fn(&Painter, PileId) -> String) {
-        let most_columns = ((rect.w + SHELF_GAP) / (NARROWEST_SHELF + SHELF_GAP)).clamp(1, 4);
-        let room = |height: i32| most_columns * ((height + SHELF_GAP) / (LINE + 10 + SHELF_GAP)).max(1);
+    pub fn named_piles(&mut self, mut rect: Rect, piles: &[PileId], name: impl Fn(&Painter, PileId) -> String) {
+        let most_columns = ((rect.w + PILE_GAP) / (NARROWEST_PILE + PILE_GAP)).clamp(1, 4);
+        let room = |height: i32| most_columns * ((height + PILE_GAP) / (LINE + 10 + PILE_GAP)).max(1);
         let mut shown = 0..piles.len() as u32;
         if piles.len() as i32 > room(rect.h) {
             let is_begun = |&pile: &PileId| {
@@ -39,28 +36,28 @@ impl Painter<'_> {
 
         let chip_widths = self.chip_widths(self.run.pile(first).role);
         let line_height = |line: &[PileId], zoom: Zoom, width: i32| {
-            line.iter().map(|&pile| zoom.height(self.run.pile(pile), width)).max().unwrap_or(0) + LINE + 2 + SHELF_GAP
+            line.iter().map(|&pile| zoom.height(self.run.pile(pile), width)).max().unwrap_or(0) + LINE + 2 + PILE_GAP
         };
         let layout = |columns: i32| {
-            let width = rect.column(0, columns, SHELF_GAP).w;
+            let width = rect.column(0, columns, PILE_GAP).w;
             let fits = |zoom| {
-                piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).sum::<i32>() - SHELF_GAP
+                piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).sum::<i32>() - PILE_GAP
                     <= rect.h
             };
-            (columns, Zoom::closest(width, chip_widths, NUMBER_WIDTH, &fits))
+            (columns, Zoom::closest(width, chip_widths, NUMBER_WIDTH, fits))
         };
         let layouts = (1..=most_columns.min(piles.len() as i32)).rev().map(layout);
         let Some((columns, zoom)) =
-            layouts.max_by_key(|&(columns, zoom)| zoom.detail(rect.column(0, columns, SHELF_GAP).w, chip_widths[1]))
+            layouts.max_by_key(|&(columns, zoom)| zoom.detail(rect.column(0, columns, PILE_GAP).w, chip_widths[1]))
         else {
             return;
         };
-        let width = rect.column(0, columns, SHELF_GAP).w;
+        let width = rect.column(0, columns, PILE_GAP).w;
         let heights: Vec<i32> = piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).collect();
         for (line, height) in piles.chunks(columns as usize).zip(heights) {
             let line_rect = rect.cut_top(height);
             for (&pile, column) in line.iter().zip(0..) {
-                self.shelf(line_rect.column(column, columns, SHELF_GAP), &(pile, name(self, pile)), zoom);
+                self.named_pile(line_rect.column(column, columns, PILE_GAP), pile, &name(self, pile), zoom);
             }
         }
     }
@@ -69,23 +66,23 @@ impl Painter<'_> {
         self.moment.state.progress(pile).pages_on_disk == self.run.pile(pile).pages()
     }
 
-    fn shelf(&mut self, mut rect: Rect, (id, name): &Shelf, zoom: Zoom) {
-        let (pile, mut title) = (self.run.pile(*id), rect.cut_top(LINE + 2));
-        let is_pruned = matches!(pile.role, Role::Input { pruned: true, .. }) && self.used(*id) > 0;
+    fn named_pile(&mut self, mut rect: Rect, id: PileId, name: &str, zoom: Zoom) {
+        let (pile, mut title) = (self.run.pile(id), rect.cut_top(LINE + 2));
+        let is_pruned = matches!(pile.role, Role::Input { pruned: true, .. }) && self.used(id) > 0;
         let colour = if is_pruned { Tint::Muted } else { Tint::of(pile.side) };
         if let Role::Input { directory, .. } = pile.role {
             self.icon(title.cut_left(ICON_WIDTH), directory.is_some(), colour);
         }
-        let short = name.split_once('=').map_or(name.as_str(), |(_, value)| value);
+        let short = name.split_once('=').map_or(name, |(_, value)| value);
         if is_pruned {
             let names = [name, short].map(|name| self.say(Label::PrunedName { file: name.to_owned() }));
             self.canvas.first_fitting(title, &[&names[0], &names[1], short], TITLE.tinted(colour));
         } else {
             self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));
         }
-        self.pile(rect, *id, zoom);
-        if let Some(pages) = self.find(Thing::Pile(*id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
-            self.canvas.rect(pages, 8, Kind::Pruned.with_if(self.now, self.is_at_work(*id)));
+        self.pile(rect, id, zoom);
+        if let Some(pages) = self.find(Thing::Pile(id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
+            self.canvas.rect(pages, 8, Kind::Pruned.with_if(self.now, self.is_at_work(id)));
         }
     }
 

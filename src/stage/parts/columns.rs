@@ -10,23 +10,34 @@ use crate::text::Label;
 
 const PITCHES: [i32; 5] = [46, 40, 34, 29, 26];
 
+#[derive(Clone, Copy)]
+pub struct PileColumn {
+    pub rect: Rect,
+    pub pile: PileId,
+    /// The page numbers stand on the right, and not on the left.
+    pub numbers_right: bool,
+}
+
+impl PileColumn {
+    fn rows(self, pitch: i32) -> Rows {
+        Rows::vertical(self.rect.w, 1, pitch, if self.numbers_right { -NUMBER_WIDTH } else { NUMBER_WIDTH })
+    }
+}
+
 impl Painter<'_> {
-    /// Tapes side by side share a row height. The second has its page numbers on the right.
-    pub fn tapes(&mut self, tapes: &[(Rect, PileId, bool)]) {
-        let rows = |rect: Rect, pitch, numbers_right| {
-            Rows::standing(rect.w, 1, pitch, if numbers_right { -NUMBER_WIDTH } else { NUMBER_WIDTH })
+    /// Columns side by side share a row height.
+    pub fn pile_columns(&mut self, columns: &[PileColumn]) {
+        let run = self.run;
+        let fits = |column: PileColumn, pitch| {
+            Zoom::Rows(column.rows(pitch)).height(run.pile(column.pile), column.rect.w) <= column.rect.h
         };
-        let fits = |&(rect, pile, _): &(Rect, PileId, bool), pitch| {
-            Zoom::Rows(rows(rect, pitch, false)).height(self.run.pile(pile), rect.w) <= rect.h
-        };
-        let pitch = PITCHES.into_iter().find(|&pitch| tapes.iter().all(|tape| fits(tape, pitch))).unwrap_or(26);
-        let whole: Vec<bool> = tapes.iter().map(|tape| fits(tape, pitch)).collect();
-        for (&(rect, pile, numbers_right), is_whole) in tapes.iter().zip(whole) {
-            let rows = rows(rect, pitch, numbers_right);
-            match self.run.pile(pile).rows_per_page {
-                None => self.list(rect, pile, 0..self.run.pile(pile).len(), 1),
-                Some(_) if is_whole => self.pile(rect, pile, Zoom::Rows(rows)),
-                Some(_) => self.close_up(rect, pile, rows),
+        let pitch = PITCHES.into_iter().find(|&pitch| columns.iter().all(|&column| fits(column, pitch))).unwrap_or(26);
+        for &column in columns {
+            let PileColumn { rect, pile, .. } = column;
+            match run.pile(pile).rows_per_page {
+                None => self.list(rect, pile, 0..run.pile(pile).len(), 1),
+                Some(_) if fits(column, pitch) => self.pile(rect, pile, Zoom::Rows(column.rows(pitch))),
+                Some(_) => self.close_up(rect, pile, column.rows(pitch)),
             }
         }
     }
@@ -34,7 +45,7 @@ impl Painter<'_> {
     fn close_up(&mut self, mut rect: Rect, id: PileId, rows: Rows) {
         let pile = self.run.pile(id);
         let most = if pile.pages() > 100 { rect.h / 2 } else { rect.h / 6 };
-        let cells = Cells::largest(&|cells| cells.height(pile.pages(), rect.w) <= most);
+        let cells = Cells::largest(|cells| cells.height(pile.pages(), rect.w) <= most);
         self.page_cells(rect.cut_top(cells.height(pile.pages(), rect.w)), id, cells);
 
         let edges = PAGE_EDGE + 6;
