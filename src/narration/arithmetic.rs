@@ -5,7 +5,6 @@ use crate::data::hash::{Hasher, engines};
 use crate::engine::record::{Event, Location};
 use crate::engine::storage::Role;
 use crate::replay::Moment;
-use crate::scenario::Algorithm;
 
 pub struct Sum {
     /// How the key becomes the hash, unless it is its own.
@@ -36,7 +35,7 @@ pub fn number(hash: i64) -> String {
 pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
     let (run, tables) = (moment.run, &moment.run.tables);
     match event {
-        Event::Assign { at, .. } if run.scenario.algorithm() == Algorithm::Spark => {
+        Event::Assign { at, .. } if run.outcome.details.spark_plan().is_some() => {
             let hash = engines::spark(Some(tables.key_value(run.row(at).key))).into();
             Some(hashed(&moment.key(at), hash, run.outcome.details.spark_plan()?.partitions))
         }
@@ -47,10 +46,10 @@ pub fn of(moment: &Moment, event: Event) -> Option<Sum> {
         }
         _ if run.scenario.algorithm().on_cluster() => None,
         Event::Route { to, .. } => {
-            let Role::Partition { node } = run.pile(to.pile).role else { return None };
-            let node = &run.outcome.details.partitions()[node as usize];
-            let slots = moment.hybrid_shares().filter(|_| node.level == 0).map_or(node.siblings, |plan| plan.slots);
-            Some(by_hasher(moment, to, node.hasher, slots))
+            let Role::Partition { node: pair } = run.pile(to.pile).role else { return None };
+            let pair = &run.outcome.details.partitions()[pair as usize];
+            let slots = moment.hybrid_shares().filter(|_| pair.level == 0).map_or(pair.siblings, |shares| shares.slots);
+            Some(by_hasher(moment, to, pair.hasher, slots))
         }
         Event::Insert { to: at, .. } | Event::Probe { at, .. } => match moment.hash_table() {
             Some((_, hasher, buckets)) => Some(by_hasher(moment, at, hasher, buckets)),

@@ -1,13 +1,11 @@
-//! The shapes that a picture is made of. Their classes are styled in `static/stage.css`.
+//! The shapes that a picture is made of.
 
 use super::Room;
+use super::class::{Class, Kind, State, Tint};
 use super::geometry::Rect;
 use super::measure::Font;
 use crate::scenario::Algorithm;
 use crate::text::Phrase;
-
-/// What a shape is, whose colour it has, and what state it is in.
-pub type Class = [&'static str; 3];
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Shape {
@@ -60,21 +58,21 @@ pub enum Align {
 pub struct Style {
     pub font: Font,
     align: Align,
-    tint: &'static str,
+    tint: Tint,
 }
 
-const fn style(size: i32, bold: bool, tint: &'static str) -> Style {
+const fn style(size: i32, bold: bool, tint: Tint) -> Style {
     Style { font: Font { size, bold }, align: Align::Start, tint }
 }
 
-pub const BIG: Style = style(26, true, "");
-pub const KEY: Style = style(19, true, "");
-pub const LARGE_KEY: Style = style(23, true, "");
-pub const LARGE_CELL: Style = style(18, false, "");
-pub const TITLE: Style = style(15, true, "");
-pub const CELL: Style = style(15, false, "");
-pub const HEADING: Style = style(14, true, "muted");
-pub const NOTE: Style = style(14, false, "muted");
+pub const BIG: Style = style(26, true, Tint::Plain);
+pub const KEY: Style = style(19, true, Tint::Plain);
+pub const LARGE_KEY: Style = style(23, true, Tint::Plain);
+pub const LARGE_CELL: Style = style(18, false, Tint::Plain);
+pub const TITLE: Style = style(15, true, Tint::Plain);
+pub const CELL: Style = style(15, false, Tint::Plain);
+pub const HEADING: Style = style(14, true, Tint::Muted);
+pub const NOTE: Style = style(14, false, Tint::Muted);
 
 /// The height of a line of small text.
 pub const LINE: i32 = 20;
@@ -88,7 +86,7 @@ impl Style {
         Style { align: Align::End, ..self }
     }
 
-    pub fn tinted(self, tint: &'static str) -> Style {
+    pub fn tinted(self, tint: Tint) -> Style {
         Style { tint, ..self }
     }
 
@@ -114,15 +112,8 @@ impl Canvas {
         Canvas { room, shapes: Vec::new(), bottom: room.height }
     }
 
-    /// Lines pass over what holds rows and under the rows themselves, so that they never strike through a word.
     pub fn finish(mut self) -> Scene {
-        let layer = |shape: &Shape| match shape.class[0] {
-            "panel" | "band" => 0,
-            "group" | "page" | "cells" => 1,
-            "wire" | "halo" | "arrow" => 2,
-            _ => 3,
-        };
-        self.shapes.sort_by_cached_key(layer);
+        self.shapes.sort_by_key(|shape| shape.class.kind.layer());
         Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
     }
 
@@ -155,7 +146,8 @@ impl Canvas {
         let x = rect.x + (rect.w - width) * align as i32 / 2;
         if !text.is_empty() {
             let bounds = Rect::new(x, rect.mid_y() - font.size / 2, width, font.size);
-            self.add(["", tint, ""], Form::Text { bounds, text, font, align }).whole = is_cut.then(|| whole.to_owned());
+            self.add(Kind::Text.tinted(tint), Form::Text { bounds, text, font, align }).whole =
+                is_cut.then(|| whole.to_owned());
         }
         width
     }
@@ -167,54 +159,66 @@ impl Canvas {
     }
 
     /// White words on the step's colour, in the middle of `rect`.
-    pub fn pill(&mut self, rect: Rect, lines: &[&str], style: Style, state: &'static str) {
+    pub fn pill(&mut self, rect: Rect, lines: &[&str], style: Style, state: State) {
         let pitch = style.font.size + 6;
         let width = lines.iter().map(|line| style.width(line)).max().unwrap_or(0) + 22;
         let pill = Rect::around(rect.mid_x(), rect.mid_y(), width.min(rect.w), pitch * lines.len() as i32 + 8);
-        self.rect(pill, 14, ["pill", "", state]);
+        self.rect(pill, 14, Kind::Pill.with(state));
         let mut inner = pill.inset(5, 4);
         for line in lines {
-            self.text(inner.cut_top(pitch), line, style.middle().tinted("inverse"));
+            self.text(inner.cut_top(pitch), line, style.middle().tinted(Tint::Inverse));
         }
     }
 
     pub fn target(&mut self, rect: Rect, class: Class, name: String, target: Target) {
         let shape = self.rect(rect, 8, class);
-        (shape.whole, shape.target) = (Some(name), Some(target));
+        shape.whole = Some(name);
+        shape.target = Some(target);
     }
 
     /// A line that leaves one point and reaches the other level.
     pub fn wire(&mut self, from: (i32, i32), to: (i32, i32), class: Class) {
         let middle = (from.0 + to.0) / 2;
-        self.path(outline("M C", &[from, (middle, from.1), (middle, to.1), to]), class);
+        self.path(curve([from, (middle, from.1), (middle, to.1), to]), class);
     }
 
     /// From the side of one rectangle to the facing side of another, or round the right of both.
-    pub fn arrow(&mut self, from: Rect, to: Rect, state: &'static str) {
+    pub fn arrow(&mut self, from: Rect, to: Rect, state: State) {
         const HEAD: i32 = 11;
-        let (start, tip, heading) = match () {
-            _ if to.x >= from.right() + HEAD => (from.right(), to.x, 1),
-            _ if to.right() + HEAD <= from.x => (from.x, to.right(), -1),
-            _ => (from.right(), to.right(), -1),
+        let (start, tip, heading) = if to.x >= from.right() + HEAD {
+            (from.right(), to.x, 1)
+        } else if to.right() + HEAD <= from.x {
+            (from.x, to.right(), -1)
+        } else {
+            (from.right(), to.right(), -1)
         };
         let (y0, y1, neck) = (from.mid_y(), to.mid_y(), tip - heading * HEAD);
         let turns_back = start == from.right() && heading < 0;
         let bend = if turns_back { (start.max(neck) + 22).min(self.room.width) } else { (start + neck) / 2 };
-        let shaft = outline("M C", &[(start, y0), (bend, y0), (bend, y1), (neck, y1)]);
-        self.path(shaft.clone(), ["halo", "", ""]);
-        self.path(shaft, ["arrow", "", state]);
-        self.triangle((tip, y1), heading * (HEAD + 1), ["head", "", state]);
+        let shaft = curve([(start, y0), (bend, y0), (bend, y1), (neck, y1)]);
+        self.path(shaft.clone(), Kind::Halo.plain());
+        self.path(shaft, Kind::Arrow.with(state));
+        self.triangle((tip, y1), heading * (HEAD + 1), Kind::Head.with(state));
     }
 
     /// Points right if `length` is positive.
     pub fn triangle(&mut self, (x, y): (i32, i32), length: i32, class: Class) {
         let half = length.abs() * 3 / 5;
-        self.path(outline("M L", &[(x, y), (x - length, y - half), (x - length, y + half)]) + "Z", class);
+        self.path(polyline(&[(x, y), (x - length, y - half), (x - length, y + half)]) + "Z", class);
     }
 }
 
-/// SVG path data. `commands` is the first point's command, a space, and the command for the rest.
-pub fn outline(commands: &str, points: &[(i32, i32)]) -> String {
-    let mut commands = commands.split(' ');
+/// SVG path data for straight lines through the points.
+pub fn polyline(points: &[(i32, i32)]) -> String {
+    path_data("L", points)
+}
+
+/// SVG path data for a cubic curve: its start, its two control points and its end.
+pub fn curve(points: [(i32, i32); 4]) -> String {
+    path_data("C", &points)
+}
+
+fn path_data(command: &str, points: &[(i32, i32)]) -> String {
+    let mut commands = ["M", command].into_iter();
     points.iter().map(|(x, y)| format!("{}{x} {y} ", commands.next().unwrap_or(""))).collect()
 }

@@ -1,6 +1,7 @@
 //! What a step did, drawn over any scene: the arrow, the flight of the row, and the cost or the arithmetic.
 
-use super::canvas::{KEY, TITLE, Target};
+use super::canvas::{KEY, Style, TITLE, Target};
+use super::class::{Kind, State};
 use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
 use crate::engine::record::{Counter, Discard, Event, Location, PileId};
@@ -33,7 +34,12 @@ impl Painter<'_> {
             for (answer, (thing, name)) in asked.choices.iter().enumerate() {
                 if let Some(rect) = thing.and_then(|thing| self.rect_of(thing)) {
                     let name = self.say(name.clone());
-                    self.canvas.target(rect.inset(-2, -2), ["target", "", "choice"], name, Target::Answer(answer));
+                    self.canvas.target(
+                        rect.inset(-2, -2),
+                        Kind::Target.with(State::Choice),
+                        name,
+                        Target::Answer(answer),
+                    );
                 }
             }
             return;
@@ -60,7 +66,7 @@ impl Painter<'_> {
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
         let ways: [(&[&str], _); 5] =
             [(&[&joined], KEY), (&lines, KEY), (&[&joined], TITLE), (&lines, TITLE), (&[last], TITLE)];
-        let fits = |(lines, style): &&(&[&str], super::canvas::Style)| {
+        let fits = |(lines, style): &&(&[&str], Style)| {
             lines.len() as i32 * (style.font.size + 6) + 8 <= room.h
                 && lines.iter().all(|line| style.width(line) + 16 <= room.w)
         };
@@ -86,7 +92,9 @@ impl Painter<'_> {
             | Event::Map { from, to } => self.carry(self.nearest(from)?, Thing::Row(to), Place::Memory),
             Event::Take { at, held, .. } => {
                 let last = held.pile.location(held.at.checked_sub(1)?);
-                (self.run.row(last).id == self.run.row(at).id).then_some(())?;
+                if self.run.row(last).id != self.run.row(at).id {
+                    return None;
+                }
                 self.carry(self.nearest(at)?, Thing::Row(last), Place::Memory)
             }
             Event::Probe { at, .. } => {

@@ -1,5 +1,10 @@
-//! Every step of every lesson, and of random runs, is laid out and checked for what a test can see.
+//! Lessons and random runs are laid out in four rooms, and checked for overlaps and for what a step must show.
+//!
+//! Overlaps are looked for at evenly spaced steps, with a lesson in English and its thing to try in Korean. With
+//! `JOINSCOPE_FULL` set, that is every step of every lesson and random run, in both languages. The growing tables are
+//! still sampled, in English, but ten times as closely.
 
+use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
 use super::{Form, Room, Scene, Shape, scene};
 use crate::engine::joins::Sizes;
@@ -7,7 +12,7 @@ use crate::engine::record::Event;
 use crate::narration;
 use crate::properties::{by_io, for_all_runs, recorded, walk};
 use crate::replay::{Moment, Run};
-use crate::scenario::{NoFiles, Scenario, Setting};
+use crate::scenario::{NoFiles, Scenario};
 use crate::study::compare::{Comparison, chart};
 use crate::study::lessons;
 use crate::study::quiz::{self, Quiz};
@@ -28,9 +33,9 @@ fn contains(outer: Rect, inner: Rect) -> bool {
     outer.union(inner) == outer
 }
 
-fn boxes<'a>(scene: &'a Scene, kinds: &'a [&str]) -> impl Iterator<Item = Rect> {
+fn boxes<'a>(scene: &'a Scene, kinds: &'a [Kind]) -> impl Iterator<Item = Rect> {
     scene.shapes.iter().filter_map(|shape| match shape.form {
-        Form::Box { rect, .. } if kinds.contains(&shape.class[0]) => Some(rect),
+        Form::Box { rect, .. } if kinds.contains(&shape.class.kind) => Some(rect),
         _ => None,
     })
 }
@@ -41,7 +46,8 @@ fn fault(scene: &Scene) -> Option<String> {
         _ => None,
     };
     let texts: Vec<_> = scene.shapes.iter().filter_map(text).collect();
-    let (chips, panels): (Vec<_>, Vec<_>) = (boxes(scene, &["chip"]).collect(), boxes(scene, &["panel"]).collect());
+    let (chips, panels): (Vec<_>, Vec<_>) =
+        (boxes(scene, &[Kind::Chip]).collect(), boxes(scene, &[Kind::Panel]).collect());
     for (at, (bounds, text, size)) in texts.iter().enumerate() {
         if *size < 14 || !contains(Rect::new(0, 0, scene.width, scene.height), *bounds) {
             return Some(format!("“{text}” is too small or off the stage"));
@@ -56,8 +62,8 @@ fn fault(scene: &Scene) -> Option<String> {
     if let Some(at) = (0..chips.len()).find(|&at| chips[..at].iter().any(|&other| overlap(chips[at], other))) {
         return Some(format!("two chips overlap at {:?}", chips[at]));
     }
-    let astray =
-        boxes(scene, &["chip", "page", "band"]).find(|&rect| !panels.iter().any(|&panel| contains(panel, rect)));
+    let astray = boxes(scene, &[Kind::Chip, Kind::Page, Kind::Band])
+        .find(|&rect| !panels.iter().any(|&panel| contains(panel, rect)));
     astray.map(|rect| format!("{rect:?} leaves its panel"))
 }
 
@@ -65,17 +71,36 @@ fn drawn(moment: &Moment, room: Room) -> Scene {
     scene(moment, room, narration::caption(moment).trouble, None)
 }
 
-/// Collects the first fault of each run in each room, so that one failure shows them all.
-fn faults(name: &str, run: &Run, language: Language, most_steps: u32) -> Vec<String> {
-    let steps =
-        || (0..=run.last_step()).step_by(run.last_step().div_ceil(most_steps) as usize).chain([run.last_step()]);
-    let first_fault = |size| {
-        steps().find_map(|step| {
-            let fault = fault(&drawn(&run.at(step), room(size, language)))?;
-            Some(format!("{name}, step {step}, {size:?}, {language:?}: {fault}"))
+fn is_full() -> bool {
+    std::env::var_os("JOINSCOPE_FULL").is_some()
+}
+
+/// How much of a run is checked.
+struct Sample {
+    languages: Vec<Language>,
+    most_steps: u32,
+}
+
+/// This much in a quick test, and everything in a full one.
+fn at_least(language: Language, most_steps: u32) -> Sample {
+    if is_full() {
+        Sample { languages: vec![Language::English, Language::Korean], most_steps: u32::MAX }
+    } else {
+        Sample { languages: vec![language], most_steps }
+    }
+}
+
+/// Collects the first fault of a run in each room and language, so that one failure shows them all.
+fn faults(name: &str, run: &Run, sample: &Sample) -> Vec<String> {
+    let last = run.last_step();
+    let first_fault = |room: Room| {
+        (0..last).step_by(last.div_ceil(sample.most_steps) as usize).chain([last]).find_map(|step| {
+            let fault = fault(&drawn(&run.at(step), room))?;
+            Some(format!("{name}, step {step}, {room:?}: {fault}"))
         })
     };
-    ROOMS.into_iter().filter_map(first_fault).collect()
+    let rooms = sample.languages.iter().flat_map(|&language| ROOMS.map(|size| room(size, language)));
+    rooms.filter_map(first_fault).collect()
 }
 
 fn assert_none(faults: Vec<String>) {
@@ -87,7 +112,7 @@ fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
     let mut found = Vec::new();
     for lesson in lessons::all() {
         for (scenario, language) in [(lesson.scenario(), Language::English), (lesson.tried(), Language::Korean)] {
-            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&lesson.id, run, language, 200)));
+            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&lesson.id, run, &at_least(language, 200))));
         }
     }
     assert_none(found);
@@ -98,14 +123,17 @@ fn nor_in_a_random_run_by_row_or_by_io() {
     let found = std::cell::RefCell::new(Vec::new());
     for_all_runs(600, |run| {
         let name = format!("{:?}", run.scenario.algorithm());
-        found.borrow_mut().extend(faults(&name, run, Language::English, 25));
-        found.borrow_mut().extend(by_io(run).iter().flat_map(|run| faults(&name, run, Language::Korean, 10)));
+        found.borrow_mut().extend(faults(&name, run, &at_least(Language::English, 25)));
+        found
+            .borrow_mut()
+            .extend(by_io(run).iter().flat_map(|run| faults(&name, run, &at_least(Language::Korean, 10))));
     });
     assert_none(found.take());
 }
 
 #[test]
 fn nor_as_the_tables_grow() {
+    let sample = Sample { languages: vec![Language::English], most_steps: if is_full() { 120 } else { 12 } };
     let mut found = Vec::new();
     for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
         for (rows, rows_per_page, tasks) in [(30, 3, 6), (300, 10, 40), (6_000, 50, 6)] {
@@ -123,7 +151,7 @@ fn nor_as_the_tables_grow() {
             scenario.state("rows_per_split", (rows / tasks * 2).into());
             let run = recorded(&scenario, 50_000).or_else(|| recorded(&scenario.with_frames(130), 50_000));
             let name = format!("{} with {rows} rows", lesson.id);
-            found.extend(faults(&name, &run.expect("130 frames hold either table"), Language::English, 12));
+            found.extend(faults(&name, &run.expect("130 frames hold either table"), &sample));
         }
     }
     assert_none(found);
@@ -137,7 +165,8 @@ fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
             if is_io || !super::now::rows(moment).is_empty() {
                 let scene = drawn(moment, room(ROOMS[0], Language::English));
                 let is_lit = |shape: &Shape| {
-                    ["chip", "page", "ring"].contains(&shape.class[0]) && ["now", "trouble"].contains(&shape.class[2])
+                    [Kind::Chip, Kind::Page, Kind::Ring].contains(&shape.class.kind)
+                        && [State::Now, State::Trouble].contains(&shape.class.state)
                 };
                 assert!(scene.shapes.iter().any(is_lit), "{}, step {}", lesson.id, moment.step);
             }
@@ -148,8 +177,10 @@ fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
 #[test]
 fn the_rewind_is_drawn_on_its_own_steps_only() {
     walk(&Run::new(lessons::opening().scenario()).unwrap(), |moment| {
-        let has_arc =
-            drawn(moment, room(ROOMS[0], Language::English)).shapes.iter().any(|shape| shape.class[2] == "rewind");
+        let has_arc = drawn(moment, room(ROOMS[0], Language::English))
+            .shapes
+            .iter()
+            .any(|shape| shape.class.state == State::Rewind);
         assert_eq!(has_arc, matches!(moment.event, Some(Event::Rewind { .. })), "step {}", moment.step);
     });
 }
@@ -166,8 +197,10 @@ fn a_question_shows_no_arrow_no_arithmetic_and_no_room_kept_for_the_answer() {
                 Some(&question.asked),
             );
             let tells = |shape: &Shape| {
-                ["arrow", "pill"].contains(&shape.class[0])
-                    || shape.class[0] == "page" && !shape.class[1].is_empty() && shape.class[2] == "ghost"
+                [Kind::Arrow, Kind::Pill].contains(&shape.class.kind)
+                    || shape.class.kind == Kind::Page
+                        && shape.class.tint != Tint::Plain
+                        && shape.class.state == State::Ghost
             };
             assert!(!scene.shapes.iter().any(tells), "{}, step {}", lesson.id, question.step);
             assert_eq!(fault(&scene), None, "{}, step {}", lesson.id, question.step);

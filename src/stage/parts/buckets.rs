@@ -4,6 +4,7 @@ use crate::engine::operators::bloom;
 use crate::engine::record::{Counter, Discard, Event, PileId};
 use crate::replay::BLOOM_BITS_SHOWN;
 use crate::stage::canvas::{HEADING, LINE, NOTE, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::{Label, one_decimal};
@@ -30,14 +31,17 @@ impl Painter<'_> {
             .first()
             .filter(|&&location| self.run.row(location).key > 0)
             .and_then(|&location| self.moment.bucket_of(location));
-        let homes: Vec<_> = (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.location(at))).collect();
-        let chain =
-            |bucket: u32, rows: u32| (0..rows).filter(|&at| homes[at as usize] == Some(bucket)).collect::<Vec<_>>();
+        let bucket_of_row: Vec<_> =
+            (0..self.run.pile(pile).len()).map(|at| self.moment.bucket_of(pile.location(at))).collect();
+        let chain = |bucket: u32, rows: u32| {
+            (0..rows).filter(|&at| bucket_of_row[at as usize] == Some(bucket)).collect::<Vec<_>>()
+        };
 
-        let focus = now_bucket.filter(|_| self.asked.is_none()).or(homes[..rows as usize].last().copied().flatten());
+        let focus =
+            now_bucket.filter(|_| self.asked.is_none()).or(bucket_of_row[..rows as usize].last().copied().flatten());
         rect.h = rect.h.min(buckets.min(100) as i32 * 56);
         let bands = self.bands(rect.inset(5, 0), &vec![1; buckets as usize], 32, focus.unwrap_or(0) as usize);
-        let longest = bands.iter().map(|&(bucket, _)| chain(bucket as u32, homes.len() as u32).len()).max();
+        let longest = bands.iter().map(|&(bucket, _)| chain(bucket as u32, bucket_of_row.len() as u32).len()).max();
         for (bucket, band) in bands {
             let is_rehashed = matches!(self.moment.event, Some(Event::Rehash { .. }));
             let mut inner = self.band(band, is_hashed && now_bucket == Some(bucket as u32) || is_rehashed);
@@ -88,10 +92,14 @@ impl Painter<'_> {
         for bit in 0..shown {
             let cell = Rect::new(cells.x + bit % across * BIT, cells.y + bit / across * BIT, BIT - 3, BIT - 3);
             let is_set = self.run.bloom_bits[bit as usize] <= self.moment.step;
-            self.canvas.rect(cell, 4, ["bit", "", if is_set { "held" } else { "" }]);
-            self.canvas.text(cell, &bit.to_string(), NOTE.middle().tinted(if is_set { "inverse" } else { "muted" }));
+            self.canvas.rect(cell, 4, Kind::Bit.with_if(State::Held, is_set));
+            self.canvas.text(
+                cell,
+                &bit.to_string(),
+                NOTE.middle().tinted(if is_set { Tint::Inverse } else { Tint::Muted }),
+            );
             if tested.contains(&(bit as u32)) {
-                self.canvas.rect(cell.inset(-2, -2), 5, ["ring", "", self.now]);
+                self.canvas.rect(cell.inset(-2, -2), 5, Kind::Ring.with(self.now));
             }
         }
         let (stopped, wrong) = (counters[Counter::BloomStopped], counters[Counter::BloomFalsePositives]);
@@ -104,8 +112,12 @@ impl Painter<'_> {
         self.canvas.text(
             area.cut_top(LINE),
             &self.say(Label::BloomCounts { stopped, false_positives: wrong }),
-            NOTE.tinted(""),
+            NOTE.tinted(Tint::Plain),
         );
-        self.canvas.text(area.cut_top(LINE), &self.say(Label::BloomRates { measured, predicted }), NOTE.tinted(""));
+        self.canvas.text(
+            area.cut_top(LINE),
+            &self.say(Label::BloomRates { measured, predicted }),
+            NOTE.tinted(Tint::Plain),
+        );
     }
 }

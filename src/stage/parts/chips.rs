@@ -1,14 +1,16 @@
 //! A row as a chip: its key, and as much of the rest as fits.
 
 use crate::data::{Both, Side};
+use crate::engine::Details;
 use crate::engine::record::Location;
 use crate::engine::storage::Role;
 use crate::engine::tables::{Table, Tables};
 use crate::narration::names;
-use crate::scenario::{Algorithm, Family, Source};
+use crate::scenario::Source;
 use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 
 const PADDING: i32 = 7;
 /// The most cells of a row that a chip names on hover.
@@ -41,7 +43,7 @@ struct Chip {
     key: String,
     /// What stands beside the key: all of it, then shorter ways to say it. Each has the width that its like need.
     labels: Vec<(String, i32)>,
-    tint: &'static str,
+    tint: Tint,
 }
 
 /// All of a row's other cells, and the one that it is known by.
@@ -58,7 +60,7 @@ impl Painter<'_> {
     /// Whether a pile's rows are Hadoop's (key, value) records.
     pub fn is_tagged(&self, role: Role) -> bool {
         use Role::*;
-        self.run.scenario.algorithm().family() == Family::Hadoop
+        self.run.outcome.details.job().is_some()
             && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. } | Held { .. })
     }
 
@@ -73,7 +75,7 @@ impl Painter<'_> {
         [self.narrowest(role), self.narrowest(role) + word + 6 + if self.is_tagged(role) { 16 } else { 0 }]
     }
 
-    pub fn result_chip(&mut self, rect: Rect, pair: Both<u32>, state: &'static str) {
+    pub fn result_chip(&mut self, rect: Rect, pair: Both<u32>, state: State) {
         self.chip(rect, &self.joined(pair), state);
     }
 
@@ -88,7 +90,7 @@ impl Painter<'_> {
             )
         };
         let key = tables.key_cell(tables[Side::Left].keys[pair.left as usize]).shown();
-        Chip { key, labels: vec![both(0), both(1)], tint: tint(None) }
+        Chip { key, labels: vec![both(0), both(1)], tint: Tint::Result }
     }
 
     fn chip_of(&self, location: Location, width: i32) -> Chip {
@@ -99,21 +101,24 @@ impl Painter<'_> {
             labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
-            Role::Run { .. } => self.run.scenario.algorithm() == Algorithm::IndexNestedLoop,
+            Role::Run { .. } => matches!(self.run.outcome.details, Details::Index(_)),
             _ => matches!(role, Role::IndexEntries | Role::IndexLevel { .. }),
         };
         if is_entry {
             let row_id =
                 format!("→ #{}", row.id.index() + u32::from(!matches!(tables[side].spec.source, Source::Generated(_))));
             labels = vec![(row_id.clone(), CELL.width(&row_id))];
-        } else if self.is_tagged(role) && self.run.scenario.algorithm() == Algorithm::SecondarySort {
+        } else if self.is_tagged(role) && self.run.outcome.details.job().is_some_and(|job| job.composite) {
             let roomy = format!("({key}, {})", side.tag());
             key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {
-            labels.iter_mut().for_each(|label| *label = (format!("{}: {}", side.tag(), label.0), label.1 + 20));
+            for (label, width) in &mut labels {
+                *label = format!("{}: {label}", side.tag());
+                *width += 20;
+            }
             labels.push((side.tag().to_owned(), 11));
         }
-        Chip { key, labels, tint: tint(Some(side)) }
+        Chip { key, labels, tint: Tint::of(side) }
     }
 
     /// A row keeps its highlight wherever it is drawn, except in the index, whose entries repeat rows.
@@ -126,31 +131,34 @@ impl Painter<'_> {
     }
 
     pub fn row(&mut self, rect: Rect, location: Location, place: Place, set_back: bool) {
-        let state = match () {
-            _ if self.is_now(location) => self.now,
-            _ if set_back => "used",
-            _ => "",
+        let state = if self.is_now(location) {
+            self.now
+        } else if set_back {
+            State::Used
+        } else {
+            State::Plain
         };
         let first_shape = self.canvas.shapes.len();
         self.chip(rect, &self.chip_of(location, rect.w), state);
         self.anchor(Thing::Row(location), place, rect, first_shape);
     }
 
-    fn chip(&mut self, rect: Rect, chip: &Chip, state: &'static str) {
+    fn chip(&mut self, rect: Rect, chip: &Chip, state: State) {
         // As if all digits were as wide, or neighbours would come out in different sizes.
         let key_width =
             KEY.width(&chip.key.replace(|letter: char| letter.is_ascii_digit(), "4")).max(self.widths.key - 12);
         let spare = rect.w - 2 * PADDING - 4;
         let fitting = chip.labels.iter().position(|&(_, width)| key_width + width <= spare);
         let width = key_width + fitting.map_or(0, |at| chip.labels[at].1);
-        let (key_style, cell_style) = match () {
-            _ if rect.h >= 31 && width * 5 / 4 <= if fitting.is_some() { spare } else { rect.w - 8 } => {
-                (LARGE_KEY, LARGE_CELL)
-            }
-            _ if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w => (KEY, CELL),
-            _ => (TITLE, CELL),
+        let large_room = if fitting.is_some() { spare } else { rect.w - 8 };
+        let (key_style, cell_style) = if rect.h >= 31 && width * 5 / 4 <= large_room {
+            (LARGE_KEY, LARGE_CELL)
+        } else if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w {
+            (KEY, CELL)
+        } else {
+            (TITLE, CELL)
         };
-        let key_style = key_style.tinted(if state == "missing" { "trouble" } else { chip.tint });
+        let key_style = key_style.tinted(if state == State::Missing { Tint::Trouble } else { chip.tint });
         let room = spare - key_style.width(&chip.key);
         // The start of a word still says something; the start of a row's number does not.
         let last = chip.labels.last().filter(|(label, _)| spare - key_width >= 52 && !label.contains('#'));
@@ -159,7 +167,7 @@ impl Painter<'_> {
 
         let is_whole = label == chip.labels[0].0 && key_style.width(&chip.key) <= rect.w - 4;
         let whole = (!is_whole).then(|| format!("{} · {}", chip.key, chip.labels[0].0));
-        self.canvas.rect(rect, 5, ["chip", chip.tint, state]).whole = whole;
+        self.canvas.rect(rect, 5, Kind::Chip.tinted(chip.tint).with(state)).whole = whole;
         if label.is_empty() {
             self.canvas.text(rect.inset(2, 0), &key_style.font.fit(&chip.key, rect.w - 4), key_style.middle());
         } else {
@@ -168,7 +176,7 @@ impl Painter<'_> {
             self.canvas.text(
                 inner.cut_right(room),
                 &label,
-                cell_style.end().tinted(if state == "used" { "muted" } else { "" }),
+                cell_style.end().tinted(if state == State::Used { Tint::Muted } else { Tint::Plain }),
             );
         }
     }

@@ -1,31 +1,39 @@
 //! The reduce side of a Hadoop job: segments crossing the network, their merge into groups, and what `reduce` holds.
 
-use super::shuffle;
+use super::{pipeline, shuffle};
 use crate::engine::cluster::TaskKind;
-use crate::engine::record::{Counter, Event, PileId};
+use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::Role;
-use crate::stage::canvas::{BIG, CELL, LINE, NOTE, TITLE};
+use crate::stage::canvas::{BIG, CELL, HEADING, LINE, NOTE, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::{Painter, Place, Thing, tint};
+use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::Label;
 
 const CALL_WIDTH: i32 = 104;
 
-pub fn fetch_and_sort(painter: &mut Painter, area: Rect) {
+pub fn draw(painter: &mut Painter, phase: Phase) {
+    let Some(job) = painter.run.outcome.details.job() else { return };
+    let area = pipeline::map_reduce(painter, job, phase);
+    match phase {
+        Phase::Map => shuffle::map(painter, area, None),
+        Phase::Reduce => reduce(painter, area),
+        _ => fetch_and_sort(painter, area),
+    }
+}
+
+fn fetch_and_sort(painter: &mut Painter, area: Rect) {
     let [mut disk, memory] = painter.columns(area, [440, 510]);
     let gutter = disk.cut_right(if painter.is_narrow() { 0 } else { 64 });
     shuffle::segments(painter, disk, &painter.tasks_of(TaskKind::Mapper), None);
 
     let inner = painter.panel(memory, Place::Memory, &painter.say(Label::FetchedThenSorted));
-    let sorting = match painter.moment.event {
-        Some(Event::Sorted { to, .. }) => {
-            if let Role::Merged { reducer } = painter.run.pile(to).role {
-                Some(reducer)
-            } else {
-                None
-            }
-        }
-        _ => None,
+    let sorting = if let Some(Event::Sorted { to, .. }) = painter.moment.event
+        && let Role::Merged { reducer } = painter.run.pile(to).role
+    {
+        Some(reducer)
+    } else {
+        None
     };
     let mut fetched = Vec::new();
     for (reducer, band) in
@@ -49,7 +57,7 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
         return;
     }
     let heading = Rect::new(gutter.x, gutter.y + 8, gutter.w + 10, LINE + 2);
-    painter.canvas.text(heading, &painter.say(Label::Network), crate::stage::canvas::HEADING.middle());
+    painter.canvas.text(heading, &painter.say(Label::Network), HEADING.middle());
     let drawn = painter
         .anchors
         .iter()
@@ -73,7 +81,7 @@ pub fn network(painter: &mut Painter, gutter: Rect, fetched: &[(u32, PileId)]) {
                 painter.canvas.wire(
                     (gutter.x, from.mid_y()),
                     (gutter.right() + 5, to.mid_y()),
-                    ["wire", tint(pile.side), ""],
+                    Kind::Wire.tinted(Tint::of(pile.side)),
                 );
             }
             _ => trace_rows(painter, segment, into, Some(gutter), false),
@@ -95,7 +103,7 @@ fn trace_rows(painter: &mut Painter, from: PileId, to: PileId, gutter: Option<Re
             painter.canvas.wire(
                 (x0, start.mid_y()),
                 (x1, end.mid_y()),
-                ["wire", tint(id.side()), if is_now { "held" } else { "" }],
+                Kind::Wire.tinted(Tint::of(id.side())).with_if(State::Held, is_now),
             );
         }
     }
@@ -122,10 +130,11 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
             .call
             .is_some_and(|(start, values)| start.pile == pile && (start.at..start.at + values).contains(&first.at));
         bounds = bounds.union(Rect { x: names.map_or(bounds.x, |names| names.x), ..bounds });
-        painter.canvas.rect(bounds, 7, ["group", "", if is_running { "active" } else { "" }]);
+        painter.canvas.rect(bounds, 7, Kind::Group.with_if(State::Active, is_running));
         if let Some(names) = names {
             let tag = if job.groups_by_tag { format!(", {}", painter.moment.side(first).tag()) } else { String::new() };
-            let (key, style) = (painter.moment.key(first) + &tag, if is_running { TITLE.tinted("now") } else { CELL });
+            let (key, style) =
+                (painter.moment.key(first) + &tag, if is_running { TITLE.tinted(Tint::Now) } else { CELL });
             painter.canvas.first_fitting(
                 Rect { y: bounds.y, h: bounds.h, ..names.inset(2, 0) },
                 &[&format!("reduce({key})"), &format!("({key})")],
@@ -135,7 +144,7 @@ fn groups(painter: &mut Painter, mut rect: Rect, pile: PileId, with_names: bool)
     }
 }
 
-pub fn reduce(painter: &mut Painter, area: Rect) {
+fn reduce(painter: &mut Painter, area: Rect) {
     let [sorted, memory, result] = painter.columns(area, [420, 240, 290]);
     let inner = painter.panel(sorted, Place::Disk, &painter.say(Label::SortedAndGrouped));
     for (reducer, band) in painter.task_bands(inner, &painter.tasks_of(TaskKind::Reducer), painter.moment.state.task) {
@@ -156,7 +165,7 @@ pub fn reduce(painter: &mut Painter, area: Rect) {
         painter.canvas.text(
             inner.cut_bottom(LINE),
             &painter.say(Label::Waited { rows: state.counters[Counter::PeakWaiting] }),
-            NOTE.tinted(""),
+            NOTE.tinted(Tint::Plain),
         );
     }
     if let Some(held) = state.task.and_then(|reducer| painter.pile_with(Role::Held { reducer }, None)) {

@@ -8,9 +8,10 @@ use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::scenario::Strategy;
 use crate::stage::canvas::{LINE, NOTE, TITLE, Target};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{PANEL_GAP, Painter, Place, tint};
-use crate::text::Label;
+use crate::stage::painter::{PANEL_GAP, Painter, Place};
+use crate::text::{Label, Name};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(plan) = painter.run.outcome.details.spark_plan() else { return };
@@ -48,17 +49,18 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
     let running = running(painter, plan, phase);
     let node = |painter: &mut Painter, rect: Rect, names: &[&str], operator, side: Option<Side>| {
         let is_lit = running == Some((operator, side));
-        painter.canvas.rect(rect, 7, ["piece", tint(side), if is_lit { "now" } else { "" }]);
+        painter.canvas.rect(rect, 7, Kind::Piece.tinted(Tint::of(side)).with_if(State::Now, is_lit));
         painter.canvas.first_fitting(
             rect.inset(2, 0),
             names,
-            TITLE.middle().tinted(if is_lit { "inverse" } else { tint(side) }),
+            TITLE.middle().tinted(if is_lit { Tint::Inverse } else { Tint::of(side) }),
         );
     };
     let root_width = TITLE.width(plan.root().name()) + 20;
-    let root = match painter.is_narrow() {
-        true => Rect::new(rect.right() - root_width, rect.mid_y() - 14, root_width, 28),
-        false => rect.cut_right(root_width + 40).inset(0, 12).cut_right(root_width + 10).cut_left(root_width),
+    let root = if painter.is_narrow() {
+        Rect::new(rect.right() - root_width, rect.mid_y() - 14, root_width, 28)
+    } else {
+        rect.cut_right(root_width + 40).inset(0, 12).cut_right(root_width + 10).cut_left(root_width)
     };
     for side in Side::BOTH {
         let mut line = Rect::new(rect.x, side.pick(rect.y, rect.bottom() - 28), rect.w, 28);
@@ -73,7 +75,7 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
             let squeeze = if operator == Operator::Scan { (needed - 16 - rect.w).clamp(0, 92) } else { 0 };
             let cell = line.cut_left(width(operator) - squeeze);
             if let Some(end) = end.replace((cell.right(), cell.mid_y())) {
-                painter.canvas.wire(end, (cell.x, cell.mid_y()), ["wire", tint(Some(side)), "held"]);
+                painter.canvas.wire(end, (cell.x, cell.mid_y()), Kind::Wire.tinted(Tint::of(side)).with(State::Held));
             }
             node(
                 painter,
@@ -89,7 +91,7 @@ fn plan_tree(painter: &mut Painter, mut rect: Rect, plan: &SparkPlan, phase: Pha
         } else {
             (root.x, root.mid_y())
         };
-        painter.canvas.wire(end.unwrap_or(into), into, ["wire", tint(Some(side)), "held"]);
+        painter.canvas.wire(end.unwrap_or(into), into, Kind::Wire.tinted(Tint::of(side)).with(State::Held));
     }
     node(painter, root, &[plan.root().name()], plan.root(), None);
 }
@@ -103,9 +105,10 @@ fn partitions(painter: &mut Painter, area: Rect, plan: &SparkPlan) {
     } else {
         for side in Side::BOTH {
             let half = sources.row(side as i32, 2, PANEL_GAP);
-            match plan.shuffled[side] {
-                true => shuffle::segments(painter, half, &painter.tasks_of(TaskKind::Mapper), None),
-                false => map_join::files(painter, half, Some(side)),
+            if plan.shuffled[side] {
+                shuffle::segments(painter, half, &painter.tasks_of(TaskKind::Mapper), None)
+            } else {
+                map_join::files(painter, half, Some(side))
             }
         }
     }
@@ -134,9 +137,9 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
 
     if let Some(step) = merge_step(painter, task).filter(|_| title.w > 220) {
         let (button, name) = (title.cut_right(104), painter.say(Label::OpenMerge));
-        painter.canvas.text(button, &name, NOTE.end().tinted("link"));
+        painter.canvas.text(button, &name, NOTE.end().tinted(Tint::Link));
         let name = format!("{name}: {}", painter.say(painter.moment.task_name(task)));
-        painter.canvas.target(button.inset(-3, -2), ["target", "", ""], name, Target::Seek(step));
+        painter.canvas.target(button.inset(-3, -2), Kind::Target.plain(), name, Target::Seek(step));
     }
     let fetched = Both::new(|side| painter.pile_with(Role::Fetched { reducer: task }, Some(side)));
     let rows = |pile: Option<PileId>| pile.map_or(0, |pile| painter.moment.state.progress(pile).rows);
@@ -151,9 +154,9 @@ fn partition(painter: &mut Painter, band: Rect, task: u32) -> Vec<PileId> {
     for (&pile, column) in piles.iter().zip(0..) {
         let mut rect = inner.column(column, piles.len() as i32, if table.is_some() { 18 } else { 8 });
         if Some(pile) == table {
-            painter.canvas.rect(rect.inset(-3, -1), 7, ["group", "", ""]);
+            painter.canvas.rect(rect.inset(-3, -1), 7, Kind::Group.plain());
             if rect.h > 60 {
-                painter.canvas.text(rect.cut_bottom(LINE), &painter.say(crate::text::Name::HashTable), NOTE.middle());
+                painter.canvas.text(rect.cut_bottom(LINE), &painter.say(Name::HashTable), NOTE.middle());
             }
         }
         painter.whole_list(rect, pile);
@@ -168,16 +171,16 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
     for (number, column) in shown.clone().zip(0..) {
         let (task, tab) = (tasks[number as usize], Rect { h: 26, ..rect.column(column, shown.len() as i32, 6) });
         let name = painter.say(painter.moment.task_name(task));
-        painter.canvas.rect(tab, 7, [if number == open { "flag" } else { "piece" }, "", ""]);
+        painter.canvas.rect(tab, 7, if number == open { Kind::Flag.plain() } else { Kind::Piece.plain() });
         painter.canvas.first_fitting(
             tab,
             &[&name, &number.to_string()],
-            TITLE.middle().tinted(if number == open { "inverse" } else { "muted" }),
+            TITLE.middle().tinted(if number == open { Tint::Inverse } else { Tint::Muted }),
         );
         if let Some(step) = merge_step(painter, task) {
             painter.canvas.target(
                 tab,
-                ["target", "", ""],
+                Kind::Target.plain(),
                 format!("{}: {name}", painter.say(Label::OpenMerge)),
                 Target::Seek(step),
             );
@@ -187,11 +190,11 @@ fn tabs(painter: &mut Painter, rect: Rect, tasks: &[u32]) {
 
 /// The first step of a task's merge, if it has rows of both tables to merge.
 fn merge_step(painter: &Painter, task: u32) -> Option<u32> {
-    let (tape, moments) = (&painter.run.outcome.log, &painter.run.timeline.key_moments);
+    let (log, moments) = (&painter.run.outcome.log, &painter.run.timeline.key_moments);
     let inputs = &painter.tasks()[task as usize].inputs;
     let last_sorted = *inputs.left.first().and(inputs.right.first()).filter(|_| painter.asked.is_none())?;
     moments
         .iter()
-        .find(|&&step| matches!(tape.event(step), Some(Event::Sorted { to, .. }) if to == last_sorted))
+        .find(|&&step| matches!(log.event(step), Some(Event::Sorted { to, .. }) if to == last_sorted))
         .map(|step| step + 1)
 }
