@@ -8,9 +8,6 @@
 //! A folder imports only from those before it in `tests/layers.rs`. The crate's interface is its two programs; the
 //! formats that they take are in `docs/`.
 
-// Only the page uses every part, so the WebAssembly build is the one that finds dead code.
-#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
-
 mod app;
 mod data;
 mod engine;

@@ -1,3 +1,29 @@
-//! The page's logic, apart from the browser.
+//! The page's logic, apart from the browser. Whatever happens is an `Action`; `update` applies it to the `State`, and
+//! returns the `Effect`s that the browser is to carry out.
 
+mod action;
 pub mod address;
+pub mod change;
+mod comparing;
+pub mod controls;
+mod editing;
+mod effect;
+pub mod importing;
+mod key_guess;
+pub mod keys;
+pub mod library;
+mod navigation;
+pub mod player;
+pub mod session;
+mod shared;
+mod state;
+#[cfg(test)]
+mod tests;
+mod update;
+pub mod work;
+
+pub use action::{Action, Dialog, Download};
+pub use effect::Effect;
+pub use shared::Shared;
+pub use state::State;
+pub use update::update;

@@ -95,6 +95,7 @@ impl Style {
     }
 }
 
+#[derive(PartialEq)]
 pub struct Scene {
     pub width: i32,
     pub height: i32,

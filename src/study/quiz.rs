@@ -7,6 +7,7 @@ use crate::data::{Both, Distribution, Generator};
 use crate::engine::record::Granularity;
 use crate::replay::Run;
 use crate::scenario::{Scenario, Source, TableSpec};
+use crate::text::{Ask, Phrase};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -22,6 +23,7 @@ pub enum Turn {
     Scoring,
 }
 
+#[derive(Clone)]
 pub struct Quiz {
     pub questions: Vec<Question>,
     pub turn: Turn,
@@ -91,6 +93,34 @@ impl Quiz {
 
     pub fn open_question(&self) -> Option<&Question> {
         if let Turn::Asking(at) = self.turn { self.questions.get(at) } else { None }
+    }
+
+    pub fn is_telling_a_miss(&self) -> bool {
+        matches!(self.turn, Turn::Telling(at) if self.answers[at] != self.questions[at].answer)
+    }
+
+    /// What stands in place of the step's own sentence, which is `caption` where it may be shown.
+    pub fn sentence(&self, run: &Run, caption: Option<Phrase>) -> Phrase {
+        let parts = match self.turn {
+            Turn::GuessingTotal => vec![caption, Some(Ask::Total.phrase())],
+            Turn::Asking(at) => vec![Some(self.questions[at].prompt.clone())],
+            Turn::Telling(at) if self.is_telling_a_miss() => {
+                let question = &self.questions[at];
+                let wrong = Ask::Wrong { choice: question.asked.choices[self.answers[at]].1.clone() };
+                vec![Some(wrong.phrase()), question.rule.clone(), caption]
+            }
+            Turn::Telling(_) => vec![Some(Ask::Right.phrase()), caption],
+            Turn::Scoring => return self.score(run.outcome.io.total()),
+        };
+        Phrase::join(parts.into_iter().flatten(), " ")
+    }
+
+    /// The guess at the total counts as a question.
+    fn score(&self, total: u64) -> Phrase {
+        let (guessed, questions) = (self.total_guessed, self.questions.len() + 1);
+        let right = questions - self.misses().count() - usize::from(guessed != total);
+        let verdict = if guessed == total { Ask::TotalRight { total } } else { Ask::TotalWrong { guessed, total } };
+        Ask::Score { right, questions }.phrase().then(verdict)
     }
 
     /// Each question that was answered wrongly, with its number from 1.

@@ -39,6 +39,11 @@ impl Language {
         }
     }
 
+    /// The one that the page's switch leads to.
+    pub fn next(self) -> Language {
+        Language::ALL[(self as usize + 1) % Language::ALL.len()]
+    }
+
     /// The language of a tag such as `ko` or `en-GB`, in any letter case.
     pub fn of_code(tag: &str) -> Option<Language> {
         let code = tag.split('-').next()?;

@@ -1,31 +1,34 @@
 //! `window.joinscope`: plain objects in and out.
 
-use super::action::Action;
-use super::worker::{self, Job, Reply, Task, Worker};
-use super::{MODEL, dispatch};
+use super::store::Store;
+use super::worker::Worker;
+use crate::app::Action;
 use crate::app::address::View;
-use crate::engine::tables::Tables;
-use crate::engine::{self, Outcome};
-use crate::export::report::IoReport;
+use crate::app::work::{self, Reply, Request, Work};
+use crate::engine;
+use crate::export::report::{IoReport, Report};
 use crate::narration::{self, names};
 use crate::scenario::{NoFiles, Refusal, Scenario};
+use crate::study::lessons;
 use crate::text::{Language, Name, Problem};
-use js_sys::{Array, Function, JSON, Object, Promise, Reflect};
+use js_sys::{Function, JSON, Object, Promise, Reflect};
 use serde::Serialize;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
+use yew::Callback;
 
 type Answer = Result<JsValue, Refusal>;
-type Method = fn(JsValue) -> Answer;
+type Method = fn(&Store, JsValue) -> Answer;
 
-pub fn install() {
+pub fn install(store: &Store) {
     let api = Object::new();
     let methods: [(&str, Method); 5] =
         [("run", run), ("examples", examples), ("load", load), ("seek", seek), ("current", current)];
     for (name, method) in methods {
+        let store = store.clone();
         let function = Closure::<dyn Fn(JsValue) -> Result<JsValue, JsValue>>::new(move |argument| {
-            method(argument).map_err(error)
+            method(&store, argument).map_err(|refusal| error(refusal, store.state().language))
         });
         set(&api, name, &function.into_js_value());
     }
@@ -36,22 +39,14 @@ fn set(object: &JsValue, name: &str, value: &JsValue) {
     _ = Reflect::set(object, &name.into(), value);
 }
 
-fn language() -> Language {
-    MODEL.with_borrow(|model| model.language)
-}
-
-fn error(refusal: Refusal) -> JsValue {
-    error_in(refusal, language())
-}
-
-fn error_in(refusal: Refusal, language: Language) -> JsValue {
+fn error(refusal: Refusal, language: Language) -> JsValue {
     let error = js_sys::Error::new(&refusal.message.plain(language));
     set(&error, "field", &refusal.field.into());
     error.into()
 }
 
-fn plain(json: &impl Serialize) -> JsValue {
-    json.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+fn plain(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
 #[wasm_bindgen]
@@ -74,90 +69,104 @@ fn scenario(value: &JsValue) -> Result<Scenario, Refusal> {
 }
 
 /// A promise, and what settles it.
-fn promise() -> (Promise, impl Fn(Answer)) {
-    let (mut settlers, language): (Option<[Function; 2]>, _) = (None, language());
+fn promise(language: Language) -> (Promise, impl Fn(Answer)) {
+    let mut settlers: Option<[Function; 2]> = None;
     let promise = Promise::new(&mut |resolve, reject| settlers = Some([resolve, reject]));
     let [resolve, reject] = settlers.unwrap_throw();
     (promise, move |answer: Answer| {
         _ = match answer {
             Ok(value) => resolve.call1(&JsValue::NULL, &value),
-            Err(refusal) => reject.call1(&JsValue::NULL, &error_in(refusal, language)),
+            Err(refusal) => reject.call1(&JsValue::NULL, &error(refusal, language)),
         };
     })
 }
 
-fn run(value: JsValue) -> Answer {
-    let scenario = scenario(&value)?;
-    let tables = crate::engine::prepare(&scenario)?;
-    let job = (!worker::is_quick(&scenario)).then(|| Job::new(&scenario, Task::Run { max_steps: 0 }));
-    let Some(job) = job else {
-        return Ok(reported(&scenario, &tables, &engine::execute(&scenario, &tables, 0, &|_| ())?));
-    };
-    let ((promise, settle), running) = (promise(), Rc::new(RefCell::new(None)));
-    let finished = running.clone();
-    let on_reply = move |reply| {
-        if !matches!(reply, Reply::Progress(_)) {
-            finished.take();
-            settle(reply.outcome().map(|outcome| reported(&scenario, &tables, &outcome)));
+fn run(store: &Store, value: JsValue) -> Answer {
+    let (scenario, language) = (scenario(&value)?, store.state().language);
+    let (algorithm, tables) = (scenario.algorithm(), engine::prepare(&scenario)?);
+    if work::is_quick(&scenario) {
+        let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
+        return Ok(plain(&Report::new(algorithm, &tables, &outcome, language)));
+    }
+    let (promise, settle) = promise(language);
+    // The worker's own listener keeps it alive until its last reply.
+    let worker = Rc::new(RefCell::new(None));
+    let on_reply = {
+        let worker = worker.clone();
+        move |reply: Reply| {
+            if !matches!(reply, Reply::Progress(_)) {
+                worker.take();
+                settle(reply.outcome().map(|outcome| plain(&Report::new(algorithm, &tables, &outcome, language))));
+            }
         }
     };
-    running.replace(Some(Worker::start(&job, Box::new(on_reply))));
+    worker.replace(Some(Worker::start(&Request::new(&scenario, Work::Run { max_steps: 0 }), Rc::new(on_reply))));
     Ok(promise.into())
 }
 
-fn reported(scenario: &Scenario, tables: &Tables, outcome: &Outcome) -> JsValue {
-    plain(&crate::export::report::Report::new(scenario.algorithm(), tables, outcome, language()))
+#[derive(Serialize)]
+struct Example {
+    id: String,
+    title: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    scenario: JsValue,
 }
 
-fn examples(_: JsValue) -> Answer {
-    let example = |lesson: &crate::study::lessons::Lesson| {
-        let example = plain(&serde_json::json!({"id": lesson.id, "title": lesson.title().plain(language())}));
-        set(&example, "scenario", &JSON::parse(&lesson.scenario().to_json()).unwrap_or_default());
-        example
-    };
-    Ok(crate::study::lessons::all().map(example).collect::<Array>().into())
+fn examples(store: &Store, _: JsValue) -> Answer {
+    let examples = lessons::all().map(|lesson| Example {
+        id: lesson.id.clone(),
+        title: lesson.title().plain(store.state().language),
+        scenario: JSON::parse(&lesson.scenario().to_json()).unwrap_throw(),
+    });
+    Ok(plain(&examples.collect::<Vec<_>>()))
 }
 
 /// A quick scenario that is refused leaves the page as it was.
-fn load(value: JsValue) -> Answer {
+fn load(store: &Store, value: JsValue) -> Answer {
     let scenario = scenario(&value)?;
-    let is_quick = worker::is_quick(&scenario);
-    if is_quick {
-        engine::execute(&scenario, &crate::engine::prepare(&scenario)?, 0, &|_| ())?;
+    if work::is_quick(&scenario) {
+        engine::execute(&scenario, &engine::prepare(&scenario)?, 0, &|_| ())?;
     }
-    let lesson = crate::study::lessons::all().find(|lesson| lesson.scenario() == scenario);
-    let (promise, settle) = promise();
-    MODEL.with_borrow_mut(|model| {
-        model.open(scenario, lesson);
-        model.show(View::Watch);
-        match is_quick {
-            true => settle(Ok(JsValue::UNDEFINED)),
-            false => model.session.on_end = Some(Box::new(move |end| settle(end.map(|()| JsValue::UNDEFINED)))),
-        }
-    });
-    dispatch(Action::Redraw);
+    store.dispatch(Action::Load(Box::new(scenario)));
+    let (promise, settle) = promise(store.state().language);
+    let on_end = Callback::from(move |end: Result<(), Refusal>| settle(end.map(|()| JsValue::UNDEFINED)));
+    if store.state().session.is_running() {
+        store.on_run_end(on_end);
+    } else {
+        on_end.emit(Ok(()));
+    }
     Ok(promise.into())
 }
 
-fn seek(step: JsValue) -> Answer {
+fn seek(store: &Store, step: JsValue) -> Answer {
     let step = step.as_f64().filter(|step| !step.is_nan()).ok_or_else(|| Refusal::new("step", Problem::NotAStep))?;
-    MODEL.with_borrow_mut(|model| (model.view != View::Watch).then(|| model.show(View::Watch)));
-    dispatch(Action::Seek(step as u32));
+    if store.state().view != View::Watch {
+        store.dispatch(Action::Show(View::Watch));
+    }
+    store.dispatch(Action::Seek(step as u32));
     Ok(JsValue::UNDEFINED)
 }
 
-fn current(_: JsValue) -> Answer {
-    Ok(MODEL.with_borrow(|model| {
-        let moment = model.session.run().map(|run| run.at(model.session.step));
-        let phase = moment.as_ref().and_then(|moment| Some(names::phase(moment.state.phase?, &moment.run.tables)));
-        let caption =
-            moment.as_ref().map_or_else(|| model.session.excuse(), |moment| narration::caption(moment).sentence);
-        plain(&serde_json::json!({
-            "step": moment.as_ref().map_or(0, |moment| moment.step),
-            "steps": moment.as_ref().map_or(0, |moment| moment.run.last_step()),
-            "phase": phase.unwrap_or(Name::Start.phrase()).plain(model.language),
-            "caption": caption.plain(model.language),
-            "io": IoReport::from(moment.map(|moment| moment.state.io).unwrap_or_default()),
-        }))
+#[derive(Serialize)]
+struct Current {
+    step: u32,
+    steps: u32,
+    phase: String,
+    caption: String,
+    io: IoReport,
+}
+
+fn current(store: &Store, _: JsValue) -> Answer {
+    let state = store.state();
+    let moment = state.session.run().map(|run| run.at(state.session.step));
+    let moment = moment.as_ref();
+    let phase = moment.and_then(|moment| Some(names::phase(moment.state.phase?, &moment.run.tables)));
+    let caption = moment.map_or_else(|| state.session.excuse(), |moment| narration::caption(moment).sentence);
+    Ok(plain(&Current {
+        step: moment.map_or(0, |moment| moment.step),
+        steps: moment.map_or(0, |moment| moment.run.last_step()),
+        phase: phase.unwrap_or(Name::Start.phrase()).plain(state.language),
+        caption: caption.plain(state.language),
+        io: moment.map(|moment| moment.state.io).unwrap_or_default().into(),
     }))
 }

@@ -1,32 +1,27 @@
 //! The browser's own facilities, each behind one small function. Those that a browser may refuse fail quietly here.
 
-use super::action::Action;
-use super::dispatch;
-use crate::text::{Language, Ui};
+use crate::app::library;
+use crate::text::Language;
+use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;
-use web_sys::{
-    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlDialogElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url,
-};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, File, FileList, FileReader, HtmlAnchorElement, HtmlElement, MouseEvent, Url};
 
 const LANGUAGE_KEY: &str = "joinscope.language";
 const THEME_KEY: &str = "joinscope.theme";
-/// Makes the stage's keys 24 px in a 1280×720 window.
-const PRESENTING_SCALE: f64 = 1.28;
-/// A stage with less room than this is drawn smaller, not tighter.
-const LEAST_HEIGHT: f64 = 420.0;
-const LEAST_WIDTH: f64 = 640.0;
-/// As in `page.css`.
-const PHONE_WINDOW: f64 = 663.0;
-const PHONE_LINE_HEIGHT: i32 = 340;
 
-pub fn recall(key: &str) -> Option<String> {
+fn recall(key: &str) -> Option<String> {
     window().local_storage().ok()??.get_item(key).ok()?
 }
 
 pub fn store(key: &str, value: &str) -> bool {
     window().local_storage().ok().flatten().is_some_and(|storage| storage.set_item(key, value).is_ok())
+}
+
+pub fn stored_tables() -> String {
+    recall(library::KEY).unwrap_or_default()
 }
 
 pub fn preferred_language() -> Language {
@@ -53,12 +48,9 @@ pub fn toggle_theme() {
     _ = document_element().set_attribute("data-theme", theme);
 }
 
-pub fn set_document(language: Language, lesson: Option<String>) {
-    let title = lesson.map_or("JoinScope".to_owned(), |lesson| format!("{lesson} · JoinScope"));
-    if document().title() != title || document_element().get_attribute("lang").as_deref() != Some(language.code()) {
-        document().set_title(&title);
-        _ = document_element().set_attribute("lang", language.code());
-    }
+pub fn set_document(language: Language, lesson: Option<&str>) {
+    document().set_title(&lesson.map_or("JoinScope".to_owned(), |lesson| format!("{lesson} · JoinScope")));
+    _ = document_element().set_attribute("lang", language.code());
 }
 
 pub fn fragment() -> String {
@@ -70,84 +62,61 @@ pub fn site() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
 }
 
-/// Whether the address had to change.
-pub fn write_address(wanted: &str, adds_entry: bool) -> bool {
-    let Some(history) = window().history().ok().filter(|_| fragment() != wanted) else { return false };
-    _ = match adds_entry {
-        true => history.push_state_with_url(&JsValue::NULL, "", Some(wanted)),
-        false => history.replace_state_with_url(&JsValue::NULL, "", Some(wanted)),
+pub fn write_address(fragment: &str, adds_entry: bool) {
+    let Ok(history) = window().history() else { return };
+    _ = if adds_entry {
+        history.push_state_with_url(&JsValue::NULL, "", Some(fragment))
+    } else {
+        history.replace_state_with_url(&JsValue::NULL, "", Some(fragment))
     };
-    true
 }
 
-pub fn set_full_screen(on: bool) {
-    if on && document().fullscreen_enabled() {
+pub fn is_full_screen() -> bool {
+    document().fullscreen_element().is_some()
+}
+
+pub fn set_full_screen(is_on: bool) {
+    if is_on && document().fullscreen_enabled() {
         _ = document_element().request_fullscreen();
-    } else if document().fullscreen_element().is_some() {
+    } else if is_full_screen() {
         document().exit_fullscreen();
     }
 }
 
-pub fn show_dialog(is_open: bool) {
-    match document().get_element_by_id("dialog").map(JsCast::unchecked_into::<HtmlDialogElement>) {
-        Some(dialog) if is_open && !dialog.open() => _ = dialog.show_modal(),
-        Some(dialog) if !is_open && dialog.open() => dialog.close(),
-        _ => {}
+/// A button that is clicked with a pointer does not keep the focus, so that Space goes on playing.
+pub fn release_focus(click: &MouseEvent) {
+    let button = document().active_element().filter(|focused| focused.tag_name() == "BUTTON");
+    if let Some(button) = button.filter(|_| click.detail() > 0) {
+        _ = button.unchecked_into::<HtmlElement>().blur();
     }
 }
 
-/// The room in the picture's box, in units that grow with the page's text.
-pub fn picture_room(is_stage: bool, is_presenting: bool) -> Option<(i32, i32)> {
-    let size = |id| document().get_element_by_id(id).map(|element| element.get_bounding_client_rect());
-    let (picture, rem) = (size("picture")?, size("rem")?.width());
-    let (width, height) = (picture.width(), picture.height());
-    if is_phone() {
-        return (width > 0.0).then_some((width as i32, PHONE_LINE_HEIGHT));
-    }
-    let least_width = if is_stage { LEAST_WIDTH } else { LEAST_WIDTH / 2.0 };
-    let scale = (rem / 16.0 * if is_presenting { PRESENTING_SCALE } else { 1.0 })
-        .min(height / LEAST_HEIGHT)
-        .min(width / least_width)
-        .max(0.4);
-    Some(((width / scale).max(least_width) as i32, (height / scale).max(LEAST_HEIGHT) as i32))
+/// Whether it was copied. Only a secure page has a clipboard.
+pub async fn copy(text: &str) -> bool {
+    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
 }
 
-fn is_phone() -> bool {
-    window().inner_width().ok().and_then(|width| width.as_f64()).is_some_and(|width| width <= PHONE_WINDOW)
+pub fn files(list: Option<FileList>) -> Vec<File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
 }
 
-/// On a phone the stage is taller than the screen, so it scrolls to where the step happened.
-pub fn show_the_step() {
-    let lit = |selector| document().query_selector(selector).ok().flatten();
-    if let Some(shape) = is_phone().then(|| lit(".s-head").or_else(|| lit(".s-chip:is(.s-now, .s-trouble)"))).flatten()
-    {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        shape.scroll_into_view_with_scroll_into_view_options(&options);
-    }
+/// Calls back with the text, or with nothing if the file cannot be read, unless the listener is dropped first.
+pub fn read_file(file: &File, encoding: &str, on_read: impl FnOnce(Option<String>) + 'static) -> EventListener {
+    let reader = FileReader::new().unwrap_throw();
+    reader.read_as_text_with_label(file, encoding).unwrap_throw();
+    EventListener::once(&reader.clone(), "loadend", move |_| {
+        on_read(reader.result().ok().and_then(|text| text.as_string()))
+    })
 }
 
-pub fn copy(text: &str) {
-    // Only a secure page has a clipboard.
-    let written = window().is_secure_context().then(|| window().navigator().clipboard().write_text(text));
-    wasm_bindgen_futures::spawn_local(async move {
-        let is_copied = match written {
-            Some(promise) => wasm_bindgen_futures::JsFuture::from(promise).await.is_ok(),
-            None => false,
-        };
-        dispatch(Action::Say(Some(if is_copied { Ui::Copied } else { Ui::CannotCopy }.phrase())));
-    });
-}
-
-pub fn download(name: &str, kind: &str, text: &str) -> Option<()> {
+pub fn download(name: &str, media_type: &str, text: &str) {
     let options = BlobPropertyBag::new();
-    options.set_type(kind);
-    let blob = Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options).ok()?;
-    let url = Url::create_object_url_with_blob(&blob).ok()?;
-    let anchor: HtmlAnchorElement = document().create_element("a").ok()?.unchecked_into();
+    options.set_type(media_type);
+    let blob = Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options).unwrap_throw();
+    let url = Url::create_object_url_with_blob(&blob).unwrap_throw();
+    let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
     anchor.set_href(&url);
     anchor.set_download(name);
     anchor.click();
     Timeout::new(60_000, move || _ = Url::revoke_object_url(&url)).forget();
-    Some(())
 }

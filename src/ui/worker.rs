@@ -1,106 +1,14 @@
 //! Large runs, away from the page. `static/worker.js` starts this same program and calls `work`, so the two sides can
 //! never be of different releases.
 
-use crate::engine::record::Io;
-use crate::engine::{self, Outcome};
-use crate::scenario::{NoFiles, Refusal, Scenario};
-use crate::study::compare::{Counted, Variant};
-use crate::text::Problem;
+use crate::app::work::{Reply, Request};
 use gloo::events::EventListener;
 use gloo::utils::{document, window};
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, WorkerOptions, WorkerType};
-
-/// Below these no algorithm holds the page up, whatever the keys are.
-const QUICK_ROWS: u64 = 2_000;
-const QUICK_PAIRS: u64 = 100_000;
-
-pub fn is_quick(scenario: &Scenario) -> bool {
-    let (left, right) = (u64::from(scenario.tables.left.row_count()), u64::from(scenario.tables.right.row_count()));
-    left + right <= QUICK_ROWS && left * right <= QUICK_PAIRS
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Task {
-    Run { max_steps: usize },
-    Count(Vec<Variant>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Job {
-    scenario: String,
-    task: Task,
-}
-
-impl Job {
-    pub fn new(scenario: &Scenario, task: Task) -> Job {
-        Job { scenario: scenario.to_json(), task }
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Reply {
-    Progress(Io),
-    Ran { outcome: Result<Box<Outcome>, Refusal>, microseconds: u64 },
-    Counted(Counted),
-    Failed,
-}
-
-impl Reply {
-    fn log(&mut self) -> Option<&mut Vec<u8>> {
-        if let Reply::Ran { outcome: Ok(outcome), .. } = self { Some(&mut outcome.log.packed) } else { None }
-    }
-
-    /// The reply, and after it the log.
-    fn pack(mut self) -> Uint8Array {
-        let (head, log) =
-            (postcard::to_allocvec(&self).unwrap_or_default(), self.log().map(std::mem::take).unwrap_or_default());
-        let bytes = Uint8Array::new_with_length((head.len() + log.len()) as u32);
-        bytes.subarray(0, head.len() as u32).copy_from(&head);
-        bytes.subarray(head.len() as u32, bytes.length()).copy_from(&log);
-        bytes
-    }
-
-    fn unpack(bytes: &Uint8Array) -> Option<Reply> {
-        let mut bytes = bytes.to_vec();
-        let (mut reply, rest): (Reply, _) = postcard::take_from_bytes(&bytes).ok()?;
-        bytes.drain(..bytes.len() - rest.len());
-        if let Some(log) = reply.log() {
-            *log = bytes;
-        }
-        Some(reply)
-    }
-
-    /// The engine's own time goes on the page's performance timeline, where a profiler or the benchmark finds it.
-    pub fn outcome(self) -> Result<Outcome, Refusal> {
-        let Reply::Ran { outcome, microseconds } = self else { return Err(failure()) };
-        if let (Some(performance), Ok(options)) =
-            (window().performance(), js_sys::JSON::parse(&format!(r#"{{"start":0,"end":{microseconds}e-3}}"#)))
-        {
-            performance.clear_measures_with_measure_name("engine");
-            performance.unchecked_into::<Timeline>().measure("engine", &options);
-        }
-        outcome.map(|outcome| *outcome)
-    }
-}
-
-pub fn failure() -> Refusal {
-    Refusal::new("scenario", Problem::WorkerFailed)
-}
-
-#[wasm_bindgen]
-extern "C" {
-    type Timeline;
-
-    #[wasm_bindgen(method)]
-    fn measure(this: &Timeline, name: &str, options: &JsValue);
-
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
-}
+use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent, WorkerOptions, WorkerType};
 
 pub struct Worker {
     worker: web_sys::Worker,
@@ -108,28 +16,19 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(job: &Job, on_reply: Box<dyn Fn(Reply)>) -> Worker {
+    pub fn start(request: &Request, on_reply: Rc<dyn Fn(Reply)>) -> Worker {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = web_sys::Worker::new_with_options("worker.js", &options).unwrap_throw();
-        let on_reply: Rc<dyn Fn(Reply)> = on_reply.into();
-        let listen = |kind: &'static str| {
+        let listeners = ["message", "error"].map(|kind| {
             let on_reply = on_reply.clone();
-            EventListener::new(&worker, kind, move |event| {
-                let bytes =
-                    event.dyn_ref::<MessageEvent>().and_then(|message| message.data().dyn_into::<Uint8Array>().ok());
-                let reply = bytes.and_then(|bytes| Reply::unpack(&bytes));
-                on_reply(reply.unwrap_or(Reply::Failed));
-            })
-        };
-        let script = document()
-            .query_selector("link[rel=modulepreload]")
-            .ok()
-            .flatten()
-            .and_then(|link| link.get_attribute("href"));
-        let job = Uint8Array::from(&postcard::to_allocvec(job).unwrap_or_default()[..]);
-        worker.post_message(&Array::of3(&script.into(), &wasm_bindgen::module(), &job)).unwrap_throw();
-        Worker { _listeners: [listen("message"), listen("error")], worker }
+            EventListener::new(&worker, kind, move |event| on_reply(reply_in(event).unwrap_or(Reply::Failed)))
+        });
+        let preload = document().query_selector("link[rel=modulepreload]").ok().flatten();
+        let script = preload.and_then(|link| link.get_attribute("href"));
+        let request = Uint8Array::from(&postcard::to_allocvec(request).unwrap_throw()[..]);
+        worker.post_message(&Array::of3(&script.into(), &wasm_bindgen::module(), &request)).unwrap_throw();
+        Worker { worker, _listeners: listeners }
     }
 }
 
@@ -139,25 +38,81 @@ impl Drop for Worker {
     }
 }
 
+fn reply_in(event: &Event) -> Option<Reply> {
+    let message = Message::unpack(&event.dyn_ref::<MessageEvent>()?.data().dyn_into().ok()?)?;
+    if matches!(message.reply, Reply::Ran(_)) {
+        note_engine_time(message.milliseconds);
+    }
+    Some(message.reply)
+}
+
+/// The engine's own time goes on the page's performance timeline, where a profiler or the benchmark finds it.
+fn note_engine_time(milliseconds: f64) {
+    #[derive(Serialize)]
+    struct Span {
+        start: f64,
+        end: f64,
+    }
+    if let Some(performance) = window().performance() {
+        performance.clear_measures_with_measure_name("engine");
+        measure("engine", &serde_wasm_bindgen::to_value(&Span { start: 0.0, end: milliseconds }).unwrap_throw());
+    }
+}
+
 #[wasm_bindgen]
-pub fn work(job: &[u8]) {
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn measure(name: &str, options: &JsValue);
+
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// The worker's side.
+#[wasm_bindgen]
+pub fn work(request: &[u8]) {
+    let request: Request = postcard::from_bytes(request).unwrap_throw();
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let send = |reply: Reply| {
-        let bytes = reply.pack();
+    let (scenario, started) = (request.scenario(), now());
+    let send = |reply| {
+        let bytes = Message { milliseconds: now() - started, reply }.pack();
         scope.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
     };
-    let on_progress = |io| send(Reply::Progress(io));
-    let Ok(Job { scenario, task }) = postcard::from_bytes(job) else { return send(Reply::Failed) };
-    let Ok(scenario) = Scenario::from_json(&scenario, &NoFiles) else { return send(Reply::Failed) };
-    match task {
-        Task::Run { max_steps } => {
-            let started = now();
-            let outcome = crate::engine::prepare(&scenario)
-                .and_then(|tables| engine::execute(&scenario, &tables, max_steps, &on_progress));
-            send(Reply::Ran { outcome: outcome.map(Box::new), microseconds: ((now() - started) * 1e3) as u64 });
+    match scenario {
+        Ok(scenario) => request.perform(&scenario, send),
+        Err(_) => send(Reply::Failed),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Message {
+    /// Since the engine began.
+    milliseconds: f64,
+    reply: Reply,
+}
+
+impl Message {
+    fn log(&mut self) -> Option<&mut Vec<u8>> {
+        if let Reply::Ran(Ok(outcome)) = &mut self.reply { Some(&mut outcome.log.packed) } else { None }
+    }
+
+    /// A run's log is bytes already, and large, so it follows the rest as it is.
+    fn pack(mut self) -> Uint8Array {
+        let head = postcard::to_allocvec(&self).unwrap_throw();
+        let log = self.log().map(std::mem::take).unwrap_or_default();
+        let bytes = Uint8Array::new_with_length((head.len() + log.len()) as u32);
+        bytes.subarray(0, head.len() as u32).copy_from(&head);
+        bytes.subarray(head.len() as u32, bytes.length()).copy_from(&log);
+        bytes
+    }
+
+    fn unpack(bytes: &Uint8Array) -> Option<Message> {
+        let mut bytes = bytes.to_vec();
+        let (mut message, rest): (Message, _) = postcard::take_from_bytes(&bytes).ok()?;
+        bytes.drain(..bytes.len() - rest.len());
+        if let Some(log) = message.log() {
+            *log = bytes;
         }
-        Task::Count(variants) => {
-            variants.iter().for_each(|variant| send(Reply::Counted(variant.count(&scenario, &on_progress))))
-        }
+        Some(message)
     }
 }

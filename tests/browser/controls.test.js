@@ -84,7 +84,7 @@ test("Space plays and pauses at the chosen speed, and playing stops at the end",
   assert.ok(await button(page, "Play").isVisible());
 });
 
-test("a stride stops at each IO, phase or key moment", async (t) => {
+test("a step stops at each IO, phase or key moment", async (t) => {
   const page = await open(t, "#example=sort-then-merge");
   const rows = await stops(page, "ArrowRight");
   const changes = (of) =>
@@ -93,19 +93,19 @@ test("a stride stops at each IO, phase or key moment", async (t) => {
     await stops(page, "Shift+ArrowRight"),
     changes(({ phase }) => phase),
   );
-  await choose(page, ".stride", "by phase");
+  await choose(page, ".step-size", "by phase");
   assert.deepEqual(
     await stops(page, "ArrowRight"),
     changes(({ phase }) => phase),
   );
-  await choose(page, ".stride", "by IO");
+  await choose(page, ".step-size", "by IO");
   const ios = await stops(page, "ArrowRight");
   assert.deepEqual(
     ios,
     changes(({ io }) => io.total),
   );
   assert.deepEqual(await press(page, "ArrowLeft"), ios.at(-2));
-  await choose(page, ".stride", "by key moment");
+  await choose(page, ".step-size", "by key moment");
   const moments = await stops(page, "ArrowRight");
   assert.ok(moments.length < rows.length / 2);
   await go(page, "#example=rewind");

@@ -99,6 +99,7 @@ pub struct Point {
     pub was_run: bool,
 }
 
+#[derive(Clone)]
 pub struct Comparison {
     pub base: Scenario,
     pub sizes: Sizes,

@@ -42,6 +42,12 @@ messages! {
         UndoChange => "Undo the change",
         EmptyFilter => "A filter needs a value. To take the filter off, set its column to none.",
 
+        Crashed => "JoinScope has run into a fault of its own",
+        CrashAdvice => "Your saved tables are safe. Reload to go on where you were. If it stops again, start from the first lesson, and find your tables under Data.",
+        Reload => "Reload",
+        StartOver => "Start from the first lesson",
+        SaveTheseTables => "Save these tables as a file",
+
         IoSoFar => "Page IO so far",
         ThisRun => "This run",
         Io => "IO",
@@ -60,7 +66,7 @@ messages! {
         Last => "Last step",
         Play => "Play",
         Pause => "Pause",
-        Stride => "How far a step goes",
+        StepSize => "How far a step goes",
         ByRow => "by row",
         ByIo => "by IO",
         ByKeyMoment => "by key moment",

@@ -40,6 +40,12 @@ translation! {
         UndoChange => "변경 되돌리기",
         EmptyFilter => "필터에는 값이 필요합니다. 필터를 없애려면 열을 ‘없음’으로 바꾸세요.",
 
+        Crashed => "JoinScope 내부에서 오류가 났습니다",
+        CrashAdvice => "저장된 테이블은 그대로 있습니다. 새로 고치면 보던 곳에서 이어집니다. 다시 멈추면 첫 수업에서 시작한 뒤 ‘데이터’에서 테이블을 찾으세요.",
+        Reload => "새로 고침",
+        StartOver => "첫 수업에서 시작",
+        SaveTheseTables => "이 테이블을 파일로 저장",
+
         IoSoFar => "지금까지의 페이지 IO",
         ThisRun => "이번 실행",
         Io => "IO",
@@ -58,7 +64,7 @@ translation! {
         Last => "끝으로",
         Play => "재생",
         Pause => "일시 정지",
-        Stride => "한 번에 넘어가는 단위",
+        StepSize => "한 번에 넘어가는 단위",
         ByRow => "행 단위",
         ByIo => "IO 단위",
         ByKeyMoment => "주요 장면",

@@ -1,85 +1,115 @@
 //! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
 
-use super::widgets::CLOSE;
+use super::StateProps;
+use crate::app::Action;
+use crate::app::session::{LessonState, Session};
 use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::narration::names;
 use crate::study::lessons::{self, Lesson};
-use crate::text::{Ask, Data, Phrase, Ui};
-use crate::ui::action::Action;
-use crate::ui::html::{Node, button, div, tag};
-use crate::ui::model::Model;
-use crate::ui::session::Course;
+use crate::text::{Data, Phrase, Ui};
+use crate::ui::context::{Page, use_page};
+use crate::ui::widgets::{IconButton, icon};
+use std::rc::Rc;
+use yew::prelude::*;
 
-pub fn message(model: &Model) -> Option<Node> {
-    let message = model.message.clone().filter(|_| model.dialog.is_none());
-    let message = message.or_else(|| model.is_unsaved.then(|| Ui::CannotSave.phrase()))?;
-    let text = model.prose(tag("p", "").fixed("role", "alert"), &message);
-    Some(div("guide warning").child(text).child(model.icon_button(CLOSE, Ui::Close, Action::Say(None))))
+#[derive(Properties, PartialEq)]
+pub struct WarningProps {
+    pub message: Phrase,
 }
 
-pub fn view(model: &Model) -> Node {
-    if let Some(message) = message(model) {
-        return message;
-    }
-    let session = &model.session;
-    let bar = |class, text: Phrase| div(class).child(model.prose(tag("p", ""), &text));
-    if model.quiz.is_some() {
-        return super::predict::problem(model, bar("guide", Ask::Hint.phrase()));
-    }
-    let change = session
-        .total_before
-        .zip(session.run())
-        .map(|(before, run)| Ui::Changed { before, after: run.outcome.io.total() }.phrase());
-    let after_change = |text: Phrase| change.clone().map_or(text.clone(), |change| change.then(text));
-    let notices = session.run().and_then(|run| run.tables.notices.iter().cloned().reduce(Phrase::then));
-    match session.lesson {
-        Some((lesson, Course::AsTaught)) => taught(model, lesson),
-        Some((lesson, course)) => {
-            let text = if course == Course::AsTried {
-                lesson.tried_note()
-            } else {
-                after_change(notices.unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase()))
-            };
-            bar("guide note", text)
-                .child(button("", Action::Lesson(lesson)).text(model.say(Ui::BackToLesson)))
-                .maybe(next_lesson(model, lesson).filter(|_| course == Course::AsTried))
-        }
-        None if model.awaits_second_table => {
-            let notices = session.scenario.notices.iter().cloned();
-            bar("guide note", notices.fold(Data::NowTheOther.phrase(), Phrase::then))
-        }
-        None => {
-            let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));
-            let is_coarse = session.run().is_some_and(|run| run.outcome.log.granularity == Granularity::Io);
-            let plain = if is_coarse { Ui::ByIoOnly.phrase() } else { Ui::OwnTables { left, right }.phrase() };
-            bar(if notices.is_some() { "guide warning" } else { "guide" }, after_change(notices.unwrap_or(plain)))
-        }
+#[function_component]
+pub fn Warning(WarningProps { message }: &WarningProps) -> Html {
+    let page = use_page();
+    html! {
+        <div class="guide warning">
+            <p role="alert">{ page.prose(message) }</p>
+            <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::Dismiss)} />
+        </div>
     }
 }
 
-fn taught(model: &Model, lesson: &'static Lesson) -> Node {
-    let session = &model.session;
-    let is_finished = session.run().is_some_and(|run| session.step == run.last_step());
+#[function_component]
+pub fn Guide(StateProps { state }: &StateProps) -> Html {
+    let (page, session) = (use_page(), &state.session);
+    match &session.origin {
+        Some((lesson, LessonState::AsTaught)) => taught(&page, session, lesson),
+        Some((lesson, LessonState::AsTried)) => {
+            let next = lessons::all().skip_while(|other| other.id != lesson.id).nth(1);
+            left_lesson(&page, lesson, &lesson.tried_note(), next)
+        }
+        Some((lesson, LessonState::Changed)) => {
+            let text = notices(session).unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase());
+            left_lesson(&page, lesson, &after_change(session, text), None)
+        }
+        None if state.importing.awaits_second_table => {
+            let text = session.scenario.notices.iter().cloned().fold(Data::NowTheOther.phrase(), Phrase::then);
+            html! { <div class="guide note"><p>{ page.prose(&text) }</p></div> }
+        }
+        None => own_tables(&page, session),
+    }
+}
+
+fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
     let note = session.bookmarks.iter().find(|(step, _)| *step == session.step).map(|(_, note)| note.clone());
-    let note = note.or_else(|| is_finished.then(|| lesson.takeaway()));
-    let class = if note.is_some() { "guide note" } else { "guide" };
+    let note = note.or_else(|| session.is_finished().then(|| lesson.takeaway()));
+    let class = classes!("guide", note.is_some().then_some("note"));
     let text = note.unwrap_or_else(|| Phrase::join([lesson.title(), ".".into()], "").strong().then(lesson.question()));
     let bookmark = |(&(step, _), number): (&(u32, Phrase), u32)| {
-        let name = model.say(Ui::Bookmark { number, step });
-        button("bookmark", Action::Seek(step))
-            .named(name)
-            .state("aria-pressed", step == session.step)
-            .text(number.to_string())
+        let (name, is_here) = (page.say(Ui::Bookmark { number, step }), step == session.step);
+        let onclick = page.click(Action::Seek(step));
+        html! {
+            <button type="button" class="bookmark" title={&name} aria-label={&name} aria-pressed={is_here.to_string()} {onclick}>
+                { number }
+            </button>
+        }
     };
-    let bookmarks = div("bookmarks").children(session.bookmarks.iter().zip(1..).map(bookmark));
-    div(class)
-        .child(model.prose(tag("p", "").fixed("aria-live", "polite"), &text))
-        .maybe((!is_finished).then_some(bookmarks))
-        .maybe(is_finished.then(|| button("primary", Action::Try).text(model.say(Ui::Try { change: lesson.to_try() }))))
+    html! {
+        <div {class}>
+            <p aria-live="polite">{ page.prose(&text) }</p>
+            if session.is_finished() {
+                <button type="button" class="primary" onclick={page.click(Action::Try)}>
+                    { page.say(Ui::Try { change: lesson.to_try() }) }
+                </button>
+            } else {
+                <div class="bookmarks">{ for session.bookmarks.iter().zip(1..).map(bookmark) }</div>
+            }
+        </div>
+    }
 }
 
-fn next_lesson(model: &Model, lesson: &Lesson) -> Option<Node> {
-    let next = lessons::all().skip_while(|other| other.id != lesson.id).nth(1)?;
-    Some(button("", Action::Lesson(next)).text(model.say(Ui::NextLesson)))
+fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<Lesson>>) -> Html {
+    html! {
+        <div class="guide note">
+            <p>{ page.prose(text) }</p>
+            <button type="button" onclick={page.click(Action::Lesson(lesson.clone()))}>{ page.say(Ui::BackToLesson) }</button>
+            if let Some(next) = next {
+                <button type="button" onclick={page.click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
+            }
+        </div>
+    }
+}
+
+fn own_tables(page: &Page, session: &Session) -> Html {
+    let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));
+    let is_coarse = session.run().is_some_and(|run| run.outcome.log.granularity == Granularity::Io);
+    let plain = if is_coarse { Ui::ByIoOnly } else { Ui::OwnTables { left, right } };
+    let notices = notices(session);
+    html! {
+        <div class={classes!("guide", notices.is_some().then_some("warning"))}>
+            <p>{ page.prose(&after_change(session, notices.unwrap_or(plain.phrase()))) }</p>
+        </div>
+    }
+}
+
+fn notices(session: &Session) -> Option<Phrase> {
+    session.run()?.tables.notices.iter().cloned().reduce(Phrase::then)
+}
+
+/// Leads with what the last change of a setting did to the total.
+fn after_change(session: &Session, text: Phrase) -> Phrase {
+    match session.total_before.zip(session.run()) {
+        Some((before, run)) => Ui::Changed { before, after: run.outcome.io.total() }.phrase().then(text),
+        None => text,
+    }
 }

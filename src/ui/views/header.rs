@@ -1,59 +1,82 @@
 //! The bar at the top: what to run, how to look at it, and the page's own switches.
 
-use super::widgets::{option, select};
 use crate::app::address::View;
+use crate::app::change::Change;
+use crate::app::{Action, Dialog};
 use crate::data::Choice;
 use crate::narration::names;
 use crate::scenario::{Algorithm, Family};
-use crate::text::{Language, Ui};
-use crate::ui::action::{Action, Change, Dialog};
-use crate::ui::html::{Node, button, div, icon, tag};
-use crate::ui::model::Model;
+use crate::text::Ui;
+use crate::ui::browser;
+use crate::ui::context::use_page;
+use crate::ui::widgets::{Icon, IconButton, Select, icon};
+use yew::prelude::*;
 
-const JOIN: &str = "M3 5v14L21 5v14z";
-const THEME: &str = "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z";
+const TABS: [(View, Ui); 4] = [
+    (View::Watch, Ui::Watch),
+    (View::Predict, Ui::Predict),
+    (View::Compare, Ui::Compare),
+    (View::Homework, Ui::Homework),
+];
 
-pub fn view(model: &Model) -> Node {
-    let family = |family: Family| {
-        let members = Algorithm::ALL.iter().enumerate().filter(|(_, algorithm)| algorithm.family() == family);
-        let member = |(at, &algorithm)| {
-            option(at, model.say(names::algorithm(algorithm)), algorithm == model.session.scenario.algorithm())
-        };
-        tag("optgroup", "").attr("label", model.say(names::family(family))).children(members.map(member))
+#[derive(Properties, PartialEq)]
+pub struct HeaderProps {
+    pub algorithm: Algorithm,
+    pub view: View,
+    pub shows_data: bool,
+}
+
+#[function_component]
+pub fn Header(&HeaderProps { algorithm, view, shows_data }: &HeaderProps) -> Html {
+    let page = use_page();
+    let open = |dialog| page.click(Action::OpenDialog(dialog));
+    let on_choose = page.send(|index: usize| Action::Change(Change::Algorithm(Algorithm::ALL[index])));
+    let toggle_theme = |event| {
+        browser::release_focus(&event);
+        browser::toggle_theme();
     };
-    let algorithms = select(Box::new(|at| Action::Change(Change::Algorithm(Algorithm::ALL[at]))))
-        .fixed("id", "algorithm")
-        .attr("aria-label", model.say(Ui::Algorithm))
-        .children(Family::ALL.map(family));
-    let tab = |(view, name): (View, Ui)| {
-        button("tab", Action::Show(view)).state("aria-pressed", view == model.view).text(model.say(name))
-    };
-    let tabs = View::ALL.into_iter().zip([Ui::Watch, Ui::Predict, Ui::Compare, Ui::Homework]).map(tab);
-    let other_language = Language::ALL[(model.language as usize + 1) % Language::ALL.len()];
-
-    let tools = div("tools")
-        .child(button("", Action::ToggleData).state("aria-expanded", model.shows_data).text(model.say(Ui::Data)))
-        .child(button("", Action::Dialog(Some(Dialog::Share))).text(model.say(Ui::Share)))
-        .child(
-            button("wide-only", Action::Present(true))
-                .flag("disabled", !model.view.has_stage())
-                .text(model.say(Ui::Present)),
-        )
-        .child(
-            button("quiet", Action::ToggleLanguage)
-                .fixed("lang", other_language.code())
-                .text(model.say(Ui::OtherLanguage)),
-        )
-        .child(model.icon_button(THEME, Ui::Theme, Action::ToggleTheme).fixed("class", "square quiet"))
-        .child(
-            button("square quiet wide-only", Action::Dialog(Some(Dialog::Keys)))
-                .named(model.say(Ui::Keys))
-                .text("?".into()),
-        );
-    tag("header", "")
-        .child(tag("h1", "").child(icon(JOIN)).child(tag("span", "").text("JoinScope".into())))
-        .child(button("", Action::Dialog(Some(Dialog::Lessons))).text(model.say(Ui::Lessons)))
-        .child(algorithms)
-        .child(tag("nav", "").attr("aria-label", model.say(Ui::Views)).children(tabs))
-        .child(tools)
+    html! {
+        <header>
+            <h1><Icon path={icon::JOIN} /><span>{ "JoinScope" }</span></h1>
+            <button type="button" onclick={open(Dialog::Lessons)}>{ page.say(Ui::Lessons) }</button>
+            <Select id="algorithm" name={page.say(Ui::Algorithm)} chosen={algorithm as usize} {on_choose}>
+                for family in Family::ALL {
+                    <optgroup label={page.say(names::family(family))}>
+                        for &member in Algorithm::ALL.iter().filter(|member| member.family() == family) {
+                            <option value={(member as usize).to_string()}>{ page.say(names::algorithm(member)) }</option>
+                        }
+                    </optgroup>
+                }
+            </Select>
+            <nav aria-label={page.say(Ui::Views)}>
+                for (tab, name) in TABS {
+                    <button type="button" class="tab" aria-pressed={(tab == view).to_string()} onclick={page.click(Action::Show(tab))}>
+                        { page.say(name) }
+                    </button>
+                }
+            </nav>
+            <div class="tools">
+                <button type="button" aria-expanded={shows_data.to_string()} onclick={page.click(Action::ToggleData)}>
+                    { page.say(Ui::Data) }
+                </button>
+                <button type="button" onclick={open(Dialog::Share)}>{ page.say(Ui::Share) }</button>
+                <button type="button" class="wide-only" disabled={!view.has_stage()} onclick={page.click(Action::Present(true))}>
+                    { page.say(Ui::Present) }
+                </button>
+                <button type="button" class="quiet" lang={page.language.next().code()} onclick={page.click(Action::NextLanguage)}>
+                    { page.say(Ui::OtherLanguage) }
+                </button>
+                <IconButton path={icon::THEME} name={page.say(Ui::Theme)} is_quiet=true onclick={toggle_theme} />
+                <button
+                    type="button"
+                    class="square quiet wide-only"
+                    title={page.say(Ui::Keys)}
+                    aria-label={page.say(Ui::Keys)}
+                    onclick={open(Dialog::Keys)}
+                >
+                    { "?" }
+                </button>
+            </div>
+        </header>
+    }
 }

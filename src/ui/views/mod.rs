@@ -1,39 +1,29 @@
-//! The model as HTML: a function for each part of the page.
+//! The parts of the page. A view that draws on most of the state is given all of it; the rest name what they need, so
+//! that a step does not draw them again.
 
 mod compare;
-mod controls;
 mod data;
 mod dialogs;
-mod generator;
 mod guide;
 mod header;
 mod homework;
-mod import;
 mod meter;
-mod predict;
 mod settings;
 mod storage;
+mod waiting;
 mod watch;
-mod widgets;
 
-pub use controls::timeline_marks;
+pub use compare::Compare;
+pub use data::DataPanel;
+pub use dialogs::Dialogs;
+pub use header::Header;
+pub use homework::Homework;
+pub use watch::Watch;
 
-use super::html::{Node, div, tag};
-use super::model::Model;
-use crate::app::address::View;
+use crate::app::{Shared, State};
+use yew::Properties;
 
-pub fn page(model: &Model) -> Node {
-    let is_bare = model.is_presenting || model.is_embedded;
-    let main = match model.view {
-        View::Watch | View::Predict => watch::view(model, is_bare),
-        View::Compare => compare::view(model),
-        View::Homework => homework::view(model),
-    };
-    div("page")
-        .flag("data-presenting", model.is_presenting)
-        .flag("data-bare", is_bare)
-        .maybe((!is_bare).then(|| header::view(model)))
-        .child(div("body").child(main).maybe(model.shows_data.then(|| data::view(model))))
-        .child(dialogs::view(model))
-        .child(tag("i", "").fixed("id", "rem"))
+#[derive(Properties, PartialEq)]
+pub struct StateProps {
+    pub state: Shared<State>,
 }

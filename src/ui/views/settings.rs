@@ -1,139 +1,100 @@
 //! The settings of the algorithm on screen. The rarer ones wait behind "More".
 
-use super::storage::{self, Storage};
-use super::widgets::{chooser, switch};
-use crate::data::Side;
-use crate::engine::joins::hybrid::HybridShares;
-use crate::scenario::{Algorithm, Domain, Family, Options, Scenario, limits};
-use crate::study::homework::Assignment;
+use super::storage::StorageControl;
+use crate::app::Action;
+use crate::app::change::Change;
+use crate::app::controls::{self, Control};
+use crate::scenario::{Domain, Family, Scenario, limits};
 use crate::text::Ui;
-use crate::ui::action::{Action, Change};
-use crate::ui::html::{Node, button, div, tag};
-use crate::ui::model::Model;
+use crate::ui::context::{Page, use_page};
+use crate::ui::widgets::{Chooser, Stepper, Switch};
+use serde_json::Value;
 use std::rc::Rc;
+use yew::prelude::*;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Control {
-    Frames,
-    RowsPerPage,
-    Setting(&'static str),
-    Swap,
-    Table(Side, Storage),
+#[derive(Properties, PartialEq)]
+pub struct SettingsProps {
+    pub scenario: Rc<Scenario>,
+    pub shows_more: bool,
 }
 
-/// The most telling first.
-fn controls(scenario: &Scenario) -> Vec<Control> {
-    use Control::{Frames, RowsPerPage, Swap};
-    let both = |storage| Side::BOTH.map(|side| Control::Table(side, storage));
-    let algorithm = scenario.algorithm();
-    let own: Vec<Control> = scenario
-        .settings()
-        .iter()
-        .filter(|setting| setting.applies)
-        .map(|setting| Control::Setting(setting.name))
-        .collect();
-    let (memory, buckets) = ([Frames, RowsPerPage], both(Storage::Buckets));
-    let layout = |side: Side| {
-        let table = &scenario.tables[side];
-        let (limit, value) =
-            (table.partition_by.map(|_| Storage::PartitionLimit), table.filter.as_ref().map(|_| Storage::FilterValue));
-        [Some(Storage::PartitionBy), limit, Some(Storage::FilterColumn), value]
-            .map(|storage| Some(Control::Table(side, storage?)))
-    };
-    let layouts: Vec<Control> = Side::BOTH.into_iter().flat_map(layout).flatten().collect();
-    let groups: [&[Control]; 5] = match algorithm.family() {
-        _ if algorithm == Algorithm::IndexNestedLoop => {
-            [&both(Storage::Sorted)[1..], &own[..2], &memory, &own[2..], &[Swap]]
-        }
-        Family::NestedLoops | Family::Sorting | Family::Hashing => {
-            [&memory, &own, &[Swap], &both(Storage::Sorted), &[]]
-        }
-        _ if algorithm == Algorithm::PrejoinedScan => [&[RowsPerPage], &[], &[], &[], &[]],
-        _ if algorithm == Algorithm::MapSide => [&own, &memory, &[Swap], &layouts, &[]],
-        Family::Hadoop => [&own, &[RowsPerPage, Swap], &layouts, &[], &[]],
-        Family::Hive => [&buckets, &layouts[..1], &memory, &layouts[1..], &own],
-        Family::Spark => [&own, &buckets, &[RowsPerPage], &[Swap], &layouts],
-    };
-    groups.concat()
-}
-
-/// Beside the sizes, those that a textbook answer depends on.
-pub fn costing(scenario: &Scenario) -> Vec<Control> {
-    let sorted = |side| Control::Table(side, Storage::Sorted);
-    match scenario.algorithm() {
-        Algorithm::SortMerge => {
-            vec![sorted(Side::Left), sorted(Side::Right), Control::Setting("fuse_last_pass")]
-        }
-        Algorithm::IndexNestedLoop => vec![sorted(Side::Right), Control::Setting("fanout")],
-        Algorithm::GraceHash | Algorithm::HybridHash => vec![Control::Setting("partitions")],
-        _ => vec![Control::Swap],
-    }
-}
-
-pub fn view(model: &Model) -> Node {
-    let controls = controls(&model.session.scenario);
-    // Where there is neither a formula nor Hadoop's counters, there is room for one more.
-    let always_shown =
-        4 + usize::from(matches!(model.session.scenario.algorithm().family(), Family::Hive | Family::Spark));
-    let shown = controls.iter().take(if model.shows_more { usize::MAX } else { always_shown });
-    let more = button("link", Action::ToggleMore).state("aria-expanded", model.shows_more);
-    let more = (controls.len() > always_shown)
-        .then(|| more.text(model.say(if model.shows_more { Ui::Fewer } else { Ui::More })));
-    tag("section", "card settings")
-        .child(div("heading").child(tag("h2", "").text(model.say(Ui::Settings))).maybe(more))
-        .children(shown.map(|&shown| control(model, shown)))
-}
-
-pub fn control(model: &Model, control: Control) -> Node {
-    let scenario = &model.session.scenario;
-    match control {
-        Control::Frames => {
-            let range = limits::MIN_FRAMES..=limits::FRAMES;
-            model.counter("frames".into(), model.say(Ui::Frames), scenario.frames, range, Rc::new(Change::Frames))
-        }
-        Control::RowsPerPage => {
-            let (name, rows) = (model.say(Ui::RowsAPage), scenario.tables.left.rows_per_page);
-            model.counter("rows-per-page".into(), name, rows, 1..=limits::ROWS, Rc::new(Change::RowsPerPage))
-        }
-        Control::Setting(setting) => option(model, setting),
-        Control::Swap => {
-            let name = if scenario.algorithm().family() == Family::NestedLoops { Ui::SwapOuter } else { Ui::Swap };
-            button("whole", Action::Change(Change::Swap)).text(model.say(name))
-        }
-        Control::Table(side, storage) => storage::control(model, side, storage),
-    }
-}
-
-fn option(model: &Model, name: &'static str) -> Node {
-    let scenario = &model.session.scenario;
-    let setting = scenario.settings().into_iter().find(|setting| setting.name == name).expect("one of its settings");
-    let (id, label, value) = (name.to_owned(), model.say(setting.label.clone()), setting.value());
-    let set = move |value: serde_json::Value| Action::Change(Change::Setting(name, value));
-    match setting.domain {
-        Domain::Flag => switch(id, label, value == true, set((value != true).into())),
-        Domain::Words(words) => chooser(
-            id,
-            label,
-            words.iter().map(|(_, word)| model.say(word.clone())).collect(),
-            words.iter().position(|(word, _)| value == *word).unwrap_or(0),
-            Box::new(move |at| set(words[at].0.into())),
-        ),
-        Domain::Count { min, max, steps } => {
-            let value = match scenario.options {
-                Options::HybridHash(options) if name == "partitions" => {
-                    let shares = HybridShares::of(options, scenario.frames, &Assignment::of(scenario).sizes());
-                    shares.map_or(options.partitions(scenario.frames), |shares| shares.spilled).into()
+#[function_component]
+pub fn Settings(&SettingsProps { ref scenario, shows_more }: &SettingsProps) -> Html {
+    let page = use_page();
+    let (all, always_shown) = (controls::of_stage(scenario), controls::always_shown(scenario));
+    html! {
+        <section class="card settings">
+            <div class="heading">
+                <h2>{ page.say(Ui::Settings) }</h2>
+                if all.len() > always_shown {
+                    <button type="button" class="link" aria-expanded={shows_more.to_string()} onclick={page.click(Action::ToggleMore)}>
+                        { page.say(if shows_more { Ui::Fewer } else { Ui::More }) }
+                    </button>
                 }
-                _ => value.as_i64().unwrap_or(min),
-            };
-            model.stepper(
-                id,
-                label,
-                value,
-                min..=max,
-                steps.neighbours(value, min),
-                Rc::new(move |count| set(count.into())),
-            )
+            </div>
+            for &control in all.iter().take(if shows_more { all.len() } else { always_shown }) {
+                <ScenarioControl {scenario} {control} />
+            }
+        </section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ScenarioControlProps {
+    pub scenario: Rc<Scenario>,
+    pub control: Control,
+}
+
+#[function_component]
+pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &ScenarioControlProps) -> Html {
+    let page = use_page();
+    match control {
+        Control::Frames => html! {
+            <Stepper
+                id="frames"
+                label={page.say(Ui::Frames)}
+                value={scenario.frames}
+                range={limits::MIN_FRAMES..=limits::FRAMES}
+                action={|frames| Action::Change(Change::Frames(frames))}
+            />
+        },
+        Control::RowsPerPage => html! {
+            <Stepper
+                id="rows-per-page"
+                label={page.say(Ui::RowsAPage)}
+                value={scenario.tables.left.rows_per_page}
+                range={1..=limits::ROWS}
+                action={|rows| Action::Change(Change::RowsPerPage(rows))}
+            />
+        },
+        Control::Setting(name) => setting(&page, scenario, name),
+        Control::Swap => html! {
+            <button type="button" class="whole" onclick={page.click(Action::Change(Change::Swap))}>
+                { page.say(if scenario.algorithm().family() == Family::NestedLoops { Ui::SwapOuter } else { Ui::Swap }) }
+            </button>
+        },
+        Control::Table(side, storage) => html! { <StorageControl {scenario} {side} {storage} /> },
+    }
+}
+
+fn setting(page: &Page, scenario: &Scenario, id: &'static str) -> Html {
+    let setting = scenario.settings().into_iter().find(|setting| setting.name == id).expect("one of its settings");
+    let (label, value) = (page.say(setting.label.clone()), setting.value());
+    let set = move |value: Value| Action::Change(Change::Setting(id, value));
+    match setting.domain.clone() {
+        Domain::Flag => html! {
+            <Switch {id} {label} is_on={value == true} on_change={page.send(move |is_on: bool| set(is_on.into()))} />
+        },
+        Domain::Words(words) => {
+            let options: Vec<_> = words.iter().map(|(_, name)| page.say(name.clone())).collect();
+            let chosen = words.iter().position(|(word, _)| value == *word).unwrap_or(0);
+            let on_choose = page.send(move |index: usize| set(words[index].0.into()));
+            html! { <Chooser {id} {label} {options} {chosen} {on_choose} /> }
+        }
+        Domain::Count { min, max, steps } => {
+            let value = controls::shown_count(scenario, &setting).unwrap_or(min);
+            let (neighbours, action) = (steps.neighbours(value, min), move |count: i64| set(count.into()));
+            html! { <Stepper<i64> {id} {label} {value} range={min..=max} {neighbours} {action} /> }
         }
     }
 }

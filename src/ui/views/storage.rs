@@ -1,66 +1,71 @@
 //! The controls for how one table is stored.
 
-use super::widgets::{chooser, labelled, switch};
+use crate::app::Action;
+use crate::app::controls::Storage;
 use crate::data::{Cell, Side};
 use crate::narration::names;
-use crate::scenario::{Algorithm, Edit, Filter, limits};
+use crate::scenario::{Algorithm, Edit, Filter, Scenario, limits};
 use crate::text::Ui;
-use crate::ui::action::{Action, Change};
-use crate::ui::html::Node;
-use crate::ui::model::Model;
+use crate::ui::context::use_page;
+use crate::ui::widgets::{Chooser, Field, Labelled, Stepper, Switch};
 use std::rc::Rc;
+use yew::prelude::*;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Storage {
-    Sorted,
-    Buckets,
-    PartitionBy,
-    PartitionLimit,
-    FilterColumn,
-    FilterValue,
+#[derive(Properties, PartialEq)]
+pub struct StorageControlProps {
+    pub scenario: Rc<Scenario>,
+    pub side: Side,
+    pub storage: Storage,
 }
 
-pub fn control(model: &Model, side: Side, storage: Storage) -> Node {
-    let (algorithm, table) = (model.session.scenario.algorithm(), &model.session.scenario.tables[side]);
-    let (id, name) = match storage {
-        Storage::Sorted if algorithm == Algorithm::IndexNestedLoop => ("sorted", Ui::Clustered),
-        Storage::Sorted => ("sorted", Ui::IsSorted { table: names::cut(&table.name) }),
-        Storage::Buckets => ("buckets", Ui::BucketsOf { table: names::cut(&table.name) }),
-        Storage::PartitionBy => ("partition", Ui::PartitionBy { table: names::cut(&table.name) }),
+#[function_component]
+pub fn StorageControl(&StorageControlProps { ref scenario, side, storage }: &StorageControlProps) -> Html {
+    let (page, table) = (use_page(), scenario.tables[side].clone());
+    let name = names::cut(&table.name);
+    let (id, label) = match storage {
+        Storage::Sorted if scenario.algorithm() == Algorithm::IndexNestedLoop => ("sorted", Ui::Clustered),
+        Storage::Sorted => ("sorted", Ui::IsSorted { table: name }),
+        Storage::Buckets => ("buckets", Ui::BucketsOf { table: name }),
+        Storage::PartitionBy => ("partition", Ui::PartitionBy { table: name }),
         Storage::PartitionLimit => ("limit", Ui::PartitionLimit),
-        Storage::FilterColumn => ("filter", Ui::FilterOn { table: names::cut(&table.name) }),
+        Storage::FilterColumn => ("filter", Ui::FilterOn { table: name }),
         Storage::FilterValue => ("equals", Ui::Equals),
     };
-    let (id, name) = (format!("{}-{id}", side.field()), model.say(name));
-    let column = |chosen: Option<usize>, edit: Box<dyn Fn(Option<usize>) -> Edit>| {
-        let names = [model.say(Ui::None)].into_iter().chain(table.columns()).collect();
-        let act = Box::new(move |at: usize| Action::edit(side, edit(at.checked_sub(1))));
-        chooser(id.clone(), name.clone(), names, chosen.map_or(0, |column| column + 1), act)
-    };
+    let (id, label) = (AttrValue::from(format!("{}-{id}", side.field())), page.say(label));
+    let edit = move |edit| Action::edit(side, edit);
+    // A list of columns begins with "none".
+    let options: Vec<_> = [page.say(Ui::None)].into_iter().chain(table.columns().into_iter().map(Into::into)).collect();
+    let listed = |column: Option<usize>| column.map_or(0, |column| column + 1);
     let filtered = table.filter.as_ref().map(|filter| filter.column);
     match storage {
-        Storage::Sorted => switch(id, name, table.sorted, Action::edit(side, Edit::Sorted(!table.sorted))),
-        Storage::Buckets => {
-            let act = move |buckets| Change::Table(side, Edit::Buckets(Some(buckets).filter(|&buckets| buckets > 0)));
-            model.counter(id, name, table.buckets.unwrap_or(0), 0..=limits::TASKS, Rc::new(act))
+        Storage::Sorted => {
+            let on_change = page.send(move |is_on| edit(Edit::Sorted(is_on)));
+            html! { <Switch {id} {label} is_on={table.sorted} {on_change} /> }
         }
-        Storage::PartitionBy => column(table.partition_by, Box::new(Edit::PartitionBy)),
+        Storage::Buckets => {
+            let action = move |buckets| edit(Edit::Buckets((buckets > 0).then_some(buckets)));
+            html! { <Stepper {id} {label} value={table.buckets.unwrap_or(0)} range={0..=limits::TASKS} {action} /> }
+        }
+        Storage::PartitionBy => {
+            let on_choose = page.send(move |index: usize| edit(Edit::PartitionBy(index.checked_sub(1))));
+            html! { <Chooser {id} {label} {options} chosen={listed(table.partition_by)} {on_choose} /> }
+        }
         Storage::PartitionLimit => {
-            let act = move |limit| Change::Table(side, Edit::PartitionLimit(limit));
-            model.counter(id, name, table.partition_limit, 1..=limits::TASKS, Rc::new(act))
+            let action = move |limit| edit(Edit::PartitionLimit(limit));
+            html! { <Stepper {id} {label} value={table.partition_limit} range={1..=limits::TASKS} {action} /> }
         }
         Storage::FilterColumn => {
-            let table = table.clone();
-            let filter_on = move |column| Filter { column, equals: table.first_value(column) };
-            column(filtered, Box::new(move |chosen| Edit::Filter(chosen.map(&filter_on))))
+            let filter = move |column| Filter { column, equals: table.first_value(column) };
+            let on_choose = page.send(move |index: usize| edit(Edit::Filter(index.checked_sub(1).map(&filter))));
+            html! { <Chooser {id} {label} {options} chosen={listed(filtered)} {on_choose} /> }
         }
         Storage::FilterValue => {
-            let accept = move |text: &str| match Cell::typed(text.trim()) {
+            let accept = move |typed: String| match Cell::typed(typed.trim()) {
                 Cell::Null => Err(Ui::EmptyFilter.phrase()),
-                equals => Ok(Action::edit(side, Edit::Filter(filtered.map(|column| Filter { column, equals })))),
+                equals => Ok(Some(edit(Edit::Filter(filtered.map(|column| Filter { column, equals }))))),
             };
-            let value = table.filter.as_ref().map(|filter| filter.equals.shown()).unwrap_or_default();
-            labelled(id.clone(), name, model.field(id, value, false, Box::new(accept)))
+            let value = table.filter.map(|filter| filter.equals.shown()).unwrap_or_default();
+            html! { <Labelled id={&id} {label}><Field id={&id} {value} {accept} /></Labelled> }
         }
     }
 }

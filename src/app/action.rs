@@ -1,0 +1,105 @@
+//! Everything that can happen to the page.
+
+use super::address::View;
+use super::change::Change;
+use super::importing::ImportAction;
+use super::work::{Lane, Reply};
+use crate::data::Side;
+use crate::replay::StepSize;
+use crate::scenario::{Edit, Scenario};
+use crate::study::compare::Variant;
+use crate::study::homework::Assignment;
+use crate::study::lessons::Lesson;
+use crate::text::Phrase;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Action {
+    // From the browser.
+    /// The address has this fragment, and the page did not write it.
+    Navigated(String),
+    AddressPauseOver,
+    /// What the storage holds under `library::KEY`, at the start or after another tab has written it.
+    TablesStored(String),
+    /// The text of an `Effect::SaveTables`, or nothing if the storage refused it.
+    TablesSaved(Option<String>),
+    Reply(Lane, Reply),
+
+    // How the page looks.
+    Show(View),
+    OpenDialog(Dialog),
+    CloseDialog,
+    Present(bool),
+    NextLanguage,
+    ToggleData,
+    ToggleMore,
+    Say(Phrase),
+    ClearMessage,
+    /// Closes the warning that is on show.
+    Dismiss,
+
+    // Moving through a run.
+    Step {
+        forward: bool,
+        /// In place of the chosen one.
+        size: Option<StepSize>,
+    },
+    Seek(u32),
+    StepSize(StepSize),
+    TogglePlay,
+    /// An index into `player::SPEEDS`.
+    Speed(usize),
+    Tick,
+
+    // What is run.
+    Lesson(Rc<Lesson>),
+    Try,
+    /// Opens a scenario in Watch, as its lesson if it is one.
+    Load(Box<Scenario>),
+    Change(Change),
+    Undo,
+    /// An index into `Library::listed`.
+    OpenSaved(usize),
+    Import(ImportAction),
+    Cancel,
+    RunAgain,
+    Download(Download),
+
+    // Compare, Homework and Predict.
+    Compare {
+        on_cluster: bool,
+    },
+    OpenVariant(Variant),
+    Homework(Assignment),
+    /// In hundredths.
+    IndexCost(Option<u32>),
+    GuessTotal(u64),
+    Answer(usize),
+    SameProblemAgain,
+    FreshProblem {
+        seed: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialog {
+    Lessons,
+    Share,
+    Keys,
+    Import,
+}
+
+#[derive(Clone, Copy)]
+pub enum Download {
+    Scenario,
+    Result,
+}
+
+impl Action {
+    pub const NEXT: Action = Action::Step { forward: true, size: None };
+    pub const BACK: Action = Action::Step { forward: false, size: None };
+
+    pub fn edit(side: Side, edit: Edit) -> Action {
+        Action::Change(Change::Table(side, edit))
+    }
+}

@@ -1,0 +1,34 @@
+//! What `update` asks of the browser.
+
+use super::work::{Lane, Request};
+use crate::scenario::Refusal;
+use crate::text::Language;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Answered, a moment later, by `Action::AddressPauseOver`.
+    WriteAddress {
+        fragment: Rc<str>,
+        adds_entry: bool,
+    },
+    /// Stores this under `library::KEY`. Answered by `Action::TablesSaved`.
+    SaveTables(String),
+    RememberLanguage(Language),
+    FullScreen(bool),
+    /// Starts a worker, in place of any in that lane. Answered by `Action::Reply`s.
+    Start(Lane, Request),
+    Stop(Lane),
+    /// How the run that was in the worker ended.
+    RunEnded(Result<(), Refusal>),
+    /// Decodes one of the files that were last opened. Answered by `ImportAction::FileRead`.
+    ReadFile {
+        index: usize,
+        encoding: &'static str,
+    },
+    Download {
+        name: &'static str,
+        media_type: &'static str,
+        text: String,
+    },
+}

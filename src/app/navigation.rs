@@ -1,0 +1,122 @@
+//! Keeps the browser's address and the page in step, in both directions.
+
+use super::address::{Address, Subject, View};
+use super::editing::{self, UndoStack};
+use super::session::{LessonState, Position};
+use super::{Effect, State};
+use crate::narration::names;
+use crate::scenario::{Refusal, Scenario, limits, link};
+use crate::study::lessons::{self, Lesson};
+use crate::text::{Problem, Ui};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+pub struct Navigation {
+    /// The fragment that the browser has.
+    shown: Rc<str>,
+    /// The scenario as a link holds it, unless it is too large for one.
+    packed: Rc<OnceCell<Option<String>>>,
+    adds_entry: bool,
+    /// What is shown in place of a link that did not open. The link stays in the address until that changes.
+    stand_in: Option<String>,
+    /// Browsers limit how often the address may change, so steps are written only now and then.
+    is_paused: bool,
+}
+
+impl Navigation {
+    pub fn end_pause(&mut self) {
+        self.is_paused = false;
+    }
+
+    /// Another scenario is written at once, or a reload would lose it.
+    pub fn forget_link(&mut self) {
+        self.packed = Rc::default();
+        self.end_pause();
+    }
+}
+
+impl State {
+    /// Where a link to this very moment leads.
+    pub fn address(&self) -> Address {
+        let scenario = &self.session.scenario;
+        // A listed row takes at least four bytes, so this spares writing out what cannot fit.
+        let pack = || (4 * scenario.listed_rows() <= limits::LINK_BYTES).then(|| link::pack(scenario))?;
+        let (subject, lesson) = match &self.session.origin {
+            Some((lesson, LessonState::AsTaught)) => (Subject::Example(lesson.id.clone()), None),
+            origin => (
+                self.navigation.packed.get_or_init(pack).clone().map_or(Subject::Saved, Subject::Packed),
+                origin.as_ref().map(|(lesson, _)| lesson.id.clone()),
+            ),
+        };
+        Address {
+            subject,
+            lesson,
+            step: if self.predict.quiz.is_some() { 0 } else { self.session.wanted_step() },
+            view: self.view,
+            seed: self.predict.seed,
+            index_cost: self.homework.index_cost.filter(|_| self.view == View::Homework),
+            language: Some(self.language),
+            embed: self.layout.is_embedded,
+        }
+    }
+}
+
+pub fn keep_up(state: &mut State) {
+    if !state.navigation.is_paused {
+        write(state);
+    }
+}
+
+/// Leaves the present moment in the history, for Back to return to.
+pub fn add_entry(state: &mut State) {
+    write(state);
+    state.navigation.adds_entry = true;
+    state.navigation.end_pause();
+}
+
+fn write(state: &mut State) {
+    let fragment = state.address().fragment();
+    let navigation = &mut state.navigation;
+    let leaves_stand_in = navigation.stand_in.take_if(|stand_in| *stand_in != fragment).is_some();
+    let adds_entry = std::mem::take(&mut navigation.adds_entry) || leaves_stand_in;
+    if navigation.stand_in.is_none() && *navigation.shown != fragment {
+        navigation.shown = fragment.into();
+        navigation.is_paused = true;
+        state.effects.push(Effect::WriteAddress { fragment: navigation.shown.clone(), adds_entry });
+    }
+}
+
+/// An address that cannot be opened leaves a working page, and says why.
+pub fn follow(state: &mut State, fragment: &str) {
+    let address = Address::parse(fragment);
+    state.navigation.shown = fragment.into();
+    state.language = address.language.unwrap_or(state.language);
+    state.layout.is_embedded = address.embed;
+    state.predict.seed = address.seed;
+    state.homework.index_cost = address.index_cost;
+    state.dialog = None;
+    state.undo = UndoStack::default();
+    match subject(state, &address) {
+        Ok((scenario, lesson)) => editing::start(state, Rc::new(scenario), lesson, Position::Step(address.step)),
+        Err(refusal) => {
+            let opening = lessons::opening();
+            editing::start(state, Rc::new(opening.scenario()), Some(opening), Position::Step(0));
+            state.message = Some(refusal.message);
+        }
+    }
+    state.show(address.view);
+    state.navigation.stand_in = state.message.is_some().then(|| state.address().fragment());
+}
+
+fn subject(state: &State, address: &Address) -> Result<(Scenario, Option<Rc<Lesson>>), Refusal> {
+    let as_taught = |lesson: Rc<Lesson>| (lesson.scenario(), Some(lesson));
+    match &address.subject {
+        Subject::Opening => Ok(as_taught(lessons::opening())),
+        Subject::Example(id) => lessons::find(id)
+            .map(as_taught)
+            .ok_or_else(|| Refusal::new("example", Problem::NoSuchExample { id: names::cut(id) })),
+        Subject::Packed(packed) => Ok((link::unpack(packed)?, address.lesson.as_deref().and_then(lessons::find))),
+        Subject::Saved => Ok((state.library.open(0).ok_or_else(|| Refusal::new("link", Ui::NothingSaved))?, None)),
+    }
+}

@@ -1,0 +1,72 @@
+//! Stepping and playing.
+
+use super::State;
+use super::address::View;
+use crate::replay::StepSize;
+
+/// Each speed's name, and its milliseconds a step.
+pub const SPEEDS: [(&str, u32); 5] = [("½×", 3_000), ("1×", 1_500), ("2×", 750), ("5×", 300), ("30×", 50)];
+
+/// Nobody steps through more than this row by row.
+const LONG_RUN: u32 = 20_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Player {
+    pub chosen_step_size: Option<StepSize>,
+    /// An index into `SPEEDS`.
+    pub speed: usize,
+    pub is_playing: bool,
+}
+
+impl Default for Player {
+    fn default() -> Player {
+        Player { chosen_step_size: None, speed: 1, is_playing: false }
+    }
+}
+
+impl Player {
+    /// The milliseconds between two `Action::Tick`s, while there should be any.
+    pub fn tick_interval(self) -> Option<u32> {
+        self.is_playing.then_some(SPEEDS[self.speed].1)
+    }
+}
+
+pub fn step_size(state: &State) -> StepSize {
+    let is_long = state.session.run().is_some_and(|run| run.last_step() > LONG_RUN);
+    state.player.chosen_step_size.unwrap_or(if is_long { StepSize::Io } else { StepSize::Row })
+}
+
+/// In Predict, a step forward is the next question.
+pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
+    state.player.is_playing = false;
+    let size = size.unwrap_or(step_size(state));
+    match (&mut state.predict.quiz, state.session.run()) {
+        (Some(quiz), _) if forward => quiz.go_on(),
+        (None, Some(run)) if state.view == View::Watch => {
+            state.session.step = run.stop(state.session.step, size, forward);
+        }
+        _ => {}
+    }
+}
+
+/// Predict allows no looking ahead.
+pub(super) fn seek(state: &mut State, step: u32) {
+    if state.predict.quiz.is_none() {
+        state.player.is_playing = false;
+        state.session.seek(step);
+    }
+}
+
+pub(super) fn toggle(state: &mut State) {
+    state.player.is_playing = !state.player.is_playing && state.view == View::Watch;
+    if state.player.is_playing && state.session.is_finished() {
+        state.session.step = 0;
+    }
+}
+
+pub(super) fn tick(state: &mut State) {
+    if state.player.is_playing {
+        step(state, true, None);
+        state.player.is_playing = !state.session.is_finished();
+    }
+}

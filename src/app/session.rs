@@ -1,0 +1,204 @@
+//! The scenario on the page, its run, and the step that is shown.
+
+use super::work::{self, Lane, Reply, Request, Work};
+use super::{Effect, Shared};
+use crate::engine;
+use crate::engine::record::{Io, Phase};
+use crate::replay::Run;
+use crate::scenario::{Refusal, Scenario, limits};
+use crate::study::lessons::Lesson;
+use crate::text::{Phrase, Problem, Ui};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Status {
+    Ready(Shared<Run>),
+    Running { counted: Io },
+    Refused(Refusal),
+    Cancelled,
+}
+
+/// Where to stand in a run once it is there.
+#[derive(Clone, Copy)]
+pub enum Position {
+    Step(u32),
+    /// So many steps into a phase, or into the one in its place.
+    Phase {
+        phase: Phase,
+        index: usize,
+        offset: u32,
+    },
+}
+
+/// How the scenario stands to its lesson.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LessonState {
+    AsTaught,
+    AsTried,
+    Changed,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub scenario: Rc<Scenario>,
+    pub origin: Option<(Rc<Lesson>, LessonState)>,
+    pub status: Status,
+    pub step: u32,
+    pub bookmarks: Vec<(u32, Phrase)>,
+    /// The total IO before the last change of a setting.
+    pub total_before: Option<u64>,
+    wanted: Position,
+}
+
+impl Session {
+    pub(super) fn new(scenario: Scenario) -> Session {
+        Session {
+            scenario: Rc::new(scenario),
+            origin: None,
+            status: Status::Cancelled,
+            step: 0,
+            bookmarks: Vec::new(),
+            total_before: None,
+            wanted: Position::Step(0),
+        }
+    }
+
+    pub fn run(&self) -> Option<&Shared<Run>> {
+        if let Status::Ready(run) = &self.status { Some(run) } else { None }
+    }
+
+    pub fn lesson(&self) -> Option<Rc<Lesson>> {
+        self.origin.as_ref().map(|(lesson, _)| lesson.clone())
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.status, Status::Running { .. })
+    }
+
+    /// Whether the last step is shown.
+    pub fn is_finished(&self) -> bool {
+        self.run().is_some_and(|run| self.step == run.last_step())
+    }
+
+    /// Why there is no run to show.
+    pub fn excuse(&self) -> Phrase {
+        match &self.status {
+            Status::Refused(refusal) => refusal.message.clone(),
+            Status::Running { .. } => Ui::Running.phrase(),
+            Status::Ready(_) | Status::Cancelled => Ui::Cancelled.phrase(),
+        }
+    }
+
+    pub(super) fn start(
+        &mut self,
+        scenario: Rc<Scenario>,
+        lesson: Option<Rc<Lesson>>,
+        wanted: Position,
+        effects: &mut Vec<Effect>,
+    ) {
+        self.cancel(effects);
+        let origin = lesson.map(|lesson| (lesson.clone(), LessonState::of(&scenario, &lesson)));
+        *self = Session { scenario, origin, wanted, bookmarks: Vec::new(), total_before: None, ..self.clone() };
+        self.run_again(effects);
+    }
+
+    pub(super) fn run_again(&mut self, effects: &mut Vec<Effect>) {
+        if work::is_quick(&self.scenario) {
+            self.show(Run::new(Scenario::clone(&self.scenario)));
+        } else {
+            self.status = Status::Running { counted: Io::default() };
+            let request = Request::new(&self.scenario, Work::Run { max_steps: limits::RECORDED_STEPS });
+            effects.push(Effect::Start(Lane::Run, request));
+        }
+    }
+
+    pub(super) fn hear(&mut self, reply: Reply, effects: &mut Vec<Effect>) {
+        let Status::Running { counted } = &mut self.status else { return };
+        if let Reply::Progress(io) = reply {
+            *counted = io;
+            return;
+        }
+        let run = reply.outcome().and_then(|outcome| {
+            Ok(Run::of(Scenario::clone(&self.scenario), engine::prepare(&self.scenario)?, outcome))
+        });
+        effects.extend([Effect::Stop(Lane::Run), Effect::RunEnded(run.as_ref().map(|_| ()).map_err(Refusal::clone))]);
+        self.show(run);
+    }
+
+    /// Lets go of the run, whether it is there or under way.
+    pub(super) fn cancel(&mut self, effects: &mut Vec<Effect>) {
+        if self.is_running() {
+            let superseded = Refusal::new("scenario", Problem::Superseded);
+            effects.extend([Effect::Stop(Lane::Run), Effect::RunEnded(Err(superseded))]);
+        }
+        self.status = Status::Cancelled;
+    }
+
+    fn show(&mut self, run: Result<Run, Refusal>) {
+        match run {
+            Ok(run) => {
+                self.step = self.wanted.step_in(&run).min(run.last_step());
+                if let Some((lesson, LessonState::AsTaught)) = &self.origin {
+                    self.bookmarks = lesson.bookmarks(&run);
+                }
+                self.status = Status::Ready(Shared::new(run));
+            }
+            Err(refusal) => self.status = Status::Refused(refusal),
+        }
+    }
+
+    pub(super) fn seek(&mut self, step: u32) {
+        match self.run() {
+            Some(run) => self.step = step.min(run.last_step()),
+            None => self.wanted = Position::Step(step),
+        }
+    }
+
+    /// The step that is shown, or that will be.
+    pub(super) fn wanted_step(&self) -> u32 {
+        match (self.run(), self.wanted) {
+            (Some(_), _) => self.step,
+            (None, Position::Step(step)) => step,
+            (None, Position::Phase { .. }) => 0,
+        }
+    }
+
+    /// The same place in a changed run.
+    pub(super) fn position(&self) -> Position {
+        let Some(run) = self.run() else { return self.wanted };
+        if self.is_finished() {
+            return Position::Step(u32::MAX);
+        }
+        let phases = &run.timeline.phases;
+        match phases.partition_point(|&(start, _)| start <= self.step).checked_sub(1) {
+            Some(index) => Position::Phase { phase: phases[index].1, index, offset: self.step - phases[index].0 },
+            None => Position::Step(0),
+        }
+    }
+}
+
+impl LessonState {
+    fn of(scenario: &Scenario, lesson: &Lesson) -> LessonState {
+        if *scenario == lesson.scenario() {
+            LessonState::AsTaught
+        } else if *scenario == lesson.tried() {
+            LessonState::AsTried
+        } else {
+            LessonState::Changed
+        }
+    }
+}
+
+impl Position {
+    fn step_in(self, run: &Run) -> u32 {
+        let (phase, index, offset) = match self {
+            Position::Step(step) => return step,
+            Position::Phase { phase, index, offset } => (phase, index, offset),
+        };
+        let phases = &run.timeline.phases;
+        let Some(same) = phases.iter().position(|&(_, other)| other == phase) else {
+            return phases.get(index).or(phases.last()).map_or(0, |&(start, _)| start);
+        };
+        (phases[same].0 + offset).min(phases.get(same + 1).map_or(run.last_step(), |&(next, _)| next) - 1)
+    }
+}

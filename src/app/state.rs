@@ -1,0 +1,107 @@
+//! All that the page knows.
+
+use super::address::View;
+use super::comparing::Comparing;
+use super::editing::UndoStack;
+use super::importing::Importing;
+use super::library::Library;
+use super::navigation::Navigation;
+use super::player::Player;
+use super::session::Session;
+use super::{Dialog, Effect};
+use crate::study::homework::Assignment;
+use crate::study::lessons;
+use crate::study::quiz::Quiz;
+use crate::text::{Language, Phrase, Ui};
+
+#[derive(Clone)]
+pub struct State {
+    pub session: Session,
+    pub player: Player,
+    pub undo: UndoStack,
+    pub library: Library,
+    pub importing: Importing,
+    pub(super) navigation: Navigation,
+
+    pub view: View,
+    pub dialog: Option<Dialog>,
+    pub layout: Layout,
+    pub language: Language,
+    pub message: Option<Phrase>,
+
+    pub predict: Predict,
+    pub compare: Comparing,
+    pub homework: Homework,
+
+    /// Those of the action that is being applied. `update` hands them over.
+    pub(super) effects: Vec<Effect>,
+}
+
+/// Which parts of the page are on show.
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
+    pub is_presenting: bool,
+    pub is_embedded: bool,
+    pub shows_data: bool,
+    pub shows_more: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Predict {
+    pub seed: u32,
+    pub quiz: Option<Quiz>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Homework {
+    /// A question that is too large to run.
+    pub too_large: Option<Assignment>,
+    /// In hundredths.
+    pub index_cost: Option<u32>,
+}
+
+impl State {
+    /// Nothing runs until `Action::Navigated` says what to show.
+    pub fn new(language: Language) -> State {
+        State {
+            session: Session::new(lessons::opening().scenario()),
+            player: Player::default(),
+            undo: UndoStack::default(),
+            library: Library::default(),
+            importing: Importing::default(),
+            navigation: Navigation::default(),
+            view: View::Watch,
+            dialog: None,
+            layout: Layout::default(),
+            language,
+            message: None,
+            predict: Predict::default(),
+            compare: Comparing::default(),
+            homework: Homework::default(),
+            effects: Vec::new(),
+        }
+    }
+
+    /// What the user has to be told above the view. An open dialog shows the message itself.
+    pub fn warning(&self) -> Option<Phrase> {
+        let message = self.message.clone().filter(|_| self.dialog.is_none());
+        message.or_else(|| self.library.is_unsaved.then(|| Ui::CannotSave.phrase()))
+    }
+
+    pub(super) fn show(&mut self, view: View) {
+        self.view = view;
+        self.player.is_playing = false;
+        self.predict.quiz = None;
+        self.homework.too_large = None;
+        self.session.total_before = None;
+        self.compare.forget(&mut self.effects);
+        self.compare.on_cluster = self.session.scenario.algorithm().on_cluster();
+    }
+}
+
+impl Layout {
+    /// Whether the stage stands alone, with no header or settings.
+    pub fn is_bare(self) -> bool {
+        self.is_presenting || self.is_embedded
+    }
+}

@@ -1,0 +1,35 @@
+use super::*;
+use crate::app::Dialog;
+use crate::app::keys::{self, Focus, KeyPress};
+
+fn key(key: &str, code: &str) -> KeyPress {
+    KeyPress { key: key.into(), code: code.into(), ..KeyPress::default() }
+}
+
+impl Tab {
+    fn press(&mut self, press: KeyPress) -> &mut Tab {
+        keys::action(&self.state, &press).into_iter().fold(self, Tab::act)
+    }
+}
+
+#[test]
+fn a_field_keeps_its_arrows_but_not_a_clickers_keys() {
+    let in_field = |name| KeyPress { focus: Focus::TextField, ..key(name, name) };
+    assert_eq!(Tab::at("").press(in_field("ArrowRight")).press(in_field("PageDown")).step(), 1);
+}
+
+#[test]
+fn a_dialog_keeps_all_keys() {
+    assert_eq!(Tab::at("").act(Action::OpenDialog(Dialog::Keys)).press(key("End", "End")).step(), 0);
+}
+
+#[test]
+fn a_digit_goes_to_the_lessons_moment() {
+    let mut tab = Tab::at("");
+    assert_eq!(tab.press(key("2", "Digit2")).step(), tab.state.session.bookmarks[1].0);
+}
+
+#[test]
+fn letters_work_while_hangul_is_typed() {
+    assert_eq!(Tab::at("").press(key("ㄹ", "KeyF")).other_effects, [Effect::FullScreen(true)]);
+}

@@ -1,0 +1,174 @@
+//! The page's logic, driven as a user would, in a browser that is only a history, a storage and two idle workers.
+
+mod address;
+mod importing;
+mod keys;
+mod playing;
+mod saving;
+mod undoing;
+mod workers;
+
+use super::address::View;
+use super::change::Change;
+use super::importing::{FileInfo, ImportAction};
+use super::work::{Lane, Request};
+use super::{Action, Effect, State, update};
+use crate::data::{Cell, Side};
+use crate::scenario::{Edit, NoFiles, Refusal, Scenario, Source};
+use crate::text::Language;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+struct Tab {
+    state: State,
+    history: Vec<String>,
+    storage: String,
+    /// The most bytes that the storage takes.
+    quota: usize,
+    workers: HashMap<Lane, Request>,
+    run_ends: Vec<Result<(), Refusal>>,
+    files: Vec<String>,
+    /// Those that nothing here answers.
+    other_effects: Vec<Effect>,
+}
+
+impl Tab {
+    fn at(fragment: &str) -> Tab {
+        Tab::with_storage(fragment, "")
+    }
+
+    fn with_storage(fragment: &str, storage: &str) -> Tab {
+        let mut tab = Tab {
+            state: State::new(Language::English),
+            history: Vec::new(),
+            storage: storage.into(),
+            quota: 5_000_000,
+            workers: HashMap::new(),
+            run_ends: Vec::new(),
+            files: Vec::new(),
+            other_effects: Vec::new(),
+        };
+        tab.act(Action::TablesStored(storage.into()));
+        tab.go(fragment);
+        tab
+    }
+
+    fn act(&mut self, action: Action) -> &mut Tab {
+        let effects = update(&mut self.state, action);
+        let answers: Vec<Action> = effects.into_iter().filter_map(|effect| self.perform(effect)).collect();
+        answers.into_iter().fold(self, Tab::act)
+    }
+
+    fn perform(&mut self, effect: Effect) -> Option<Action> {
+        match effect {
+            Effect::WriteAddress { fragment, adds_entry } => {
+                if !adds_entry {
+                    self.history.pop();
+                }
+                self.history.push(fragment.to_string());
+            }
+            Effect::SaveTables(text) if text.len() > self.quota => return Some(Action::TablesSaved(None)),
+            Effect::SaveTables(text) => {
+                self.storage = text.clone();
+                return Some(Action::TablesSaved(Some(text)));
+            }
+            Effect::Start(lane, request) => _ = self.workers.insert(lane, request),
+            Effect::Stop(lane) => _ = self.workers.remove(&lane),
+            Effect::RunEnded(end) => self.run_ends.push(end),
+            Effect::ReadFile { index, .. } => {
+                return Some(Action::Import(ImportAction::FileRead(Some(self.files[index].clone()))));
+            }
+            other => self.other_effects.push(other),
+        }
+        None
+    }
+
+    /// Lets a worker do all of its work.
+    fn finish(&mut self, lane: Lane) -> &mut Tab {
+        let (request, replies) = (self.workers[&lane].clone(), RefCell::new(Vec::new()));
+        request.perform(&request.scenario().unwrap(), |reply| replies.borrow_mut().push(reply));
+        replies.into_inner().into_iter().fold(self, |tab, reply| tab.act(Action::Reply(lane, reply)))
+    }
+
+    fn wait(&mut self) -> &mut Tab {
+        self.act(Action::AddressPauseOver)
+    }
+
+    fn go(&mut self, fragment: &str) -> &mut Tab {
+        self.history.push(fragment.into());
+        self.act(Action::Navigated(fragment.into()))
+    }
+
+    fn back(&mut self) -> &mut Tab {
+        self.history.pop();
+        self.act(Action::Navigated(self.fragment().into()))
+    }
+
+    fn reloaded(&self) -> Tab {
+        Tab::with_storage(self.fragment(), &self.storage)
+    }
+
+    fn change(&mut self, change: Change) -> &mut Tab {
+        self.act(Action::Change(change))
+    }
+
+    fn type_keys(&mut self, side: Side, keys: &str) -> &mut Tab {
+        self.act(Action::edit(side, Edit::Keys(keys.into())))
+    }
+
+    fn load(&mut self, json: &str) -> &mut Tab {
+        self.act(Action::Load(Box::new(Scenario::from_json(json, &NoFiles).unwrap())))
+    }
+
+    fn import(&mut self, action: ImportAction) -> &mut Tab {
+        self.act(Action::Import(action))
+    }
+
+    fn paste(&mut self, text: &str) -> &mut Tab {
+        self.import(ImportAction::Paste(None, text.into()))
+    }
+
+    fn accept(&mut self) -> &mut Tab {
+        self.import(ImportAction::Accept)
+    }
+
+    fn drop_files(&mut self, files: &[(&str, &str)]) -> &mut Tab {
+        self.files = files.iter().map(|(_, text)| text.to_string()).collect();
+        let info = |(index, (name, text)): (usize, &(&str, &str))| FileInfo {
+            index,
+            name: name.to_string(),
+            bytes: text.len() as u64,
+        };
+        self.import(ImportAction::Open(None, files.iter().enumerate().map(info).collect()))
+    }
+
+    fn fragment(&self) -> &str {
+        self.history.last().unwrap()
+    }
+
+    fn scenario(&self) -> &Scenario {
+        &self.state.session.scenario
+    }
+
+    fn step(&self) -> u32 {
+        self.state.session.step
+    }
+
+    fn last_step(&self) -> u32 {
+        self.state.session.run().unwrap().last_step()
+    }
+
+    fn keys(&self, side: Side) -> String {
+        let Source::Rows(grid) = &self.scenario().tables[side].source else { panic!("generated") };
+        grid.rows.iter().map(|row| Cell::shown(&row[grid.key])).collect::<Vec<_>>().join(" ")
+    }
+
+    fn warning(&self) -> String {
+        self.state.warning().map(|warning| warning.plain(Language::English)).unwrap_or_default()
+    }
+}
+
+/// Too many rows to run without a worker.
+const LARGE: &str = r#"{"algorithm": "sort-merge", "frames": 20,
+    "left": {"generate": {"keys": "cycle", "rows": 1500}, "rows_per_page": 100},
+    "right": {"generate": {"keys": "cycle", "rows": 600}, "rows_per_page": 100}}"#;

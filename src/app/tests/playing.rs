@@ -1,0 +1,46 @@
+use super::*;
+use crate::app::Dialog;
+use crate::replay::StepSize;
+
+#[test]
+fn playing_goes_to_the_end_stops_there_and_then_starts_over() {
+    let mut tab = Tab::at("");
+    let mut ticks = 0;
+    tab.act(Action::TogglePlay);
+    while tab.state.player.tick_interval().is_some() {
+        tab.act(Action::Tick);
+        ticks += 1;
+    }
+    assert_eq!([tab.step(), ticks], [tab.last_step(); 2]);
+    assert_eq!(tab.act(Action::TogglePlay).step(), 0);
+}
+
+#[test]
+fn a_new_speed_takes_effect_while_playing() {
+    let mut tab = Tab::at("");
+    assert_eq!(tab.act(Action::Speed(0)).state.player.tick_interval(), None);
+    assert_eq!(tab.act(Action::TogglePlay).act(Action::Speed(4)).state.player.tick_interval(), Some(50));
+}
+
+#[test]
+fn taking_over_stops_the_playing_and_a_late_tick_does_nothing() {
+    for action in [Action::BACK, Action::Seek(3), Action::OpenDialog(Dialog::Share), Action::Show(View::Watch)] {
+        let mut tab = Tab::at("#step=5");
+        let step = tab.act(Action::TogglePlay).act(action).step();
+        assert_eq!((tab.act(Action::Tick).step(), tab.state.player.is_playing), (step, false));
+    }
+}
+
+#[test]
+fn a_step_by_io_counts_one_more() {
+    let mut tab = Tab::at("#example=grace");
+    tab.act(Action::StepSize(StepSize::Io)).act(Action::NEXT).act(Action::NEXT);
+    assert_eq!(tab.state.session.run().unwrap().at(tab.step()).state.io.total(), 2);
+}
+
+#[test]
+fn predict_allows_no_looking_ahead() {
+    let mut tab = Tab::at("#view=predict&step=9");
+    tab.act(Action::Seek(5)).act(Action::NEXT).act(Action::TogglePlay).act(Action::Tick);
+    assert_eq!(tab.step(), 0);
+}

@@ -1,0 +1,125 @@
+//! The one place where the state changes.
+
+use super::address::View;
+use super::work::Lane;
+use super::{Action, Dialog, Download, Effect, State, editing, importing, navigation, player};
+use crate::export::csv;
+use crate::study::lessons;
+use crate::study::quiz::{self, Quiz};
+
+pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
+    apply(state, action);
+    settle(state);
+    std::mem::take(&mut state.effects)
+}
+
+fn apply(state: &mut State, action: Action) {
+    match action {
+        Action::Navigated(fragment) => navigation::follow(state, &fragment),
+        Action::AddressPauseOver => state.navigation.end_pause(),
+        Action::TablesStored(text) => state.library.read(&text),
+        Action::TablesSaved(text) => state.library.saved(text.as_deref()),
+        Action::Reply(Lane::Run, reply) => state.session.hear(reply, &mut state.effects),
+        Action::Reply(Lane::Compare, reply) => state.compare.hear(reply, &mut state.effects),
+
+        Action::Show(view) => state.show(view),
+        Action::OpenDialog(dialog) => set_dialog(state, Some(dialog)),
+        Action::CloseDialog => set_dialog(state, None),
+        Action::Present(is_on) => present(state, is_on),
+        Action::NextLanguage => {
+            state.language = state.language.next();
+            state.effects.push(Effect::RememberLanguage(state.language));
+        }
+        Action::ToggleData => state.layout.shows_data = !state.layout.shows_data,
+        Action::ToggleMore => state.layout.shows_more = !state.layout.shows_more,
+        Action::Say(message) => state.message = Some(message),
+        Action::Dismiss if state.message.is_none() => state.library.is_unsaved = false,
+        Action::Dismiss | Action::ClearMessage => state.message = None,
+
+        Action::Step { forward, size } => player::step(state, forward, size),
+        Action::Seek(step) => player::seek(state, step),
+        Action::StepSize(size) => state.player.chosen_step_size = Some(size),
+        Action::TogglePlay => player::toggle(state),
+        Action::Speed(speed) => state.player.speed = speed,
+        Action::Tick => player::tick(state),
+
+        Action::Lesson(lesson) => editing::open(state, lesson.scenario(), Some(lesson)),
+        Action::Try => editing::try_lessons_change(state),
+        Action::Load(scenario) => {
+            let lesson = lessons::all().find(|lesson| lesson.scenario() == *scenario);
+            editing::open(state, *scenario, lesson);
+            state.show(View::Watch);
+        }
+        Action::Change(change) => editing::change(state, change),
+        Action::Undo => editing::undo(state),
+        Action::OpenSaved(index) => editing::open_saved(state, index),
+        Action::Import(action) => importing::apply(state, action),
+        Action::Cancel if state.view == View::Compare => state.compare.stop(&mut state.effects),
+        Action::Cancel => state.session.cancel(&mut state.effects),
+        Action::RunAgain if state.view == View::Compare => state.compare.forget(&mut state.effects),
+        Action::RunAgain => state.session.run_again(&mut state.effects),
+        Action::Download(what) => state.effects.extend(download(state, what)),
+
+        Action::Compare { on_cluster } => {
+            state.compare.forget(&mut state.effects);
+            state.compare.on_cluster = on_cluster;
+        }
+        Action::OpenVariant(variant) => {
+            editing::open(state, variant.of(&state.session.scenario), state.session.lesson());
+            state.show(View::Watch);
+        }
+        Action::Homework(assignment) => editing::set_homework(state, assignment),
+        Action::IndexCost(cost) => state.homework.index_cost = cost,
+        Action::GuessTotal(total) => {
+            state.message = None;
+            if let Some(quiz) = &mut state.predict.quiz {
+                quiz.guess_total(total);
+            }
+        }
+        Action::Answer(choice) => {
+            if let Some(quiz) = &mut state.predict.quiz {
+                quiz.answer(choice);
+            }
+        }
+        Action::SameProblemAgain => state.predict.quiz = None,
+        Action::FreshProblem { seed } => {
+            editing::open(state, quiz::fresh_problem(&state.session.scenario, seed), None);
+            state.predict.seed = seed;
+        }
+    }
+}
+
+/// Brings what follows from the state into line with it.
+fn settle(state: &mut State) {
+    if let (View::Predict, Some(run)) = (state.view, state.session.run()) {
+        let quiz = state.predict.quiz.get_or_insert_with(|| Quiz::new(run, state.predict.seed));
+        state.session.step = quiz.step(run);
+    }
+    if state.view == View::Compare && state.compare.comparison.is_none() {
+        state.compare.start(&state.session, &mut state.effects);
+    }
+    navigation::keep_up(state);
+}
+
+fn set_dialog(state: &mut State, dialog: Option<Dialog>) {
+    state.dialog = dialog;
+    state.message = None;
+    state.player.is_playing = false;
+    state.importing.queue.clear();
+}
+
+fn present(state: &mut State, is_on: bool) {
+    if is_on != state.layout.is_presenting {
+        state.layout.is_presenting = is_on;
+        state.layout.shows_data = false;
+        state.effects.push(Effect::FullScreen(is_on));
+    }
+}
+
+fn download(state: &State, what: Download) -> Option<Effect> {
+    let (name, media_type, text) = match what {
+        Download::Scenario => ("joinscope-scenario.json", "application/json", state.session.scenario.to_json()),
+        Download::Result => ("joinscope-result.csv", "text/csv", csv::result(state.session.run()?)),
+    };
+    Some(Effect::Download { name, media_type, text })
+}

@@ -1,0 +1,86 @@
+//! What the page asks of a worker, and what the worker does about it.
+
+use crate::engine::record::Io;
+use crate::engine::{self, Outcome};
+use crate::scenario::{NoFiles, Refusal, Scenario};
+use crate::study::compare::{Counted, Variant};
+use crate::text::Problem;
+use serde::{Deserialize, Serialize};
+
+/// Below these no algorithm holds the page up, whatever the keys are.
+const QUICK_ROWS: u64 = 2_000;
+const QUICK_PAIRS: u64 = 100_000;
+
+/// Whether a scenario can run at once, with no worker.
+pub fn is_quick(scenario: &Scenario) -> bool {
+    let (left, right) = (u64::from(scenario.tables.left.row_count()), u64::from(scenario.tables.right.row_count()));
+    left + right <= QUICK_ROWS && left * right <= QUICK_PAIRS
+}
+
+/// The page has at most one worker for each of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Run,
+    Compare,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Work {
+    Run { max_steps: usize },
+    Count(Vec<Variant>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    scenario: String,
+    work: Work,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Reply {
+    Progress(Io),
+    Ran(Result<Box<Outcome>, Refusal>),
+    Counted(Counted),
+    Failed,
+}
+
+impl Request {
+    pub fn new(scenario: &Scenario, work: Work) -> Request {
+        Request { scenario: scenario.to_json(), work }
+    }
+
+    pub fn scenario(&self) -> Result<Scenario, Refusal> {
+        Scenario::from_json(&self.scenario, &NoFiles)
+    }
+
+    /// `scenario` is the request's own, read apart so that the engine can be timed alone.
+    pub fn perform(&self, scenario: &Scenario, send: impl Fn(Reply)) {
+        let on_progress = |io| send(Reply::Progress(io));
+        match &self.work {
+            Work::Run { max_steps } => {
+                let outcome = engine::prepare(scenario)
+                    .and_then(|tables| engine::execute(scenario, &tables, *max_steps, &on_progress));
+                send(Reply::Ran(outcome.map(Box::new)));
+            }
+            Work::Count(variants) => {
+                for variant in variants {
+                    send(Reply::Counted(variant.count(scenario, &on_progress)));
+                }
+            }
+        }
+    }
+}
+
+impl Reply {
+    /// Of the last reply to `Work::Run`.
+    pub fn outcome(self) -> Result<Outcome, Refusal> {
+        match self {
+            Reply::Ran(outcome) => outcome.map(|outcome| *outcome),
+            Reply::Progress(_) | Reply::Counted(_) | Reply::Failed => Err(failure()),
+        }
+    }
+}
+
+pub fn failure() -> Refusal {
+    Refusal::new("scenario", Problem::WorkerFailed)
+}

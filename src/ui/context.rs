@@ -1,0 +1,68 @@
+//! What every component has at hand: the language, and the way to send actions.
+
+use super::browser;
+use super::store::Store;
+use crate::app::Action;
+use crate::data::Side;
+use crate::text::{Language, Phrase};
+use web_sys::File;
+use yew::prelude::*;
+
+#[derive(Clone, PartialEq)]
+pub struct Page {
+    pub language: Language,
+    store: Store,
+}
+
+#[hook]
+pub fn use_page() -> Page {
+    use_context().expect("`App` provides the page")
+}
+
+impl Page {
+    pub fn new(store: &Store) -> Page {
+        Page { language: store.state().language, store: store.clone() }
+    }
+
+    pub fn say(&self, words: impl Into<Phrase>) -> AttrValue {
+        words.into().plain(self.language).into()
+    }
+
+    /// A phrase with its emphasis.
+    pub fn prose(&self, phrase: &Phrase) -> Html {
+        html! {
+            for span in phrase.spans(self.language) {
+                if span.strong {
+                    <strong>{ span.text }</strong>
+                } else {
+                    <span>{ span.text }</span>
+                }
+            }
+        }
+    }
+
+    pub fn dispatch(&self, action: Action) {
+        self.store.dispatch(action);
+    }
+
+    pub fn open_files(&self, side: Option<Side>, files: Vec<File>) {
+        self.store.open_files(side, files);
+    }
+
+    /// A callback that sends the action made from its value, if there is one.
+    pub fn send<T, A: Into<Option<Action>>>(&self, action: impl Fn(T) -> A + 'static) -> Callback<T> {
+        let store = self.store.clone();
+        Callback::from(move |value| {
+            if let Some(action) = action(value).into() {
+                store.dispatch(action);
+            }
+        })
+    }
+
+    pub fn click(&self, action: Action) -> Callback<MouseEvent> {
+        self.send(move |event| {
+            browser::release_focus(&event);
+            action.clone()
+        })
+    }
+}

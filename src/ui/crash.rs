@@ -1,0 +1,62 @@
+//! What takes the page's place after a panic. Yew cannot draw by then, so this builds its elements itself.
+
+use super::browser;
+use crate::app::State;
+use crate::scenario::Scenario;
+use crate::text::{Language, Ui};
+use gloo::events::EventListener;
+use gloo::utils::{document, window};
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::JsValue;
+
+thread_local! {
+    /// A panic hook can reach nothing but a static, and the store may be borrowed when it runs.
+    static LAST_SHOWN: RefCell<Option<(Language, Rc<Scenario>)>> = const { RefCell::new(None) };
+}
+
+pub fn install(state: &State) {
+    note(state);
+    yew::set_custom_panic_hook(Box::new(|info| {
+        console_error_panic_hook::hook(info);
+        if let Some((language, scenario)) = LAST_SHOWN.take().filter(|_| !has_happened()) {
+            _ = explain(language, scenario, &info.to_string());
+        }
+    }));
+}
+
+pub fn note(state: &State) {
+    LAST_SHOWN.set(Some((state.language, state.session.scenario.clone())));
+}
+
+pub fn has_happened() -> bool {
+    document().get_element_by_id("crash").is_some()
+}
+
+fn explain(language: Language, scenario: Rc<Scenario>, cause: &str) -> Result<(), JsValue> {
+    let element = |tag: &str, class: &str, text: &str| {
+        let element = document().create_element(tag)?;
+        element.set_class_name(class);
+        element.set_text_content(Some(text));
+        Ok::<_, JsValue>(element)
+    };
+    let say = |words: Ui| words.phrase().plain(language);
+
+    let reload = element("button", "primary", &say(Ui::Reload))?;
+    EventListener::new(&reload, "click", |_| _ = window().location().reload()).forget();
+    let start_over = element("button", "", &say(Ui::StartOver))?;
+    EventListener::new(&start_over, "click", |_| _ = window().location().assign(&browser::site())).forget();
+    let save = element("button", "", &say(Ui::SaveTheseTables))?;
+    let download = move |_: &_| browser::download("joinscope-scenario.json", "application/json", &scenario.to_json());
+    EventListener::new(&save, "click", download).forget();
+    let buttons = element("div", "toolbar", "")?;
+    buttons.append_with_node_3(&reload, &start_over, &save)?;
+
+    let (heading, advice) = (element("h2", "", &say(Ui::Crashed))?, element("p", "", &say(Ui::CrashAdvice))?);
+    advice.set_attribute("role", "alert")?;
+    let (card, cause) = (element("main", "waiting card", "")?, element("p", "muted", cause)?);
+    card.set_id("crash");
+    card.append_with_node_4(&heading, &advice, &buttons, &cause)?;
+    gloo::utils::body().replace_children_with_node_1(&card);
+    Ok(())
+}

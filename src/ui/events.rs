@@ -1,0 +1,96 @@
+//! What happens to the window as a whole: its address, keys, pastes and dropped files.
+
+use super::browser;
+use super::store::Store;
+use crate::app::importing::ImportAction;
+use crate::app::keys::{self, Focus, KeyPress};
+use crate::app::{Action, State};
+use crate::data::Side;
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::{document, window};
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, DragEvent, Element, Event, EventTarget, KeyboardEvent};
+
+type Handler = fn(&Store, &Event) -> Option<Action>;
+
+pub fn listen(store: &Store) -> Vec<EventListener> {
+    let (window, document) = (window(), document());
+    let handlers: [(&EventTarget, &str, Handler); 8] = [
+        (&window, "popstate", |_, _| Some(Action::Navigated(browser::fragment()))),
+        (&window, "storage", |_, _| Some(Action::TablesStored(browser::stored_tables()))),
+        // A page that comes back from the browser's cache has missed what other tabs stored.
+        (&window, "pageshow", |_, _| Some(Action::TablesStored(browser::stored_tables()))),
+        (&document, "fullscreenchange", |_, _| (!browser::is_full_screen()).then_some(Action::Present(false))),
+        (&document, "keydown", |store, event| pressed(&store.state(), event.dyn_ref()?)),
+        (&document, "paste", |_, event| pasted(event.dyn_ref()?)),
+        (&document, "dragover", |_, event| dragged(event.dyn_ref()?)),
+        (&document, "drop", |store, event| dropped(store, event.dyn_ref()?)),
+    ];
+    let listen = |(target, kind, handler): (&EventTarget, &'static str, Handler)| {
+        let store = store.clone();
+        EventListener::new_with_options(target, kind, EventListenerOptions::enable_prevent_default(), move |event| {
+            if let Some(action) = handler(&store, event) {
+                store.dispatch(action);
+            }
+        })
+    };
+    handlers.into_iter().map(listen).collect()
+}
+
+/// The nearest element around the event's target that the selector picks.
+fn around(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+fn pressed(state: &State, event: &KeyboardEvent) -> Option<Action> {
+    if event.default_prevented() {
+        return None;
+    }
+    let places = [
+        ("textarea", Focus::TextArea),
+        ("input[type=text]", Focus::TextField),
+        ("button, select, input:not([type=range])", Focus::Control),
+    ];
+    let focus = places.into_iter().find(|(selector, _)| around(event, selector).is_some());
+    let press = KeyPress {
+        key: event.key(),
+        code: event.code(),
+        shift: event.shift_key(),
+        alt: event.alt_key(),
+        command: event.ctrl_key() || event.meta_key(),
+        focus: focus.map_or(Focus::Page, |(_, focus)| focus),
+    };
+    keys::action(state, &press).inspect(|_| event.prevent_default())
+}
+
+/// The table whose card an event happened in.
+fn side_at(event: &Event) -> Option<Side> {
+    let field = around(event, "[data-side]")?.get_attribute("data-side")?;
+    Side::BOTH.into_iter().find(|side| side.field() == field)
+}
+
+/// Several lines pasted anywhere are a table, except in a field that takes them itself.
+fn pasted(event: &ClipboardEvent) -> Option<Action> {
+    let text = event.clipboard_data()?.get_data("text/plain").ok()?;
+    (text.trim().contains(['\n', '\r']) && around(event, "dialog").is_none()).then(|| {
+        event.prevent_default();
+        Action::Import(ImportAction::Paste(side_at(event), text))
+    })
+}
+
+/// Lets files be dropped.
+fn dragged(event: &DragEvent) -> Option<Action> {
+    if event.data_transfer()?.types().includes(&"Files".into(), 0) {
+        event.prevent_default();
+    }
+    None
+}
+
+fn dropped(store: &Store, event: &DragEvent) -> Option<Action> {
+    let files = browser::files(event.data_transfer()?.files());
+    if !files.is_empty() {
+        event.prevent_default();
+        store.open_files(side_at(event), files);
+    }
+    None
+}

@@ -1,0 +1,54 @@
+//! How much room the page gives a picture.
+
+use gloo::utils::{document, window};
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+/// Makes the stage's keys 24 px in a 1280×720 window.
+const PRESENTING_SCALE: f64 = 1.28;
+/// A stage with less room than this is drawn smaller, not tighter.
+const LEAST_HEIGHT: f64 = 420.0;
+const LEAST_WIDTH: f64 = 640.0;
+/// As in `page.css`.
+const PHONE_WINDOW: f64 = 663.0;
+const PHONE_LINE_HEIGHT: i32 = 340;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    Stage,
+    PresentedStage,
+    Chart,
+}
+
+/// The width and height of a picture's box, in units that grow with the page's text.
+pub fn measure(picture: &Element, fit: Fit) -> Option<(i32, i32)> {
+    let rem = document().get_element_by_id("rem")?.get_bounding_client_rect().width();
+    let bounds = picture.get_bounding_client_rect();
+    let (width, height) = (bounds.width(), bounds.height());
+    if is_phone() {
+        return (width > 0.0).then_some((width as i32, PHONE_LINE_HEIGHT));
+    }
+    let (least_width, zoom) = match fit {
+        Fit::Stage => (LEAST_WIDTH, 1.0),
+        Fit::PresentedStage => (LEAST_WIDTH, PRESENTING_SCALE),
+        Fit::Chart => (LEAST_WIDTH / 2.0, 1.0),
+    };
+    let scale = (rem / 16.0 * zoom).min(height / LEAST_HEIGHT).min(width / least_width).max(0.4);
+    Some(((width / scale).max(least_width) as i32, (height / scale).max(LEAST_HEIGHT) as i32))
+}
+
+fn is_phone() -> bool {
+    window().inner_width().ok().and_then(|width| width.as_f64()).is_some_and(|width| width <= PHONE_WINDOW)
+}
+
+/// On a phone the stage is taller than the screen, so it scrolls to where the step happened.
+pub fn show_the_step() {
+    if !is_phone() {
+        return;
+    }
+    let lit = |selector| document().query_selector(selector).ok().flatten();
+    if let Some(shape) = lit(".s-head").or_else(|| lit(".s-chip:is(.s-now, .s-trouble)")) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        shape.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}

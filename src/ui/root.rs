@@ -1,0 +1,61 @@
+//! The component at the top, which draws the store's state and holds the page's listeners and its clock.
+
+use super::context::Page;
+use super::store::Store;
+use super::views::{Compare, DataPanel, Dialogs, Header, Homework, Watch};
+use super::{browser, events};
+use crate::app::Action;
+use crate::app::address::View;
+use gloo::timers::callback::Interval;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct AppProps {
+    pub store: Store,
+}
+
+#[function_component]
+pub fn App(AppProps { store }: &AppProps) -> Html {
+    let redraw = use_force_update();
+    use_memo(store.clone(), |store| {
+        store.subscribe(Callback::from(move |()| redraw.force_update()));
+        events::listen(store)
+    });
+    let (state, page) = (store.state(), Page::new(store));
+
+    use_effect_with((page.clone(), state.player.tick_interval()), |(page, interval)| {
+        let page = page.clone();
+        let clock = interval.map(|milliseconds| Interval::new(milliseconds, move || page.dispatch(Action::Tick)));
+        move || drop(clock)
+    });
+    let lesson = state.session.lesson().map(|lesson| page.say(lesson.title()));
+    use_effect_with((state.language, lesson), |(language, lesson)| browser::set_document(*language, lesson.as_deref()));
+
+    let (layout, session) = (state.layout, &state.session);
+    html! {
+        <ContextProvider<Page> context={page}>
+            <div class="page" data-presenting={layout.is_presenting.then_some("")} data-bare={layout.is_bare().then_some("")}>
+                if !layout.is_bare() {
+                    <Header algorithm={session.scenario.algorithm()} view={state.view} shows_data={layout.shows_data} />
+                }
+                <div class="body">
+                    { match state.view {
+                        View::Watch | View::Predict => html! { <Watch state={state.clone()} /> },
+                        View::Compare => html! { <Compare state={state.clone()} /> },
+                        View::Homework => html! { <Homework state={state.clone()} /> },
+                    } }
+                    if layout.shows_data {
+                        <DataPanel
+                            scenario={session.scenario.clone()}
+                            run={session.run().cloned()}
+                            saved={state.library.listed()}
+                            can_undo={!state.undo.is_empty()}
+                        />
+                    }
+                </div>
+                <Dialogs state={state.clone()} />
+                <i id="rem" />
+            </div>
+        </ContextProvider<Page>>
+    }
+}

@@ -1,0 +1,112 @@
+//! Holds the state, and carries out the effects of each action.
+//!
+//! It stands outside Yew's `use_reducer` because `window.joinscope` has to see an action's result before the next draw.
+
+use super::worker::Worker;
+use super::{browser, crash};
+use crate::app::importing::{FileInfo, ImportAction};
+use crate::app::work::Lane;
+use crate::app::{self, Action, Effect, Shared, State, library};
+use crate::data::Side;
+use crate::scenario::Refusal;
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use std::cell::RefCell;
+use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
+use web_sys::File;
+use yew::Callback;
+
+/// Safari allows a hundred changes of address in thirty seconds.
+const ADDRESS_PAUSE_MILLISECONDS: u32 = 320;
+
+#[derive(Clone, PartialEq)]
+pub struct Store(Shared<Inner>);
+
+struct Inner {
+    state: RefCell<Shared<State>>,
+    pending: RefCell<Pending>,
+    on_change: RefCell<Callback<()>>,
+}
+
+/// What is under way in the browser. Dropping a timer, a worker or a listener stops it.
+#[derive(Default)]
+struct Pending {
+    address_pause: Option<Timeout>,
+    workers: HashMap<Lane, Worker>,
+    on_run_end: Option<Callback<Result<(), Refusal>>>,
+    files: Vec<File>,
+    reading: Option<EventListener>,
+}
+
+impl Store {
+    pub fn new(state: State) -> Store {
+        let state = RefCell::new(Shared::new(state));
+        Store(Shared::new(Inner { state, pending: RefCell::default(), on_change: RefCell::default() }))
+    }
+
+    pub fn state(&self) -> Shared<State> {
+        self.0.state.borrow().clone()
+    }
+
+    pub fn subscribe(&self, on_change: Callback<()>) {
+        self.0.on_change.replace(on_change);
+    }
+
+    pub fn dispatch(&self, action: Action) {
+        if crash::has_happened() {
+            return;
+        }
+        let mut actions = VecDeque::from([action]);
+        while let Some(action) = actions.pop_front() {
+            let effects = app::update(self.0.state.borrow_mut().make_mut(), action);
+            actions.extend(effects.into_iter().filter_map(|effect| self.perform(effect)));
+        }
+        crash::note(&self.state());
+        self.0.on_change.borrow().emit(());
+    }
+
+    /// The state knows the files only by their place in this list.
+    pub fn open_files(&self, side: Option<Side>, files: Vec<File>) {
+        let info = |(index, file): (usize, &File)| FileInfo { index, name: file.name(), bytes: file.size() as u64 };
+        let infos = files.iter().enumerate().map(info).collect();
+        self.0.pending.borrow_mut().files = files;
+        self.dispatch(Action::Import(ImportAction::Open(side, infos)));
+    }
+
+    /// Hears how the run that is under way ends.
+    pub fn on_run_end(&self, hear: Callback<Result<(), Refusal>>) {
+        self.0.pending.borrow_mut().on_run_end = Some(hear);
+    }
+
+    /// Gives the action that answers the effect, if that is known at once.
+    fn perform(&self, effect: Effect) -> Option<Action> {
+        let (mut pending, store) = (self.0.pending.borrow_mut(), self.clone());
+        match effect {
+            Effect::WriteAddress { fragment, adds_entry } => {
+                browser::write_address(&fragment, adds_entry);
+                let end_pause = move || store.dispatch(Action::AddressPauseOver);
+                pending.address_pause = Some(Timeout::new(ADDRESS_PAUSE_MILLISECONDS, end_pause));
+            }
+            Effect::SaveTables(text) => {
+                return Some(Action::TablesSaved(browser::store(library::KEY, &text).then_some(text)));
+            }
+            Effect::RememberLanguage(language) => browser::prefer_language(language),
+            Effect::FullScreen(is_on) => browser::set_full_screen(is_on),
+            Effect::Start(lane, request) => {
+                let on_reply = Rc::new(move |reply| store.dispatch(Action::Reply(lane, reply)));
+                pending.workers.insert(lane, Worker::start(&request, on_reply));
+            }
+            Effect::Stop(lane) => {
+                pending.workers.remove(&lane);
+            }
+            Effect::RunEnded(end) => pending.on_run_end.take()?.emit(end),
+            Effect::ReadFile { index, encoding } => {
+                let on_read = move |text| store.dispatch(Action::Import(ImportAction::FileRead(text)));
+                pending.reading = Some(browser::read_file(&pending.files[index], encoding, on_read));
+            }
+            Effect::Download { name, media_type, text } => browser::download(name, media_type, &text),
+        }
+        None
+    }
+}

@@ -1,0 +1,146 @@
+//! Each algorithm's costs as bars, the cheapest first.
+
+use crate::app::Action;
+use crate::data::Side;
+use crate::narration::names;
+use crate::study::compare::{Comparison, Counted, Tally, Variant};
+use crate::text::{Study, grouped};
+use crate::ui::context::Page;
+use yew::prelude::*;
+
+type Measure = fn(&Tally) -> u64;
+type Ranked<'a> = (Variant, Option<&'a Counted>);
+
+const CLUSTER_COSTS: [(Study, Measure); 4] = [
+    (Study::DiskIo, |tally| tally.io.total()),
+    (Study::Network, |tally| tally.records_sent),
+    (Study::PeakMemory, |tally| tally.peak_held),
+    (Study::SlowestTask, |tally| tally.slowest_task.into()),
+];
+/// One runaway loop would flatten all the others, so bars end at this many times the winner's.
+const LONGEST_BAR: u64 = 12;
+
+fn tallies<'a>(ranked: &[Ranked<'a>]) -> impl Iterator<Item = &'a Tally> {
+    ranked.iter().filter_map(|(_, counted)| (*counted)?.as_ref().ok())
+}
+
+fn most(ranked: &[Ranked], measure: Measure) -> u64 {
+    tallies(ranked).map(measure).max().unwrap_or(0).max(1)
+}
+
+fn share(property: &str, part: u64, whole: u64) -> String {
+    format!("{property}:{:.1}%", 100.0 * part as f64 / whole as f64)
+}
+
+/// In place of the figures of a variant that has none.
+fn absence(page: &Page, counted: Option<&Counted>, is_counting: bool) -> Html {
+    let why = match counted {
+        Some(Err(refusal)) => refusal.message.clone(),
+        _ if is_counting => Study::Counting.phrase(),
+        _ => Study::NotCounted.phrase(),
+    };
+    html! { <span class="needs">{ page.say(why) }</span> }
+}
+
+/// Page IO on one machine.
+pub fn bars(page: &Page, comparison: &Comparison, is_counting: bool) -> Html {
+    let (ranked, base) = (comparison.ranked(), &comparison.base);
+    let least = tallies(&ranked).next().map_or(1, |tally| tally.io.total().max(1));
+    let longest = most(&ranked, |tally| tally.io.total().max(tally.textbook.unwrap_or(0))).min(LONGEST_BAR * least);
+    let bar = |&(variant, counted): &Ranked| {
+        let name = page.say(names::short_algorithm(variant.algorithm));
+        let tally = counted.and_then(|counted| counted.as_ref().ok());
+        let title = tally.map(|Tally { io, textbook, .. }| {
+            let (algorithm, textbook) = (name.to_string(), textbook.unwrap_or(0));
+            page.say(Study::BarName { algorithm, reads: io.reads, writes: io.writes, textbook })
+        });
+        html! {
+            <button type="button" class="rank" {title} onclick={page.click(Action::OpenVariant(variant))}>
+                <span class="name">
+                    { name }
+                    if variant.gives_sorted_rows(base) && !matches!(counted, Some(Err(_))) {
+                        <span class="badge" title={page.say(Study::SortedOutput)}>{ page.say(Study::SortedMark) }</span>
+                    }
+                </span>
+                if let Some(tally) = tally {
+                    { track(tally, longest) }
+                    <b>{ grouped(tally.io.total()) }</b>
+                } else {
+                    { absence(page, counted, is_counting) }
+                }
+            </button>
+        }
+    };
+    let [left, right] = Side::BOTH.map(|side| names::cut(&base.tables[side].name));
+    html! {
+        <section class="card">
+            <h2>{ page.say(Study::Ranked { left, right, frames: base.frames }) }</h2>
+            <div class="legend">
+                <span class="key reads">{ page.say(Study::Reads) }</span>
+                <span class="key writes">{ page.say(Study::Writes) }</span>
+                <span class="key formula">{ page.say(Study::TextbookMark) }</span>
+                <span class="badge">{ page.say(Study::SortedMark) }</span>
+                <span>{ page.say(Study::SortedOutput) }</span>
+            </div>
+            <div class="ranks">{ for ranked.iter().map(bar) }</div>
+        </section>
+    }
+}
+
+fn track(Tally { io, textbook, .. }: &Tally, longest: u64) -> Html {
+    let (textbook, whole) = (textbook.unwrap_or(0), longest.max(io.total()));
+    html! {
+        <div class="track" data-cut={(io.total() > longest).then_some("")}>
+            <div class="reads" style={share("width", io.reads, whole)} />
+            <div class="writes" style={share("width", io.writes, whole)} />
+            if textbook <= longest {
+                <div class="formula" style={share("left", textbook, longest)} />
+            }
+        </div>
+    }
+}
+
+/// The four costs on a cluster.
+pub fn table(page: &Page, comparison: &Comparison, is_counting: bool) -> Html {
+    let ranked = comparison.ranked();
+    let row = |&(variant, counted): &Ranked| {
+        html! {
+            <tr>
+                <th scope="row">
+                    <button type="button" class="link" onclick={page.click(Action::OpenVariant(variant))}>
+                        { page.say(variant.name()) }
+                    </button>
+                </th>
+                if let Some(Ok(tally)) = counted {
+                    for (_, measure) in CLUSTER_COSTS {
+                        <td>
+                            <div class="cost">
+                                <b>{ grouped(measure(tally)) }</b>
+                                <div class="track">
+                                    <div class="reads" style={share("width", measure(tally), most(&ranked, measure))} />
+                                </div>
+                            </div>
+                        </td>
+                    }
+                } else {
+                    <td colspan="4">{ absence(page, counted, is_counting) }</td>
+                }
+            </tr>
+        }
+    };
+    html! {
+        <section class="card">
+            <table class="costs">
+                <thead>
+                    <tr>
+                        <th scope="col">{ page.say(Study::Join) }</th>
+                        for (name, _) in CLUSTER_COSTS {
+                            <th scope="col">{ page.say(name) }</th>
+                        }
+                    </tr>
+                </thead>
+                <tbody>{ for ranked.iter().map(row) }</tbody>
+            </table>
+        </section>
+    }
+}

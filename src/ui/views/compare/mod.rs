@@ -1,0 +1,95 @@
+//! Compare: ranked bars and the chart against B for one machine, and a table of four costs for the cluster.
+
+mod costs;
+
+use super::StateProps;
+use super::guide::Warning;
+use super::settings::ScenarioControl;
+use super::waiting::Waiting;
+use crate::app::{Action, State, controls};
+use crate::study::compare::{Comparison, chart};
+use crate::text::{Study, Ui};
+use crate::ui::context::{Page, use_page};
+use crate::ui::room::Fit;
+use crate::ui::widgets::Picture;
+use yew::prelude::*;
+
+#[function_component]
+pub fn Compare(StateProps { state }: &StateProps) -> Html {
+    let (page, on_cluster, is_counting) = (use_page(), state.compare.on_cluster, state.compare.is_counting);
+    html! {
+        <main class="compare">
+            if let Some(message) = state.warning() {
+                <Warning {message} />
+            }
+            if let Some(comparison) = &state.compare.comparison {
+                { toolbar(&page, state) }
+                <div class="cards">
+                    if on_cluster {
+                        { costs::table(&page, comparison, is_counting) }
+                    } else {
+                        { costs::bars(&page, comparison, is_counting) }
+                        { chart(&page, comparison.clone()) }
+                    }
+                </div>
+                { verdict(&page, comparison, is_counting) }
+            } else {
+                <Waiting state={state.clone()} />
+            }
+        </main>
+    }
+}
+
+fn toolbar(page: &Page, state: &State) -> Html {
+    html! {
+        <div class="toolbar">
+            <div class="tabs">
+                for (on_cluster, name) in [(false, Study::OneMachine), (true, Study::Cluster)] {
+                    <button
+                        type="button"
+                        class="tab"
+                        aria-pressed={(on_cluster == state.compare.on_cluster).to_string()}
+                        onclick={page.click(Action::Compare { on_cluster })}
+                    >
+                        { page.say(name) }
+                    </button>
+                }
+            </div>
+            for control in controls::of_compare(state.compare.on_cluster) {
+                <ScenarioControl scenario={state.session.scenario.clone()} {control} />
+            }
+        </div>
+    }
+}
+
+fn chart(page: &Page, comparison: Comparison) -> Html {
+    html! {
+        <section class="card">
+            <h2>{ page.say(Study::Chart) }</h2>
+            <div class="legend">
+                <span class="key run">{ page.say(Study::WasRun) }</span>
+                <span class="key unrun">{ page.say(Study::FromFormula) }</span>
+            </div>
+            <Picture name={page.say(Study::Chart)} fit={Fit::Chart} draw={move |room| chart::draw(&comparison, room)} />
+        </section>
+    }
+}
+
+/// Until there is one, how far the counting has come.
+fn verdict(page: &Page, comparison: &Comparison, is_counting: bool) -> Html {
+    let (progress, way_on) = if is_counting {
+        (Ui::CountedSoFar { io: comparison.counted_so_far.total() }, Some((Ui::Cancel, Action::Cancel)))
+    } else if comparison.is_done() {
+        (Ui::Refused, None)
+    } else {
+        (Ui::Cancelled, Some((Ui::RunAgain, Action::RunAgain)))
+    };
+    html! {
+        <div class="caption">
+            <p id="caption">{ page.prose(&comparison.verdict().unwrap_or(progress.phrase())) }</p>
+            if let Some((name, action)) = way_on {
+                <button type="button" onclick={page.click(action)}>{ page.say(name) }</button>
+            }
+        </div>
+    }
+}

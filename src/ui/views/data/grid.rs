@@ -1,0 +1,132 @@
+//! A table's rows, a screenful at a time, with each cell a field.
+
+use crate::app::Action;
+use crate::data::{Grid, Side};
+use crate::scenario::Edit;
+use crate::text::Data;
+use crate::ui::browser;
+use crate::ui::context::use_page;
+use crate::ui::widgets::Field;
+use std::rc::Rc;
+use yew::prelude::*;
+
+const ROWS_SHOWN: usize = 20;
+const COLUMNS_SHOWN: usize = 12;
+/// A larger table runs again when a cell is left, not with each key.
+const LIVE_ROWS: usize = 2_000;
+
+#[derive(Properties, PartialEq)]
+pub struct EditableGridProps {
+    pub side: Side,
+    pub grid: Rc<Grid>,
+}
+
+#[function_component]
+pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -> Html {
+    let (page, wanted_row) = (use_page(), use_state(|| 0));
+    // Another table is shown from its first row.
+    use_effect_with(grid.columns.clone(), {
+        let wanted_row = wanted_row.clone();
+        move |_| wanted_row.set(0)
+    });
+    let (count, columns) = (grid.rows.len(), grid.columns.len().min(COLUMNS_SHOWN));
+    let first = count.saturating_sub(1).min(*wanted_row) / ROWS_SHOWN * ROWS_SHOWN;
+    let end = count.min(first + ROWS_SHOWN);
+    let edit = |edit| page.click(Action::edit(side, edit));
+    let turn_to = |row: usize| {
+        let wanted_row = wanted_row.clone();
+        Callback::from(move |event| {
+            browser::release_focus(&event);
+            wanted_row.set(row);
+        })
+    };
+
+    let heading = |column: usize| {
+        let name = grid.columns[column].clone();
+        let accept = move |name| Ok(Some(Action::edit(side, Edit::RenameColumn(column, name))));
+        html! {
+            <th data-key={(column == grid.key).then_some("")}>
+                <div>
+                    <Field
+                        id={format!("{}-c{column}", side.field())}
+                        name={page.say(Data::ColumnName { number: column + 1 })}
+                        value={name.clone()}
+                        {accept}
+                    />
+                    if column != grid.key {
+                        <Tool sign="×" name={Data::RemoveColumn { column: name }} onclick={edit(Edit::RemoveColumn(column))} />
+                    }
+                </div>
+            </th>
+        }
+    };
+    let cell = |row: usize, column: usize| {
+        html! {
+            <td data-key={(column == grid.key).then_some("")}>
+                <Field
+                    id={format!("{}-r{row}c{column}", side.field())}
+                    name={page.say(Data::Cell { row: row + 1, column: grid.columns[column].clone() })}
+                    value={grid.rows[row][column].written().unwrap_or_default().into_owned()}
+                    placeholder="null"
+                    is_live={count <= LIVE_ROWS}
+                    accept={move |text| Ok(Some(Action::edit(side, Edit::SetCell { row, column, text })))}
+                />
+            </td>
+        }
+    };
+    let line = |row: usize| {
+        let number = row + 1;
+        html! {
+            <tr>
+                { for (0..columns).map(|column| cell(row, column)) }
+                <td class="tools">
+                    <Tool sign="↑" name={Data::MoveUp { row: number }} onclick={(row > 0).then(|| edit(Edit::MoveDown(row - 1)))} />
+                    <Tool sign="↓" name={Data::MoveDown { row: number }} onclick={(number < count).then(|| edit(Edit::MoveDown(row)))} />
+                    <Tool sign="×" name={Data::RemoveRow { row: number }} onclick={edit(Edit::RemoveRow(row))} />
+                </td>
+            </tr>
+        }
+    };
+    html! {
+        <div>
+            <div class="grid">
+                <table>
+                    <thead><tr>{ for (0..columns).map(heading) }<td class="tools" /></tr></thead>
+                    <tbody>{ for (first..end).map(line) }</tbody>
+                </table>
+            </div>
+            if columns < grid.columns.len() {
+                <p class="muted">{ page.say(Data::MoreColumns { columns: grid.columns.len() - columns }) }</p>
+            }
+            <div class="toolbar">
+                <button type="button" onclick={edit(Edit::AddRow)}>{ page.say(Data::AddRow) }</button>
+                <button type="button" onclick={edit(Edit::AddColumn)}>{ page.say(Data::AddColumn) }</button>
+                if count > ROWS_SHOWN {
+                    <div class="pager">
+                        <Tool sign="‹" name={Data::EarlierRows} onclick={first.checked_sub(ROWS_SHOWN).map(turn_to)} />
+                        <span class="muted">{ page.say(Data::Shown { first: first + 1, last: end, rows: count }) }</span>
+                        <Tool sign="›" name={Data::LaterRows} onclick={(end < count).then(|| turn_to(end))} />
+                    </div>
+                }
+            </div>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ToolProps {
+    sign: &'static str,
+    name: Data,
+    /// Without one, the button is disabled.
+    onclick: Option<Callback<MouseEvent>>,
+}
+
+#[function_component]
+fn Tool(ToolProps { sign, name, onclick }: &ToolProps) -> Html {
+    let name = use_page().say(name.clone());
+    html! {
+        <button type="button" class="tool" title={&name} aria-label={&name} disabled={onclick.is_none()} onclick={onclick.clone()}>
+            { *sign }
+        </button>
+    }
+}

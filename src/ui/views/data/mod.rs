@@ -1,0 +1,136 @@
+//! The Data panel: both tables, to be edited.
+
+mod generator;
+mod grid;
+
+use crate::app::change::Change;
+use crate::app::importing::ImportAction;
+use crate::app::{Action, Shared};
+use crate::data::Side;
+use crate::replay::Run;
+use crate::scenario::{Edit, Scenario, Source, limits};
+use crate::text::{Data, Ui};
+use crate::ui::browser;
+use crate::ui::context::use_page;
+use crate::ui::widgets::{Chooser, Field, IconButton, Labelled, Select, Stepper, Switch, icon};
+use generator::GeneratorForm;
+use grid::EditableGrid;
+use std::rc::Rc;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct DataPanelProps {
+    pub scenario: Rc<Scenario>,
+    pub run: Option<Shared<Run>>,
+    /// The titles of the saved tables.
+    pub saved: Vec<String>,
+    pub can_undo: bool,
+}
+
+#[function_component]
+pub fn DataPanel(DataPanelProps { scenario, run, saved, can_undo }: &DataPanelProps) -> Html {
+    let page = use_page();
+    // The list's first option is its heading.
+    let options: Vec<_> = [page.say(Data::Saved)].into_iter().chain(saved.iter().cloned().map(Into::into)).collect();
+    let on_choose = page.send(|index: usize| index.checked_sub(1).map(Action::OpenSaved));
+    html! {
+        <aside class="data" aria-label={page.say(Ui::Data)}>
+            <div class="heading">
+                <p class="muted">{ page.say(Data::Hint) }</p>
+                <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::ToggleData)} />
+            </div>
+            <div class="toolbar">
+                <button type="button" disabled={!can_undo} onclick={page.click(Action::Undo)}>{ page.say(Data::Undo) }</button>
+                <button type="button" onclick={page.click(Action::Change(Change::Swap))}>{ page.say(Ui::Swap) }</button>
+                <button type="button" onclick={page.click(Action::Change(Change::Generate))}>{ page.say(Data::Generate) }</button>
+                if !saved.is_empty() {
+                    <Select name={page.say(Data::Saved)} {options} chosen=0 {on_choose} />
+                }
+            </div>
+            for side in Side::BOTH {
+                <TableCard {scenario} run={run.clone()} {side} />
+            }
+        </aside>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct TableCardProps {
+    scenario: Rc<Scenario>,
+    run: Option<Shared<Run>>,
+    side: Side,
+}
+
+#[function_component]
+fn TableCard(&TableCardProps { ref scenario, ref run, side }: &TableCardProps) -> Html {
+    let (page, table) = (use_page(), &scenario.tables[side]);
+    let id = |what: &str| format!("{}-{what}", side.field());
+    let edit = move |edit| Action::edit(side, edit);
+    let set_keys = move |keys: String| Ok((!keys.trim().is_empty()).then(|| edit(Edit::Keys(keys))));
+    let paste = Action::Import(ImportAction::Paste(Some(side), String::new()));
+    html! {
+        <section class="card table" data-side={side.field()}>
+            <div class="heading">
+                <h2>{ page.say(side.pick(Data::Left, Data::Right)) }</h2>
+                <button type="button" onclick={page.click(paste)}>{ page.say(Data::Paste) }</button>
+                <FileButton {side} />
+            </div>
+            <div class="fields">
+                <Labelled id={id("name")} label={page.say(Data::Name)}>
+                    <Field id={id("name")} value={table.name.clone()} accept={move |name| Ok(Some(edit(Edit::Rename(name))))} />
+                </Labelled>
+                if let Source::Rows(grid) = &table.source {
+                    <Chooser
+                        id={id("key")}
+                        label={page.say(Data::Key)}
+                        options={grid.columns.iter().cloned().map(AttrValue::from).collect::<Vec<_>>()}
+                        chosen={grid.key}
+                        on_choose={page.send(move |column| edit(Edit::Key(column)))}
+                    />
+                }
+                <Stepper
+                    id={id("rows-per-page")}
+                    label={page.say(Ui::RowsAPage)}
+                    value={table.rows_per_page}
+                    range={1..=limits::ROWS}
+                    action={move |rows| edit(Edit::RowsPerPage(rows))}
+                />
+                <Switch
+                    id={id("stored-sorted")}
+                    label={page.say(Data::Sorted)}
+                    is_on={table.sorted}
+                    on_change={page.send(move |is_on| edit(Edit::Sorted(is_on)))}
+                />
+            </div>
+            { match &table.source {
+                Source::Rows(grid) => html! { <EditableGrid {side} {grid} /> },
+                &Source::Generated(generator) => html! { <GeneratorForm {side} {generator} {scenario} run={run.clone()} /> },
+            } }
+            <Labelled id={id("keys")} label={page.say(Data::KeysField)}>
+                <Field id={id("keys")} value="" placeholder="1 2 2 5" accept={set_keys} />
+            </Labelled>
+        </section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FileButtonProps {
+    pub side: Side,
+}
+
+#[function_component]
+pub fn FileButton(&FileButtonProps { side }: &FileButtonProps) -> Html {
+    let page = use_page();
+    let label = page.say(Data::Open);
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let files = browser::files(input.files());
+        // So that choosing the same file again counts as a change.
+        input.set_value("");
+        if !files.is_empty() {
+            page.open_files(Some(side), files);
+        }
+    };
+    html! { <label class="file">{ label }<input type="file" {onchange} /></label> }
+}

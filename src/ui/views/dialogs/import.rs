@@ -1,0 +1,169 @@
+//! The preview of a table that is being brought in.
+
+use crate::app::Action;
+use crate::app::importing::{Adjustment, Import, ImportAction};
+use crate::data::import::{Separator, Sheet};
+use crate::data::{Choice, Side};
+use crate::narration::names;
+use crate::text::Data;
+use crate::ui::context::{Page, use_page};
+use crate::ui::views::StateProps;
+use crate::ui::views::data::FileButton;
+use crate::ui::widgets::{Chooser, Field, Labelled, Switch};
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+const ROWS_SHOWN: usize = 5;
+const COLUMNS_SHOWN: usize = 12;
+const NOTICES_SHOWN: usize = 5;
+/// WHATWG labels, after UTF-8, with the names that people know them by.
+const ENCODINGS: [(&str, &str); 8] = [
+    ("euc-kr", "CP949 / EUC-KR (한국어)"),
+    ("windows-1252", "Windows-1252 / Latin-1"),
+    ("utf-16le", "UTF-16 LE"),
+    ("utf-16be", "UTF-16 BE"),
+    ("windows-1250", "Windows-1250"),
+    ("windows-1251", "Windows-1251"),
+    ("shift_jis", "Shift JIS"),
+    ("gbk", "GBK"),
+];
+
+fn adjust(adjustment: Adjustment) -> Action {
+    Action::Import(ImportAction::Adjust(adjustment))
+}
+
+#[function_component]
+pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
+    let page = use_page();
+    let Some(import) = state.importing.queue.first() else { return html! {} };
+    let sheet = import.sheet.as_ref().and_then(|sheet| sheet.as_deref().ok());
+    let other = &state.session.scenario.tables[import.side.other()];
+    let other_key = import.other_key.filter(|_| sheet.is_some()).and_then(|key| other.columns().into_iter().nth(key));
+    let oninput = page.send(|event: InputEvent| {
+        adjust(Adjustment::Text(event.target_unchecked_into::<HtmlTextAreaElement>().value()))
+    });
+    html! {
+        <div class="import">
+            if let Some(file) = &import.file {
+                <p><b>{ &file.name }</b></p>
+            } else {
+                <textarea
+                    aria-label={page.say(Data::PasteHere)}
+                    placeholder={page.say(Data::PasteHere)}
+                    autofocus=true
+                    value={import.text.clone()}
+                    {oninput}
+                />
+            }
+            { fields(&page, import, sheet) }
+            { match &import.sheet {
+                Some(Ok(sheet)) => preview(&page, sheet, import.key),
+                Some(Err(message)) => html! { <p class="warning" role="alert">{ page.prose(message) }</p> },
+                None => html! { <p class="muted">{ import.file.is_some().then(|| page.say(Data::Reading)) }</p> },
+            } }
+            if let Some(column) = other_key {
+                <p>{ page.say(Data::Rekeyed { table: names::cut(&other.name), column: names::cut(&column) }) }</p>
+            }
+            <div class="toolbar">
+                <button type="button" class="primary" disabled={sheet.is_none()} onclick={page.click(Action::Import(ImportAction::Accept))}>
+                    { page.say(Data::Accept) }
+                </button>
+                <FileButton side={import.side} />
+            </div>
+        </div>
+    }
+}
+
+fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
+    let separator = sheet.map(|sheet| sheet.separator).or(import.separator).unwrap_or(Separator::Comma);
+    let encodings = [("utf-8", page.say(Data::Utf8))].into_iter().chain(ENCODINGS.map(|(label, name)| (label, name.into())));
+    let (labels, encodings): (Vec<&str>, Vec<AttrValue>) = encodings.unzip();
+    let encoding = labels.iter().position(|&label| label == import.encoding).unwrap_or(0);
+    html! {
+        <div class="fields">
+            <Chooser
+                id="import-side"
+                label={page.say(Data::Use)}
+                options={vec![page.say(Data::Left), page.say(Data::Right)]}
+                chosen={import.side as usize}
+                on_choose={page.send(|index: usize| adjust(Adjustment::Side(Side::BOTH[index])))}
+            />
+            <Labelled id="import-name" label={page.say(Data::Name)}>
+                <Field id="import-name" value={import.name.clone()} is_live=true accept={|name| Ok(Some(adjust(Adjustment::Name(name))))} />
+            </Labelled>
+            <Chooser
+                id="import-separator"
+                label={page.say(Data::Separator)}
+                options={Separator::ALL.iter().map(|&separator| page.say(name_of(separator))).collect::<Vec<_>>()}
+                chosen={separator as usize}
+                on_choose={page.send(|index: usize| adjust(Adjustment::Separator(Separator::ALL[index])))}
+            />
+            <Switch
+                id="import-header"
+                label={page.say(Data::Header)}
+                is_on={import.header}
+                on_change={page.send(|is_on| adjust(Adjustment::Header(is_on)))}
+            />
+            if let Some(sheet) = sheet {
+                <Chooser
+                    id="import-key"
+                    label={page.say(Data::Key)}
+                    options={sheet.columns.iter().cloned().map(AttrValue::from).collect::<Vec<_>>()}
+                    chosen={import.key}
+                    on_choose={page.send(|column| adjust(Adjustment::Key(column)))}
+                />
+            }
+            if import.file.is_some() {
+                <Chooser
+                    id="import-encoding"
+                    label={page.say(Data::Encoding)}
+                    options={encodings}
+                    chosen={encoding}
+                    on_choose={page.send(move |index: usize| adjust(Adjustment::Encoding(labels[index])))}
+                />
+            }
+        </div>
+    }
+}
+
+fn name_of(separator: Separator) -> Data {
+    match separator {
+        Separator::Tab => Data::Tab,
+        Separator::Bar => Data::Bar,
+        Separator::Semicolon => Data::Semicolon,
+        Separator::Comma => Data::Comma,
+    }
+}
+
+fn preview(page: &Page, sheet: &Sheet, key: usize) -> Html {
+    let columns = 0..sheet.columns.len().min(COLUMNS_SHOWN);
+    let mark = |column: usize| (column == key).then_some("");
+    html! {
+        <div>
+            <div class="grid" tabindex="0">
+                <table>
+                    <thead>
+                        <tr>
+                            for column in columns.clone() {
+                                <th data-key={mark(column)}>{ names::cut(&sheet.columns[column]) }</th>
+                            }
+                        </tr>
+                    </thead>
+                    <tbody>
+                        for row in sheet.rows.iter().take(ROWS_SHOWN) {
+                            <tr>
+                                for column in columns.clone() {
+                                    <td data-key={mark(column)}>{ names::cut(&row[column].shown()) }</td>
+                                }
+                            </tr>
+                        }
+                    </tbody>
+                </table>
+            </div>
+            <span class="muted">{ page.say(Data::Size { rows: sheet.rows.len(), columns: sheet.columns.len() }) }</span>
+            for notice in sheet.notices.iter().take(NOTICES_SHOWN) {
+                <p class="warning">{ page.prose(notice) }</p>
+            }
+        </div>
+    }
+}

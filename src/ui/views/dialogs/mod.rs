@@ -1,0 +1,69 @@
+//! What opens over the page: the lessons, Share, the keys, and an import's preview.
+
+mod import;
+mod lessons;
+mod share;
+
+use super::StateProps;
+use crate::app::{Action, Dialog, keys};
+use crate::text::{Data, Ui};
+use crate::ui::context::{Page, use_page};
+use crate::ui::widgets::{IconButton, icon};
+use import::ImportPreview;
+use lessons::LessonList;
+use share::Share;
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+#[function_component]
+pub fn Dialogs(StateProps { state }: &StateProps) -> Html {
+    let (page, element) = (use_page(), use_node_ref());
+    use_effect_with((element.clone(), state.dialog.is_some()), |(element, is_wanted)| {
+        match element.cast::<HtmlDialogElement>() {
+            Some(dialog) if *is_wanted && !dialog.open() => _ = dialog.show_modal(),
+            Some(dialog) if !is_wanted => dialog.close(),
+            _ => {}
+        }
+    });
+    // Escape goes through the state, so that the very next key reaches the stage.
+    let oncancel = page.send(|event: Event| {
+        event.prevent_default();
+        // A file input sends the same event when no file is chosen.
+        event.target_dyn_into::<HtmlDialogElement>().map(|_| Action::CloseDialog)
+    });
+    // A browser may also close it without asking. That event comes late, by when another dialog may be open.
+    let onclose = page.send(|event: Event| {
+        (!event.target_unchecked_into::<HtmlDialogElement>().open()).then_some(Action::CloseDialog)
+    });
+    let content = state.dialog.map(|dialog| match dialog {
+        Dialog::Lessons => (page.say(Ui::Lessons), html! { <LessonList current={state.session.lesson()} /> }),
+        Dialog::Share => (page.say(Ui::Share), html! { <Share state={state.clone()} /> }),
+        Dialog::Keys => (page.say(Ui::Keys), shortcuts(&page)),
+        Dialog::Import => (page.say(Data::Import), html! { <ImportPreview state={state.clone()} /> }),
+    });
+    let name = content.as_ref().map(|(heading, _)| heading.clone());
+    html! {
+        <dialog ref={element} id="dialog" aria-label={name} {oncancel} {onclose}>
+            if let Some((heading, body)) = content {
+                <div class="heading">
+                    <h2>{ heading }</h2>
+                    <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::CloseDialog)} />
+                </div>
+                { body }
+            }
+        </dialog>
+    }
+}
+
+fn shortcuts(page: &Page) -> Html {
+    html! {
+        <dl class="shortcuts">
+            for (keys, does) in keys::LISTED {
+                <div>
+                    <dt>for &key in keys { <kbd>{ key }</kbd> }</dt>
+                    <dd>{ page.say(does) }</dd>
+                </div>
+            }
+        </dl>
+    }
+}

@@ -1,0 +1,41 @@
+//! What stands in place of a run that is not there.
+
+use super::StateProps;
+use crate::app::Action;
+use crate::app::session::Status;
+use crate::study::homework;
+use crate::text::Ui;
+use crate::ui::context::use_page;
+use yew::prelude::*;
+
+#[function_component]
+pub fn Waiting(StateProps { state }: &StateProps) -> Html {
+    let page = use_page();
+    let (heading, detail, way_on) = match &state.session.status {
+        Status::Running { counted } => {
+            let expected = homework::expected_io(&state.session.scenario).max(counted.total()).max(1);
+            let progress = html! {
+                <div>
+                    <progress aria-label={page.say(Ui::Running)} max={expected.to_string()} value={counted.total().to_string()} />
+                    <p>{ page.say(Ui::CountedSoFar { io: counted.total() }) }</p>
+                </div>
+            };
+            (Ui::Running, progress, Some((Ui::Cancel, Action::Cancel)))
+        }
+        Status::Refused(refusal) => (
+            Ui::Refused,
+            html! { <p role="alert">{ page.prose(&refusal.message) }</p> },
+            (!state.undo.is_empty()).then_some((Ui::UndoChange, Action::Undo)),
+        ),
+        Status::Cancelled | Status::Ready(_) => (Ui::Cancelled, html! { <div /> }, Some((Ui::RunAgain, Action::RunAgain))),
+    };
+    html! {
+        <div class="waiting card">
+            <h2>{ page.say(heading) }</h2>
+            { detail }
+            if let Some((name, action)) = way_on {
+                <button type="button" onclick={page.click(action)}>{ page.say(name) }</button>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,120 @@
+//! What Predict puts in place of the guide and the controls.
+
+use crate::app::address::{Address, View};
+use crate::app::{Action, State};
+use crate::study::quiz::{Quiz, Turn};
+use crate::text::{Ask, Phrase};
+use crate::ui::context::{Page, use_page};
+use crate::ui::views::StateProps;
+use crate::ui::widgets::{Icon, NumberField, icon, whole_number};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+const MOST_SEED: u32 = 999_999;
+
+#[derive(Properties, PartialEq)]
+pub struct ProblemBarProps {
+    pub seed: u32,
+}
+
+#[function_component]
+pub fn ProblemBar(&ProblemBarProps { seed }: &ProblemBarProps) -> Html {
+    let page = use_page();
+    let fresh = |seed| Action::FreshProblem { seed };
+    html! {
+        <div class="guide">
+            <p>{ page.prose(&Ask::Hint.phrase()) }</p>
+            <label for="seed">{ page.say(Ask::Seed) }</label>
+            <NumberField id="seed" label={page.say(Ask::Seed)} value={seed} range={0..=MOST_SEED} action={fresh} />
+            <button type="button" onclick={page.click(fresh(seed % MOST_SEED + 1))}>{ page.say(Ask::Fresh) }</button>
+        </div>
+    }
+}
+
+#[function_component]
+pub fn QuizControls(StateProps { state }: &StateProps) -> Html {
+    let page = use_page();
+    let Some(quiz) = &state.predict.quiz else { return html! {} };
+    // The guess at the total is the first question.
+    let numbered = |number| page.say(Ask::Numbered { number, questions: quiz.questions.len() + 1 });
+    match quiz.turn {
+        Turn::GuessingTotal => html! { <Guess numbered={numbered(1)} /> },
+        Turn::Asking(index) | Turn::Telling(index) => choices(&page, quiz, index, numbered(index + 2)),
+        Turn::Scoring => score(&page, state, quiz),
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct GuessProps {
+    numbered: AttrValue,
+}
+
+#[function_component]
+fn Guess(GuessProps { numbered }: &GuessProps) -> Html {
+    let (page, field) = (use_page(), use_node_ref());
+    let onsubmit = page.send({
+        let field = field.clone();
+        move |event: SubmitEvent| {
+            event.prevent_default();
+            let typed = field.cast::<HtmlInputElement>()?.value();
+            let total = whole_number(&typed).and_then(|total| total.try_into().ok());
+            Some(total.map_or_else(|| Action::Say(Ask::NotATotal { typed }.phrase()), Action::GuessTotal))
+        }
+    });
+    html! {
+        <form class="controls" {onsubmit}>
+            <label for="guess">{ page.say(Ask::TotalField) }</label>
+            <input ref={field} id="guess" class="number" type="text" inputmode="numeric" autocomplete="off" />
+            <button class="primary">{ page.say(Ask::Guess) }</button>
+            <span class="muted">{ numbered }</span>
+        </form>
+    }
+}
+
+fn choices(page: &Page, quiz: &Quiz, index: usize, numbered: AttrValue) -> Html {
+    let (question, given) = (&quiz.questions[index], quiz.answers.get(index));
+    let choice = |((choice, (_, name)), letter): ((usize, &(_, Phrase)), char)| {
+        let verdict = match given {
+            Some(_) if choice == question.answer => Some("right"),
+            Some(&given) if choice == given => Some("wrong"),
+            _ => None,
+        };
+        let onclick = page.click(Action::Answer(choice));
+        html! {
+            <button type="button" class={classes!("choice", verdict)} aria-disabled={given.is_some().to_string()} {onclick}>
+                <kbd>{ letter.to_string() }</kbd>{ page.say(name.clone()) }
+            </button>
+        }
+    };
+    html! {
+        <div class="controls">
+            <div class="choices">{ for question.asked.choices.iter().enumerate().zip('A'..).map(choice) }</div>
+            <span class="muted">{ numbered }</span>
+            <button type="button" class="primary next" disabled={given.is_none()} onclick={page.click(Action::NEXT)}>
+                { page.say(if index + 1 == quiz.questions.len() { Ask::SeeScore } else { Ask::GoOn }) }
+                <Icon path={icon::NEXT} />
+            </button>
+        </div>
+    }
+}
+
+fn score(page: &Page, state: &State, quiz: &Quiz) -> Html {
+    let mut misses: Vec<(u32, Ask)> =
+        quiz.misses().map(|(number, asked)| (asked.step, Ask::Miss { number: number + 1, step: asked.step })).collect();
+    if state.session.run().is_some_and(|run| run.outcome.io.total() != quiz.total_guessed) {
+        misses.push((state.session.step, Ask::MissedTotal));
+    }
+    html! {
+        <div class="controls">
+            <div class="choices">
+                if !misses.is_empty() {
+                    <span>{ page.say(Ask::Misses) }</span>
+                }
+                for (step, name) in misses {
+                    <a href={Address { view: View::Watch, step, ..state.address() }.fragment()}>{ page.say(name) }</a>
+                }
+            </div>
+            <button type="button" onclick={page.click(Action::SameProblemAgain)}>{ page.say(Ask::Again) }</button>
+        </div>
+    }
+}

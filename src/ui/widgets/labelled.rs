@@ -1,0 +1,52 @@
+//! A name beside a control or a figure.
+
+use crate::ui::browser;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct LabelledProps {
+    /// Of the control among the children.
+    pub id: AttrValue,
+    pub label: AttrValue,
+    pub children: Html,
+}
+
+#[function_component]
+pub fn Labelled(LabelledProps { id, label, children }: &LabelledProps) -> Html {
+    html! { <div class="control"><label for={id}>{ label }</label>{ children.clone() }</div> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SwitchProps {
+    pub id: AttrValue,
+    pub label: AttrValue,
+    pub is_on: bool,
+    pub on_change: Callback<bool>,
+}
+
+#[function_component]
+pub fn Switch(&SwitchProps { ref id, ref label, is_on, ref on_change }: &SwitchProps) -> Html {
+    let onclick = on_change.reform(move |event| {
+        browser::release_focus(&event);
+        !is_on
+    });
+    html! {
+        <Labelled {id} {label}>
+            <button type="button" class="switch" {id} role="switch" aria-checked={is_on.to_string()} {onclick} />
+        </Labelled>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FigureProps {
+    pub name: AttrValue,
+    pub value: AttrValue,
+    /// The table whose colour it has.
+    #[prop_or_default]
+    pub side: Option<AttrValue>,
+}
+
+#[function_component]
+pub fn Figure(FigureProps { name, value, side }: &FigureProps) -> Html {
+    html! { <div class="figure" data-side={side}><span>{ name }</span><b>{ value }</b></div> }
+}

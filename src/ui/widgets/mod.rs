@@ -1,0 +1,16 @@
+//! The controls and pictures that the views share. They know nothing of the page's state.
+
+mod field;
+pub mod icon;
+mod labelled;
+mod number;
+mod picture;
+mod select;
+mod svg;
+
+pub use field::Field;
+pub use icon::{Icon, IconButton};
+pub use labelled::{Figure, Labelled, Switch};
+pub use number::{LabelledNumber, NumberField, Stepper, whole_number};
+pub use picture::Picture;
+pub use select::{Chooser, Select};
