@@ -41,6 +41,10 @@ impl<'a> Fields<'a> {
         }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.values.keys().map(String::as_str)
+    }
+
     pub fn get(&self, name: &str) -> Option<&'a Value> {
         self.values.get(name).filter(|value| !value.is_null())
     }

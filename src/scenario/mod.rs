@@ -13,6 +13,7 @@ mod write;
 
 pub use algorithm::{Algorithm, Family};
 pub use edit::Edit;
+pub use fields::Fields;
 pub use options::*;
 pub use read::NoFiles;
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,5 +1,5 @@
-//! Every sentence that a user reads. `english/` declares the messages, an enum for each subject, and `korean/`
-//! translates them.
+//! Every sentence that a user reads, except the lessons' own. `english/` declares the messages, an enum for each
+//! subject, and `korean/` translates them.
 
 #[macro_use]
 mod macros;
@@ -12,7 +12,7 @@ mod particle;
 mod phrase;
 pub mod template;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 pub use english::*;
 pub use listing::{Line, Listing};

@@ -19,7 +19,7 @@ pub enum Piece<'a> {
         after_consonant: &'a str,
         after_vowel: &'a str,
     },
-    /// A slot that is never closed, or lacks one of its two forms.
+    /// A slot that is never closed, holds another, or lacks one of its two forms.
     Malformed(&'a str),
 }
 
@@ -40,7 +40,9 @@ pub fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
 }
 
 fn slot(inside: &str) -> Option<Piece<'_>> {
-    if let Some((name, forms)) = inside.split_once(':') {
+    if inside.contains('{') {
+        None
+    } else if let Some((name, forms)) = inside.split_once(':') {
         forms.split_once('/').map(|(one, many)| Piece::Counted { name, one, many })
     } else if let Some((name, forms)) = inside.split_once('~') {
         forms.split_once('/').map(|(after_consonant, after_vowel)| Piece::Particle {
@@ -51,6 +53,26 @@ fn slot(inside: &str) -> Option<Piece<'_>> {
     } else {
         Some(Piece::Value(inside))
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault<'a> {
+    Malformed(&'a str),
+    OpenEmphasis,
+}
+
+/// The name in each slot, for a template that the compiler has not seen.
+pub fn slot_names(template: &str) -> Result<Vec<&str>, Fault<'_>> {
+    let (mut names, mut strong) = (Vec::new(), false);
+    for piece in pieces(template) {
+        match piece {
+            Piece::Text(_) => {}
+            Piece::Emphasis => strong = !strong,
+            Piece::Value(name) | Piece::Counted { name, .. } | Piece::Particle { name, .. } => names.push(name),
+            Piece::Malformed(slot) => return Err(Fault::Malformed(slot)),
+        }
+    }
+    if strong { Err(Fault::OpenEmphasis) } else { Ok(names) }
 }
 
 /// Whether a template's slots are these names, all of them and no other. It runs as the messages are compiled.

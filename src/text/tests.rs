@@ -1,10 +1,12 @@
-//! What the compiler does not check of the templates, in every file of every language.
+//! What the compiler does not check of the templates, in every file of every language and in the lessons.
 
 use super::Language;
-use super::template::{Piece, pieces};
+use super::template::{Piece, pieces, slot_names};
 use include_dir::{Dir, include_dir};
+use serde_json::Value;
 
 static TEXT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/text");
+static LESSONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/lessons");
 
 const PARTICLES: [&str; 10] = ["이", "가", "을", "를", "은", "는", "과", "와", "으로", "로"];
 
@@ -18,16 +20,13 @@ fn starts_with_particle(text: &str) -> bool {
 }
 
 /// What is wrong with a template, if anything.
-pub fn fault(template: &str) -> Option<&'static str> {
-    let (emphases, words): (Vec<Piece>, Vec<Piece>) = pieces(template).partition(|piece| *piece == Piece::Emphasis);
+fn fault(template: &str) -> Option<String> {
+    let words: Vec<Piece> = pieces(template).filter(|piece| *piece != Piece::Emphasis).collect();
     let fixes_a_particle =
         |pair: &[Piece]| matches!(pair, [Piece::Value(_), Piece::Text(next)] if starts_with_particle(next));
-    if words.iter().any(|piece| matches!(piece, Piece::Malformed(_))) {
-        Some("a malformed slot")
-    } else if !emphases.len().is_multiple_of(2) {
-        Some("emphasis left open")
-    } else {
-        words.windows(2).any(fixes_a_particle).then_some("a fixed particle after a value")
+    match slot_names(template) {
+        Err(fault) => Some(format!("{fault:?}")),
+        Ok(_) => words.windows(2).any(fixes_a_particle).then(|| "a fixed particle after a value".to_owned()),
     }
 }
 
@@ -39,6 +38,19 @@ fn every_template_is_well_formed() {
     assert!(templates.len() > 500 * Language::ALL.len());
     for template in templates {
         assert_eq!(fault(template), None, "{template}");
+    }
+}
+
+#[test]
+fn every_text_of_a_lesson_is_well_formed() {
+    for file in LESSONS.files().filter(|file| file.path().extension() == Some("json".as_ref())) {
+        let lesson: Value = serde_json::from_slice(file.contents()).unwrap();
+        let notes = lesson["bookmarks"].as_array().unwrap().iter().map(|bookmark| &bookmark["note"]);
+        for text in lesson["text"].as_object().unwrap().values().chain(notes) {
+            for template in text.as_object().unwrap().values().filter_map(Value::as_str) {
+                assert_eq!(fault(template), None, "{template}");
+            }
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+use crate::text::Phrase;
+
 messages! {
     /// Why input is refused, and the mend.
     Problem {
@@ -73,5 +75,23 @@ messages! {
         WouldMatchZeros { left: String, right: String } => "No keys match, but some would without leading zeros: “{left}” and “{right}”.",
         WouldMatchColumns { left: String, right: String } => "No keys match, but {left} and {right} share values. Should those be the keys?",
         NothingMatches => "No key is in both tables, so the result is empty.",
+    }
+}
+
+messages! {
+    /// Why a lesson's file is refused, and the mend.
+    LessonProblem {
+        NotJson { line: usize, column: usize } => "The lesson is not valid JSON: look at line {line}, column {column}.",
+        InScenario { field: String, problem: Phrase } => "In {field}: {problem}",
+        NotAName { field: String } => "{field} must be a name of small letters, digits, - and _.",
+        NameTaken { field: String } => "{field} has a name that already stands for the thing to try or a bookmark. Choose another.",
+        TooMany { field: String, limit: usize } => "{field} is over the limit of {limit} entries. Leave some out.",
+        UnknownSource { field: String, known: String } => "{field} names no run or bookmark. Before the dot, choose one of: {known}.",
+        UnknownFigure { field: String, known: String } => "{field} is not a known figure. Check its spelling against: {known}.",
+        NotAFigure { field: String } => "{field} must be a whole number, or text in quotes.",
+        NoText { field: String, codes: String } => "{field} has no text. Write it in at least one of: {codes}.",
+        MalformedSlot { field: String, slot: String } => "{field} has “{slot}”, which is not a slot. Close its brace, and after : or ~ give two forms with / between them.",
+        OpenEmphasis { field: String } => "{field} opens emphasis with an asterisk and never closes it. Add a second, or remove it.",
+        UnknownSlot { field: String, name: String } => "{field} has a slot for “{name}”, which is not in figures. Add it there, or check its spelling.",
     }
 }

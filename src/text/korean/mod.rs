@@ -6,7 +6,6 @@ mod cluster_steps;
 mod code;
 mod data;
 mod labels;
-mod lessons;
 mod names;
 mod page;
 mod problems;

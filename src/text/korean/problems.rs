@@ -75,3 +75,21 @@ translation! {
         NothingMatches => "두 테이블에 공통인 키가 없어 결과가 비어 있습니다.",
     }
 }
+
+translation! {
+    korean,
+    LessonProblem {
+        NotJson { line, column } => "수업 파일이 올바른 JSON이 아닙니다. {line}번째 줄 {column}번째 글자를 확인하세요.",
+        InScenario { field, problem } => "{field}에서: {problem}",
+        NotAName { field } => "{field}{field~은/는} 영어 소문자, 숫자, -, _로 된 이름이어야 합니다.",
+        NameTaken { field } => "{field}의 이름은 이미 try나 bookmarks의 항목을 가리킵니다. 다른 이름을 쓰세요.",
+        TooMany { field, limit } => "{field}{field~이/가} 한도인 {limit}개를 넘습니다. 항목을 줄이세요.",
+        UnknownSource { field, known } => "{field}{field~이/가} 가리키는 실행이나 장면이 없습니다. 점 앞에는 다음 중 하나를 쓰세요: {known}.",
+        UnknownFigure { field, known } => "{field}{field~은/는} 알 수 없는 수치입니다. 다음과 철자를 비교해 보세요: {known}.",
+        NotAFigure { field } => "{field}{field~은/는} 정수나 따옴표로 묶은 문자열이어야 합니다.",
+        NoText { field, codes } => "{field}에 글이 없습니다. 다음 중 적어도 한 언어로 쓰세요: {codes}.",
+        MalformedSlot { field, slot } => "{field}의 “{slot}” 부분은 올바른 슬롯이 아닙니다. 중괄호를 닫고, :이나 ~ 뒤에는 두 형태를 /로 나누어 쓰세요.",
+        OpenEmphasis { field } => "{field}에서 별표로 시작한 강조가 닫히지 않았습니다. 별표를 하나 더 쓰거나 지우세요.",
+        UnknownSlot { field, name } => "{field}의 슬롯 “{name}”{name~이/가} figures에 없습니다. figures에 추가하거나 철자를 확인하세요.",
+    }
+}

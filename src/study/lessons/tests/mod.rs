@@ -1,28 +1,135 @@
-//! Each lesson's test measures every figure in its text, and asserts what the words claim.
+//! What holds for every lesson in the course.
 
 mod case;
-mod hadoop;
-mod hashing;
-mod hive;
-mod loops;
-mod sorting;
-mod spark;
+mod claims;
+mod files;
+mod measure;
 
-use super::{all, find, opening};
-use crate::data::Choice;
-use crate::data::Side::{self, Left, Right};
-use crate::engine::joins::Cause;
-use crate::engine::operators::Fate;
-use crate::engine::record::{Counter, Event, Phase};
-use crate::scenario::{Algorithm, Family, Setting, Source};
-use crate::text::Language;
-use case::{Case, Measured};
+use super::bookmark::EventKind;
+use super::figure::Figure;
+use super::{Lesson, all, files, find, opening};
+use crate::data::{Choice, Side};
+use crate::scenario::{Algorithm, Family, Source};
+use crate::text::{Language, Phrase};
+use case::Case;
+use serde_json::Value;
+
+const DOCS: &str = include_str!("../../../../docs/lessons.md");
+
+/// Digits that are part of a name or a formula, and so say nothing about one run.
+const NOTATION: [&str; 6] = ["B − 1", "B − 2", "M + 2", "3(M + N)", "Pass 0", "패스 0"];
+
+fn file_values() -> Vec<Value> {
+    files().iter().map(|file| serde_json::from_slice(file.contents()).unwrap()).collect()
+}
+
+/// In the order in which a student meets them, each with the most characters that the page has room for.
+fn texts(lesson: &Lesson) -> Vec<(Phrase, usize)> {
+    let mut texts = vec![(lesson.title(), 34), (lesson.question(), 110)];
+    texts.extend(lesson.bookmarks.iter().map(|bookmark| (bookmark.note.clone(), 150)));
+    texts.extend([(lesson.takeaway(), 170), (lesson.to_try(), 34), (lesson.tried_note(), 150)]);
+    texts
+}
+
+fn numbers(text: &str) -> Vec<u32> {
+    let text = NOTATION.iter().fold(text.to_owned(), |text, notation| text.replace(notation, " "));
+    let words = text.split(|letter: char| !letter.is_ascii_digit() && letter != ',');
+    words.filter_map(|word| word.replace(',', "").parse().ok()).collect()
+}
+
+/// The numbers that are typed into a file's text, and not filled from its figures.
+fn typed_numbers(file: &Value, language: Language) -> Vec<u32> {
+    let mut file = file.clone();
+    for figure in file["figures"].as_object_mut().into_iter().flat_map(|figures| figures.values_mut()) {
+        *figure = "some".into();
+    }
+    let lesson = Lesson::from_json(&file.to_string()).unwrap();
+    texts(&lesson).iter().flat_map(|(text, _)| numbers(&text.plain(language))).collect()
+}
+
+/// Whatever a lesson's file says that its runs do not bear out.
+fn untruths(file: &Value) -> Vec<String> {
+    let case = Case::of(Lesson::from_json(&file.to_string()).unwrap());
+    let (id, mut untruths) = (&case.lesson.id, Vec::new());
+    for (name, claim) in &case.lesson.claims {
+        match case.measure(claim) {
+            Some(found) if found == claim.value => {}
+            Some(found) => untruths.push(format!("{id}: {name} is {}, not {}", found.shown(), claim.value.shown())),
+            None => untruths.push(format!("{id}: {name} cannot be measured there")),
+        }
+    }
+    let worked_out =
+        claims::BEYOND_FIGURES.iter().find(|(known, _)| known == id).map_or(vec![], |(_, check)| check(&case));
+    for language in Language::ALL {
+        let (mut typed, mut expected) = (typed_numbers(file, language), worked_out.clone());
+        // A translation may say them in another order.
+        if language != Language::English {
+            typed.sort_unstable();
+            expected.sort_unstable();
+        }
+        if typed != expected {
+            untruths.push(format!("{id}: the numbers typed in {} are {typed:?}, not {expected:?}", language.code()));
+        }
+    }
+    untruths
+}
 
 #[test]
-fn each_id_finds_its_own_lesson() {
-    assert!(all().all(|lesson| find(&lesson.id).is_some_and(|found| found == lesson)));
+fn the_runs_bear_out_every_figure_and_every_number_in_the_text() {
+    let untruths: Vec<String> = file_values().iter().flat_map(untruths).collect();
+    assert!(untruths.is_empty(), "{untruths:#?}");
+}
+
+#[test]
+fn a_wrong_figure_and_a_typed_number_are_both_caught() {
+    let mut file = file_values().into_iter().find(|file| file["id"] == "simple-loop").unwrap();
+    file["figures"]["io"] = 15.into();
+    file["figures"]["tried.key"] = 1.into();
+    file["text"]["tried"]["ko"] = "스캔 4번".into();
+    assert_eq!(
+        untruths(&file),
+        [
+            "simple-loop: io is 14, not 15",
+            "simple-loop: tried.key cannot be measured there",
+            "simple-loop: the numbers typed in ko are [4], not []"
+        ]
+    );
+}
+
+#[test]
+fn numbers_are_told_from_notation() {
+    assert_eq!(numbers("B − 2 = 1 frame, 3(M + N) = 4,500; keys 2, 4 and 10MB."), [1, 4_500, 2, 4, 10]);
+}
+
+#[test]
+fn each_id_names_its_file_and_finds_its_own_lesson() {
+    for (file, lesson) in files().into_iter().zip(all()) {
+        let (number, rest) = file.path().to_str().unwrap().split_once('-').unwrap();
+        assert!(number.len() == 3 && number.parse::<u32>().is_ok(), "{number}-{rest}");
+        assert_eq!(rest, format!("{}.json", lesson.id));
+        assert!(std::rc::Rc::ptr_eq(&find(&lesson.id).unwrap(), &lesson), "two lessons are {}", lesson.id);
+    }
+    assert!(claims::BEYOND_FIGURES.iter().all(|(id, _)| find(id).is_some()));
     assert!(find("no-such-lesson").is_none());
     assert_eq!(opening().id, "rewind");
+}
+
+#[test]
+fn the_docs_list_every_lesson_event_and_figure() {
+    let row =
+        |lesson: std::rc::Rc<Lesson>| format!("| `{}` | {} |", lesson.id, lesson.title().plain(Language::English));
+    let (_, table) = DOCS.split_once("| Id | Title |\n| --- | --- |\n").unwrap();
+    let expected = all().map(row).collect::<Vec<_>>().join("\n");
+    assert!(table.trim_end() == expected, "docs/lessons.md should end with:\n{expected}");
+    for word in [EventKind::WORDS, Figure::WORDS].concat() {
+        assert!(DOCS.contains(&format!("`{word}`")), "docs/lessons.md lacks {word}");
+    }
+}
+
+#[test]
+fn the_example_in_the_docs_is_true() {
+    let (example, _) = DOCS.split_once("```json").unwrap().1.split_once("```").unwrap();
+    assert_eq!(untruths(&serde_json::from_str(example).unwrap()), [""; 0]);
 }
 
 #[test]
@@ -40,39 +147,13 @@ fn the_course_goes_a_family_at_a_time() {
 }
 
 #[test]
-fn every_lesson_has_its_claims_tested() {
-    let tests = [
-        include_str!("hadoop.rs"),
-        include_str!("hashing.rs"),
-        include_str!("hive.rs"),
-        include_str!("loops.rs"),
-        include_str!("sorting.rs"),
-        include_str!("spark.rs"),
-    ]
-    .concat();
-    for lesson in all() {
-        assert!(tests.contains(&format!("Case::of(\"{}\")", lesson.id)), "{}", lesson.id);
-    }
-}
-
-#[test]
 fn text_fits_the_room_that_the_page_keeps() {
-    for lesson in all() {
-        let notes = lesson.entry().bookmarks.iter().map(|(_, _, note)| (note.say(), 150));
-        let others = [
-            (lesson.title(), 34),
-            (lesson.question(), 110),
-            (lesson.takeaway(), 170),
-            (lesson.to_try(), 34),
-            (lesson.tried_note(), 150),
-        ];
-        for (phrase, limit) in notes.chain(others) {
-            // Hangul is wider.
-            for (language, limit) in [(Language::English, limit), (Language::Korean, limit * 3 / 5)] {
-                let text = phrase.plain(language);
-                assert!(text.chars().count() <= limit, "“{text}” is over {limit} characters");
-            }
-        }
+    for (phrase, limit) in all().flat_map(|lesson| texts(&lesson)) {
+        let [english, korean] = Language::ALL.map(|language| phrase.plain(language));
+        assert!(english.chars().count() <= limit, "“{english}” is over {limit} characters");
+        // Hangul is wider. A text that is not translated has been measured already.
+        let limit = limit * 3 / 5;
+        assert!(korean == english || korean.chars().count() <= limit, "“{korean}” is over {limit} characters");
     }
 }
 
@@ -91,14 +172,9 @@ fn tables_fit_the_stage() {
 #[test]
 fn bookmarks_are_all_found_and_rise() {
     for lesson in all() {
-        let case = Case::of(&lesson.id);
-        let steps = [&[0], &case.steps[..], &[case.run.last_step()]].concat();
-        assert!(
-            (2..=4).contains(&case.steps.len()) && case.steps.len() == lesson.entry().bookmarks.len(),
-            "{}",
-            lesson.id
-        );
-        assert!(steps.is_sorted_by(|step, next| step < next), "{}: {steps:?}", lesson.id);
+        let case = Case::of(lesson);
+        assert!((2..=4).contains(&case.steps.len()), "{}", case.lesson.id);
+        assert!(case.steps.is_sorted_by(|step, next| step < next), "{}: {:?}", case.lesson.id, case.steps);
     }
 }
 

@@ -1,0 +1,101 @@
+//! What a lesson's text may claim of a run. `docs/lessons.md` says what each figure means.
+
+use crate::data::{Cell, Choice, choices};
+
+#[derive(Debug, PartialEq)]
+pub struct Claim {
+    pub source: Source,
+    pub figure: Figure,
+    pub value: Cell,
+}
+
+/// Where a figure is measured.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Lesson,
+    Tried,
+    /// The lesson's run at one of its bookmarks, from 0.
+    Bookmark(usize),
+    Other(String),
+}
+
+choices! {
+    Figure {
+        // Of a scenario, even one that is refused.
+        Frames = "frames",
+        Ways = "ways",
+        SpareFrames = "spare_frames",
+        FramesNeeded = "frames_needed",
+        Refused = "refused",
+        LeftRowsPerPage = "left_rows_per_page",
+        LeftBuckets = "left_buckets",
+        RightBuckets = "right_buckets",
+        Fanout = "fanout",
+        BloomBits = "bloom_bits",
+        BloomHashes = "bloom_hashes",
+        BroadcastThreshold = "broadcast_threshold",
+
+        // Of a whole run.
+        LeftRows = "left_rows",
+        RightRows = "right_rows",
+        Rows = "rows",
+        LeftPages = "left_pages",
+        RightPages = "right_pages",
+        Pages = "pages",
+        RightBytes = "right_bytes",
+        Textbook = "textbook",
+        IoSaved = "io_saved",
+        IoAdded = "io_added",
+        PartFilledIo = "part_filled_io",
+        IndexBuildIo = "index_build_io",
+        LeftReads = "left_reads",
+        RightReads = "right_reads",
+        DataReads = "data_reads",
+        Scans = "scans",
+        PeakFrames = "peak_frames",
+        Missing = "missing",
+        Discarded = "discarded",
+        IndexLevels = "index_levels",
+        LeftRuns = "left_runs",
+        LeftPasses = "left_passes",
+        RightPasses = "right_passes",
+        Levels = "levels",
+        JoinedPairs = "joined_pairs",
+        SplitPairs = "split_pairs",
+        LoopedPairs = "looped_pairs",
+        Tasks = "tasks",
+        SlowestLoad = "slowest_load",
+        Exchanges = "exchanges",
+        Sorts = "sorts",
+
+        // Counted over a whole run, or up to a bookmark.
+        Io = "io",
+        Writes = "writes",
+        Results = "results",
+        Comparisons = "comparisons",
+        ReadAgain = "read_again",
+        PoolHits = "pool_hits",
+        Rewinds = "rewinds",
+        Lookups = "lookups",
+        BloomStopped = "bloom_stopped",
+        BloomFalsePositives = "bloom_false_positives",
+        Fetches = "fetches",
+        Sent = "sent",
+        PeakHeld = "peak_held",
+
+        // Of a bookmark's step.
+        Phase = "phase",
+        PhaseIo = "phase_io",
+        Task = "task",
+        Row = "row",
+        Key = "key",
+        LeftWithKey = "left_with_key",
+        RightWithKey = "right_with_key",
+        Page = "page",
+        Evicted = "evicted",
+        FileRows = "file_rows",
+        FilePages = "file_pages",
+        FileRowsPerPage = "file_rows_per_page",
+        HashBuckets = "hash_buckets",
+    }
+}

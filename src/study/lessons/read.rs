@@ -1,0 +1,190 @@
+//! From JSON to a lesson, refusing whatever the format does not allow.
+
+use super::Lesson;
+use super::bookmark::Bookmark;
+use super::figure::{Claim, Figure, Source};
+use crate::data::{Cell, Choice};
+use crate::scenario::{Fields, NoFiles, Refusal, Scenario};
+use crate::text::template::{self, Fault};
+use crate::text::{Language, LessonProblem, Phrase, Problem};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+const VERSION: i64 = 1;
+/// Each other run is a copy of the tables, and each bookmark a search of the run.
+const MAX_OTHERS_OR_BOOKMARKS: usize = 50;
+
+type Claims = BTreeMap<String, Claim>;
+
+impl Lesson {
+    pub fn from_json(json: &str) -> Result<Lesson, Refusal> {
+        let value: Value = serde_json::from_str(json).map_err(|error| {
+            Refusal::new("lesson", LessonProblem::NotJson { line: error.line(), column: error.column() })
+        })?;
+        if !value.is_object() {
+            return Err(Refusal::new("lesson", Problem::NotAnObject { field: "lesson".to_owned() }));
+        }
+        lesson(&Fields::of(&value, String::new())?)
+    }
+}
+
+fn lesson(fields: &Fields) -> Result<Lesson, Refusal> {
+    // First, because a newer version's fields would be refused as unknown.
+    if let Some(version) = fields.get("version").and_then(Value::as_i64).filter(|&version| version > VERSION) {
+        return Err(Refusal::new("version", Problem::NewerVersion { found: version, supported: VERSION }));
+    }
+    fields.integer("version", 1..=VERSION)?;
+    fields.allow_only(&["version", "id", "scenario", "try", "text", "bookmarks", "others", "figures"])?;
+    let id = fields.require("id", fields.text("id")?)?;
+    check_name("id", id)?;
+
+    let base = required_object(fields, "scenario")?;
+    let scenario = scenario("scenario", base)?;
+    let tried = patched(base, fields, "try")?;
+    let listed = fields.list("bookmarks")?.map_or(&[][..], Vec::as_slice);
+    check_length("bookmarks", listed.len())?;
+
+    let mut sources = BTreeMap::from([("tried".to_owned(), Source::Tried)]);
+    sources.extend((0..listed.len()).map(|at| (format!("at{}", at + 1), Source::Bookmark(at))));
+    let others = fields.object("others")?.map(|given| others(&given, base, &sources)).transpose()?.unwrap_or_default();
+    sources.extend(others.keys().map(|name| (name.clone(), Source::Other(name.clone()))));
+    let claims = fields.object("figures")?.map(|given| claims(&given, &sources)).transpose()?.unwrap_or_default();
+
+    let text = fields.require("text", fields.object("text")?)?;
+    text.allow_only(&["title", "question", "takeaway", "try", "tried"])?;
+    let bookmark = |(at, value)| bookmark(&Fields::of(value, format!("bookmarks[{at}]"))?, &claims);
+    Ok(Lesson {
+        id: id.to_owned(),
+        scenario,
+        tried,
+        title: phrase(&text, "title", &claims)?,
+        question: phrase(&text, "question", &claims)?,
+        takeaway: phrase(&text, "takeaway", &claims)?,
+        to_try: phrase(&text, "try", &claims)?,
+        tried_note: phrase(&text, "tried", &claims)?,
+        bookmarks: listed.iter().enumerate().map(bookmark).collect::<Result<_, _>>()?,
+        others,
+        claims,
+    })
+}
+
+/// A name goes into addresses and slots as it is.
+fn check_name(field: &str, name: &str) -> Result<(), Refusal> {
+    if name.is_empty() || !name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_')) {
+        return Err(Refusal::new(field, LessonProblem::NotAName { field: field.to_owned() }));
+    }
+    Ok(())
+}
+
+fn check_length(field: &str, length: usize) -> Result<(), Refusal> {
+    let limit = MAX_OTHERS_OR_BOOKMARKS;
+    if length > limit {
+        return Err(Refusal::new(field, LessonProblem::TooMany { field: field.to_owned(), limit }));
+    }
+    Ok(())
+}
+
+fn required_object<'a>(fields: &Fields<'a>, name: &str) -> Result<&'a Value, Refusal> {
+    fields.object(name)?;
+    fields.require(name, fields.get(name))
+}
+
+fn scenario(field: &str, value: &Value) -> Result<Scenario, Refusal> {
+    Scenario::from_value(value, &NoFiles).map_err(|refusal| {
+        let problem = LessonProblem::InScenario { field: field.to_owned(), problem: refusal.message };
+        Refusal::new(&format!("{field}.{}", refusal.field), problem)
+    })
+}
+
+/// The lesson's scenario after the merge patch in a field.
+fn patched(base: &Value, fields: &Fields, name: &str) -> Result<Scenario, Refusal> {
+    let mut value = base.clone();
+    json_patch::merge(&mut value, required_object(fields, name)?);
+    scenario(&fields.path(name), &value)
+}
+
+fn others(
+    fields: &Fields,
+    base: &Value,
+    taken: &BTreeMap<String, Source>,
+) -> Result<BTreeMap<String, Scenario>, Refusal> {
+    check_length("others", fields.names().count())?;
+    let other = |name: &str| {
+        let field = fields.path(name);
+        check_name(&field, name)?;
+        if taken.contains_key(name) {
+            return Err(Refusal::new(&field, LessonProblem::NameTaken { field: field.clone() }));
+        }
+        Ok((name.to_owned(), patched(base, fields, name)?))
+    };
+    fields.names().map(other).collect()
+}
+
+fn claims(fields: &Fields, sources: &BTreeMap<String, Source>) -> Result<Claims, Refusal> {
+    fields.names().map(|name| Ok((name.to_owned(), claim(fields, name, sources)?))).collect()
+}
+
+/// Its name is a figure, such as `io`, or a source and a figure, such as `tried.io`.
+fn claim(fields: &Fields, name: &str, sources: &BTreeMap<String, Source>) -> Result<Claim, Refusal> {
+    let field = fields.path(name);
+    let (source, figure) = match name.split_once('.') {
+        Some((source, figure)) => (sources.get(source).cloned(), figure),
+        None => (Some(Source::Lesson), name),
+    };
+    let Some(source) = source else {
+        let known = sources.keys().cloned().collect::<Vec<_>>().join(", ");
+        return Err(Refusal::new(&field, LessonProblem::UnknownSource { field: field.clone(), known }));
+    };
+    let Some(figure) = Figure::named(figure) else {
+        let known = Figure::WORDS.join(", ");
+        return Err(Refusal::new(&field, LessonProblem::UnknownFigure { field: field.clone(), known }));
+    };
+    match fields.cell(name) {
+        Ok(Some(value)) => Ok(Claim { source, figure, value }),
+        _ => Err(Refusal::new(&field, LessonProblem::NotAFigure { field: field.clone() })),
+    }
+}
+
+fn bookmark(fields: &Fields, claims: &Claims) -> Result<Bookmark, Refusal> {
+    fields.allow_only(&["event", "nth", "note"])?;
+    Ok(Bookmark {
+        event: fields.require("event", fields.choice("event")?)?,
+        nth: fields.count("nth", 1, u32::MAX)?.unwrap_or(1),
+        note: phrase(fields, "note", claims)?,
+    })
+}
+
+/// A language that has no text takes the first that has.
+fn phrase(parent: &Fields, name: &str, claims: &Claims) -> Result<Phrase, Refusal> {
+    let fields = parent.require(name, parent.object(name)?)?;
+    fields.allow_only(&Language::ALL.map(Language::code))?;
+    let mut given = Vec::new();
+    let mut values = BTreeMap::new();
+    for language in Language::ALL {
+        let text = fields.text(language.code())?.filter(|text| !text.trim().is_empty());
+        values.extend(slot_values(&fields.path(language.code()), text.unwrap_or_default(), claims)?);
+        given.push(text);
+    }
+    let Some(fallback) = given.iter().find_map(|text| *text) else {
+        let (field, codes) = (parent.path(name), Language::ALL.map(Language::code).join(", "));
+        return Err(Refusal::new(&parent.path(name), LessonProblem::NoText { field, codes }));
+    };
+    let templates = Language::ALL.map(|language| given[language as usize].unwrap_or(fallback).to_owned().into());
+    Ok(Phrase::filled(templates, values.into_iter().map(|(name, value)| (name.to_owned().into(), value)).collect()))
+}
+
+fn slot_values<'a>(field: &str, text: &'a str, claims: &Claims) -> Result<Vec<(&'a str, Phrase)>, Refusal> {
+    let names = template::slot_names(text).map_err(|fault| {
+        let problem = match fault {
+            Fault::Malformed(slot) => LessonProblem::MalformedSlot { field: field.to_owned(), slot: slot.to_owned() },
+            Fault::OpenEmphasis => LessonProblem::OpenEmphasis { field: field.to_owned() },
+        };
+        Refusal::new(field, problem)
+    })?;
+    let value = |name: &'a str| match claims.get(name).map(|claim| &claim.value) {
+        Some(&Cell::Integer(count)) => Ok((name, count.into())),
+        Some(cell) => Ok((name, cell.shown().into())),
+        None => Err(Refusal::new(field, LessonProblem::UnknownSlot { field: field.to_owned(), name: name.to_owned() })),
+    };
+    names.into_iter().map(value).collect()
+}

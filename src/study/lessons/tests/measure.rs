@@ -1,0 +1,157 @@
+//! What each figure of the vocabulary really is.
+
+use super::case::*;
+use crate::data::Cell;
+use crate::data::Side::{Left, Right};
+use crate::engine::cluster::Operator;
+use crate::engine::joins::Cause;
+use crate::engine::operators::Fate;
+use crate::engine::record::{Counter, Event, PageId};
+use crate::narration::names;
+use crate::replay::{Moment, Run};
+use crate::scenario::{Scenario, limits};
+use crate::study::lessons::figure::{Claim, Figure, Source};
+use crate::text::Language;
+
+impl Case {
+    /// Nothing where the claim's source has no such figure.
+    pub fn measure(&self, claim: &Claim) -> Option<Cell> {
+        let scenario = match &claim.source {
+            Source::Bookmark(at) => return of_step(claim.figure, &self.at(at + 1)),
+            Source::Lesson => return of_run(claim.figure, &self.run, &self.run),
+            Source::Tried => &self.lesson.tried,
+            Source::Other(name) => &self.lesson.others[name],
+        };
+        match Run::new(scenario.clone()) {
+            Ok(run) => of_run(claim.figure, &run, &self.run),
+            Err(refusal) if claim.figure == Figure::Refused => text(&refusal.field),
+            Err(_) => of_scenario(claim.figure, scenario),
+        }
+    }
+}
+
+fn number(number: impl TryInto<i64>) -> Option<Cell> {
+    number.try_into().ok().map(Cell::Integer)
+}
+
+fn text(text: &str) -> Option<Cell> {
+    Some(Cell::Text(text.into()))
+}
+
+fn of_scenario(figure: Figure, scenario: &Scenario) -> Option<Cell> {
+    let setting = |name| number(scenario.settings().iter().find(|setting| setting.name == name)?.value().as_i64()?);
+    let runs_in = |&frames: &u32| Run::new(scenario.with_frames(frames)).is_ok();
+    match figure {
+        Figure::Frames => number(scenario.frames),
+        Figure::Ways => number(scenario.frames - 1),
+        Figure::SpareFrames => number(scenario.frames - 2),
+        Figure::FramesNeeded => number((limits::MIN_FRAMES..=limits::FRAMES).find(runs_in)?),
+        Figure::LeftRowsPerPage => number(scenario.tables.left.rows_per_page),
+        Figure::LeftBuckets => number(scenario.tables.left.buckets?),
+        Figure::RightBuckets => number(scenario.tables.right.buckets?),
+        Figure::Fanout => setting("fanout"),
+        Figure::BloomBits => setting("bloom_bits"),
+        Figure::BloomHashes => setting("bloom_hashes"),
+        Figure::BroadcastThreshold => setting("broadcast_threshold"),
+        _ => None,
+    }
+}
+
+/// `own` is the lesson's own run, which a saving is measured from.
+fn of_run(figure: Figure, run: &Run, own: &Run) -> Option<Cell> {
+    let (formula, details) = (run.outcome.formula.as_ref(), &run.outcome.details);
+    let added_by =
+        |cause| number(formula?.differences.iter().filter(|(found, _)| *found == cause).map(|(_, io)| io).sum::<i64>());
+    let pairs = |fate| number(details.partitions().iter().filter(|pair| pair.fate == fate).count());
+    let operators = |kind| number(details.spark_plan()?.pre_order().iter().filter(|&&found| found == kind).count());
+    match figure {
+        Figure::LeftRows => number(rows(run, Left)),
+        Figure::RightRows => number(rows(run, Right)),
+        Figure::Rows => number(rows(run, Left) + rows(run, Right)),
+        Figure::LeftPages => number(pages(run, Left)),
+        Figure::RightPages => number(pages(run, Right)),
+        Figure::Pages => number(pages(run, Left) + pages(run, Right)),
+        Figure::RightBytes => number(run.tables[Right].bytes()),
+        Figure::Textbook => number(formula?.total),
+        Figure::Io => number(io(run)),
+        Figure::Writes => number(run.outcome.io.writes),
+        Figure::IoSaved => number(io(own).checked_sub(io(run))?),
+        Figure::IoAdded => number(io(run).checked_sub(io(own))?),
+        Figure::PartFilledIo => added_by(Cause::PartFilledPages),
+        Figure::IndexBuildIo => added_by(Cause::BuildingIndex),
+        Figure::LeftReads => number(reads(run, Left).count()),
+        Figure::RightReads => number(reads(run, Right).count()),
+        Figure::DataReads => number(data_reads(run)),
+        Figure::Scans => number(scans(run)),
+        Figure::PeakFrames => number(run.outcome.peak_frames),
+        Figure::Missing => number(run.missing_count()),
+        Figure::Discarded => {
+            number(run.outcome.log.events().filter(|event| matches!(event, Event::Discard { .. })).count())
+        }
+        Figure::IndexLevels => number(details.index_levels().len()),
+        Figure::LeftRuns => number(*details.runs_after_each_pass(Left).first()?),
+        Figure::LeftPasses => number(details.runs_after_each_pass(Left).len()),
+        Figure::RightPasses => number(details.runs_after_each_pass(Right).len()),
+        Figure::Levels => number(levels(run)),
+        Figure::JoinedPairs => pairs(Fate::Join),
+        Figure::SplitPairs => pairs(Fate::Split),
+        Figure::LoopedPairs => pairs(Fate::Loop),
+        Figure::Tasks => number(details.joining_tasks().count()),
+        Figure::SlowestLoad => number(details.slowest_load()),
+        Figure::Exchanges => operators(Operator::Exchange),
+        Figure::Sorts => operators(Operator::Sort),
+        _ => {
+            counter(figure).map_or_else(|| of_scenario(figure, &run.scenario), |counter| number(counted(run, counter)))
+        }
+    }
+}
+
+fn of_step(figure: Figure, moment: &Moment) -> Option<Cell> {
+    let (run, state) = (moment.run, &moment.state);
+    // As the table has it: Hadoop compares even integers as text.
+    let key = || {
+        let id = row(moment)?.id;
+        let table = &run.tables[id.side()?];
+        Some(table.cell(id.index(), table.spec.key_column()).into_owned())
+    };
+    let page =
+        |page: PageId| text(&format!("{} {}", run.scenario.tables[run.pile(page.pile).side?].name, page.number + 1));
+    match figure {
+        Figure::Io => number(state.io.total()),
+        Figure::Writes => number(state.io.writes),
+        Figure::Phase => text(&names::phase(state.phase?, &run.tables).plain(Language::English)),
+        Figure::PhaseIo => number(run.outcome.phases.iter().find(|(phase, _)| Some(*phase) == state.phase)?.1.total()),
+        Figure::Task => number(state.task?),
+        Figure::Row => text(&cells(run, row(moment)?)),
+        Figure::Key => key(),
+        Figure::LeftWithKey => number(rows_with(run, Left, &key()?)),
+        Figure::RightWithKey => number(rows_with(run, Right, &key()?)),
+        Figure::Page => match moment.event? {
+            Event::Read { page: id, .. } | Event::Write { page: id, .. } | Event::Hit { page: id, .. } => page(id),
+            _ => None,
+        },
+        Figure::Evicted => page(state.evicted?),
+        Figure::FileRows => number(pile(moment)?.len()),
+        Figure::FilePages => number(pile(moment)?.pages()),
+        Figure::FileRowsPerPage => number(pile(moment)?.page_size()),
+        Figure::HashBuckets => number(state.table?.1),
+        _ => number(state.counters[counter(figure)?]),
+    }
+}
+
+fn counter(figure: Figure) -> Option<Counter> {
+    Some(match figure {
+        Figure::Results => Counter::Results,
+        Figure::Comparisons => Counter::Comparisons,
+        Figure::ReadAgain => Counter::ReadAgain,
+        Figure::PoolHits => Counter::PoolHits,
+        Figure::Rewinds => Counter::Rewinds,
+        Figure::Lookups => Counter::IndexProbes,
+        Figure::BloomStopped => Counter::BloomStopped,
+        Figure::BloomFalsePositives => Counter::BloomFalsePositives,
+        Figure::Fetches => Counter::Fetches,
+        Figure::Sent => Counter::NetworkRecords,
+        Figure::PeakHeld => Counter::PeakHeld,
+        _ => return None,
+    })
+}

@@ -1,6 +1,0 @@
-mod hadoop;
-mod hashing;
-mod hive;
-mod loops;
-mod sorting;
-mod spark;
