@@ -181,3 +181,98 @@ impl Cursor {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::record::Recorder;
+    use crate::engine::storage::Role;
+    use crate::engine::tables::RowId;
+
+    /// A cursor on runs of two rows a page, in a pool that has only the frames that it may use.
+    fn open(runs: &[&[Key]], spare_frames: u32) -> (Pool<'static>, Cursor) {
+        let mut pool = Pool::new(runs.len() as u32 + spare_frames, Recorder::new(0, &|_| ()));
+        let store = |(keys, number): (&&[Key], u32)| {
+            let rows: Vec<_> = keys.iter().map(|&key| (key, RowId::of(Side::Right, 0))).collect();
+            pool.store(Role::Run { pass: 0, number }, Some(Side::Right), 2, &rows)
+        };
+        let runs: Vec<PileId> = runs.iter().zip(0..).map(store).collect();
+        let cursor = Cursor::open(&mut pool, &runs, None, spare_frames);
+        (pool, cursor)
+    }
+
+    /// Returns the rows that were passed, each as its key and its run.
+    fn pass(pool: &mut Pool, cursor: &mut Cursor, rows: usize) -> Vec<(Key, u32)> {
+        let mut passed = Vec::new();
+        for _ in 0..rows {
+            let row = cursor.row(pool).unwrap();
+            passed.push((row.key, row.location.pile.0));
+            cursor.advance(pool);
+        }
+        passed
+    }
+
+    /// Marks the second row, passes `rows` rows, rewinds and passes them again.
+    /// Returns the reads of the rewind itself, and those of the second pass.
+    fn go_over_twice(runs: &[&[Key]], spare_frames: u32, rows: usize) -> [u64; 2] {
+        let (mut pool, mut cursor) = open(runs, spare_frames);
+        cursor.advance(&mut pool);
+        cursor.mark();
+        let first = pass(&mut pool, &mut cursor, rows);
+        let (before, foretold) = (pool.io().reads, cursor.rewind_reads(&pool));
+        cursor.rewind(&mut pool);
+        let rewound = pool.io().reads;
+        assert_eq!((cursor.rank(), u64::from(foretold)), (1, rewound - before));
+        assert_eq!(pass(&mut pool, &mut cursor, rows), first);
+        [rewound - before, pool.io().reads - rewound]
+    }
+
+    #[test]
+    fn runs_are_walked_in_key_order_and_the_earlier_run_wins_a_tie() {
+        let (mut pool, mut cursor) = open(&[&[2, 5, 5], &[1, 5], &[3]], 0);
+        assert_eq!(pass(&mut pool, &mut cursor, 6), [(1, 1), (2, 0), (3, 2), (5, 0), (5, 0), (5, 1)]);
+        assert_eq!((cursor.row(&pool), cursor.rank(), pool.io().reads), (None, 6, 4));
+    }
+
+    #[test]
+    fn a_page_is_read_when_the_pointer_enters_it() {
+        let (mut pool, mut cursor) = open(&[&[1, 2, 3, 4, 5]], 0);
+        let reads = [(); 5].map(|()| {
+            cursor.advance(&mut pool);
+            pool.io().reads
+        });
+        assert_eq!(reads, [1, 2, 2, 3, 3]);
+    }
+
+    #[test]
+    fn a_rewind_is_free_only_if_the_spare_frames_keep_every_page_from_the_mark() {
+        // The third page holds the row that ends the group.
+        let run: &[Key] = &[1, 2, 2, 2, 3];
+        assert_eq!([0, 1, 2].map(|spare_frames| go_over_twice(&[run], spare_frames, 3)), [[1, 2], [1, 2], [0, 0]]);
+    }
+
+    #[test]
+    fn a_rewind_comes_back_from_past_the_end() {
+        assert_eq!(go_over_twice(&[&[1, 2]], 0, 1), [0, 0]);
+        assert_eq!([0, 1].map(|spare_frames| go_over_twice(&[&[1, 2, 2]], spare_frames, 2)), [[1, 1], [0, 0]]);
+    }
+
+    #[test]
+    fn runs_share_the_spare_frames_and_one_that_stays_on_its_page_is_not_read_again() {
+        let runs: [&[Key]; 3] = [&[1, 2, 3], &[2, 2, 3], &[2, 3]];
+        assert_eq!([1, 2].map(|spare_frames| go_over_twice(&runs, spare_frames, 4)), [[2, 2], [0, 0]]);
+    }
+
+    #[test]
+    fn unmarking_and_closing_give_the_frames_back() {
+        let (mut pool, mut cursor) = open(&[&[1, 1, 2, 2, 3, 3]], 1);
+        for _ in 0..2 {
+            cursor.mark();
+            pass(&mut pool, &mut cursor, 2);
+            assert_eq!(cursor.rewind_reads(&pool), 0);
+            cursor.unmark(&mut pool);
+        }
+        cursor.close(&mut pool);
+        assert_eq!(pool.read_all(PileId(0), 0..2).len(), 2);
+    }
+}

@@ -278,3 +278,104 @@ impl<'a> Pool<'a> {
         &self.piles[id.0 as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A pool with one table on disk: 11 rows, two a page, with falling keys.
+    fn pool(frames: u32, policy: Replacement) -> (Pool<'static>, PileId) {
+        let mut pool = Pool::new(frames, Recorder::new(0, &|_| ()));
+        pool.replace_by(policy);
+        let rows: Vec<_> = (0..11).map(|at| (11 - at, RowId::of(Side::Left, at))).collect();
+        let table = pool.store(Role::Table, Some(Side::Left), 2, &rows);
+        (pool, table)
+    }
+
+    /// Reads each page and lets it go. Returns the reads, how many of those were repeats, and the hits.
+    fn visit(frames: u32, policy: Replacement, numbers: &[u32]) -> [u64; 3] {
+        let (mut pool, table) = pool(frames, policy);
+        for &number in numbers {
+            let page = pool.read(table.page(number));
+            pool.release(page);
+        }
+        let counters = pool.recorder.counters;
+        [pool.io().reads, counters[Counter::ReadAgain], counters[Counter::PoolHits]]
+    }
+
+    #[test]
+    fn b_pages_fit_and_a_frame_that_is_let_go_is_used_again() {
+        let (mut pool, table) = pool(3, Replacement::None);
+        let mut pages = pool.read_all(table, 0..3);
+        pool.release(pages.remove(1));
+        let last = pool.read(table.page(5));
+        assert_eq!((last.frame, pool.keys(&last)), (Some(FrameId(1)), &[1][..]));
+        assert_eq!((pool.io(), pool.peak_frames(), pool.unread_pages(table)), (Io { reads: 4, writes: 0 }, 3, 2));
+    }
+
+    #[test]
+    #[should_panic(expected = "frame B + 1")]
+    fn frame_b_plus_one_is_refused() {
+        let (mut pool, table) = pool(3, Replacement::Lru);
+        pool.read_all(table, 0..4);
+    }
+
+    #[test]
+    #[should_panic(expected = "frame B + 1")]
+    fn the_output_takes_one_of_the_b_frames() {
+        let (mut pool, table) = pool(3, Replacement::None);
+        pool.reserve_output_frame();
+        pool.read_all(table, 0..3);
+    }
+
+    #[test]
+    #[should_panic(expected = "frame B + 1")]
+    fn a_page_being_filled_takes_one_of_the_b_frames() {
+        let (mut pool, table) = pool(3, Replacement::None);
+        let run = pool.create(Role::Run { pass: 0, number: 0 }, Some(Side::Left), Some(2));
+        pool.claim(run.page(0));
+        pool.read_all(table, 0..3);
+    }
+
+    #[test]
+    #[should_panic(expected = "not on this page")]
+    fn a_page_gives_only_its_own_rows() {
+        let (mut pool, table) = pool(3, Replacement::None);
+        let page = pool.read(table.page(0));
+        pool.row(&page, 2);
+    }
+
+    #[test]
+    fn a_page_that_was_let_go_is_read_again_unless_a_policy_keeps_it() {
+        assert_eq!(visit(3, Replacement::None, &[0, 0, 1, 0]), [4, 2, 0]);
+        assert_eq!(visit(3, Replacement::Lru, &[0, 0, 1, 0]), [2, 0, 2]);
+    }
+
+    #[test]
+    fn a_scan_one_page_too_long_floods_lru_but_not_mru() {
+        let twice = [0, 1, 2, 3, 0, 1, 2, 3];
+        assert_eq!(visit(3, Replacement::Lru, &twice), [8, 4, 0]);
+        assert_eq!(visit(3, Replacement::Mru, &twice), [5, 1, 3]);
+    }
+
+    #[test]
+    fn sorting_writes_each_page_once_and_leaves_its_frames_free() {
+        let (mut pool, table) = pool(3, Replacement::None);
+        let run = pool.create(Role::Run { pass: 0, number: 0 }, Some(Side::Left), Some(2));
+        let pages = pool.read_all(table, 3..6);
+        pool.sort_and_write(pages, run);
+        assert_eq!(pool.io(), Io { reads: 3, writes: 3 });
+        let pages = pool.read_all(run, 0..3);
+        assert_eq!(pages.iter().map(|page| pool.keys(page)).collect::<Vec<_>>(), [&[1, 2][..], &[3, 4], &[5]]);
+    }
+
+    #[test]
+    fn a_pile_outside_the_frames_costs_nothing() {
+        let (mut pool, table) = pool(3, Replacement::None);
+        let held = pool.create(Role::Held { reducer: 0 }, None, None);
+        let pages = pool.read_all(table, 0..3);
+        pool.hold(held, &pool.row(&pages[0], 1));
+        let page = pool.read(held.page(0));
+        assert_eq!((pool.keys(&page), pool.io().total(), pool.peak_frames()), (&[10][..], 3, 3));
+    }
+}

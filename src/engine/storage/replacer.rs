@@ -67,3 +67,69 @@ impl Replacer {
         self.kept[page.pile.0 as usize][page.number as usize].is_some_and(|(_, current)| current == urgency)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::record::PileId;
+
+    fn page(number: u32) -> PageId {
+        PileId(0).page(number)
+    }
+
+    /// Pages 0, 1 and 2, each in the frame of its number, are asked for in that order and let go as 1, 2, 0.
+    fn with_three_pages(policy: Replacement) -> Replacer {
+        let mut replacer = Replacer::new(policy);
+        let asked_at = [(); 3].map(|()| replacer.now());
+        for number in [1, 2, 0] {
+            let stays = replacer.keep(page(number), FrameId(number), asked_at[number as usize]);
+            assert_eq!(stays, policy != Replacement::None);
+        }
+        replacer
+    }
+
+    fn use_again(replacer: &mut Replacer, number: u32) {
+        let (frame, asked_at) = (replacer.take(page(number)).unwrap(), replacer.now());
+        replacer.keep(page(number), frame, asked_at);
+    }
+
+    fn evictions(mut replacer: Replacer) -> Vec<u32> {
+        std::iter::from_fn(|| replacer.evict()).map(|frame| frame.0).collect()
+    }
+
+    #[test]
+    fn with_no_policy_nothing_is_kept() {
+        let mut replacer = with_three_pages(Replacement::None);
+        assert_eq!((replacer.take(page(0)), replacer.evict()), (None, None));
+    }
+
+    #[test]
+    fn lru_goes_by_when_a_page_was_asked_for_and_mru_by_when_it_was_let_go() {
+        assert_eq!(evictions(with_three_pages(Replacement::Lru)), [0, 1, 2]);
+        assert_eq!(evictions(with_three_pages(Replacement::Mru)), [0, 2, 1]);
+    }
+
+    #[test]
+    fn a_page_in_use_is_not_evicted_and_an_evicted_one_is_not_found() {
+        for policy in [Replacement::Lru, Replacement::Mru] {
+            let mut replacer = with_three_pages(policy);
+            assert_eq!(replacer.take(PileId(1).page(0)), None);
+            assert_eq!([replacer.take(page(0)), replacer.take(page(0))], [Some(FrameId(0)), None]);
+            let evicted = replacer.evict().unwrap();
+            assert_eq!(replacer.take(page(evicted.0)), None);
+            assert_eq!(evictions(replacer), [3 - evicted.0]);
+        }
+    }
+
+    #[test]
+    fn only_a_pages_latest_use_counts_and_the_earlier_ones_do_not_pile_up() {
+        for (policy, expected) in [(Replacement::Lru, [0, 2, 1]), (Replacement::Mru, [1, 0, 2])] {
+            let mut replacer = with_three_pages(policy);
+            for _ in 0..1_000 {
+                use_again(&mut replacer, 1);
+            }
+            assert!(replacer.victims.len() < 100);
+            assert_eq!(evictions(replacer), expected);
+        }
+    }
+}
