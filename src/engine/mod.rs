@@ -98,6 +98,21 @@ pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Option<Textbook> {
 
 /// The refusal that a run on tables of these sizes would meet for lack of frames.
 pub fn misfit(scenario: &Scenario, sizes: &Sizes) -> Option<Refusal> {
-    let Options::Hash(options) = scenario.options else { return None };
-    hash::check_fits(scenario, options, sizes).err()
+    match scenario.options {
+        Options::Hash(options) => hash::check_fits(scenario, options, sizes).err(),
+        Options::SimpleNestedLoop(_)
+        | Options::PageNestedLoop(_)
+        | Options::BlockNestedLoop(_)
+        | Options::IndexNestedLoop(_)
+        | Options::SortMerge(_)
+        | Options::GraceHash(_)
+        | Options::HybridHash(_)
+        | Options::ReduceSide(_)
+        | Options::SecondarySort(_)
+        | Options::MapSide(_)
+        | Options::BucketMap(_)
+        | Options::SortMergeBucket(_)
+        | Options::Spark(_)
+        | Options::PrejoinedScan => None,
+    }
 }

@@ -6,19 +6,23 @@ use crate::replay::Run;
 /// The byte-order mark is what makes Excel read UTF-8.
 pub fn result(run: &Run) -> String {
     let mut csv = String::from('\u{feff}');
-    let mut write = |cells: &mut dyn Iterator<Item = String>| {
-        csv += &cells.collect::<Vec<_>>().join(",");
-        csv += "\r\n";
-    };
-    write(&mut run.tables.result_columns().map(|name| quoted(name)));
+    push_line(&mut csv, run.tables.result_columns().map(|name| quoted(name)));
     for pair in &run.outcome.results {
         let cells = run.tables.result_cells(*pair);
-        write(&mut cells.map(|cell| match &*cell {
-            Cell::Text(text) => quoted(text),
-            other => other.written().unwrap_or_default().into_owned(),
-        }));
+        push_line(
+            &mut csv,
+            cells.map(|cell| match &*cell {
+                Cell::Text(text) => quoted(text),
+                other => other.written().unwrap_or_default().into_owned(),
+            }),
+        );
     }
     csv
+}
+
+fn push_line(csv: &mut String, cells: impl Iterator<Item = String>) {
+    csv.push_str(&cells.collect::<Vec<_>>().join(","));
+    csv.push_str("\r\n");
 }
 
 /// Text is always quoted, whatever separator the spreadsheet expects, and an apostrophe keeps it from being a formula.

@@ -27,7 +27,7 @@ pub struct Run {
 
 impl Run {
     pub fn new(scenario: Scenario) -> Result<Run, Refusal> {
-        let tables = crate::engine::prepare(&scenario)?;
+        let tables = engine::prepare(&scenario)?;
         let outcome = engine::execute(&scenario, &tables, limits::RECORDED_STEPS, &|_| ())?;
         Ok(Run::of(scenario, tables, outcome))
     }

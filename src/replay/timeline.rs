@@ -52,7 +52,6 @@ impl Timeline {
             timeline.note(step, event);
             visit(step, event, &state);
             // A large state is copied less often, so the checkpoints never outweigh the events.
-
             if since_checkpoint >= CHECKPOINT_EVENTS.max(2 * (state.piles.len() + state.frames.len())) {
                 timeline.checkpoints.push((step, state.clone()));
                 since_checkpoint = 0;

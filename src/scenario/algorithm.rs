@@ -49,10 +49,31 @@ impl Algorithm {
     }
 
     pub fn on_cluster(self) -> bool {
-        matches!(self.family(), Family::Hadoop | Family::Hive | Family::Spark)
+        match self.family() {
+            Family::NestedLoops | Family::Sorting | Family::Hashing => false,
+            Family::Hadoop | Family::Hive | Family::Spark => true,
+        }
     }
 
     pub fn compares_every_pair(self) -> bool {
-        matches!(self, Algorithm::SimpleNestedLoop | Algorithm::PageNestedLoop | Algorithm::BlockNestedLoop)
+        use Algorithm::*;
+        match self {
+            SimpleNestedLoop | PageNestedLoop | BlockNestedLoop => true,
+            IndexNestedLoop | SortMerge | Hash | GraceHash | HybridHash => false,
+            ReduceSide | SecondarySort | MapSide | BucketMap | SortMergeBucket | Spark | PrejoinedScan => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The page's menu lists the algorithms by family.
+    #[test]
+    fn every_algorithms_family_is_listed() {
+        for algorithm in Algorithm::ALL {
+            assert!(Family::ALL.contains(&algorithm.family()), "{algorithm:?}");
+        }
     }
 }

@@ -84,7 +84,14 @@ impl TableSpec {
             Edit::PartitionBy(column) => self.partition_by = column,
             Edit::PartitionLimit(limit) => self.partition_limit = limit,
             Edit::Filter(filter) => self.filter = filter,
-            _ => return self.edit_grid(edit),
+            Edit::SetCell { .. }
+            | Edit::AddRow
+            | Edit::RemoveRow(_)
+            | Edit::MoveDown(_)
+            | Edit::AddColumn
+            | Edit::RemoveColumn(_)
+            | Edit::RenameColumn(..)
+            | Edit::Key(_) => return self.edit_grid(edit),
         }
         Ok(())
     }

@@ -201,7 +201,18 @@ impl Options {
             Options::Hash(HashOptions { hash, bloom, .. })
             | Options::GraceHash(PartitionOptions { hash, bloom, .. })
             | Options::HybridHash(PartitionOptions { hash, bloom, .. }) => Some((hash, bloom)),
-            _ => None,
+            Options::SimpleNestedLoop(_)
+            | Options::PageNestedLoop(_)
+            | Options::BlockNestedLoop(_)
+            | Options::IndexNestedLoop(_)
+            | Options::SortMerge(_)
+            | Options::ReduceSide(_)
+            | Options::SecondarySort(_)
+            | Options::MapSide(_)
+            | Options::BucketMap(_)
+            | Options::SortMergeBucket(_)
+            | Options::Spark(_)
+            | Options::PrejoinedScan => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! A homework question: sizes in pages, the textbook's answer to them, and tables of those sizes to run.
 
-use crate::data::{Both, Generator};
+use crate::data::{Both, Generator, Side};
 use crate::engine;
 use crate::engine::joins::{Sizes, Textbook};
 use crate::scenario::{Algorithm, Scenario, Source, TableSpec, limits};
@@ -54,7 +54,7 @@ impl Assignment {
     /// Full pages, on which each left row has one partner, as with a foreign key.
     fn tables(self, base: &Scenario) -> Both<TableSpec> {
         let rows = Both::new(|side| self.sizes().rows[side].min(limits::ROWS.into()) as u32);
-        let table = |side: crate::data::Side| {
+        let table = |side: Side| {
             let source = Source::Generated(Generator::cycle(rows[side], rows.right.max(1)));
             TableSpec {
                 sorted: base.tables[side].sorted,

@@ -4,7 +4,8 @@
 //! bucket i with bucket i, as they are stored in key order.
 
 use super::layout::{self, File, System};
-use super::{Placement, TaskKind, Tasks, map_side};
+use super::map_side::{self, Cached};
+use super::{Placement, TaskKind, Tasks};
 use crate::data::{Both, Side};
 use crate::engine::operators::Machine;
 use crate::engine::operators::merge::{self, Duplicates};
@@ -29,7 +30,7 @@ pub fn map_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketD
         ));
     }
     let (files, placement) = store(machine, System::Hive(options))?;
-    Ok(BucketDetails { tasks: map_side::join(machine, files, fewer)?, placement })
+    Ok(BucketDetails { tasks: map_side::join(machine, files, Cached::Buckets { groups: fewer })?, placement })
 }
 
 pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<BucketDetails, Refusal> {

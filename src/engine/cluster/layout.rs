@@ -6,7 +6,7 @@ use crate::engine::operators::Machine;
 use crate::engine::record::{Discard, Event, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::{NULL_KEY, Table, Tables};
-use crate::scenario::{Algorithm, BucketOptions, Refusal, Scenario, limits};
+use crate::scenario::{Algorithm, BucketOptions, Refusal, Scenario, TableSpec, limits};
 use crate::text::Problem;
 use std::collections::HashMap;
 
@@ -43,7 +43,7 @@ pub fn filters_while_scanning(scenario: &Scenario, side: Side) -> bool {
     }
 }
 
-fn prunes(table: &crate::scenario::TableSpec) -> bool {
+fn prunes(table: &TableSpec) -> bool {
     table.filter.as_ref().is_some_and(|filter| Some(filter.column) == table.partition_by)
 }
 

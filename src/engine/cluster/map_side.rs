@@ -9,24 +9,39 @@ use crate::data::hash::Hasher;
 use crate::data::{Both, Side};
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Phase, PileId};
-use crate::engine::storage::Role;
-use crate::scenario::{Algorithm, Growth, MapSideOptions, Refusal, limits};
+use crate::engine::storage::{Role, Row};
+use crate::engine::tables::RowId;
+use crate::scenario::{Growth, MapSideOptions, Refusal, limits};
 use crate::text::Problem;
+
+/// What a mapper loads of the right table.
+#[derive(Clone, Copy)]
+pub enum Cached {
+    WholeTable,
+    /// The buckets that equal its own, mod `groups`.
+    Buckets {
+        groups: u32,
+    },
+}
 
 pub fn run(machine: &mut Machine, options: MapSideOptions) -> Result<Tasks, Refusal> {
     let left = layout::store(machine, Side::Left, System::Hadoop, options.rows_per_split.unwrap_or(limits::ROWS))?;
     let right = layout::store(machine, Side::Right, System::Hadoop, limits::ROWS)?;
-    join(machine, Both { left, right }, 1)
+    join(machine, Both { left, right }, Cached::WholeTable)
 }
 
-/// A mapper for each left file, which loads the right files in the same of `groups` groups of buckets.
-pub fn join(machine: &mut Machine, files: Both<Vec<File>>, groups: u32) -> Result<Tasks, Refusal> {
+/// A mapper for each left file.
+pub fn join(machine: &mut Machine, files: Both<Vec<File>>, what: Cached) -> Result<Tasks, Refusal> {
+    let groups = match what {
+        Cached::WholeTable => 1,
+        Cached::Buckets { groups } => groups,
+    };
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Cache);
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
     let cached = layout::grouped(&files.right, groups);
     let pages = layout::sum_for_each(&files.left, &cached, |pile| machine.pool.pages(pile));
-    check_fits(machine, pages.into_iter().max().unwrap_or(0) as u32)?;
+    check_fits(machine, what, pages.into_iter().max().unwrap_or(0) as u32)?;
     check_copies(layout::sum_for_each(&files.left, &cached, |pile| machine.pool.len(pile)).iter().sum())?;
 
     let measured = |piles: &Vec<PileId>| piles.iter().map(|&pile| (pile, bytes_of(machine, pile))).collect();
@@ -45,15 +60,14 @@ pub fn join(machine: &mut Machine, files: Both<Vec<File>>, groups: u32) -> Resul
     Ok(tasks)
 }
 
-fn check_fits(machine: &Machine, pages: u32) -> Result<(), Refusal> {
+fn check_fits(machine: &Machine, what: Cached, pages: u32) -> Result<(), Refusal> {
     if pages + 2 <= machine.scenario.frames {
         return Ok(());
     }
     let (table, needed) = (machine.tables.name(Side::Right).to_owned(), pages + 2);
-    let problem = if machine.scenario.algorithm() == Algorithm::MapSide {
-        Problem::CacheTooLarge { table, pages, needed }
-    } else {
-        Problem::BucketTooLarge { table, pages, needed }
+    let problem = match what {
+        Cached::WholeTable => Problem::CacheTooLarge { table, pages, needed },
+        Cached::Buckets { .. } => Problem::BucketTooLarge { table, pages, needed },
     };
     Err(Refusal::new("frames", problem))
 }
@@ -66,8 +80,7 @@ pub fn check_copies(rows: u64) -> Result<(), Refusal> {
 }
 
 pub fn bytes_of(machine: &Machine, pile: PileId) -> u64 {
-    let row_bytes =
-        |id: &crate::engine::tables::RowId| machine.tables[id.side().expect("a table's row")].row_bytes(id.index());
+    let row_bytes = |id: &RowId| machine.tables[id.side().expect("a table's row")].row_bytes(id.index());
     machine.pool.ids_to_measure(pile).iter().map(row_bytes).sum()
 }
 
@@ -101,7 +114,7 @@ fn mapper(machine: &mut Machine, task: u32, copies: &[PileId], split: PileId) {
 }
 
 /// Puts a scanned row into a task's hash table.
-pub fn load(machine: &mut Machine, table: &mut HashTable, pile: PileId, row: &crate::engine::storage::Row) {
+pub fn load(machine: &mut Machine, table: &mut HashTable, pile: PileId, row: &Row) {
     if layout::accepts(machine, row) {
         machine.pool.recorder.raise(Counter::PeakHeld, u64::from(table.len()) + 1);
         table.build(machine, row, |machine| machine.pool.hold(pile, row));

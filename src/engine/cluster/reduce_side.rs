@@ -105,7 +105,7 @@ pub fn run(machine: &mut Machine, job: Job) -> Result<ReduceDetails, Refusal> {
     let (tables, mut tasks) = (machine.tables, Tasks::default());
     let files = Both::try_new(|side| layout::store(machine, side, System::Hadoop, job.rows_per_split))?;
     let (reducer_of, order) = (|row: &Row| job.reducer(tables, row), |row: &Row| job.sort_key(row));
-    let mut shuffle = Shuffle::new(job.reducers, &reducer_of, &order);
+    let mut shuffle = Shuffle::new(job.reducers, reducer_of, order);
 
     machine.begin(Phase::Map);
     for side in Side::BOTH {

@@ -4,7 +4,7 @@
 use super::{TaskKind, Tasks, layout};
 use crate::data::{Both, KeyValue, Side};
 use crate::engine::operators::Machine;
-use crate::engine::record::{Counter, Event, PileId};
+use crate::engine::record::{Counter, Event, Location, PileId};
 use crate::engine::storage::{Role, Row, Writer};
 use crate::engine::tables::Key;
 use crate::scenario::Family;
@@ -12,16 +12,16 @@ use crate::scenario::Family;
 /// A key, and then whether the row's tag sorts last.
 pub type SortKey = (Key, bool);
 
-pub struct Shuffle<'a> {
-    reducer_of: &'a dyn Fn(&Row) -> u32,
+pub struct Shuffle<R, O> {
+    reducer_of: R,
     /// The order within a segment.
-    order: &'a dyn Fn(&Row) -> SortKey,
+    order: O,
     /// For each reducer.
     pub segments: Vec<Vec<PileId>>,
 }
 
-impl<'a> Shuffle<'a> {
-    pub fn new(reducers: u32, reducer_of: &'a dyn Fn(&Row) -> u32, order: &'a dyn Fn(&Row) -> SortKey) -> Shuffle<'a> {
+impl<R: Fn(&Row) -> u32, O: Fn(&Row) -> SortKey> Shuffle<R, O> {
+    pub fn new(reducers: u32, reducer_of: R, order: O) -> Self {
         Shuffle { reducer_of, order, segments: vec![Vec::new(); reducers as usize] }
     }
 
@@ -72,7 +72,7 @@ pub fn fetch(machine: &mut Machine, segment: PileId, into: PileId) {
     machine.pool.discard(segment);
 }
 
-pub fn send(machine: &mut Machine, from: PileId, to: crate::engine::record::Location, bytes: u64) {
+pub fn send(machine: &mut Machine, from: PileId, to: Location, bytes: u64) {
     machine.add(Counter::NetworkRecords, machine.pool.len(from).into());
     machine.add(Counter::NetworkBytes, bytes);
     machine.record(Event::Send { from, to });

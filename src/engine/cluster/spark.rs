@@ -47,7 +47,7 @@ fn partitioned(machine: &mut Machine, plan: SparkPlan) -> Result<SparkDetails, R
     for side in Side::BOTH.into_iter().filter(|&side| plan.shuffled[side]) {
         machine.begin(Phase::Exchange { side });
         let reducer_of = |row: &Row| partition_of(row.key);
-        let mut shuffle = Shuffle::new(plan.partitions, &reducer_of, &|_| SortKey::default());
+        let mut shuffle = Shuffle::new(plan.partitions, reducer_of, |_| SortKey::default());
         for file in layout::prune(machine, files[side].clone()) {
             shuffle.map(machine, &mut tasks, side, file.pile);
         }

@@ -1,6 +1,6 @@
 //! The textbook's figure for a join, and the causes that take it to a run's count.
 
-use crate::data::Both;
+use crate::data::{Both, Side};
 use crate::engine::tables::Tables;
 use crate::text::Phrase;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ impl Sizes {
     pub fn of(tables: &Tables) -> Sizes {
         let rows = Both::new(|side| u64::from(tables[side].selected_count()));
         let pages = Both::new(|side| rows[side].div_ceil(tables[side].spec.rows_per_page.into()));
-        Sizes { pages, rows, distinct_right: tables[crate::data::Side::Right].distinct_keys().into(), index_cost: None }
+        Sizes { pages, rows, distinct_right: tables[Side::Right].distinct_keys().into(), index_cost: None }
     }
 
     /// M + N.

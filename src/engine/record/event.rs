@@ -68,6 +68,7 @@ pub enum Counter {
     NetworkRecords,
     NetworkBytes,
     PeakHeld,
+    /// Stays last: it gives `Counters` its length.
     PeakWaiting,
 }
 
