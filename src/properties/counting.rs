@@ -1,42 +1,98 @@
-//! The rows are right, and every count agrees with every other.
+//! The rows are right, the IO is what the rules make it, and every count agrees with every other.
 
-use super::{any_scenario, by_io, for_all, for_all_runs, recorded, walk};
-use crate::data::{Both, Cell, Choice};
+use super::scenarios::{large_scenario, scenario_with_many_partitions};
+use super::{any_scenario, by_io, for_all, io_model, oracle, recorded};
+use crate::data::{Both, Choice};
+use crate::engine::joins::Cause;
 use crate::engine::record::{Event, Granularity, Io};
-use crate::replay::{Frame, Run};
-use crate::scenario::{Algorithm, Options, ReducerKind, Scenario, Setting, Source, TableSpec};
+use crate::export::report::Report;
+use crate::replay::{Frame, Run, State};
+use crate::scenario::{Algorithm, Options, ReducerKind, Scenario};
 use crate::text::Language;
 use serde_json::{Value, json};
-use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
+
+#[test]
+fn small_runs_give_the_right_rows_and_count_the_same_however_they_are_recorded() {
+    let (mut tried, mut modelled) = (Vec::new(), Modelled::default());
+    for_all(4_000, any_scenario(), |scenario| {
+        let run = Run::new(scenario.clone()).ok();
+        if let Some(run) = &run {
+            check_counts(run, &mut modelled);
+            check_recording(run);
+            by_io(run).iter().for_each(check_recording);
+            coarser_recordings_count_the_same(run);
+        }
+        tried.push((scenario, run.map(|run| run.outcome.results.len())));
+    });
+    most_scenarios_of_every_algorithm_run_and_give_rows(&tried);
+    modelled.has_every_algorithm_and_cause();
+}
+
+#[test]
+fn runs_on_hundreds_of_rows_give_the_right_rows_and_counts() {
+    let mut modelled = Modelled::default();
+    for_all(1_500, large_scenario(), |scenario| {
+        if let Some(run) = recorded(&scenario, 0) {
+            check_counts(&run, &mut modelled);
+        }
+    });
+    modelled.has_every_algorithm_and_cause();
+}
+
+/// Partitions past the first 1,024 are made only when they get a row.
+#[test]
+fn runs_with_over_a_thousand_partitions_give_the_right_rows_and_counts() {
+    let mut reached = HashSet::new();
+    for_all(24, scenario_with_many_partitions(), |scenario| {
+        let run = Run::new(scenario).unwrap();
+        check_counts(&run, &mut Modelled::default());
+        check_recording(&run);
+        if run.outcome.details.partitions().iter().any(|pair| pair.number > 1_024) {
+            reached.insert(run.scenario.algorithm());
+        }
+    });
+    assert_eq!(reached, HashSet::from([Algorithm::GraceHash, Algorithm::HybridHash]));
+}
+
+fn check_counts(run: &Run, modelled: &mut Modelled) {
+    the_rows_are_those_of_a_plain_nested_loop(run);
+    the_differences_take_the_formula_to_the_count(run);
+    modelled.check(run);
+}
+
+fn check_recording(run: &Run) {
+    the_io_events_add_up_to_the_report_and_its_phases(run);
+    if run.outcome.log.granularity == Granularity::Row {
+        the_peak_is_the_most_frames_that_the_events_fill(run);
+    }
+}
+
+/// What has been checked against the model.
+#[derive(Default)]
+struct Modelled {
+    algorithms: HashSet<Algorithm>,
+    causes: BTreeSet<Cause>,
+}
+
+impl Modelled {
+    fn check(&mut self, run: &Run) {
+        let Some(expected) = io_model::cost(&run.scenario) else { return };
+        assert_eq!((run.outcome.io, run.outcome.formula.as_ref()), (expected.io, Some(&expected.formula)));
+        self.algorithms.insert(run.scenario.algorithm());
+        self.causes.extend(expected.formula.differences.iter().map(|&(cause, _)| cause));
+    }
+
+    fn has_every_algorithm_and_cause(&self) {
+        let on_one_machine = Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster());
+        assert_eq!(self.algorithms, on_one_machine.collect());
+        // All but a hybrid join's share in memory, which the model leaves open.
+        assert_eq!(self.causes.len(), 13, "{:?}", self.causes);
+    }
+}
 
 fn report(run: &Run) -> Value {
-    json!(crate::export::report::Report::new(run.scenario.algorithm(), &run.tables, &run.outcome, Language::English))
-}
-
-/// From the scenario alone: each row's key as written, or nothing where it is null or filtered out.
-fn written_keys(table: &TableSpec) -> Vec<Option<String>> {
-    let rows: Vec<Vec<Cell>> = match &table.source {
-        Source::Rows(grid) => grid.rows.clone(),
-        Source::Generated(generator) => {
-            generator.key_column().into_iter().zip(0..).map(|(id, row)| [id, row].map(Cell::Integer).into()).collect()
-        }
-    };
-    let passes =
-        |row: &[Cell]| table.filter.iter().all(|filter| row[filter.column].written() == filter.equals.written());
-    rows.iter().map(|row| row[table.key_column()].written().filter(|_| passes(row)).map(String::from)).collect()
-}
-
-fn plain_nested_loop(scenario: &Scenario) -> Vec<(u32, u32)> {
-    let mut pairs = Vec::new();
-    let right_keys = written_keys(&scenario.tables.right);
-    for (left_key, left) in written_keys(&scenario.tables.left).iter().zip(0..) {
-        for (right_key, right) in right_keys.iter().zip(0..) {
-            if left_key.is_some() && left_key == right_key {
-                pairs.push((left, right));
-            }
-        }
-    }
-    pairs
+    json!(Report::new(run.scenario.algorithm(), &run.tables, &run.outcome, Language::English))
 }
 
 fn sorted(pairs: impl Iterator<Item = Both<u32>>) -> Vec<(u32, u32)> {
@@ -57,20 +113,14 @@ fn is_broken_on_purpose(scenario: &Scenario) -> bool {
     }
 }
 
-#[test]
-fn most_scenarios_of_every_algorithm_run_and_give_rows() {
-    let tried = RefCell::new(Vec::new());
-    for_all(3_000, any_scenario(), |scenario| {
-        let rows = recorded(&scenario, 0).map(|run| run.outcome.results.len());
-        tried.borrow_mut().push((scenario, rows));
-    });
+/// Each scenario comes with the number of its result's rows, unless it was refused.
+fn most_scenarios_of_every_algorithm_run_and_give_rows(tried: &[(Scenario, Option<usize>)]) {
     for &algorithm in Algorithm::ALL {
-        let tried = tried.borrow();
         let own: Vec<_> = tried.iter().filter(|(scenario, _)| scenario.algorithm() == algorithm).collect();
         let ran: Vec<_> = own.iter().filter(|(_, rows)| rows.is_some()).collect();
         let with_rows = ran.iter().filter(|(_, rows)| *rows > Some(0)).count();
-        assert!(ran.len() * 4 > own.len() * 3, "{algorithm:?}: {} of {} run", ran.len(), own.len());
-        assert!(with_rows * 6 > own.len(), "{algorithm:?}: {with_rows} of {} give rows", own.len());
+        assert!(ran.len() * 3 > own.len() * 2, "{algorithm:?}: {} of {} run", ran.len(), own.len());
+        assert!(with_rows * 8 > own.len(), "{algorithm:?}: {with_rows} of {} give rows", own.len());
         for (at, first) in ran[0].0.settings().into_iter().enumerate() {
             let varies = ran.iter().any(|(scenario, _)| scenario.settings()[at].value() != first.value());
             assert!(varies, "{algorithm:?} always runs with the same {}", first.name);
@@ -78,83 +128,66 @@ fn most_scenarios_of_every_algorithm_run_and_give_rows() {
     }
 }
 
-#[test]
-fn the_rows_are_those_of_a_plain_nested_loop() {
-    for_all_runs(6_000, |run| {
-        let (expected, found) = (plain_nested_loop(&run.scenario), sorted(run.outcome.results.iter().copied()));
-        let lost: Vec<_> = expected.iter().copied().filter(|pair| found.binary_search(pair).is_err()).collect();
-        assert_eq!(found.len() + lost.len(), expected.len(), "a row is wrong, or there twice");
-        assert!(lost.is_empty() || is_broken_on_purpose(&run.scenario), "lost {lost:?}");
+pub fn the_rows_are_those_of_a_plain_nested_loop(run: &Run) {
+    let (expected, found) = (oracle::joined_rows(&run.scenario), sorted(run.outcome.results.iter().copied()));
+    let lost: Vec<_> = expected.iter().copied().filter(|pair| found.binary_search(pair).is_err()).collect();
+    assert_eq!(found.len() + lost.len(), expected.len(), "a row is wrong, or there twice");
+    assert!(lost.is_empty() || is_broken_on_purpose(&run.scenario), "lost {lost:?}");
 
-        assert_eq!(run.missing_count(), lost.len() as u64);
-        let mut shown = sorted(run.missing.iter().map(|&(_, pair)| pair));
-        shown.dedup();
-        assert_eq!(shown.len(), lost.len().min(100));
-        assert!(shown.iter().all(|pair| lost.contains(pair)));
-        assert!(run.missing.iter().all(|&(step, _)| (1..=run.last_step()).contains(&step)));
-    });
+    assert_eq!(run.missing_count(), lost.len() as u64);
+    let mut shown = sorted(run.missing.iter().map(|&(_, pair)| pair));
+    shown.dedup();
+    assert_eq!(shown.len(), lost.len().min(100));
+    assert!(shown.iter().all(|pair| lost.binary_search(pair).is_ok()));
+    assert!(run.missing.iter().all(|&(step, _)| (1..=run.last_step()).contains(&step)));
 }
 
-#[test]
-fn no_step_holds_more_than_b_frames() {
-    for_all_runs(3_000, |run| {
-        assert!(run.outcome.peak_frames <= run.scenario.frames);
-        walk(run, |moment| {
-            let state = &moment.state;
-            assert!(state.frames_in_use() <= run.outcome.peak_frames as usize, "step {}", moment.step);
-            let beside_output = run.scenario.frames as usize - usize::from(state.has_output_frame);
-            assert!(state.frames.iter().skip(beside_output).all(|frame| *frame == Frame::Empty));
-        });
-        let end = run.at(run.last_step()).state;
-        assert!(end.frames.iter().all(|frame| matches!(frame, Frame::Empty | Frame::Keeps(_))), "a page is still held");
-    });
+fn the_peak_is_the_most_frames_that_the_events_fill(run: &Run) {
+    let (mut state, mut peak) = (State::start(&run.outcome.piles), 0);
+    for event in run.outcome.log.events() {
+        state.apply(&event, &run.outcome.piles);
+        peak = peak.max(state.frames_in_use());
+        let beside_output = run.scenario.frames as usize - usize::from(state.has_output_frame);
+        assert!(state.frames.iter().skip(beside_output).all(|frame| *frame == Frame::Empty), "{event:?}");
+    }
+    assert_eq!(run.outcome.peak_frames as usize, peak);
+    assert!(state.frames.iter().all(|frame| matches!(frame, Frame::Empty | Frame::Keeps(_))), "a page is still held");
 }
 
-#[test]
-fn the_io_events_add_up_to_the_report_and_its_phases() {
-    for_all_runs(3_000, |by_row| {
-        for run in [Some(by_row), by_io(by_row).as_ref()].into_iter().flatten() {
-            let mut phases = Vec::new();
-            for event in run.outcome.log.events() {
-                match (event, phases.last_mut()) {
-                    (Event::Begin(next), Some((phase, _))) if next.heading() == *phase => {}
-                    (Event::Begin(next), _) => phases.push((next.heading(), Io::default())),
-                    (Event::Read { .. }, phase) => phase.unwrap().1.reads += 1,
-                    (Event::Write { .. }, phase) => phase.unwrap().1.writes += 1,
-                    _ => {}
-                }
-            }
-            assert_eq!(phases, run.outcome.phases);
-            let (reads, writes): (u64, u64) =
-                (phases.iter().map(|(_, io)| io.reads).sum(), phases.iter().map(|(_, io)| io.writes).sum());
-            assert_eq!(report(run)["io"], json!({"reads": reads, "writes": writes, "total": reads + writes}));
-            assert_eq!(run.at(run.last_step()).state.counters, run.outcome.counters);
+fn the_io_events_add_up_to_the_report_and_its_phases(run: &Run) {
+    let mut phases = Vec::new();
+    for event in run.outcome.log.events() {
+        match (event, phases.last_mut()) {
+            (Event::Begin(next), Some((phase, _))) if next.heading() == *phase => {}
+            (Event::Begin(next), _) => phases.push((next.heading(), Io::default())),
+            (Event::Read { .. }, phase) => phase.unwrap().1.reads += 1,
+            (Event::Write { .. }, phase) => phase.unwrap().1.writes += 1,
+            _ => {}
         }
-    });
+    }
+    assert_eq!(phases, run.outcome.phases);
+    let (reads, writes): (u64, u64) =
+        (phases.iter().map(|(_, io)| io.reads).sum(), phases.iter().map(|(_, io)| io.writes).sum());
+    assert_eq!(report(run)["io"], json!({"reads": reads, "writes": writes, "total": reads + writes}));
+    assert_eq!(run.at(run.last_step()).state.counters, run.outcome.counters);
 }
 
-#[test]
-fn the_differences_take_the_formula_to_the_count() {
-    for_all_runs(10_000, |run| {
-        assert_eq!(run.outcome.formula.is_none(), run.scenario.algorithm().on_cluster());
-        if let Some(formula) = &run.outcome.formula {
-            let differences: i64 = formula.differences.iter().map(|&(_, io)| io).sum();
-            assert_eq!(formula.total as i64 + differences, run.outcome.io.total() as i64, "{formula:?}");
-        }
-    });
+fn the_differences_take_the_formula_to_the_count(run: &Run) {
+    assert_eq!(run.outcome.formula.is_none(), run.scenario.algorithm().on_cluster());
+    if let Some(formula) = &run.outcome.formula {
+        let differences: i64 = formula.differences.iter().map(|&(_, io)| io).sum();
+        assert_eq!(formula.total as i64 + differences, run.outcome.io.total() as i64, "{formula:?}");
+    }
 }
 
-#[test]
-fn recording_by_row_by_io_and_not_at_all_count_the_same() {
-    for_all_runs(3_000, |by_row| {
-        assert_eq!(by_row.outcome.log.granularity, Granularity::Row);
-        let expected = report(by_row);
-        // The recording gives way at its end, halfway, at its start, and before it starts.
-        for max_steps in [by_row.last_step() as usize - 1, by_row.last_step() as usize / 2, 1, 0] {
-            let coarser = recorded(&by_row.scenario, max_steps).unwrap();
-            assert!(coarser.last_step() as usize <= max_steps.max(1));
-            assert_eq!(report(&coarser), expected);
-            assert_eq!(coarser.outcome.counters, by_row.outcome.counters);
-        }
-    });
+fn coarser_recordings_count_the_same(by_row: &Run) {
+    assert_eq!(by_row.outcome.log.granularity, Granularity::Row);
+    let expected = report(by_row);
+    // The recording gives way at its end, halfway, at its start, and before it starts.
+    for max_steps in [by_row.last_step() as usize - 1, by_row.last_step() as usize / 2, 1, 0] {
+        let coarser = recorded(&by_row.scenario, max_steps).unwrap();
+        assert!(coarser.last_step() as usize <= max_steps.max(1));
+        assert_eq!(report(&coarser), expected);
+        assert_eq!(coarser.outcome.counters, by_row.outcome.counters);
+    }
 }

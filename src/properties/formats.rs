@@ -1,5 +1,6 @@
 //! A scenario survives being written down, and no input makes a reader panic.
 
+use super::counting::the_rows_are_those_of_a_plain_nested_loop;
 use super::{any_scenario, for_all, recorded};
 use crate::data::import::{self, Separator};
 use crate::data::{Cell, Choice};
@@ -30,7 +31,7 @@ fn damaged(original: impl Strategy<Value = String>) -> impl Strategy<Value = Vec
     })
 }
 
-/// What was read is refused with a message, or else is a whole scenario that can be tried.
+/// What was read is refused with a message, or else is a whole scenario that gives the right rows if it runs.
 fn check_reading(read: Result<Scenario, Refusal>) {
     match read {
         Err(refusal) => assert!(!refusal.message.plain(Language::English).is_empty()),
@@ -38,7 +39,7 @@ fn check_reading(read: Result<Scenario, Refusal>) {
             assert_eq!(Scenario::from_value(&scenario.to_value(), &NoFiles).as_ref(), Ok(&scenario));
             let is_small = scenario.tables.left.row_count().max(scenario.tables.right.row_count()) < 1_000;
             if let Some(run) = is_small.then(|| recorded(&scenario, 1_000)).flatten() {
-                assert!(run.outcome.peak_frames <= scenario.frames);
+                the_rows_are_those_of_a_plain_nested_loop(&run);
             }
         }
     }

@@ -1,21 +1,25 @@
-//! What must hold for every scenario, tried on random ones. The seed is fixed, so a failure repeats.
+//! What must hold for every scenario, tried on random ones. `runner` says how they are seeded.
 
 mod counting;
+mod edits;
 mod formats;
+mod io_model;
+pub mod oracle;
+mod runner;
 mod scenarios;
 mod stepping;
 
-pub use scenarios::{any_scenario, for_all};
+pub use runner::for_all;
+pub use scenarios::any_scenario;
 
 use crate::engine;
 use crate::engine::record::Granularity;
-use crate::engine::tables::Tables;
 use crate::replay::{Moment, Run};
 use crate::scenario::Scenario;
 
 /// The run recorded in at most `max_steps` steps, unless the scenario is refused.
 pub fn recorded(scenario: &Scenario, max_steps: usize) -> Option<Run> {
-    let tables = crate::engine::prepare(scenario).ok()?;
+    let tables = engine::prepare(scenario).ok()?;
     let outcome = engine::execute(scenario, &tables, max_steps, &|_| ()).ok()?;
     Some(Run::of(scenario.clone(), tables, outcome))
 }
@@ -27,8 +31,12 @@ pub fn by_io(by_row: &Run) -> Option<Run> {
 }
 
 /// Checks random scenarios that are not refused, recorded by row.
-pub fn for_all_runs(cases: u32, check: impl Fn(&Run)) {
-    for_all(cases, any_scenario(), |scenario| Run::new(scenario).iter().for_each(&check));
+pub fn for_all_runs(cases: u32, mut check: impl FnMut(&Run)) {
+    for_all(cases, any_scenario(), |scenario| {
+        if let Ok(run) = Run::new(scenario) {
+            check(&run);
+        }
+    });
 }
 
 /// Visits every step, from 0 to the end.

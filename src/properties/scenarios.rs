@@ -1,16 +1,18 @@
-//! Random scenarios, and the runner that tries a property on them.
+//! Random scenarios.
 
+use crate::data::hash::HashFunction;
 use crate::data::{Both, Cell, Choice, Distribution, Generator, Grid};
-use crate::scenario::{Algorithm, Domain, Family, Filter, Options, Scenario, Setting, Source, Steps, TableSpec};
+use crate::engine;
+use crate::scenario::{Algorithm, Domain, Family, Filter, Scenario, Setting, Source, Steps, TableSpec};
 use proptest::collection::vec;
 use proptest::option::weighted;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::Value;
 use std::rc::Rc;
 
 const MOST_ROWS: usize = 40;
+const MOST_LARGE_ROWS: u32 = 600;
 const MOST_SETTINGS: usize = 12;
 const PLAIN_KEYS: [i64; 12] = [1, 2, 3, 10, 4, 0, 5, 100, 6, 7, 8, 9];
 const AWKWARD_KEYS: [i64; 12] = [-1, 0, i64::MIN, i64::MAX, 1 << 32, 1 << 53, -7, 64, 128, 4_096, -4_096, 6];
@@ -18,24 +20,52 @@ const TEXT_KEYS: [&str; 12] =
     ["K", "k", "1", "주방", "", "10", "007", "é", "a b", "two\nlines", "*{0}<b>", "a key that is far too long to show"];
 const TABLE_NAMES: [&str; 5] = ["R", "items", "고객", "two\nlines", "a table with a name that goes on and on"];
 
-/// Tries `check`, which asserts, on the same `cases` values every time. A failure is shrunk before it is shown.
-pub fn for_all<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 2_000, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    let passes = |value| {
-        check(value);
-        Ok(())
-    };
-    if let Err(failure) = runner.run(&strategy, passes) {
-        panic!("{failure}");
-    }
-}
-
 /// Any algorithm with any of its options, on small tables. Most run; a few are refused, as a user's would be.
 pub fn any_scenario() -> impl Strategy<Value = Scenario> {
     let keys = prop_oneof![4 => Just(Keys::Plain), 1 => Just(Keys::Awkward), 2 => Just(Keys::Text)];
     let tables = keys.prop_flat_map(|keys| (any_table(keys), any_table(keys)));
-    let frames = prop_oneof![4 => 3..=6u32, 1 => 7..=20u32];
+    scenario_on(tables, prop_oneof![4 => 3..=6u32, 1 => 7..=20u32])
+}
+
+/// The same on hundreds of rows, and with up to 150 frames.
+pub fn large_scenario() -> impl Strategy<Value = Scenario> {
+    let table = |distinct: u32| {
+        let keys = vec(weighted(0.9, 0..i64::from(distinct)), 0..=MOST_LARGE_ROWS as usize);
+        let listed = keys.prop_map(|keys| {
+            let rows = keys.into_iter().map(|key| vec![key.map_or(Cell::Null, Cell::Integer)]).collect();
+            Source::Rows(Rc::new(Grid { columns: vec!["id".into()], key: 0, rows }))
+        });
+        let generated = (any_generator(), 0..=MOST_LARGE_ROWS)
+            .prop_map(move |(generator, rows)| Source::Generated(Generator { rows, distinct, ..generator }));
+        table_of(prop_oneof![1 => listed, 3 => generated], 1..=12u32)
+    };
+    let tables = (10..=MOST_LARGE_ROWS).prop_flat_map(move |distinct| (table(distinct), table(distinct)));
+    scenario_on(tables, prop_oneof![3..=8u32, 9..=40u32, 41..=150u32])
+}
+
+/// GRACE or hybrid hash with more than 1,024 partitions, and a left table too large to stay in memory.
+pub fn scenario_with_many_partitions() -> impl Strategy<Value = Scenario> {
+    let table = || {
+        (any_generator(), 1_300..1_800u32, 1_500..3_000u32).prop_map(|(generator, rows, distinct)| {
+            let generator = Generator { rows, distinct, skew: 0.5, ..generator };
+            TableSpec::new("R", Source::Generated(generator), 1)
+        })
+    };
+    let algorithm = select(&[Algorithm::GraceHash, Algorithm::HybridHash][..]);
+    (algorithm, table(), table(), 1_050..1_200u32, 1..100u32, select(HashFunction::WORDS)).prop_map(
+        |(algorithm, left, right, partitions, more_frames, hash)| {
+            let mut scenario = Scenario::new(algorithm, partitions + more_frames, Both { left, right });
+            scenario.state("partitions", partitions.into());
+            scenario.state("hash", hash.into());
+            scenario
+        },
+    )
+}
+
+fn scenario_on(
+    tables: impl Strategy<Value = (TableSpec, TableSpec)>,
+    frames: impl Strategy<Value = u32>,
+) -> impl Strategy<Value = Scenario> {
     let options = vec(weighted(0.6, 0..1_000u32), MOST_SETTINGS);
     (select(Algorithm::ALL), frames, tables, options, prop::bool::weighted(0.9)).prop_map(
         |(algorithm, frames, (left, right), options, mended)| {
@@ -43,7 +73,7 @@ pub fn any_scenario() -> impl Strategy<Value = Scenario> {
             let mut scenario = Scenario::new(algorithm, frames, tables);
             for (at, setting) in scenario.settings().iter().enumerate() {
                 if let Some(pick) = options[at] {
-                    scenario.state(setting.name, option(setting, pick));
+                    scenario.state(setting.name, setting_value(setting, pick));
                 }
             }
             if mended {
@@ -72,8 +102,15 @@ impl Keys {
 }
 
 fn any_table(keys: Keys) -> impl Strategy<Value = TableSpec> {
-    let source = prop_oneof![5 => any_grid(keys), 1 => any_generator()];
-    let rows_per_page = prop_oneof![6 => 1..=4u32, 1 => 5..=50u32];
+    let source =
+        prop_oneof![5 => any_grid(keys).prop_map(Source::Rows), 1 => any_generator().prop_map(Source::Generated)];
+    table_of(source, prop_oneof![6 => 1..=4u32, 1 => 5..=50u32])
+}
+
+fn table_of(
+    source: impl Strategy<Value = Source>,
+    rows_per_page: impl Strategy<Value = u32>,
+) -> impl Strategy<Value = TableSpec> {
     let layout = (weighted(0.3, 1..=7u32), weighted(0.25, 0..3usize), weighted(0.05, 1..=40u32));
     let filter = weighted(0.2, (0..3usize, 0..3i64, any::<bool>()));
     (select(&TABLE_NAMES[..]), source, rows_per_page, prop::bool::weighted(0.3), layout, filter).prop_map(
@@ -91,7 +128,11 @@ fn any_table(keys: Keys) -> impl Strategy<Value = TableSpec> {
     )
 }
 
-fn any_grid(keys: Keys) -> impl Strategy<Value = Source> {
+pub fn any_listed_table() -> impl Strategy<Value = Rc<Grid>> {
+    prop_oneof![any_grid(Keys::Awkward), any_grid(Keys::Text)]
+}
+
+fn any_grid(keys: Keys) -> impl Strategy<Value = Rc<Grid>> {
     let row = (0..100u32, 0..PLAIN_KEYS.len(), weighted(0.9, 0..3i64));
     let rows = prop_oneof![1 => Just(Vec::new()), 4 => vec(row.clone(), 1..=6), 8 => vec(row, 1..=MOST_ROWS)];
     let percent = |share: u32| prop_oneof![2 => Just(0), 1 => Just(share)];
@@ -111,22 +152,27 @@ fn any_grid(keys: Keys) -> impl Strategy<Value = Source> {
             };
             let mut columns = ["id", "region", "이름"].map(String::from)[..width].to_vec();
             columns.rotate_right(key);
-            Source::Rows(Rc::new(Grid { columns, key, rows: rows.into_iter().enumerate().map(row).collect() }))
+            Rc::new(Grid { columns, key, rows: rows.into_iter().enumerate().map(row).collect() })
         },
     )
 }
 
-fn any_generator() -> impl Strategy<Value = Source> {
+pub fn any_generator() -> impl Strategy<Value = Generator> {
     let seed = prop_oneof![0..3u64, 0..=i64::MAX as u64];
     (select(Distribution::ALL), 0..=2 * MOST_ROWS as u32, 1..=60u32, 0..4u32, seed, 0..=300u32).prop_map(
-        |(keys, rows, distinct, offset, seed, skew)| {
-            Source::Generated(Generator { keys, rows, distinct, offset, seed, skew: f64::from(skew) / 100.0 })
+        |(keys, rows, distinct, offset, seed, skew)| Generator {
+            keys,
+            rows,
+            distinct,
+            offset,
+            seed,
+            skew: f64::from(skew) / 100.0,
         },
     )
 }
 
 /// A value in the setting's range, small enough to matter on small tables.
-fn option(setting: &Setting, pick: u32) -> Value {
+pub fn setting_value(setting: &Setting, pick: u32) -> Value {
     let pick = i64::from(pick);
     match &setting.domain {
         Domain::Flag => (pick % 2 == 1).into(),
@@ -148,10 +194,9 @@ fn mend(scenario: &mut Scenario) {
         };
         (left.buckets, right.buckets) = (Some(count * factor(left)), Some(count * factor(right)));
     }
-    let keeps_a_table = [Algorithm::Hash, Algorithm::MapSide, Algorithm::BucketMap, Algorithm::SortMergeBucket];
-    let lacks_frames =
-        |scenario: &Scenario| crate::replay::Run::new(scenario.clone()).is_err_and(|refusal| refusal.field == "frames");
-    while keeps_a_table.contains(&scenario.algorithm()) && lacks_frames(scenario) {
-        scenario.frames += 1;
+    let Ok(tables) = engine::prepare(scenario) else { return };
+    while engine::execute(scenario, &tables, 0, &|_| ()).is_err_and(|refusal| refusal.field == "frames") {
+        // One at a time on small tables, so that they fit exactly.
+        scenario.frames += 1 + scenario.frames / 50;
     }
 }

@@ -1,0 +1,119 @@
+//! Whatever a user does to a scenario, it can still be saved and sent as a link.
+
+use super::scenarios::{any_generator, any_listed_table, setting_value};
+use super::{any_scenario, for_all};
+use crate::data::{Cell, Choice, Side};
+use crate::scenario::{Algorithm, Edit, Filter, NoFiles, Scenario, TableSpec, link};
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+/// For names and cells. Some differ only in case or spaces, and some are the names that an edit would give.
+const TYPED: [&str; 16] = [
+    "",
+    " ",
+    "id",
+    "ID",
+    " id ",
+    "row",
+    "c3",
+    "c4",
+    "7",
+    "007",
+    "-9223372036854775808",
+    "1.50",
+    "null",
+    "주방",
+    "say \"hi\" \\",
+    "two\nlines",
+];
+
+#[derive(Clone, Debug)]
+enum Change {
+    Table(Side, Edit),
+    Algorithm(Algorithm),
+    Frames(u32),
+    Setting(Index, u32),
+    Reset(Index),
+}
+
+fn any_edit() -> impl Strategy<Value = Edit> {
+    let typed = || select(&TYPED[..]).prop_map(String::from);
+    let (row, column) = (|| 0..6usize, || 0..4usize);
+    let equals = typed().prop_map(|text| Cell::typed(&text)).prop_filter("a value", |cell| *cell != Cell::Null);
+    let filter = (column(), equals).prop_map(|(column, equals)| Filter { column, equals });
+    prop_oneof![
+        1 => typed().prop_map(Edit::Rename),
+        2 => (row(), column(), typed()).prop_map(|(row, column, text)| Edit::SetCell { row, column, text }),
+        1 => Just(Edit::AddRow),
+        1 => row().prop_map(Edit::RemoveRow),
+        1 => row().prop_map(Edit::MoveDown),
+        2 => Just(Edit::AddColumn),
+        3 => column().prop_map(Edit::RemoveColumn),
+        3 => (column(), typed()).prop_map(|(column, name)| Edit::RenameColumn(column, name)),
+        2 => column().prop_map(Edit::Key),
+        1 => vec(typed(), 0..5).prop_map(|keys| Edit::Keys(keys.join(", "))),
+        1 => any_listed_table().prop_map(|grid| Edit::Replace { name: "pasted".into(), grid }),
+        1 => any_generator().prop_map(Edit::Generate),
+        1 => Just(Edit::List),
+        1 => (1..100u32).prop_map(Edit::RowsPerPage),
+        1 => any::<bool>().prop_map(Edit::Sorted),
+        1 => option::of(1..9u32).prop_map(Edit::Buckets),
+        2 => option::of(column()).prop_map(Edit::PartitionBy),
+        1 => (1..200u32).prop_map(Edit::PartitionLimit),
+        2 => option::of(filter).prop_map(Edit::Filter),
+    ]
+}
+
+fn any_change() -> impl Strategy<Value = Change> {
+    prop_oneof![
+        12 => (select(&Side::BOTH[..]), any_edit()).prop_map(|(side, edit)| Change::Table(side, edit)),
+        1 => select(Algorithm::ALL).prop_map(Change::Algorithm),
+        2 => (3..12u32).prop_map(Change::Frames),
+        2 => (any::<Index>(), 0..1_000u32).prop_map(|(setting, pick)| Change::Setting(setting, pick)),
+        1 => any::<Index>().prop_map(Change::Reset),
+    ]
+}
+
+/// The page offers only a table's own columns to partition or filter by.
+fn is_offered(edit: &Edit, table: &TableSpec) -> bool {
+    match edit {
+        Edit::PartitionBy(Some(column)) | Edit::Filter(Some(Filter { column, .. })) => *column < table.columns().len(),
+        _ => true,
+    }
+}
+
+fn apply(change: Change, scenario: &mut Scenario) {
+    let settings = scenario.settings();
+    match change {
+        Change::Table(side, edit) => {
+            let before = scenario.tables[side].clone();
+            if is_offered(&edit, &before) && scenario.tables[side].edit(edit).is_err() {
+                assert_eq!(scenario.tables[side], before, "a refused edit changed the table");
+            }
+        }
+        Change::Algorithm(algorithm) => *scenario = scenario.under(algorithm),
+        Change::Frames(frames) => *scenario = scenario.with_frames(frames),
+        Change::Setting(..) | Change::Reset(_) if settings.is_empty() => {}
+        Change::Setting(at, pick) => scenario.state(at.get(&settings).name, setting_value(at.get(&settings), pick)),
+        Change::Reset(at) => scenario.reset(at.get(&settings).name),
+    }
+}
+
+/// A value that the page chose by itself reads back as one that was stated, so the two are compared by their parts.
+fn assert_same(read: &Scenario, written: &Scenario) {
+    assert_eq!((read.frames, read.options, &read.tables), (written.frames, written.options, &written.tables));
+    assert_eq!(read.to_json(), written.to_json());
+}
+
+#[test]
+fn a_scenario_survives_json_after_each_edit_and_then_a_link() {
+    for_all(1_000, (any_scenario(), vec(any_change(), 1..16)), |(mut scenario, changes)| {
+        for change in changes {
+            apply(change, &mut scenario);
+            assert_same(&Scenario::from_json(&scenario.to_json(), &NoFiles).unwrap(), &scenario);
+        }
+        assert_same(&link::unpack(&link::pack(&scenario).unwrap()).unwrap(), &scenario);
+    });
+}

@@ -1,0 +1,103 @@
+//! The hash joins. GRACE is a recursion on pairs of tables.
+
+use super::{Cost, Table, change, pages};
+use crate::data::hash::HashFunction;
+use crate::data::{Both, Cell, Side};
+use crate::engine::joins::Cause;
+use crate::properties::oracle;
+use crate::scenario::{HashOptions, Materialize, PartitionOptions};
+use std::collections::BTreeMap;
+
+pub fn in_memory(tables: &Both<Table>, options: HashOptions) -> Cost {
+    let mut fetched = match options.materialize {
+        Materialize::Early => Vec::new(),
+        Materialize::Late => tables.right.keys.iter().flat_map(|key| tables.left.pages_with(key)).collect(),
+    };
+    fetched.dedup();
+    Cost::new(pages(tables) + fetched.len(), 0, pages(tables), &[(Cause::Fetched, fetched.len() as i64)])
+}
+
+/// Which keys a share in memory gets is the engine's choice, so only the two ends are known: all of them, or none.
+pub fn hybrid(tables: &Both<Table>, frames: usize, options: PartitionOptions) -> Option<Cost> {
+    if tables.left.pages() <= frames - 2 {
+        return Some(Cost::new(pages(tables), 0, pages(tables), &[]));
+    }
+    (frames == 3).then(|| grace(tables, frames, PartitionOptions { partitions: None, ..options }))
+}
+
+pub fn grace(tables: &Both<Table>, frames: usize, options: PartitionOptions) -> Cost {
+    let keyed = Both::new(|side| tables[side].without_nulls());
+    let mut passed = keyed.clone();
+    if options.bloom.bits > 0 {
+        passed.right = keyed.right.keeping(oracle::bloom_filter(options.bloom, keyed.left.keys.iter()));
+    }
+    let partitions = options.partitions.unwrap_or(frames as u32 - 1);
+    let join = Grace { function: options.hash, partitions, room: frames - 2 };
+    let mut counted = Pages::default();
+    join.split(&passed, 0, &mut counted);
+
+    let differences = [
+        (Cause::NullKeys, 2 * change(pages(tables), pages(&keyed))),
+        (Cause::BloomFilter, 2 * change(pages(&keyed), pages(&passed))),
+        (Cause::PartFilledPages, 2 * change(pages(&passed), counted.written_first)),
+        (Cause::FurtherPasses, 2 * counted.written_further as i64),
+        (Cause::ReadAgain, counted.read_again as i64),
+        (Cause::EmptyPartner, -(counted.never_read as i64)),
+    ];
+    let written = counted.written_first + counted.written_further;
+    Cost::new(
+        pages(tables) + written - counted.never_read + counted.read_again,
+        written,
+        3 * pages(tables),
+        &differences,
+    )
+}
+
+struct Grace {
+    function: HashFunction,
+    partitions: u32,
+    room: usize,
+}
+
+#[derive(Default)]
+struct Pages {
+    written_first: usize,
+    written_further: usize,
+    read_again: usize,
+    never_read: usize,
+}
+
+impl Grace {
+    fn split(&self, tables: &Both<Table>, level: u32, counted: &mut Pages) {
+        let mut pairs = BTreeMap::new();
+        for side in Side::BOTH {
+            for key in &tables[side].keys {
+                let pair = pairs.entry(self.partition(key, level));
+                pair.or_insert_with(|| Both::new(|side| tables[side].with(Vec::new())))[side].keys.push(key.clone());
+            }
+        }
+        for pair in pairs.values() {
+            match level {
+                0 => counted.written_first += pages(pair),
+                _ => counted.written_further += pages(pair),
+            }
+            self.join(pair, level, counted);
+        }
+    }
+
+    fn partition(&self, key: &Cell, level: u32) -> i128 {
+        oracle::hash(self.function, key, level, self.partitions).rem_euclid(self.partitions.into())
+    }
+
+    fn join(&self, pair: &Both<Table>, level: u32, counted: &mut Pages) {
+        let Both { left, right } = pair;
+        let (smaller, larger) = if right.pages() < left.pages() { (right, left) } else { (left, right) };
+        if smaller.keys.is_empty() {
+            counted.never_read += larger.pages();
+        } else if smaller.keys.iter().all(|key| *key == smaller.keys[0]) {
+            counted.read_again += (smaller.pages().div_ceil(self.room) - 1) * larger.pages();
+        } else if smaller.pages() > self.room {
+            self.split(pair, level + 1, counted);
+        }
+    }
+}

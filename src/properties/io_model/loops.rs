@@ -1,0 +1,145 @@
+//! The nested loops, as the pages that they ask a buffer for.
+
+use super::{Cost, Table, change, sorting};
+use crate::data::{Both, Cell};
+use crate::engine::joins::Cause;
+use crate::scenario::{IndexOptions, LoopOptions, Replacement};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Left(usize),
+    Right(usize),
+    Node { height: usize, number: usize },
+}
+
+/// The frames beside the output's.
+struct Buffer {
+    frames: usize,
+    policy: Replacement,
+    /// Each page with the request that last asked for it.
+    in_use: Vec<(Page, usize)>,
+    /// The same, in the order in which they were let go.
+    kept: Vec<(Page, usize)>,
+    requests: usize,
+    reads: usize,
+}
+
+impl Buffer {
+    fn new(frames: usize, policy: Replacement) -> Buffer {
+        Buffer { frames: frames - 1, policy, in_use: Vec::new(), kept: Vec::new(), requests: 0, reads: 0 }
+    }
+
+    fn ask(&mut self, page: Page) {
+        self.requests += 1;
+        if let Some(at) = self.kept.iter().position(|&(kept, _)| kept == page) {
+            self.kept.remove(at);
+        } else {
+            self.reads += 1;
+            if self.in_use.len() + self.kept.len() == self.frames {
+                self.kept.remove(self.victim());
+            }
+        }
+        self.in_use.push((page, self.requests));
+    }
+
+    fn victim(&self) -> usize {
+        match self.policy {
+            Replacement::Lru => (0..self.kept.len()).min_by_key(|&at| self.kept[at].1).unwrap(),
+            Replacement::Mru => self.kept.len() - 1,
+            Replacement::None => panic!("the join needs more than B frames"),
+        }
+    }
+
+    fn let_go(&mut self, page: Page) {
+        let used = self.in_use.remove(self.in_use.iter().position(|&(used, _)| used == page).unwrap());
+        if self.policy != Replacement::None {
+            self.kept.push(used);
+        }
+    }
+
+    fn visit(&mut self, page: Page) {
+        self.ask(page);
+        self.let_go(page);
+    }
+}
+
+/// `rows_a_scan` left rows share a scan of the right table.
+pub fn nested(tables: &Both<Table>, frames: usize, rows_a_scan: usize, options: LoopOptions) -> Cost {
+    let Both { left, right } = tables;
+    let mut buffer = Buffer::new(frames, options.replacement);
+    let block_pages = rows_a_scan.div_ceil(left.rows_per_page);
+    for (number, rows) in left.keys.chunks(block_pages * left.rows_per_page).enumerate() {
+        let block = || (0..rows.len().div_ceil(left.rows_per_page)).map(|at| Page::Left(number * block_pages + at));
+        block().for_each(|page| buffer.ask(page));
+        for _ in rows.chunks(rows_a_scan) {
+            (0..right.pages()).for_each(|page| buffer.visit(Page::Right(page)));
+        }
+        block().for_each(|page| buffer.let_go(page));
+    }
+    let formula = left.pages() + left.keys.len().div_ceil(rows_a_scan) * right.pages();
+    Cost::new(buffer.reads, 0, formula, &[(Cause::KeptInMemory, change(buffer.requests, buffer.reads))])
+}
+
+pub fn indexed(tables: &Both<Table>, frames: usize, options: IndexOptions) -> Option<Cost> {
+    // The rules do not say which pages building the index leaves in the pool.
+    if options.build_index && options.replacement != Replacement::None {
+        return None;
+    }
+    let (Both { left, right }, fanout) = (tables, options.fanout as usize);
+    let mut entries = right.without_nulls().keys;
+    entries.sort();
+    let leaves: Vec<&[Cell]> = entries.chunks(fanout).collect();
+    let levels = nodes_on_each_level(entries.len(), fanout);
+    let rows_a_key = right.keys.len().div_ceil(BTreeSet::from_iter(&entries).len().max(1));
+    let assumed_pages = if right.sorted { rows_a_key.div_ceil(right.rows_per_page) } else { rows_a_key };
+
+    let mut buffer = Buffer::new(frames, options.replacement);
+    let (mut further_leaves, mut more_pages, mut fewer_pages) = (0, 0, 0);
+    for (number, keys) in left.keys.chunks(left.rows_per_page).enumerate() {
+        buffer.ask(Page::Left(number));
+        for key in keys.iter().filter(|key| **key != Cell::Null) {
+            let first = leaves.iter().position(|leaf| leaf.last() >= Some(key));
+            let first = first.unwrap_or(leaves.len().saturating_sub(1));
+            for height in (0..levels.len()).rev() {
+                buffer.visit(Page::Node { height, number: first / fanout.pow(height as u32) });
+            }
+            for number in (first + 1..leaves.len()).take_while(|&number| leaves[number][0] == *key) {
+                buffer.visit(Page::Node { height: 0, number });
+                further_leaves += 1;
+            }
+            let data_pages = right.pages_with(key);
+            data_pages.iter().for_each(|&page| buffer.visit(Page::Right(page)));
+            more_pages += change(assumed_pages, data_pages.len()).max(0);
+            fewer_pages += change(assumed_pages, data_pages.len()).min(0);
+        }
+        buffer.let_go(Page::Left(number));
+    }
+
+    let assumed_levels = nodes_on_each_level(right.keys.len(), fanout).len();
+    let formula = left.pages() + left.keys.len() * (assumed_levels + assumed_pages);
+    let without_nulls = left.pages() + left.without_nulls().keys.len() * (levels.len() + assumed_pages);
+    let (reads, writes) = if options.build_index { building(right, &levels, frames) } else { (0, 0) };
+    let differences = [
+        (Cause::NullKeys, change(formula, without_nulls)),
+        (Cause::BuildingIndex, (reads + writes) as i64),
+        (Cause::FurtherLeaves, further_leaves),
+        (Cause::MoreDataPages, more_pages),
+        (Cause::FewerDataPages, fewer_pages),
+        (Cause::KeptInMemory, change(buffer.requests, buffer.reads)),
+    ];
+    Some(Cost::new(reads + buffer.reads, writes, formula, &differences))
+}
+
+/// From the leaves up.
+fn nodes_on_each_level(entries: usize, fanout: usize) -> Vec<usize> {
+    let leaves = (entries > 0).then(|| entries.div_ceil(fanout));
+    std::iter::successors(leaves, |&nodes| (nodes > 1).then(|| nodes.div_ceil(fanout))).collect()
+}
+
+/// The reads and the writes. Every node is written once, and all but the root are read to make the level above.
+fn building(table: &Table, levels: &[usize], frames: usize) -> (usize, usize) {
+    let (leaves, nodes) = (levels.first().copied().unwrap_or(0), levels.iter().sum::<usize>());
+    let sort = if table.sorted { 0 } else { leaves * sorting::passes(leaves, frames) };
+    (table.pages() + sort + nodes.saturating_sub(1), sort + nodes)
+}

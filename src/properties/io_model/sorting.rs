@@ -1,0 +1,96 @@
+//! Sort-merge, a key at a time.
+
+use super::{Cost, Table, change, pages};
+use crate::data::{Both, Cell, Side};
+use crate::engine::joins::Cause;
+use crate::properties::oracle::keys_match;
+use crate::scenario::SortMergeOptions;
+
+/// The pages of a whole run after this many passes.
+fn run_pages(passes: usize, frames: usize) -> usize {
+    frames * (frames - 1).pow(passes as u32 - 1)
+}
+
+/// How many it takes to sort this many pages.
+pub fn passes(pages: usize, frames: usize) -> usize {
+    if pages == 0 { 0 } else { (1..).find(|&passes| run_pages(passes, frames) >= pages).unwrap() }
+}
+
+/// A table as the merge finds it.
+struct Runs {
+    passes: usize,
+    runs: Vec<Table>,
+    /// Every key in order, with the run that it is in.
+    rows: Vec<(Cell, usize)>,
+}
+
+impl Runs {
+    fn new(table: &Table, frames: usize, skips_last_merge: bool) -> Runs {
+        let passes = if table.sorted { 0 } else { passes(table.pages(), frames) };
+        let passes = if skips_last_merge && passes > 1 { passes - 1 } else { passes };
+        let run_rows = if passes == 0 { usize::MAX } else { run_pages(passes, frames) * table.rows_per_page };
+        let runs = table.keys.chunks(run_rows).map(|keys| table.with(keys.to_vec())).collect();
+        let mut rows: Vec<_> = table.keys.iter().enumerate().map(|(at, key)| (key.clone(), at / run_rows)).collect();
+        rows.sort();
+        Runs { passes, runs, rows }
+    }
+
+    /// In each run, the page that a pointer is on after passing this many rows. Past the end, it is the last.
+    fn pages_at(&self, passed: usize) -> Vec<usize> {
+        let page = |(number, run): (usize, &Table)| {
+            let passed = self.rows[..passed].iter().filter(|(_, of)| *of == number).count();
+            passed.min(run.keys.len() - 1) / run.rows_per_page
+        };
+        self.runs.iter().enumerate().map(page).collect()
+    }
+
+    /// How many rows from this one on have its key.
+    fn group_at(&self, at: usize) -> usize {
+        self.rows[at..].iter().take_while(|(key, _)| *key == self.rows[at].0).count()
+    }
+}
+
+fn sort(tables: &Both<Table>, frames: usize, fuse_last_pass: bool) -> Both<Runs> {
+    let fusing = |fused: &[Side]| Both::new(|side| Runs::new(&tables[side], frames, fused.contains(&side)));
+    let fits = |sorted: &Both<Runs>| sorted.left.runs.len().max(1) + sorted.right.runs.len().max(1) < frames;
+    let larger = if tables.right.pages() > tables.left.pages() { Side::Right } else { Side::Left };
+    let choices: &[&[Side]] = if fuse_last_pass { &[&Side::BOTH, &[larger], &[larger.other()]] } else { &[] };
+    choices.iter().map(|fused| fusing(fused)).find(fits).unwrap_or_else(|| fusing(&[]))
+}
+
+pub fn sort_merge(tables: &Both<Table>, frames: usize, options: SortMergeOptions) -> Cost {
+    let Both { left, right } = sort(tables, frames, options.fuse_last_pass);
+    let spare_frames = frames - 1 - left.runs.len() - right.runs.len();
+    let (mut r, mut s, mut read_again) = (0, 0, 0);
+    while r < left.rows.len() && s < right.rows.len() {
+        let (left_key, right_key) = (&left.rows[r].0, &right.rows[s].0);
+        if !keys_match(left_key, right_key) {
+            if left_key <= right_key {
+                r += 1
+            } else {
+                s += 1
+            }
+            continue;
+        }
+        let end = s + right.group_at(s);
+        if options.rewind {
+            read_again += (left.group_at(r) - 1) * reads_of_a_rewind(&right, s, end, spare_frames);
+            r += left.group_at(r);
+        }
+        s = end;
+    }
+    let entered = |sorted: &Runs, passed| sorted.pages_at(passed).iter().map(|page| page + 1).sum::<usize>();
+    let merged = if left.rows.is_empty() || right.rows.is_empty() { 0 } else { entered(&left, r) + entered(&right, s) };
+
+    let sorted = left.passes * tables.left.pages() + right.passes * tables.right.pages();
+    let differences = [(Cause::ReadAgain, read_again as i64), (Cause::MergeStopped, change(pages(tables), merged))];
+    Cost::new(sorted + merged + read_again, sorted, 2 * sorted + pages(tables), &differences)
+}
+
+/// Nothing if the spare frames keep every page from the mark to the pointer. A run that stays on one page keeps that.
+fn reads_of_a_rewind(right: &Runs, mark: usize, pointer: usize, spare_frames: usize) -> usize {
+    let spans = right.pages_at(mark).into_iter().zip(right.pages_at(pointer)).map(|(first, last)| last - first + 1);
+    let spans: Vec<usize> = spans.filter(|&pages| pages > 1).collect();
+    let pages: usize = spans.iter().sum();
+    if pages - spans.len() <= spare_frames { 0 } else { pages }
+}
