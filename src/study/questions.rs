@@ -3,12 +3,13 @@
 use crate::data::Side;
 use crate::engine::joins::hybrid::RESIDENT;
 use crate::engine::operators::merge;
-use crate::engine::record::{Discard, Event, Location, PageId, Phase};
+use crate::engine::record::{Discard, Event, Granularity, Location, PageId, Phase};
 use crate::engine::storage::Role;
 use crate::narration::arithmetic;
 use crate::replay::{Frame, Moment, Run};
 use crate::stage::{OpenQuestion, Thing};
 use crate::text::{Ask, Name, Phrase};
+use std::collections::BTreeMap;
 
 const MOST_CHOICES: u32 = 5;
 /// The stage always has room for this many bits of a Bloom filter.
@@ -26,20 +27,45 @@ pub struct Question {
 }
 
 /// Questions are drawn evenly from these kinds of step, so that a rare kind is not drowned.
-pub const KINDS: usize = 8;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Rewind,
+    Pointers,
+    Partitioning,
+    BloomFilter,
+    HashTable,
+    Reducing,
+    MergingRuns,
+    NextPage,
+}
 
-pub fn kind(event: Event) -> Option<usize> {
-    Some(match event {
-        Event::Rewind { .. } => 0,
-        Event::Compare { .. } | Event::Mark { .. } => 1,
-        Event::Route { .. } | Event::Assign { .. } => 2,
-        Event::BloomPass { .. } | Event::Discard { why: Discard::BloomFilter, .. } => 3,
-        Event::Insert { .. } | Event::Probe { .. } => 4,
-        Event::Take { .. } => 5,
-        Event::Move { .. } => 6,
-        Event::Read { .. } => 7,
-        _ => return None,
-    })
+impl Kind {
+    fn of(event: Event) -> Option<Kind> {
+        Some(match event {
+            Event::Rewind { .. } => Kind::Rewind,
+            Event::Compare { .. } | Event::Mark { .. } => Kind::Pointers,
+            Event::Route { .. } | Event::Assign { .. } => Kind::Partitioning,
+            Event::BloomPass { .. } | Event::Discard { why: Discard::BloomFilter, .. } => Kind::BloomFilter,
+            Event::Insert { .. } | Event::Probe { .. } => Kind::HashTable,
+            Event::Take { .. } => Kind::Reducing,
+            Event::Move { .. } => Kind::MergingRuns,
+            Event::Read { .. } => Kind::NextPage,
+            _ => return None,
+        })
+    }
+}
+
+/// The steps that may make a question. A run has none unless it was recorded row by row.
+pub fn steps_by_kind(run: &Run) -> BTreeMap<Kind, Vec<u32>> {
+    let (log, mut steps) = (&run.outcome.log, BTreeMap::<Kind, Vec<u32>>::new());
+    if log.granularity == Granularity::Row {
+        for step in 2..run.last_step() {
+            if let Some(kind) = log.event(step).and_then(Kind::of) {
+                steps.entry(kind).or_default().push(step);
+            }
+        }
+    }
+    steps
 }
 
 /// What the student sees: the step before, with nothing lit. Where pointers are compared they have already moved.
@@ -76,7 +102,9 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
                 _ => merge::lagging(&run.row(left), &run.row(right?)) as usize,
             };
             let mut choices = words(&[Ask::LeftMoves, Ask::RightMoves, Ask::TheyJoin, Ask::Rewinds]);
-            Side::BOTH.into_iter().for_each(|side| choices[side as usize].0 = Some(Thing::Pointer(side)));
+            for side in Side::BOTH {
+                choices[side as usize].0 = Some(Thing::Pointer(side));
+            }
             let prompt = match right {
                 Some(right) => Ask::Pointers { left: after.key(left), right: after.key(right) }.phrase(),
                 None => Ask::PointerPastEnd { left: after.key(left) }.phrase(),

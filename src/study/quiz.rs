@@ -2,16 +2,16 @@
 
 pub use super::questions::{Question, before};
 
-use super::questions::{self, KINDS};
+use super::questions;
 use crate::data::{Both, Distribution, Generator};
-use crate::engine::record::Granularity;
 use crate::replay::Run;
 use crate::scenario::{Scenario, Source, TableSpec};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
 const QUESTIONS: usize = 7;
-const DRAWS: usize = 400;
+/// Not every step makes a question, so each kind is drawn from up to this many times.
+const ROUNDS: usize = 50;
 const MOST_FRESH_ROWS: u32 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,24 +31,17 @@ pub struct Quiz {
 
 impl Quiz {
     pub fn new(run: &Run, seed: u32) -> Quiz {
-        let (log, mut random) = (&run.outcome.log, Pcg32::seed_from_u64(seed.into()));
-        let mut kinds = vec![Vec::new(); KINDS];
-        for step in (2..run.last_step()).filter(|_| log.granularity == Granularity::Row) {
-            if let Some(kind) = log.event(step).and_then(questions::kind) {
-                kinds[kind].push(step);
+        let mut random = Pcg32::seed_from_u64(seed.into());
+        let (mut kinds, mut questions) = (questions::steps_by_kind(run), Vec::new());
+        for _ in 0..ROUNDS {
+            for steps in kinds.values_mut() {
+                if questions.len() < QUESTIONS && !steps.is_empty() {
+                    let step = steps.swap_remove((random.next_u32() % steps.len() as u32) as usize);
+                    questions.extend(questions::at(run, step, random.next_u32()));
+                }
             }
         }
-        let mut chosen = Vec::new();
-        for draw in 0..DRAWS {
-            let steps = &mut kinds[draw % KINDS];
-            if chosen.len() < QUESTIONS && !steps.is_empty() {
-                let step = steps.swap_remove((random.next_u32() % steps.len() as u32) as usize);
-                let spread = random.next_u32();
-                chosen.extend(questions::at(run, step, spread).map(|_| (step, spread)));
-            }
-        }
-        chosen.sort_by_key(|&(step, _)| step);
-        let questions = chosen.into_iter().filter_map(|(step, spread)| questions::at(run, step, spread)).collect();
+        questions.sort_by_key(|question| question.step);
         Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new() }
     }
 

@@ -1,3 +1,5 @@
+mod answer_keys;
+
 use super::compare::{Comparison, single_machine};
 use super::homework::{self, Assignment};
 use super::lessons;
@@ -38,7 +40,14 @@ fn the_winner_has_the_least_io_and_a_sorted_mark_is_true() {
             (ranked[0].0.algorithm, comparison.point(winner, run.scenario.frames).unwrap().io),
             (winner, totals[0])
         );
-        assert!(comparison.verdict().is_some() && compared(run, true).verdict().is_some());
+        assert!(comparison.verdict().is_some());
+        // A table with too many directories is refused by every cluster join.
+        let on_cluster = compared(run, true);
+        let any_ran = on_cluster
+            .ranked()
+            .iter()
+            .any(|(variant, counted)| variant.algorithm != Algorithm::PrejoinedScan && counted.unwrap().is_ok());
+        assert_eq!(on_cluster.verdict().is_some(), any_ran);
 
         for (variant, _) in ranked.into_iter().filter(|(variant, _)| variant.gives_sorted_rows(&run.scenario)) {
             let Ok(sorted) = Run::new(variant.of(&run.scenario)) else { continue };
@@ -92,13 +101,26 @@ fn a_grace_that_must_split_again_is_answered_with_its_further_passes() {
 }
 
 #[test]
-fn the_largest_question_has_an_answer_and_the_run_of_a_small_one_agrees_with_it() {
+fn the_largest_question_has_an_answer() {
     for algorithm in single_machine() {
         let (scenario, sizes) = homework(algorithm, [homework::MOST_PAGES; 2], [homework::MOST_ROWS_A_PAGE; 2], 4);
         assert!(homework::answer(&scenario, sizes, Some(100 * homework::MOST_INDEX_COST)).unwrap().total >= 20_000_000);
-        let (scenario, sizes) = homework(algorithm, [12, 7], [4, 3], 14);
-        let formula = Run::new(scenario.clone()).unwrap().outcome.formula.unwrap();
-        assert_eq!(formula.total, homework::answer(&scenario, sizes, None).unwrap().total, "{algorithm:?}");
+    }
+}
+
+#[test]
+fn the_run_of_a_small_question_costs_what_its_answer_says() {
+    for algorithm in single_machine() {
+        // With 4 frames the sorts and GRACE take further passes. Hash is refused, and hybrid's answer is an estimate.
+        let needs_room = matches!(algorithm, Algorithm::Hash | Algorithm::HybridHash);
+        for frames in [4, 18].into_iter().skip(needs_room.into()) {
+            let (mut scenario, sizes) = homework(algorithm, [16, 8], [4, 4], frames);
+            // The formula assumes full pages, which these keys give when they are halved.
+            scenario.state("hash", "mod".into());
+            scenario.state("partitions", 2.into());
+            let answer = homework::answer(&scenario, sizes, None).unwrap().total;
+            assert_eq!(Run::new(scenario).unwrap().outcome.io.total(), answer, "{algorithm:?}, B = {frames}");
+        }
     }
 }
 
