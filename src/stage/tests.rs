@@ -1,8 +1,8 @@
 //! Lessons and random runs are laid out in four rooms, and checked for overlaps and for what a step must show.
 //!
 //! Overlaps are looked for at evenly spaced steps, with a lesson in English and its thing to try in Korean. With
-//! `JOINSCOPE_FULL` set, that is every step of every lesson and random run, in both languages. The growing tables are
-//! still sampled, in English, but ten times as closely.
+//! `JOINSCOPE_FULL` set, that is every step of a lesson or random run of up to 5,000 steps, in both languages. Longer
+//! runs and the growing tables are still sampled, but more closely.
 
 use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
@@ -71,6 +71,9 @@ fn drawn(moment: &Moment, room: Room) -> Scene {
     scene(moment, room, narration::caption(moment).trouble, None)
 }
 
+/// A lesson at the textbook's size has far more steps than even a full test has time for.
+const MOST_STEPS_IN_FULL: u32 = 5_000;
+
 fn is_full() -> bool {
     std::env::var_os("JOINSCOPE_FULL").is_some()
 }
@@ -81,10 +84,10 @@ struct Sample {
     most_steps: u32,
 }
 
-/// This much in a quick test, and everything in a full one.
+/// This much in a quick test, and all that there is time for in a full one.
 fn at_least(language: Language, most_steps: u32) -> Sample {
     if is_full() {
-        Sample { languages: vec![Language::English, Language::Korean], most_steps: u32::MAX }
+        Sample { languages: vec![Language::English, Language::Korean], most_steps: MOST_STEPS_IN_FULL }
     } else {
         Sample { languages: vec![language], most_steps }
     }
@@ -111,8 +114,9 @@ fn assert_none(faults: Vec<String>) {
 fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
     let mut found = Vec::new();
     for lesson in lessons::all() {
+        let name = format!("lesson {}", lesson.id);
         for (scenario, language) in [(lesson.scenario(), Language::English), (lesson.tried(), Language::Korean)] {
-            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&lesson.id, run, &at_least(language, 200))));
+            found.extend(Run::new(scenario).iter().flat_map(|run| faults(&name, run, &at_least(language, 200))));
         }
     }
     assert_none(found);
