@@ -8,22 +8,29 @@
 //! A folder imports only from those before it in `tests/layers.rs`. The crate's interface is its two programs; the
 //! formats that they take are in `docs/`.
 
-mod app;
 mod data;
 mod engine;
 mod export;
-mod narration;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod properties;
 mod replay;
 mod scenario;
-mod stage;
-mod study;
 #[cfg(not(target_arch = "wasm32"))]
 mod terminal;
-mod text;
 #[cfg(target_arch = "wasm32")]
 mod ui;
+
+// Much of these is for `ui` alone, so a native build takes them as used, and the WebAssembly build finds their dead code.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod app;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod narration;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod stage;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod study;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod text;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use terminal::terminal;

@@ -4,8 +4,6 @@
 //! report must also pay for the rows that it joins, explain how it differs from its formula and, unless the case lists
 //! the rows, hold the rows of the join.
 
-#![cfg(not(target_arch = "wasm32"))]
-
 mod support;
 
 use serde::Deserialize;

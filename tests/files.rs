@@ -1,7 +1,5 @@
 //! Files through the built command: saved scenarios of version 1, and tables as people type them.
 
-#![cfg(not(target_arch = "wasm32"))]
-
 mod support;
 
 use serde_json::{Value, json};

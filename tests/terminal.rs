@@ -1,7 +1,5 @@
 //! The terminal command as a user meets it: transcripts, refusals and limits.
 
-#![cfg(not(target_arch = "wasm32"))]
-
 mod support;
 
 use serde_json::{Value, json};

@@ -1,8 +1,8 @@
 //! Which controls a scenario has, and in which order.
 
-use crate::data::Side;
+use crate::data::{Generator, Side};
 use crate::engine::joins::hybrid::HybridShares;
-use crate::scenario::{Algorithm, Family, Options, Scenario, Setting};
+use crate::scenario::{Algorithm, Family, Options, Scenario, Setting, Steps, limits};
 use crate::study::homework::Assignment;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,4 +101,42 @@ pub fn shown_count(scenario: &Scenario, setting: &Setting) -> Option<i64> {
         return Some(shares.map_or(options.partitions(scenario.frames), |shares| shares.spilled).into());
     }
     setting.value().as_i64()
+}
+
+/// The counts that a setting's − and + buttons lead to.
+pub fn neighbours(steps: Steps, count: i64, min: i64) -> [i64; 2] {
+    match steps {
+        Steps::ByOne => [count - 1, count + 1],
+        Steps::Doubling { first, useful } => {
+            [if count <= first { min } else { (count / 2).min(useful) }, (count * 2).max(first)]
+        }
+    }
+}
+
+/// The share of a generated table's possible keys that are among the other's.
+pub fn percent_matching(generator: Generator, other: Generator) -> u32 {
+    let end = (generator.offset + generator.distinct).min(other.offset + other.distinct);
+    let shared = u64::from(end.saturating_sub(generator.offset.max(other.offset)));
+    ((200 * shared / u64::from(generator.distinct)).div_ceil(2)) as u32
+}
+
+/// The offset at which about that share matches, or as much of it as the other has keys for.
+pub fn offset_matching(generator: Generator, other: Generator, percent: u32) -> u32 {
+    let shared = ((u64::from(generator.distinct) * u64::from(percent) + 50) / 100) as u32;
+    (other.offset + other.distinct - shared.min(other.distinct)).min(limits::DISTINCT_KEYS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_share_of_matching_keys_reads_back_as_it_was_set() {
+        let other = Generator { offset: 5, ..Generator::cycle(100, 40) };
+        let share = |distinct, percent| {
+            let generator = Generator::cycle(100, distinct);
+            percent_matching(Generator { offset: offset_matching(generator, other, percent), ..generator }, other)
+        };
+        assert_eq!([share(20, 0), share(20, 35), share(20, 100), share(80, 100)], [0, 35, 100, 50]);
+    }
 }

@@ -3,9 +3,17 @@
 use super::State;
 use super::address::View;
 use crate::replay::StepSize;
+use crate::text::Ui;
 
 /// Each speed's name, and its milliseconds a step.
 pub const SPEEDS: [(&str, u32); 5] = [("½×", 3_000), ("1×", 1_500), ("2×", 750), ("5×", 300), ("30×", 50)];
+
+pub const STEP_SIZES: [(StepSize, Ui); 4] = [
+    (StepSize::Row, Ui::ByRow),
+    (StepSize::Io, Ui::ByIo),
+    (StepSize::KeyMoment, Ui::ByKeyMoment),
+    (StepSize::Phase, Ui::ByPhase),
+];
 
 /// Nobody steps through more than this row by row.
 const LONG_RUN: u32 = 20_000;

@@ -39,19 +39,6 @@ impl Generator {
         (0..self.rows).map(|row| i64::from(self.offset) + i64::from(rank(row))).collect()
     }
 
-    /// The share of this table's possible keys that are among the other's.
-    pub fn percent_matching(&self, other: Generator) -> u32 {
-        let end = (self.offset + self.distinct).min(other.offset + other.distinct);
-        let shared = u64::from(end.saturating_sub(self.offset.max(other.offset)));
-        ((200 * shared / u64::from(self.distinct)).div_ceil(2)) as u32
-    }
-
-    /// The offset at which about that share matches, or as much of it as the other has keys for.
-    pub fn offset_matching(&self, other: Generator, percent: u32) -> u32 {
-        let shared = ((u64::from(self.distinct) * u64::from(percent) + 50) / 100) as u32;
-        (other.offset + other.distinct - shared.min(other.distinct)).min(super::limits::DISTINCT_KEYS)
-    }
-
     fn cumulative_weights(&self) -> Vec<f64> {
         let mut total = 0.0;
         let mut add = |rank: u32| {
@@ -67,20 +54,5 @@ impl Distribution {
     pub fn max_distinct(self) -> u32 {
         // Zipf keeps a weight for every key.
         if self == Distribution::Zipf { super::limits::ROWS } else { super::limits::DISTINCT_KEYS }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Generator;
-
-    #[test]
-    fn the_share_of_matching_keys_reads_back_as_it_was_set() {
-        let other = Generator { offset: 5, ..Generator::cycle(100, 40) };
-        let share = |distinct, percent| {
-            let generator = Generator::cycle(100, distinct);
-            Generator { offset: generator.offset_matching(other, percent), ..generator }.percent_matching(other)
-        };
-        assert_eq!([share(20, 0), share(20, 35), share(20, 100), share(80, 100)], [0, 35, 100, 50]);
     }
 }

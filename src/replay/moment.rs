@@ -25,6 +25,7 @@ impl Moment<'_> {
     }
 
     /// Moves on by one step, more cheaply than seeking to it.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn advance(&mut self) {
         let outcome = &self.run.outcome;
         outcome.log.between(self.step, self.step + 1).for_each(|event| self.state.apply(&event, &outcome.piles));

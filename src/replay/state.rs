@@ -81,6 +81,7 @@ impl State {
         self.piles[pile.0 as usize]
     }
 
+    #[cfg(test)]
     pub fn frames_in_use(&self) -> usize {
         self.frames.iter().filter(|frame| **frame != Frame::Empty).count() + usize::from(self.has_output_frame)
     }

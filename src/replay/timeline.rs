@@ -16,10 +16,6 @@ pub enum StepSize {
     Phase,
 }
 
-impl StepSize {
-    pub const ALL: [StepSize; 4] = [StepSize::Row, StepSize::Io, StepSize::KeyMoment, StepSize::Phase];
-}
-
 pub struct Timeline {
     /// Each with its step.
     checkpoints: Vec<(u32, State)>,

@@ -20,7 +20,7 @@ choices!(Algorithm {
     PrejoinedScan = "prejoined-scan",
 });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Family {
     NestedLoops,
     Sorting,
@@ -28,11 +28,6 @@ pub enum Family {
     Hadoop,
     Hive,
     Spark,
-}
-
-impl Family {
-    pub const ALL: [Family; 6] =
-        [Family::NestedLoops, Family::Sorting, Family::Hashing, Family::Hadoop, Family::Hive, Family::Spark];
 }
 
 impl Algorithm {
@@ -61,19 +56,6 @@ impl Algorithm {
             SimpleNestedLoop | PageNestedLoop | BlockNestedLoop => true,
             IndexNestedLoop | SortMerge | Hash | GraceHash | HybridHash => false,
             ReduceSide | SecondarySort | MapSide | BucketMap | SortMergeBucket | Spark | PrejoinedScan => false,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The page's menu lists the algorithms by family.
-    #[test]
-    fn every_algorithms_family_is_listed() {
-        for algorithm in Algorithm::ALL {
-            assert!(Family::ALL.contains(&algorithm.family()), "{algorithm:?}");
         }
     }
 }

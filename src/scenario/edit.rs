@@ -6,6 +6,7 @@ use crate::text::{Phrase, Problem};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page makes edits"))]
 pub enum Edit {
     Rename(String),
     SetCell {
@@ -35,6 +36,8 @@ pub enum Edit {
     Buckets(Option<u32>),
     PartitionBy(Option<usize>),
     PartitionLimit(u32),
+    /// Filters a column on a value that it holds, or takes the filter off.
+    FilterOn(Option<usize>),
     Filter(Option<Filter>),
 }
 
@@ -42,7 +45,10 @@ impl Edit {
     /// Whether it changes what the table holds, and not just how it is stored.
     pub fn changes_data(&self) -> bool {
         use Edit::*;
-        !matches!(self, RowsPerPage(_) | Sorted(_) | Buckets(_) | PartitionBy(_) | PartitionLimit(_) | Filter(_))
+        !matches!(
+            self,
+            RowsPerPage(_) | Sorted(_) | Buckets(_) | PartitionBy(_) | PartitionLimit(_) | FilterOn(_) | Filter(_)
+        )
     }
 }
 
@@ -83,6 +89,9 @@ impl TableSpec {
             Edit::Buckets(buckets) => self.buckets = buckets,
             Edit::PartitionBy(column) => self.partition_by = column,
             Edit::PartitionLimit(limit) => self.partition_limit = limit,
+            Edit::FilterOn(column) => {
+                self.filter = column.map(|column| Filter { column, equals: self.first_value(column) })
+            }
             Edit::Filter(filter) => self.filter = filter,
             Edit::SetCell { .. }
             | Edit::AddRow

@@ -18,9 +18,7 @@ pub use options::*;
 pub use read::NoFiles;
 #[cfg(not(target_arch = "wasm32"))]
 pub use read::OpenFile;
-#[cfg(test)]
-pub use settings::Steps;
-pub use settings::{Domain, Setting};
+pub use settings::{Domain, Setting, Steps};
 
 use crate::data::{Both, Cell, Generator, Grid};
 use crate::text::Phrase;
@@ -119,7 +117,7 @@ impl TableSpec {
     }
 
     /// A value that a column holds, for a new filter to start from.
-    pub fn first_value(&self, column: usize) -> Cell {
+    fn first_value(&self, column: usize) -> Cell {
         match &self.source {
             Source::Rows(grid) => grid.rows.iter().map(|row| &row[column]).find(|cell| **cell != Cell::Null).cloned(),
             Source::Generated(generator) => (column == 0).then(|| Cell::Integer(generator.offset.into())),

@@ -51,18 +51,6 @@ pub enum Steps {
     },
 }
 
-impl Steps {
-    /// The counts below and above this one.
-    pub fn neighbours(self, count: i64, min: i64) -> [i64; 2] {
-        match self {
-            Steps::ByOne => [count - 1, count + 1],
-            Steps::Doubling { first, useful } => {
-                [if count <= first { min } else { (count / 2).min(useful) }, (count * 2).max(first)]
-            }
-        }
-    }
-}
-
 impl Setting {
     /// The value in force.
     pub fn value(&self) -> Value {

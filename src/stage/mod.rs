@@ -11,7 +11,7 @@ mod now;
 mod painter;
 mod parts;
 mod scenes;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;
 
 pub use canvas::{Form, Scene, Shape, Target};

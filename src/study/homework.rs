@@ -3,13 +3,19 @@
 use crate::data::{Both, Generator, Side};
 use crate::engine;
 use crate::engine::joins::{Sizes, Textbook};
+use crate::engine::operators::Fate;
+use crate::engine::record::Counter;
+use crate::narration::names;
+use crate::replay::Run;
 use crate::scenario::{Algorithm, Scenario, Source, TableSpec, limits};
-use crate::text::{Study, grouped};
+use crate::text::{Study, grouped, one_decimal};
 
 /// The formulas hold far beyond what can be run; these keep them within 64 bits.
 pub const MOST_PAGES: u32 = 10_000_000;
 pub const MOST_ROWS_A_PAGE: u32 = 10_000;
 pub const MOST_INDEX_COST: u32 = 10_000;
+/// More partitions than this are given as a range.
+const PARTITIONS_LISTED: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Assignment {
@@ -110,4 +116,30 @@ pub fn pitfalls(algorithm: Algorithm) -> &'static [Study] {
         | Algorithm::Spark
         | Algorithm::PrejoinedScan => &[],
     }
+}
+
+/// The runs after each pass, the partitions' sizes, and the measured C.
+pub fn findings(run: &Run) -> Vec<Study> {
+    let (details, counters, mut findings) = (&run.outcome.details, &run.outcome.counters, Vec::new());
+    let listed =
+        |counts: &[u32], between: &str| counts.iter().map(|&count| grouped(count)).collect::<Vec<_>>().join(between);
+    for side in Side::BOTH {
+        let (table, runs) = (names::cut(run.tables.name(side)), details.runs_after_each_pass(side));
+        if !runs.is_empty() {
+            findings.push(Study::RunsAfterPasses { table: table.clone(), runs: listed(runs, " → ") });
+        }
+        let on_disk = details.partitions().iter().filter(|pair| !matches!(pair.fate, Fate::Split | Fate::Resident));
+        let pages: Vec<u32> = on_disk.map(|pair| pair.pages[side]).collect();
+        let Some((&least, &most)) = pages.iter().min().zip(pages.iter().max()) else { continue };
+        findings.push(if pages.len() > PARTITIONS_LISTED {
+            Study::PartitionRange { partitions: pages.len(), table, least, most }
+        } else {
+            Study::PartitionSizes { table, sizes: listed(&pages, ", ") }
+        });
+    }
+    if counters[Counter::IndexProbes] > 0 {
+        let cost = one_decimal(counters[Counter::IndexProbeReads] as f64 / counters[Counter::IndexProbes] as f64);
+        findings.push(Study::MeasuredCost { cost, levels: details.index_levels().len() });
+    }
+    findings
 }

@@ -5,5 +5,5 @@ pub mod homework;
 pub mod lessons;
 mod questions;
 pub mod quiz;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;

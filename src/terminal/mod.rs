@@ -1,10 +1,8 @@
 //! The terminal command.
 
-use crate::engine::tables::Tables;
-use crate::export::report;
 use crate::replay::Run;
 use crate::scenario::{OpenFile, Refusal, Scenario, limits};
-use crate::text::{Language, Phrase, Problem};
+use crate::text::{FileProblem, Language, Phrase, Problem};
 use crate::{engine, narration};
 use clap::{Parser, Subcommand};
 use encoding_rs::{Encoding, UTF_8};
@@ -94,7 +92,8 @@ fn read_scenario(file: &Path) -> Result<Scenario, Refusal> {
 fn read_text(file: &Path, encoding: &'static Encoding) -> Result<String, Phrase> {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(file).and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Problem::CannotRead { cause: error.to_string() }.phrase())? as u64 > limits::FILE_BYTES {
+    if read.map_err(|error| FileProblem::CannotRead { cause: error.to_string() }.phrase())? as u64 > limits::FILE_BYTES
+    {
         return Err(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase());
     }
     Ok(encoding.decode(&bytes).0.into_owned())
@@ -107,7 +106,7 @@ impl OpenFile for Folder<'_> {
     fn open(&self, path: &str, label: Option<&str>) -> Result<String, (&'static str, Phrase)> {
         let encoding = match label {
             Some(label) => Encoding::for_label(label.as_bytes())
-                .ok_or_else(|| ("encoding", Problem::UnknownEncoding { label: label.to_owned() }.phrase()))?,
+                .ok_or_else(|| ("encoding", FileProblem::UnknownEncoding { label: label.to_owned() }.phrase()))?,
             None => UTF_8,
         };
         read_text(&self.0.join(path), encoding).map_err(|message| ("file", message))

@@ -18,6 +18,8 @@ pub use data::Data;
 pub use labels::Label;
 pub use names::Name;
 pub use page::Ui;
+#[cfg(not(target_arch = "wasm32"))]
+pub use problems::FileProblem;
 pub use problems::{LessonProblem, Notice, Problem};
 pub use questions::Ask;
 pub use settings::SettingName;

@@ -39,9 +39,7 @@ messages! {
         TooManyMappers { table: String, mappers: usize, limit: u32 } => "{table} would need {mappers} mappers, over the limit of {limit}. Use larger splits, or fewer directories and buckets.",
         TooManyCopies { rows: u64, limit: u64 } => "Copying the table to every task would send {rows} rows, over the limit of {limit}. Use fewer tasks, or a join that shuffles.",
         FilesNeedTerminal => "only the terminal command can read a table from a file path. Open the file under Data instead.",
-        CannotRead { cause: String } => "cannot be read: {cause}.",
         FileTooLarge { megabytes: u64 } => "The file is over the limit of {megabytes} MB. Use a part of it.",
-        UnknownEncoding { label: String } => "“{label}” is not an encoding. Use a label such as utf-8, euc-kr or windows-1252.",
         Workbook => "This is a workbook, not delimited text. Copy its cells and paste them under Data, or save the sheet as CSV.",
         Garbled { line: usize } => "Some characters on line {line} do not decode in this encoding. Choose the file's encoding: Korean Excel saves CP949 (euc-kr), and Western Excel windows-1252.",
         EmptyFile => "There is no table in it: every line is empty.",
@@ -93,5 +91,14 @@ messages! {
         MalformedSlot { field: String, slot: String } => "{field} has “{slot}”, which is not a slot. Close its brace, and after : or ~ give two forms with / between them.",
         OpenEmphasis { field: String } => "{field} opens emphasis with an asterisk and never closes it. Add a second, or remove it.",
         UnknownSlot { field: String, name: String } => "{field} has a slot for “{name}”, which is not in figures. Add it there, or check its spelling.",
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+messages! {
+    /// Why the terminal command cannot open a file.
+    FileProblem {
+        CannotRead { cause: String } => "cannot be read: {cause}.",
+        UnknownEncoding { label: String } => "“{label}” is not an encoding. Use a label such as utf-8, euc-kr or windows-1252.",
     }
 }

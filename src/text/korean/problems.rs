@@ -37,9 +37,7 @@ translation! {
         TooManyMappers { table, mappers, limit } => "{table}에 매퍼 {mappers}개가 필요해 한도인 {limit}개를 넘습니다. 스플릿을 키우거나 디렉터리와 버킷을 줄이세요.",
         TooManyCopies { rows, limit } => "테이블을 모든 태스크에 복사하면 {rows}행을 보내게 되어 한도인 {limit}행을 넘습니다. 태스크를 줄이거나 셔플하는 조인을 쓰세요.",
         FilesNeedTerminal => "파일 경로로 테이블을 읽는 것은 터미널 명령에서만 됩니다. 대신 ‘데이터’에서 파일을 여세요.",
-        CannotRead { cause } => "읽을 수 없습니다: {cause}.",
         FileTooLarge { megabytes } => "파일이 한도인 {megabytes} MB를 넘습니다. 일부만 쓰세요.",
-        UnknownEncoding { label } => "“{label}”{label~은/는} 인코딩 이름이 아닙니다. utf-8, euc-kr, windows-1252 같은 이름을 쓰세요.",
         Workbook => "구분자로 나눈 텍스트가 아니라 통합 문서입니다. 셀을 복사해 ‘데이터’에 붙여 넣거나, 시트를 CSV로 저장하세요.",
         Garbled { line } => "{line}번째 줄의 일부 글자를 이 인코딩으로 읽을 수 없습니다. 파일의 인코딩을 고르세요. 한국어판 Excel은 CP949(euc-kr), 서유럽판은 windows-1252로 저장합니다.",
         EmptyFile => "모든 줄이 비어 있어 테이블이 없습니다.",
@@ -91,5 +89,13 @@ translation! {
         MalformedSlot { field, slot } => "{field}의 “{slot}” 부분은 올바른 슬롯이 아닙니다. 중괄호를 닫고, :이나 ~ 뒤에는 두 형태를 /로 나누어 쓰세요.",
         OpenEmphasis { field } => "{field}에서 별표로 시작한 강조가 닫히지 않았습니다. 별표를 하나 더 쓰거나 지우세요.",
         UnknownSlot { field, name } => "{field}의 슬롯 “{name}”{name~이/가} figures에 없습니다. figures에 추가하거나 철자를 확인하세요.",
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+translation! {
+    korean, FileProblem {
+        CannotRead { cause } => "읽을 수 없습니다: {cause}.",
+        UnknownEncoding { label } => "“{label}”{label~은/는} 인코딩 이름이 아닙니다. utf-8, euc-kr, windows-1252 같은 이름을 쓰세요.",
     }
 }

@@ -10,6 +10,7 @@ use crate::text::Ui;
 use crate::ui::browser;
 use crate::ui::context::use_page;
 use crate::ui::widgets::{Icon, IconButton, Select, icon};
+use std::collections::BTreeSet;
 use yew::prelude::*;
 
 const TABS: [(View, Ui); 4] = [
@@ -29,6 +30,7 @@ pub struct HeaderProps {
 #[function_component]
 pub fn Header(&HeaderProps { algorithm, view, shows_data }: &HeaderProps) -> Html {
     let page = use_page();
+    let families: BTreeSet<Family> = Algorithm::ALL.iter().map(|algorithm| algorithm.family()).collect();
     let open = |dialog| page.click(Action::OpenDialog(dialog));
     let on_choose = page.send(|index: usize| Action::Change(Change::Algorithm(Algorithm::ALL[index])));
     let toggle_theme = |event| {
@@ -40,7 +42,7 @@ pub fn Header(&HeaderProps { algorithm, view, shows_data }: &HeaderProps) -> Htm
             <h1><Icon path={icon::JOIN} /><span>{ "JoinScope" }</span></h1>
             <button type="button" onclick={open(Dialog::Lessons)}>{ page.say(Ui::Lessons) }</button>
             <Select id="algorithm" name={page.say(Ui::Algorithm)} chosen={algorithm as usize} {on_choose}>
-                for family in Family::ALL {
+                for family in families {
                     <optgroup label={page.say(names::family(family))}>
                         for &member in Algorithm::ALL.iter().filter(|member| member.family() == family) {
                             <option value={(member as usize).to_string()}>{ page.say(names::algorithm(member)) }</option>

@@ -93,7 +93,7 @@ fn setting(page: &Page, scenario: &Scenario, id: &'static str) -> Html {
         }
         Domain::Count { min, max, steps } => {
             let value = controls::shown_count(scenario, &setting).unwrap_or(min);
-            let (neighbours, action) = (steps.neighbours(value, min), move |count: i64| set(count.into()));
+            let (neighbours, action) = (controls::neighbours(steps, value, min), move |count: i64| set(count.into()));
             html! { <Stepper<i64> {id} {label} {value} range={min..=max} {neighbours} {action} /> }
         }
     }

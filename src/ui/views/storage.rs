@@ -20,7 +20,7 @@ pub struct StorageControlProps {
 
 #[function_component]
 pub fn StorageControl(&StorageControlProps { ref scenario, side, storage }: &StorageControlProps) -> Html {
-    let (page, table) = (use_page(), scenario.tables[side].clone());
+    let (page, table) = (use_page(), &scenario.tables[side]);
     let name = names::cut(&table.name);
     let (id, label) = match storage {
         Storage::Sorted if scenario.algorithm() == Algorithm::IndexNestedLoop => ("sorted", Ui::Clustered),
@@ -55,8 +55,7 @@ pub fn StorageControl(&StorageControlProps { ref scenario, side, storage }: &Sto
             html! { <Stepper {id} {label} value={table.partition_limit} range={1..=limits::TASKS} {action} /> }
         }
         Storage::FilterColumn => {
-            let filter = move |column| Filter { column, equals: table.first_value(column) };
-            let on_choose = page.send(move |index: usize| edit(Edit::Filter(index.checked_sub(1).map(&filter))));
+            let on_choose = page.send(move |index: usize| edit(Edit::FilterOn(index.checked_sub(1))));
             html! { <Chooser {id} {label} {options} chosen={listed(filtered)} {on_choose} /> }
         }
         Storage::FilterValue => {
@@ -64,7 +63,7 @@ pub fn StorageControl(&StorageControlProps { ref scenario, side, storage }: &Sto
                 Cell::Null => Err(Ui::EmptyFilter.phrase()),
                 equals => Ok(Some(edit(Edit::Filter(filtered.map(|column| Filter { column, equals }))))),
             };
-            let value = table.filter.map(|filter| filter.equals.shown()).unwrap_or_default();
+            let value = table.filter.as_ref().map(|filter| filter.equals.shown()).unwrap_or_default();
             html! { <Labelled id={&id} {label}><Field id={&id} {value} {accept} /></Labelled> }
         }
     }

@@ -27,7 +27,9 @@ pub fn Waiting(StateProps { state }: &StateProps) -> Html {
             html! { <p role="alert">{ page.prose(&refusal.message) }</p> },
             (!state.undo.is_empty()).then_some((Ui::UndoChange, Action::Undo)),
         ),
-        Status::Cancelled | Status::Ready(_) => (Ui::Cancelled, html! { <div /> }, Some((Ui::RunAgain, Action::RunAgain))),
+        Status::Cancelled | Status::Ready(_) => {
+            (Ui::Cancelled, html! { <div /> }, Some((Ui::RunAgain, Action::RunAgain)))
+        }
     };
     html! {
         <div class="waiting card">

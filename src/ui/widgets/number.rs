@@ -34,11 +34,12 @@ pub struct NumberProps<T: Whole> {
 pub fn NumberField<T: Whole = u32>(props: &NumberProps<T>) -> Html {
     let (name, range, action) = (props.label.clone(), props.range.clone(), props.action.clone());
     let (min, max): (i64, i64) = ((*range.start()).into(), (*range.end()).into());
-    let accept = move |typed: String| {
-        match whole_number(&typed).and_then(|number| T::try_from(number).ok()).filter(|number| range.contains(number)) {
-            Some(number) => Ok(Some(action.emit(number))),
-            None => Err(Ui::NotANumber { name: name.to_string(), min, max, typed }.phrase()),
-        }
+    let accept = move |typed: String| match whole_number(&typed)
+        .and_then(|number| T::try_from(number).ok())
+        .filter(|number| range.contains(number))
+    {
+        Some(number) => Ok(Some(action.emit(number))),
+        None => Err(Ui::NotANumber { name: name.to_string(), min, max, typed }.phrase()),
     };
     // A phone's numeric keyboard has no minus.
     let inputmode = if min < 0 { "text" } else { "numeric" };

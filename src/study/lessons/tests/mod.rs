@@ -141,9 +141,8 @@ fn every_algorithm_has_a_lesson() {
 
 #[test]
 fn the_course_goes_a_family_at_a_time() {
-    let mut families: Vec<Family> = all().map(|lesson| lesson.scenario().algorithm().family()).collect();
-    families.dedup();
-    assert_eq!(families, Family::ALL);
+    let families: Vec<Family> = all().map(|lesson| lesson.scenario().algorithm().family()).collect();
+    assert!(families.is_sorted(), "{families:?}");
 }
 
 #[test]

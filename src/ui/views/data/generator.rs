@@ -1,6 +1,6 @@
 //! The form of a generated table, with a histogram of its keys.
 
-use crate::app::{Action, Shared};
+use crate::app::{Action, Shared, controls};
 use crate::data::{Choice, Distribution, Generator, Side};
 use crate::engine::tables::Tables;
 use crate::replay::Run;
@@ -56,9 +56,9 @@ pub fn GeneratorForm(&GeneratorFormProps { side, generator, ref scenario, ref ru
                     <LabelledNumber
                         id={id("matching")}
                         label={page.say(Data::Matching)}
-                        value={generator.percent_matching(other)}
+                        value={controls::percent_matching(generator, other)}
                         range={0..=100}
-                        action={move |percent| set(Generator { offset: generator.offset_matching(other, percent), ..generator })}
+                        action={move |percent| set(Generator { offset: controls::offset_matching(generator, other, percent), ..generator })}
                     />
                 }
                 if generator.keys != Distribution::Cycle {

@@ -76,7 +76,8 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
 
 fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
     let separator = sheet.map(|sheet| sheet.separator).or(import.separator).unwrap_or(Separator::Comma);
-    let encodings = [("utf-8", page.say(Data::Utf8))].into_iter().chain(ENCODINGS.map(|(label, name)| (label, name.into())));
+    let encodings =
+        [("utf-8", page.say(Data::Utf8))].into_iter().chain(ENCODINGS.map(|(label, name)| (label, name.into())));
     let (labels, encodings): (Vec<&str>, Vec<AttrValue>) = encodings.unzip();
     let encoding = labels.iter().position(|&label| label == import.encoding).unwrap_or(0);
     html! {

@@ -1,7 +1,7 @@
 //! Stepping and playing.
 
 use super::timeline::{StepCount, Timeline};
-use crate::app::player::{Player, SPEEDS};
+use crate::app::player::{Player, SPEEDS, STEP_SIZES};
 use crate::app::{Action, Shared};
 use crate::replay::{Run, StepSize};
 use crate::text::Ui;
@@ -52,9 +52,9 @@ fn Buttons(&ButtonsProps { step_size, player }: &ButtonsProps) -> Html {
                 class="step-size"
                 name={page.say(Ui::StepSize)}
                 title={page.say(Ui::StepSize)}
-                options={StepSize::ALL.map(|size| page.say(name_of(size))).to_vec()}
+                options={STEP_SIZES.map(|(_, name)| page.say(name)).to_vec()}
                 chosen={step_size as usize}
-                on_choose={page.send(|index: usize| Action::StepSize(StepSize::ALL[index]))}
+                on_choose={page.send(|index: usize| Action::StepSize(STEP_SIZES[index].0))}
             />
             <IconButton path={play_icon} name={page.say(play_name)} onclick={page.click(Action::TogglePlay)} />
             <Select
@@ -66,14 +66,5 @@ fn Buttons(&ButtonsProps { step_size, player }: &ButtonsProps) -> Html {
                 on_choose={page.send(Action::Speed)}
             />
         </>
-    }
-}
-
-fn name_of(size: StepSize) -> Ui {
-    match size {
-        StepSize::Row => Ui::ByRow,
-        StepSize::Io => Ui::ByIo,
-        StepSize::KeyMoment => Ui::ByKeyMoment,
-        StepSize::Phase => Ui::ByPhase,
     }
 }

@@ -108,7 +108,7 @@ fn side(state: &State, moment: Option<&Moment>, caption: Option<&Caption>) -> Ht
                 <Meter
                     run={run.clone()}
                     io={moment.state.io}
-                    counters={moment.state.counters.clone()}
+                    counters={moment.state.counters}
                     is_finished={moment.state.finished}
                     hides_answer={state.predict.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring)}
                     shows_hadoop_counters={!shows_more}
