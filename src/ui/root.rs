@@ -34,7 +34,11 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
     let (layout, session) = (state.layout, &state.session);
     html! {
         <ContextProvider<Page> context={page}>
-            <div class="page" data-presenting={layout.is_presenting.then_some("")} data-bare={layout.is_bare().then_some("")}>
+            <div
+                class="page"
+                data-presenting={layout.is_presenting.then_some("")}
+                data-bare={layout.is_bare().then_some("")}
+            >
                 if !layout.is_bare() {
                     <Header algorithm={session.scenario.algorithm()} view={state.view} shows_data={layout.shows_data} />
                 }

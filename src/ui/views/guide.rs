@@ -59,7 +59,14 @@ fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
         let (name, is_here) = (page.say(Ui::Bookmark { number, step }), step == session.step);
         let onclick = page.click(Action::Seek(step));
         html! {
-            <button type="button" class="bookmark" title={&name} aria-label={&name} aria-pressed={is_here.to_string()} {onclick}>
+            <button
+                type="button"
+                class="bookmark"
+                title={&name}
+                aria-label={&name}
+                aria-pressed={is_here.to_string()}
+                {onclick}
+            >
                 { number }
             </button>
         }
@@ -82,7 +89,9 @@ fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<
     html! {
         <div class="guide note">
             <p>{ page.prose(text) }</p>
-            <button type="button" onclick={page.click(Action::Lesson(lesson.clone()))}>{ page.say(Ui::BackToLesson) }</button>
+            <button type="button" onclick={page.click(Action::Lesson(lesson.clone()))}>
+                { page.say(Ui::BackToLesson) }
+            </button>
             if let Some(next) = next {
                 <button type="button" onclick={page.click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
             }

@@ -45,14 +45,21 @@ pub fn Header(&HeaderProps { algorithm, view, shows_data }: &HeaderProps) -> Htm
                 for family in families {
                     <optgroup label={page.say(names::family(family))}>
                         for &member in Algorithm::ALL.iter().filter(|member| member.family() == family) {
-                            <option value={(member as usize).to_string()}>{ page.say(names::algorithm(member)) }</option>
+                            <option value={(member as usize).to_string()}>
+                                { page.say(names::algorithm(member)) }
+                            </option>
                         }
                     </optgroup>
                 }
             </Select>
             <nav aria-label={page.say(Ui::Views)}>
                 for (tab, name) in TABS {
-                    <button type="button" class="tab" aria-pressed={(tab == view).to_string()} onclick={page.click(Action::Show(tab))}>
+                    <button
+                        type="button"
+                        class="tab"
+                        aria-pressed={(tab == view).to_string()}
+                        onclick={page.click(Action::Show(tab))}
+                    >
                         { page.say(name) }
                     </button>
                 }
@@ -62,10 +69,20 @@ pub fn Header(&HeaderProps { algorithm, view, shows_data }: &HeaderProps) -> Htm
                     { page.say(Ui::Data) }
                 </button>
                 <button type="button" onclick={open(Dialog::Share)}>{ page.say(Ui::Share) }</button>
-                <button type="button" class="wide-only" disabled={!view.has_stage()} onclick={page.click(Action::Present(true))}>
+                <button
+                    type="button"
+                    class="wide-only"
+                    disabled={!view.has_stage()}
+                    onclick={page.click(Action::Present(true))}
+                >
                     { page.say(Ui::Present) }
                 </button>
-                <button type="button" class="quiet" lang={page.language.next().code()} onclick={page.click(Action::NextLanguage)}>
+                <button
+                    type="button"
+                    class="quiet"
+                    lang={page.language.next().code()}
+                    onclick={page.click(Action::NextLanguage)}
+                >
                     { page.say(Ui::OtherLanguage) }
                 </button>
                 <IconButton path={icon::THEME} name={page.say(Ui::Theme)} is_quiet=true onclick={toggle_theme} />

@@ -27,7 +27,12 @@ pub fn Settings(&SettingsProps { ref scenario, shows_more }: &SettingsProps) -> 
             <div class="heading">
                 <h2>{ page.say(Ui::Settings) }</h2>
                 if all.len() > always_shown {
-                    <button type="button" class="link" aria-expanded={shows_more.to_string()} onclick={page.click(Action::ToggleMore)}>
+                    <button
+                        type="button"
+                        class="link"
+                        aria-expanded={shows_more.to_string()}
+                        onclick={page.click(Action::ToggleMore)}
+                    >
                         { page.say(if shows_more { Ui::Fewer } else { Ui::More }) }
                     </button>
                 }
@@ -48,6 +53,7 @@ pub struct ScenarioControlProps {
 #[function_component]
 pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &ScenarioControlProps) -> Html {
     let page = use_page();
+    let has_outer = scenario.algorithm().family() == Family::NestedLoops;
     match control {
         Control::Frames => html! {
             <Stepper
@@ -70,7 +76,7 @@ pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &Scenari
         Control::Setting(name) => setting(&page, scenario, name),
         Control::Swap => html! {
             <button type="button" class="whole" onclick={page.click(Action::Change(Change::Swap))}>
-                { page.say(if scenario.algorithm().family() == Family::NestedLoops { Ui::SwapOuter } else { Ui::Swap }) }
+                { page.say(if has_outer { Ui::SwapOuter } else { Ui::Swap }) }
             </button>
         },
         Control::Table(side, storage) => html! { <StorageControl {scenario} {side} {storage} /> },

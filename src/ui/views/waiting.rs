@@ -16,7 +16,11 @@ pub fn Waiting(StateProps { state }: &StateProps) -> Html {
             let expected = homework::expected_io(&state.session.scenario).max(counted.total()).max(1);
             let progress = html! {
                 <div>
-                    <progress aria-label={page.say(Ui::Running)} max={expected.to_string()} value={counted.total().to_string()} />
+                    <progress
+                        aria-label={page.say(Ui::Running)}
+                        max={expected.to_string()}
+                        value={counted.total().to_string()}
+                    />
                     <p>{ page.say(Ui::CountedSoFar { io: counted.total() }) }</p>
                 </div>
             };

@@ -64,6 +64,18 @@ pub fn Field(props: &FieldProps) -> Html {
     });
     let value = draft.as_ref().map_or_else(|| value.clone(), |typed| typed.clone().into());
     html! {
-        <input type="text" autocomplete="off" aria-label={name} {id} {class} {style} {inputmode} {placeholder} {value} {oninput} {onchange} />
+        <input
+            type="text"
+            autocomplete="off"
+            aria-label={name}
+            {id}
+            {class}
+            {style}
+            {inputmode}
+            {placeholder}
+            {value}
+            {oninput}
+            {onchange}
+        />
     }
 }

@@ -35,7 +35,13 @@ pub struct IconButtonProps {
 #[function_component]
 pub fn IconButton(IconButtonProps { path, name, onclick, is_quiet }: &IconButtonProps) -> Html {
     html! {
-        <button type="button" class={classes!("square", is_quiet.then_some("quiet"))} title={name} aria-label={name} {onclick}>
+        <button
+            type="button"
+            class={classes!("square", is_quiet.then_some("quiet"))}
+            title={name}
+            aria-label={name}
+            {onclick}
+        >
             <Icon path={*path} />
         </button>
     }

@@ -28,6 +28,8 @@ pub fn GeneratorForm(&GeneratorFormProps { side, generator, ref scenario, ref ru
     let set = move |next: Generator| {
         Action::edit(side, Edit::Generate(Generator { distinct: next.distinct.min(next.keys.max_distinct()), ..next }))
     };
+    let set_keys = move |index: usize| set(Generator { keys: Distribution::ALL[index], ..generator });
+    let set_offset = move |offset| set(Generator { offset, ..generator });
     html! {
         <div>
             <div class="fields">
@@ -50,7 +52,7 @@ pub fn GeneratorForm(&GeneratorFormProps { side, generator, ref scenario, ref ru
                     label={page.say(Data::Distribution)}
                     options={Distribution::ALL.iter().map(|&keys| page.say(name_of(keys))).collect::<Vec<_>>()}
                     chosen={generator.keys as usize}
-                    on_choose={page.send(move |index: usize| set(Generator { keys: Distribution::ALL[index], ..generator }))}
+                    on_choose={page.send(set_keys)}
                 />
                 if let Source::Generated(other) = scenario.tables[side.other()].source {
                     <LabelledNumber
@@ -58,7 +60,7 @@ pub fn GeneratorForm(&GeneratorFormProps { side, generator, ref scenario, ref ru
                         label={page.say(Data::Matching)}
                         value={controls::percent_matching(generator, other)}
                         range={0..=100}
-                        action={move |percent| set(Generator { offset: controls::offset_matching(generator, other, percent), ..generator })}
+                        action={move |percent| set_offset(controls::offset_matching(generator, other, percent))}
                     />
                 }
                 if generator.keys != Distribution::Cycle {
@@ -84,7 +86,9 @@ pub fn GeneratorForm(&GeneratorFormProps { side, generator, ref scenario, ref ru
                 { histogram(&page, &run.tables, side) }
             }
             <div class="toolbar">
-                <button type="button" onclick={page.click(Action::edit(side, Edit::List))}>{ page.say(Data::List) }</button>
+                <button type="button" onclick={page.click(Action::edit(side, Edit::List))}>
+                    { page.say(Data::List) }
+                </button>
             </div>
         </div>
     }

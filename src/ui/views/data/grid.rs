@@ -54,7 +54,11 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -
                         {accept}
                     />
                     if column != grid.key {
-                        <Tool sign="×" name={Data::RemoveColumn { column: name }} onclick={edit(Edit::RemoveColumn(column))} />
+                        <Tool
+                            sign="×"
+                            name={Data::RemoveColumn { column: name }}
+                            onclick={edit(Edit::RemoveColumn(column))}
+                        />
                     }
                 </div>
             </th>
@@ -80,8 +84,16 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -
             <tr>
                 { for (0..columns).map(|column| cell(row, column)) }
                 <td class="tools">
-                    <Tool sign="↑" name={Data::MoveUp { row: number }} onclick={(row > 0).then(|| edit(Edit::MoveDown(row - 1)))} />
-                    <Tool sign="↓" name={Data::MoveDown { row: number }} onclick={(number < count).then(|| edit(Edit::MoveDown(row)))} />
+                    <Tool
+                        sign="↑"
+                        name={Data::MoveUp { row: number }}
+                        onclick={(row > 0).then(|| edit(Edit::MoveDown(row - 1)))}
+                    />
+                    <Tool
+                        sign="↓"
+                        name={Data::MoveDown { row: number }}
+                        onclick={(number < count).then(|| edit(Edit::MoveDown(row)))}
+                    />
                     <Tool sign="×" name={Data::RemoveRow { row: number }} onclick={edit(Edit::RemoveRow(row))} />
                 </td>
             </tr>
@@ -104,7 +116,9 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -
                 if count > ROWS_SHOWN {
                     <div class="pager">
                         <Tool sign="‹" name={Data::EarlierRows} onclick={first.checked_sub(ROWS_SHOWN).map(turn_to)} />
-                        <span class="muted">{ page.say(Data::Shown { first: first + 1, last: end, rows: count }) }</span>
+                        <span class="muted">
+                            { page.say(Data::Shown { first: first + 1, last: end, rows: count }) }
+                        </span>
                         <Tool sign="›" name={Data::LaterRows} onclick={(end < count).then(|| turn_to(end))} />
                     </div>
                 }
@@ -125,7 +139,14 @@ struct ToolProps {
 fn Tool(ToolProps { sign, name, onclick }: &ToolProps) -> Html {
     let name = use_page().say(name.clone());
     html! {
-        <button type="button" class="tool" title={&name} aria-label={&name} disabled={onclick.is_none()} onclick={onclick.clone()}>
+        <button
+            type="button"
+            class="tool"
+            title={&name}
+            aria-label={&name}
+            disabled={onclick.is_none()}
+            onclick={onclick.clone()}
+        >
             { *sign }
         </button>
     }

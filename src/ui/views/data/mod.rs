@@ -41,9 +41,13 @@ pub fn DataPanel(DataPanelProps { scenario, run, saved, can_undo }: &DataPanelPr
                 <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::ToggleData)} />
             </div>
             <div class="toolbar">
-                <button type="button" disabled={!can_undo} onclick={page.click(Action::Undo)}>{ page.say(Data::Undo) }</button>
+                <button type="button" disabled={!can_undo} onclick={page.click(Action::Undo)}>
+                    { page.say(Data::Undo) }
+                </button>
                 <button type="button" onclick={page.click(Action::Change(Change::Swap))}>{ page.say(Ui::Swap) }</button>
-                <button type="button" onclick={page.click(Action::Change(Change::Generate))}>{ page.say(Data::Generate) }</button>
+                <button type="button" onclick={page.click(Action::Change(Change::Generate))}>
+                    { page.say(Data::Generate) }
+                </button>
                 if !saved.is_empty() {
                     <Select name={page.say(Data::Saved)} {options} chosen=0 {on_choose} />
                 }
@@ -78,7 +82,11 @@ fn TableCard(&TableCardProps { ref scenario, ref run, side }: &TableCardProps) -
             </div>
             <div class="fields">
                 <Labelled id={id("name")} label={page.say(Data::Name)}>
-                    <Field id={id("name")} value={table.name.clone()} accept={move |name| Ok(Some(edit(Edit::Rename(name))))} />
+                    <Field
+                        id={id("name")}
+                        value={table.name.clone()}
+                        accept={move |name| Ok(Some(edit(Edit::Rename(name))))}
+                    />
                 </Labelled>
                 if let Source::Rows(grid) = &table.source {
                     <Chooser
@@ -105,7 +113,9 @@ fn TableCard(&TableCardProps { ref scenario, ref run, side }: &TableCardProps) -
             </div>
             { match &table.source {
                 Source::Rows(grid) => html! { <EditableGrid {side} {grid} /> },
-                &Source::Generated(generator) => html! { <GeneratorForm {side} {generator} {scenario} run={run.clone()} /> },
+                &Source::Generated(generator) => html! {
+                    <GeneratorForm {side} {generator} {scenario} run={run.clone()} />
+                },
             } }
             <Labelled id={id("keys")} label={page.say(Data::KeysField)}>
                 <Field id={id("keys")} value="" placeholder="1 2 2 5" accept={set_keys} />

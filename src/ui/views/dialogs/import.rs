@@ -65,7 +65,12 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
                 <p>{ page.say(Data::Rekeyed { table: names::cut(&other.name), column: names::cut(&column) }) }</p>
             }
             <div class="toolbar">
-                <button type="button" class="primary" disabled={sheet.is_none()} onclick={page.click(Action::Import(ImportAction::Accept))}>
+                <button
+                    type="button"
+                    class="primary"
+                    disabled={sheet.is_none()}
+                    onclick={page.click(Action::Import(ImportAction::Accept))}
+                >
                     { page.say(Data::Accept) }
                 </button>
                 <FileButton side={import.side} />
@@ -90,7 +95,12 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
                 on_choose={page.send(|index: usize| adjust(Adjustment::Side(Side::BOTH[index])))}
             />
             <Labelled id="import-name" label={page.say(Data::Name)}>
-                <Field id="import-name" value={import.name.clone()} is_live=true accept={|name| Ok(Some(adjust(Adjustment::Name(name))))} />
+                <Field
+                    id="import-name"
+                    value={import.name.clone()}
+                    is_live=true
+                    accept={|name| Ok(Some(adjust(Adjustment::Name(name))))}
+                />
             </Labelled>
             <Chooser
                 id="import-separator"

@@ -47,7 +47,11 @@ pub fn Dialogs(StateProps { state }: &StateProps) -> Html {
             if let Some((heading, body)) = content {
                 <div class="heading">
                     <h2>{ heading }</h2>
-                    <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::CloseDialog)} />
+                    <IconButton
+                        path={icon::CLOSE}
+                        name={page.say(Ui::Close)}
+                        onclick={page.click(Action::CloseDialog)}
+                    />
                 </div>
                 { body }
             }

@@ -79,7 +79,9 @@ fn Copyable(CopyableProps { id, label, button, text, is_primary }: &CopyableProp
             <label for={*id}>{ page.say(label.clone()) }</label>
             <div class="toolbar">
                 <input type="text" id={*id} readonly=true value={text} />
-                <button type="button" class={is_primary.then_some("primary")} {onclick}>{ page.say(button.clone()) }</button>
+                <button type="button" class={is_primary.then_some("primary")} {onclick}>
+                    { page.say(button.clone()) }
+                </button>
             </div>
         </div>
     }

@@ -47,7 +47,9 @@ pub fn Counted(CountedProps { run }: &CountedProps) -> Html {
                 <Figure name={page.say(textbook.symbols)} value={grouped(formula.total)} />
                 { meter::differences(&page, formula, outcome.io.total()) }
             }
-            <button type="button" class="primary" onclick={page.click(Action::Show(View::Watch))}>{ page.say(Study::Watch) }</button>
+            <button type="button" class="primary" onclick={page.click(Action::Show(View::Watch))}>
+                { page.say(Study::Watch) }
+            </button>
         </section>
     }
 }

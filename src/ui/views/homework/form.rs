@@ -24,6 +24,7 @@ pub struct QuestionFormProps {
 pub fn QuestionForm(&QuestionFormProps { ref scenario, assignment, index_cost }: &QuestionFormProps) -> Html {
     let page = use_page();
     let Assignment { pages, rows_per_page } = assignment;
+    let ask = |pages, rows_per_page| Action::Homework(Assignment { pages, rows_per_page });
     let with = |sizes: Both<u32>, side: Side, size| Both::around(side, size, sizes[side.other()]);
     html! {
         <section class="card settings">
@@ -35,7 +36,7 @@ pub fn QuestionForm(&QuestionFormProps { ref scenario, assignment, index_cost }:
                     label={page.say(side.pick(Study::LeftPages, Study::RightPages))}
                     value={pages[side]}
                     range={0..=MOST_PAGES}
-                    action={move |count| Action::Homework(Assignment { pages: with(pages, side, count), rows_per_page })}
+                    action={move |count| ask(with(pages, side, count), rows_per_page)}
                 />
             }
             for side in Side::BOTH {
@@ -44,7 +45,7 @@ pub fn QuestionForm(&QuestionFormProps { ref scenario, assignment, index_cost }:
                     label={page.say(Study::RowsAPageOf { table: side.pick("R", "S") })}
                     value={rows_per_page[side]}
                     range={1..=MOST_ROWS_A_PAGE}
-                    action={move |rows| Action::Homework(Assignment { pages, rows_per_page: with(rows_per_page, side, rows) })}
+                    action={move |rows| ask(pages, with(rows_per_page, side, rows))}
                 />
             }
             <ScenarioControl {scenario} control={Control::Frames} />
@@ -63,7 +64,9 @@ pub fn QuestionForm(&QuestionFormProps { ref scenario, assignment, index_cost }:
                 <ScenarioControl {scenario} {control} />
             }
             if let Some(classic) = lessons::find("classic") {
-                <button type="button" class="whole" onclick={page.click(Action::Lesson(classic))}>{ page.say(Study::Classic) }</button>
+                <button type="button" class="whole" onclick={page.click(Action::Lesson(classic))}>
+                    { page.say(Study::Classic) }
+                </button>
             }
         </section>
     }

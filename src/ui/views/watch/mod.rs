@@ -33,6 +33,7 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
     let moment = session.run().map(|run| shown_moment(run, session.step, question));
     let caption = moment.as_ref().filter(|_| question.is_none()).map(narration::caption);
     let is_trouble = caption.as_ref().is_some_and(|caption| caption.trouble);
+    let is_bad_news = is_trouble || quiz.is_some_and(Quiz::is_telling_a_miss);
     let sentence = match (quiz.zip(session.run()), &caption) {
         (Some((quiz, run)), _) => quiz.sentence(run, caption.as_ref().map(|caption| caption.sentence.clone())),
         (None, Some(caption)) => caption.sentence.clone(),
@@ -44,10 +45,9 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
                 <div class="lead">
                     if let Some(message) = state.warning() {
                         <Warning {message} />
-                    } else if layout.is_bare() {
-                    } else if quiz.is_some() {
+                    } else if !layout.is_bare() && quiz.is_some() {
                         <ProblemBar seed={state.predict.seed} />
-                    } else {
+                    } else if !layout.is_bare() {
                         <Guide state={state.clone()} />
                     }
                     if let Some(run) = session.run() {
@@ -61,10 +61,12 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
                 }
             </div>
             <div class="lower">
-                <div class="caption" data-trouble={(is_trouble || quiz.is_some_and(Quiz::is_telling_a_miss)).then_some("")}>
+                <div class="caption" data-trouble={is_bad_news.then_some("")}>
                     <p id="caption" aria-live="polite" aria-atomic="true">{ page.prose(&sentence) }</p>
                     if let Some(moment) = &moment {
-                        <div class="count"><b>{ grouped(moment.state.io.total()) }</b><span>{ page.say(Ui::Io) }</span></div>
+                        <div class="count">
+                            <b>{ grouped(moment.state.io.total()) }</b><span>{ page.say(Ui::Io) }</span>
+                        </div>
                     }
                     { way_out(&page, state) }
                 </div>
@@ -143,7 +145,12 @@ fn Pseudocode(&PseudocodeProps { listing, lit }: &PseudocodeProps) -> Html {
 fn way_out(page: &Page, state: &State) -> Html {
     html! {
         if state.layout.is_presenting {
-            <IconButton path={icon::CLOSE} name={page.say(Ui::StopPresenting)} is_quiet=true onclick={page.click(Action::Present(false))} />
+            <IconButton
+                path={icon::CLOSE}
+                name={page.say(Ui::StopPresenting)}
+                is_quiet=true
+                onclick={page.click(Action::Present(false))}
+            />
         } else if state.layout.is_embedded {
             <a
                 href={Address { embed: false, ..state.address() }.fragment()}

@@ -81,7 +81,12 @@ fn choices(page: &Page, quiz: &Quiz, index: usize, numbered: AttrValue) -> Html 
         };
         let onclick = page.click(Action::Answer(choice));
         html! {
-            <button type="button" class={classes!("choice", verdict)} aria-disabled={given.is_some().to_string()} {onclick}>
+            <button
+                type="button"
+                class={classes!("choice", verdict)}
+                aria-disabled={given.is_some().to_string()}
+                {onclick}
+            >
                 <kbd>{ letter.to_string() }</kbd>{ page.say(name.clone()) }
             </button>
         }

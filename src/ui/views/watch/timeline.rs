@@ -82,11 +82,15 @@ pub fn StepCount(&TimelineProps { ref run, step }: &TimelineProps) -> Html {
     let skips_rewinds = matches!(run.scenario.options, Options::SortMerge(merge) if !merge.rewind);
     html! {
         <div class="position">
-            <div class="step" data-widest={page.say(Ui::StepOf { step: steps, steps })}>{ page.say(Ui::StepOf { step, steps }) }</div>
+            <div class="step" data-widest={page.say(Ui::StepOf { step: steps, steps })}>
+                { page.say(Ui::StepOf { step, steps }) }
+            </div>
             <div class="legend">
                 <span class="io-mark">{ page.say(Ui::Io) }</span>
                 if !run.timeline.rewinds.is_empty() {
-                    <span class="rewind-mark">{ page.say(if skips_rewinds { Ui::NoRewindMark } else { Ui::RewindMark }) }</span>
+                    <span class="rewind-mark">
+                        { page.say(if skips_rewinds { Ui::NoRewindMark } else { Ui::RewindMark }) }
+                    </span>
                 }
             </div>
         </div>
