@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import * as suite from "node:test";
 import { test } from "node:test";
 import {
   addressWith,
+  button,
   click,
   drawn,
   go,
@@ -14,6 +16,7 @@ import {
   site,
   staged,
   type,
+  visit,
 } from "./harness.js";
 import { keys, openData, pasteTable } from "./tables.js";
 
@@ -146,4 +149,28 @@ test("stored lines that cannot be read do no harm, and are kept", async (t) => {
   const prepare = (page) => page.addInitScript((lines) => localStorage.setItem("joinscope.tables", lines), unreadable);
   const page = await withOwnTables(t, { prepare });
   assert.ok((await page.evaluate(() => localStorage.getItem("joinscope.tables"))).endsWith(unreadable));
+});
+
+test("a panic says so, and the user's tables can be saved and are there after its reload", async (t) => {
+  const { page, errors } = await visit(open.shared.browser, open.shared.server.url);
+  t.after(() => page.context().close());
+  await openData(page);
+  await type(page, "#left-keys", OWN);
+  // Yew panics if it cannot make an element of the stage.
+  await page.evaluate(() => {
+    document.createElementNS = () => {
+      throw new Error("no more shapes");
+    };
+  });
+  await click(page, "Last step");
+  assert.match(await page.textContent("[role=alert]"), /saved tables are safe/);
+  assert.match(errors[0], /panicked/);
+
+  const [file] = await Promise.all([page.waitForEvent("download"), click(page, "Save these tables as a file")]);
+  const saved = await readFile(await file.path(), "utf8");
+  assert.equal(JSON.parse(saved).left.rows.map(([key]) => key).join(" "), OWN);
+  await button(page, "Reload").click();
+  await staged(page);
+  await openData(page);
+  assert.equal(await keys(page, "left"), OWN);
 });
