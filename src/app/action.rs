@@ -19,7 +19,7 @@ pub enum Action {
     /// The address has this fragment, and the page did not write it.
     Navigated(String),
     AddressPauseOver,
-    /// What the storage holds under `library::KEY`, at the start or after another tab has written it.
+    /// What the storage holds under `library::KEY` after another tab has written it.
     TablesStored(String),
     /// The text of an `Effect::SaveTables`, or nothing if the storage refused it.
     TablesSaved(Option<String>),

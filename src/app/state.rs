@@ -61,13 +61,15 @@ pub struct Homework {
 }
 
 impl State {
-    /// Nothing runs until `Action::Navigated` says what to show.
-    pub fn new(language: Language) -> State {
+    /// The first action must be `Action::Navigated`, which says what to show.
+    pub fn new(language: Language, stored_tables: &str) -> State {
+        let mut library = Library::default();
+        library.read(stored_tables);
         State {
             session: Session::new(lessons::opening().scenario()),
             player: Player::default(),
             undo: UndoStack::default(),
-            library: Library::default(),
+            library,
             importing: Importing::default(),
             navigation: Navigation::default(),
             view: View::Watch,

@@ -23,11 +23,10 @@ use store::Store;
 #[doc(hidden)]
 pub fn page() {
     let Some(element) = web_sys::window().and_then(|_| document().get_element_by_id("page")) else { return };
-    let state = State::new(browser::preferred_language());
+    let state = State::new(browser::preferred_language(), &browser::stored_tables());
     crash::install(&state);
     browser::apply_theme();
     let store = Store::new(state);
-    store.dispatch(Action::TablesStored(browser::stored_tables()));
     store.dispatch(Action::Navigated(browser::fragment()));
     api::install(&store);
     yew::Renderer::<App>::with_root_and_props(element, AppProps { store }).render();

@@ -39,7 +39,7 @@ impl Tab {
 
     fn with_storage(fragment: &str, storage: &str) -> Tab {
         let mut tab = Tab {
-            state: State::new(Language::English),
+            state: State::new(Language::English, storage),
             history: Vec::new(),
             storage: storage.into(),
             quota: 5_000_000,
@@ -48,7 +48,6 @@ impl Tab {
             files: Vec::new(),
             other_effects: Vec::new(),
         };
-        tab.act(Action::TablesStored(storage.into()));
         tab.go(fragment);
         tab
     }
