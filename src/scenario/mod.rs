@@ -9,6 +9,8 @@ pub mod link;
 mod options;
 mod read;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use algorithm::{Algorithm, Family};

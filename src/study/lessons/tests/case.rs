@@ -90,7 +90,7 @@ pub fn data_reads(run: &Run) -> u32 {
     reads(run, Side::Right).filter(|page| run.pile(page.pile).role == Role::Table).count() as u32
 }
 
-/// How often a nested loop starts on the inner table.
+/// Reads of the inner table's first page.
 pub fn scans(run: &Run) -> u32 {
     reads(run, Side::Right).filter(|page| page.number == 0).count() as u32
 }
