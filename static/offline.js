@@ -1,5 +1,5 @@
 // The service worker. The page comes from the network while there is one, so a new release is picked up at once, and
-// from the last whole release that was kept otherwise.
+// from the last whole release that was kept otherwise. If the host says that the site has moved or gone, so does this.
 
 const SITE = registration.scope;
 const CACHE = `joinscope ${SITE}`;
@@ -17,24 +17,32 @@ async function keep(page) {
   const linked = [...html.matchAll(/href="?(\.\/[^"\s>]+)/g)].map(([, file]) => file);
   const files = [...new Set([...linked, ...UNLINKED])].map((file) => new URL(file, SITE).href);
   const cache = await caches.open(CACHE);
-  if ((await (await cache.match(SITE))?.text()) !== html) {
-    await cache.addAll(files);
-    await cache.put(SITE, new Response(html, { headers: { "content-type": "text/html" } }));
-  }
+  await cache.addAll(files.map((file) => new Request(file, { cache: "no-cache" })));
+  await cache.put(SITE, new Response(html, { headers: { "content-type": "text/html" } }));
   const stale = (await cache.keys()).filter(({ url }) => url !== SITE && !files.includes(url));
   await Promise.all(stale.map((request) => cache.delete(request)));
 }
+
+/** @param {Response} response */
+const hasLeft = (response) => response.type === "opaqueredirect" || [404, 410].includes(response.status);
+
+const withdraw = () => Promise.all([caches.delete(CACHE), registration.unregister()]);
 
 /** @param {FetchEvent} event */
 async function answer(event) {
   const { pathname, origin } = new URL(event.request.url);
   const isPage = [SITE, `${SITE}index.html`].includes(origin + pathname);
   const kept = await caches.match(isPage ? SITE : event.request, { cacheName: CACHE, ignoreVary: true });
+  // Only the page waits for the network. A release's program has a name of its own, so a kept one is the right one.
+  if (!isPage) return kept ?? fetch(event.request);
+
   const fresh = fetch(event.request, { cache: "no-cache" });
-  if (isPage) event.waitUntil(fresh.then((page) => page.ok && keep(page.clone())).catch(() => {}));
+  // Some hosts send index.html on to the site's own address, which is no move.
+  const follow = (page) => (page.ok ? keep(page.clone()) : hasLeft(page) && origin + pathname === SITE && withdraw());
+  event.waitUntil(fresh.then(follow).catch(() => {}));
   if (!kept) return fresh;
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS, kept));
-  return Promise.race([fresh.then((response) => (response.ok ? response : kept)).catch(() => kept), late]);
+  return Promise.race([fresh.then((page) => (page.ok || hasLeft(page) ? page : kept)).catch(() => kept), late]);
 }
 
 addEventListener("install", (event) => event.waitUntil(fetch(SITE).then(keep).then(() => skipWaiting())));

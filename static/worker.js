@@ -1,12 +1,13 @@
-// Runs one job on the page's own compiled program. `src/ui/worker.rs` is the other side.
+// Does one request on the page's own compiled program. `src/ui/worker.rs` is the other side.
 
 /** @param {MessageEvent<[string, WebAssembly.Module, Uint8Array]>} message */
-onmessage = async ({ data: [script, module, job] }) => {
+onmessage = async ({ data: [script, module, request] }) => {
+  const program = await import(script).catch(() => undefined);
+  if (!program) return postMessage("missing");
   try {
-    const program = await import(script);
     await program.default({ module_or_path: module });
-    program.work(job);
+    program.work(request);
   } catch {
-    postMessage(null);
+    postMessage("failed");
   }
 };

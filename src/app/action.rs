@@ -3,6 +3,7 @@
 use super::address::View;
 use super::change::Change;
 use super::importing::ImportAction;
+use super::library::Write;
 use super::work::{Lane, Reply};
 use crate::data::Side;
 use crate::replay::StepSize;
@@ -22,7 +23,7 @@ pub enum Action {
     /// What the storage holds under `library::KEY` after another tab has written it.
     TablesStored(String),
     /// The text of an `Effect::SaveTables`, or nothing if the storage refused it.
-    TablesSaved(Option<String>),
+    TablesSaved(Write, Option<String>),
     Reply(Lane, Reply),
 
     // How the page looks.
@@ -34,7 +35,8 @@ pub enum Action {
     ToggleData,
     ToggleMore,
     Say(Phrase),
-    ClearMessage,
+    /// What was typed in a field is complete, and can be used.
+    FieldAccepted,
     /// Closes the warning that is on show.
     Dismiss,
 
@@ -58,8 +60,16 @@ pub enum Action {
     Load(Box<Scenario>),
     Change(Change),
     Undo,
-    /// An index into `Library::listed`.
-    OpenSaved(usize),
+    OpenSaved {
+        id: String,
+    },
+    RenameSaved {
+        id: String,
+        name: String,
+    },
+    DeleteSaved {
+        id: String,
+    },
     Import(ImportAction),
     Cancel,
     RunAgain,
@@ -87,6 +97,7 @@ pub enum Dialog {
     Share,
     Keys,
     Import,
+    Saved,
 }
 
 #[derive(Clone, Copy)]

@@ -10,8 +10,8 @@ pub enum Subject {
     Example(String),
     /// A scenario as `link::pack` gives it.
     Packed(String),
-    /// The tables last saved in this browser, which are too large for a link.
-    Saved,
+    /// Tables that are saved in this browser, being too large for a link. With no id, the latest.
+    Saved(Option<String>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Address {
             match name {
                 "example" => address.subject = Subject::Example(value.to_owned()),
                 "s" => address.subject = Subject::Packed(value.to_owned()),
-                "saved" => address.subject = Subject::Saved,
+                "saved" => address.subject = Subject::Saved((!value.is_empty()).then(|| value.to_owned())),
                 "lesson" => address.lesson = Some(value.to_owned()),
                 "step" => address.step = count,
                 "seed" => address.seed = count,
@@ -80,7 +80,8 @@ impl Address {
             Subject::Opening => None,
             Subject::Example(id) => Some(format!("example={id}")),
             Subject::Packed(packed) => Some(format!("s={packed}")),
-            Subject::Saved => Some("saved".to_owned()),
+            Subject::Saved(None) => Some("saved".to_owned()),
+            Subject::Saved(Some(id)) => Some(format!("saved={id}")),
         };
         let parts = [
             subject,
@@ -105,6 +106,7 @@ mod tests {
         for fragment in [
             "#example=rewind",
             "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed",
+            "#saved=19b5f3a&step=2",
             "#saved&view=homework&c=2.2",
         ] {
             assert_eq!(Address::parse(fragment).fragment(), fragment);

@@ -1,7 +1,8 @@
 //! What the controls can do to a scenario.
 
+use super::undo::CellPlace;
 use crate::data::{Distribution, Generator, Side};
-use crate::scenario::{Algorithm, Edit, Scenario};
+use crate::scenario::{Algorithm, Edit, Scenario, Source};
 use crate::text::Phrase;
 
 #[derive(Clone)]
@@ -15,15 +16,45 @@ pub enum Change {
     Generate,
 }
 
+/// How much of a scenario a change touches.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Only how the tables are stored or joined.
+    Settings,
+    Cell(CellPlace),
+    /// A table's name, key, or some of its rows or columns.
+    Rows,
+    /// A whole table, by typed keys or a generator.
+    Sketch,
+    /// A whole table, by a paste or a file.
+    Import,
+}
+
+impl Reach {
+    /// Whether such a change to this table throws it away. A list of keys or a generator is merely typed over.
+    pub(super) fn discards(self, table: &Source) -> bool {
+        match (self, table) {
+            (Reach::Settings | Reach::Cell(_) | Reach::Rows, _) => false,
+            (Reach::Sketch, Source::Generated(_)) => false,
+            (Reach::Sketch, Source::Rows(grid)) => grid.columns != Edit::KEY_LIST_COLUMNS,
+            (Reach::Import, _) => true,
+        }
+    }
+}
+
 impl Change {
-    /// Whether it changes what the tables hold, and not just how they are stored or joined.
-    pub(super) fn changes_data(&self) -> bool {
+    pub(super) fn reach(&self) -> Reach {
         match self {
-            Change::Table(_, edit) => edit.changes_data(),
-            Change::Generate => true,
-            Change::Algorithm(_) | Change::Frames(_) | Change::RowsPerPage(_) | Change::Setting(..) | Change::Swap => {
-                false
-            }
+            &Change::Table(side, Edit::SetCell { row, column, .. }) => Reach::Cell((side, row, column)),
+            Change::Generate | Change::Table(_, Edit::Keys(_)) => Reach::Sketch,
+            Change::Table(_, Edit::Replace { .. }) => Reach::Import,
+            Change::Table(_, edit) if edit.changes_data() => Reach::Rows,
+            Change::Table(..)
+            | Change::Algorithm(_)
+            | Change::Frames(_)
+            | Change::RowsPerPage(_)
+            | Change::Setting(..)
+            | Change::Swap => Reach::Settings,
         }
     }
 
@@ -64,4 +95,16 @@ impl Change {
         }
         Ok(scenario)
     }
+}
+
+/// The cells of one line that is pasted into a cell, if it is a row: one with tabs, or, where a whole row of `width`
+/// cells would fit, one that another separator splits into just so many.
+pub fn pasted_row(text: &str, width: Option<usize>) -> Option<Vec<String>> {
+    let line = text.trim_matches(['\r', '\n']);
+    let split = |separator: u8| {
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(separator).from_reader(line.as_bytes());
+        let cells: Vec<String> = reader.records().next()?.ok()?.iter().map(String::from).collect();
+        (cells.len() > 1 && (separator == b'\t' || Some(cells.len()) == width)).then_some(cells)
+    };
+    (!line.contains(['\r', '\n'])).then(|| b"\t,;|".iter().copied().find_map(split))?
 }

@@ -13,10 +13,15 @@ pub struct Comparing {
     pub on_cluster: bool,
     pub comparison: Option<Comparison>,
     pub is_counting: bool,
+    /// With no comparison, the tables themselves were refused.
+    is_started: bool,
 }
 
 impl Comparing {
-    pub(super) fn start(&mut self, session: &Session, effects: &mut Vec<Effect>) {
+    pub(super) fn show(&mut self, session: &Session, effects: &mut Vec<Effect>) {
+        if std::mem::replace(&mut self.is_started, true) {
+            return;
+        }
         let scenario = &session.scenario;
         let known = session.run().map(|run| Sizes::of(&run.tables));
         let Some(sizes) = known.or_else(|| engine::prepare(scenario).ok().as_ref().map(Sizes::of)) else { return };
@@ -35,7 +40,7 @@ impl Comparing {
         match reply {
             Reply::Progress(io) => comparison.counted_so_far = io,
             Reply::Counted(counted) => comparison.counts.push(counted),
-            Reply::Ran(_) | Reply::Failed => comparison.counts.resize(comparison.variants.len(), Err(work::failure())),
+            other => comparison.counts.resize(comparison.variants.len(), Err(other.failure())),
         }
         if comparison.is_done() {
             self.stop(effects);
@@ -52,6 +57,6 @@ impl Comparing {
     /// If Compare is on show, it then starts afresh.
     pub(super) fn forget(&mut self, effects: &mut Vec<Effect>) {
         self.stop(effects);
-        self.comparison = None;
+        (self.comparison, self.is_started) = (None, false);
     }
 }

@@ -1,134 +1,141 @@
 //! Putting another scenario on the page: opening one, changing this one, and undoing either.
 
-use super::change::Change;
+use super::change::{Change, Reach};
 use super::session::Position;
+use super::undo::{CellPlace, Earlier, Saving};
 use super::{State, navigation};
+use crate::data::Side;
 use crate::scenario::Scenario;
 use crate::study::homework::Assignment;
 use crate::study::lessons::Lesson;
-use std::collections::VecDeque;
 use std::rc::Rc;
-
-const UNDO_STEPS: usize = 100;
-/// Undo keeps fewer steps of larger tables.
-const UNDO_ROWS: usize = 2_000_000;
-
-#[derive(Clone, Default)]
-pub struct UndoStack(VecDeque<Earlier>);
-
-/// What was on the page before a change.
-#[derive(Clone)]
-struct Earlier {
-    scenario: Rc<Scenario>,
-    lesson: Option<Rc<Lesson>>,
-    /// Whether the change was to the same tables, so that undoing it is saved in their place.
-    was_edited: bool,
-}
-
-impl UndoStack {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    fn push(&mut self, earlier: Earlier) {
-        self.0.push_back(earlier);
-        while self.0.len() > UNDO_STEPS || self.0.len() > 1 && self.listed_rows() > UNDO_ROWS {
-            self.0.pop_front();
-        }
-    }
-
-    fn listed_rows(&self) -> usize {
-        self.0.iter().map(|earlier| earlier.scenario.listed_rows()).sum()
-    }
-}
 
 /// Starts on something else, as a new entry in the browser's history.
 pub fn open(state: &mut State, scenario: Scenario, lesson: Option<Rc<Lesson>>) {
+    leave(state);
+    start(state, Rc::new(scenario), lesson, Position::Step(0), None);
+}
+
+pub fn open_saved(state: &mut State, id: &str) {
+    if let Some((_, scenario)) = state.library.find(Some(id)) {
+        leave(state);
+        start(state, Rc::new(scenario), None, Position::Step(0), Some(id));
+    }
+}
+
+fn leave(state: &mut State) {
     navigation::add_entry(state);
-    remember(state, false);
+    remember(state, Saving::Kept, None);
     state.dialog = None;
     state.player.is_playing = false;
     state.homework.too_large = None;
     state.predict.seed = 0;
-    start(state, Rc::new(scenario), lesson, Position::Step(0));
+    state.opened += 1;
 }
 
-pub fn open_saved(state: &mut State, index: usize) {
-    if let Some(scenario) = state.library.open(index) {
-        open(state, scenario, None);
-    }
-}
-
-/// Runs a scenario that does not come from the one before.
-pub fn start(state: &mut State, scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>, position: Position) {
-    state.library.recognise(&scenario);
+/// Runs a scenario that does not come from the one before. `saved_as` is the entry that it was taken from, if any.
+pub fn start(
+    state: &mut State,
+    scenario: Rc<Scenario>,
+    lesson: Option<Rc<Lesson>>,
+    position: Position,
+    saved_as: Option<&str>,
+) {
+    state.library.recognise(&scenario, saved_as);
     run(state, scenario, lesson, position);
+    // No link can hold it, so only the storage can bring it back.
+    if state.library.own_id().is_none() && !state.fits_a_link() {
+        state.library.start_entry(None, state.now);
+        save(state);
+    }
 }
 
 fn run(state: &mut State, scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>, position: Position) {
     state.message = None;
-    state.predict.quiz = None;
     state.importing.awaits_second_table = false;
+    state.predict.put_aside();
     state.compare.forget(&mut state.effects);
     state.navigation.forget_link();
     state.session.start(scenario, lesson, position, &mut state.effects);
 }
 
-/// Runs a changed scenario from the same place. Changed data makes the tables the user's own.
-pub fn replace(state: &mut State, scenario: Scenario, changes_data: bool) {
-    let session = &state.session;
-    let is_same_join = scenario.algorithm() == session.scenario.algorithm() && !changes_data;
-    let position = if is_same_join { session.position() } else { Position::Step(0) };
-    let total_before = session.run().map(|run| run.outcome.io.total()).or(session.total_before);
-    let lesson = session.lesson();
-    if changes_data && lesson.is_some() {
+pub fn save(state: &mut State) {
+    state.effects.extend(state.library.save(&state.session.scenario, state.now));
+}
+
+/// Runs a changed scenario, from the same place if it is the same join. Changed data makes the tables the user's own.
+pub fn replace(state: &mut State, scenario: Scenario, reach: Reach) {
+    let (before, lesson) = (state.session.scenario.clone(), state.session.lesson());
+    let keeps_data = reach == Reach::Settings;
+    let is_same_join = keeps_data && scenario.algorithm() == before.algorithm();
+    let position = if is_same_join { state.session.position() } else { Position::Step(0) };
+    let total_before = state.session.run().map(|run| run.outcome.io.total()).or(state.session.total_before);
+    if !keeps_data && lesson.is_some() {
         navigation::add_entry(state);
     }
-    remember(state, state.library.is_own());
-    run(state, Rc::new(scenario), lesson.filter(|_| !changes_data), position);
-    state.session.total_before = total_before.filter(|_| !changes_data);
-    if changes_data || state.library.is_own() {
-        state.library.save(&state.session.scenario, &mut state.effects);
+
+    let is_own = state.library.own_id().is_some();
+    let is_lost = |side: Side| {
+        let old = &before.tables[side].source;
+        *old != scenario.tables[side].source && reach.discards(old) && state.library.holds_alone(old)
+    };
+    let starts_entry = !keeps_data && (!is_own || Side::BOTH.into_iter().any(is_lost));
+    let saving = match reach {
+        Reach::Cell(_) | Reach::Rows if starts_entry => Saving::Began,
+        _ if starts_entry || !is_own => Saving::Kept,
+        _ => Saving::InPlace,
+    };
+    remember(state, saving, if let Reach::Cell(place) = reach { Some(place) } else { None });
+    if starts_entry {
+        state.library.start_entry(Some(&before), state.now);
     }
+
+    run(state, Rc::new(scenario), lesson.filter(|_| keeps_data), position);
+    state.session.total_before = total_before.filter(|_| keeps_data);
+    save(state);
 }
 
 pub fn change(state: &mut State, change: Change) {
-    let changes_data = change.changes_data();
-    if matches!(change, Change::Generate) {
-        state.library.start_anew();
-    }
+    let reach = change.reach();
     match change.applied_to(&state.session.scenario) {
         Ok(scenario) if scenario == *state.session.scenario => state.message = None,
-        Ok(scenario) => replace(state, scenario, changes_data),
+        Ok(scenario) => replace(state, scenario, reach),
         Err(message) => state.message = Some(message),
     }
 }
 
 pub fn try_lessons_change(state: &mut State) {
     if let Some(lesson) = state.session.lesson() {
+        replace(state, lesson.tried(), Reach::Settings);
         state.session.seek(0);
-        replace(state, lesson.tried(), false);
     }
 }
 
 pub fn set_homework(state: &mut State, assignment: Assignment) {
     if assignment.can_run() {
-        remember(state, false);
-        start(state, Rc::new(assignment.scenario(&state.session.scenario)), None, Position::Step(0));
+        remember(state, Saving::Kept, None);
+        start(state, Rc::new(assignment.scenario(&state.session.scenario)), None, Position::Step(0), None);
     }
     state.homework.too_large = Some(assignment).filter(|assignment| !assignment.can_run());
 }
 
-fn remember(state: &mut State, was_edited: bool) {
-    state.undo.push(Earlier { scenario: state.session.scenario.clone(), lesson: state.session.lesson(), was_edited });
+fn remember(state: &mut State, saving: Saving, typing: Option<CellPlace>) {
+    let session = &state.session;
+    let position = Position::Step(session.wanted_step());
+    state.undo.push(Earlier { scenario: session.scenario.clone(), lesson: session.lesson(), position, saving }, typing);
 }
 
 pub fn undo(state: &mut State) {
-    let Some(Earlier { scenario, lesson, was_edited }) = state.undo.0.pop_back() else { return };
-    if was_edited {
-        run(state, scenario, lesson, Position::Step(0));
-        state.library.save(&state.session.scenario, &mut state.effects);
-    } else {
-        start(state, scenario, lesson, Position::Step(0));
+    let Some(Earlier { scenario, lesson, position, saving }) = state.undo.pop() else { return };
+    match saving {
+        Saving::InPlace if state.library.own_id().is_some() => {
+            run(state, scenario, lesson, position);
+            save(state);
+        }
+        Saving::Began => {
+            state.effects.extend(state.library.withdraw());
+            start(state, scenario, lesson, position, None);
+        }
+        Saving::InPlace | Saving::Kept => start(state, scenario, lesson, position, None),
     }
 }

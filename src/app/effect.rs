@@ -1,5 +1,6 @@
 //! What `update` asks of the browser.
 
+use super::library::Write;
 use super::work::{Lane, Request};
 use crate::scenario::Refusal;
 use crate::text::Language;
@@ -13,7 +14,7 @@ pub enum Effect {
         adds_entry: bool,
     },
     /// Stores this under `library::KEY`. Answered by `Action::TablesSaved`.
-    SaveTables(String),
+    SaveTables(Write, String),
     RememberLanguage(Language),
     FullScreen(bool),
     /// Starts a worker, in place of any in that lane. Answered by `Action::Reply`s.

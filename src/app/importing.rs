@@ -1,5 +1,6 @@
 //! A table on its way in from a paste or a file, while its preview is open.
 
+use super::change::Reach;
 use super::key_guess::likeliest_keys;
 use super::{Dialog, Effect, State, editing};
 use crate::data::Side;
@@ -203,7 +204,7 @@ fn accept(state: &mut State) {
     let mut edits = [(side, Edit::Replace { name, grid })].into_iter().chain(rekey);
     if edits.try_for_each(|(side, edit)| scenario.tables[side].edit(edit)).is_ok() {
         let is_first = state.session.origin.is_some();
-        editing::replace(state, scenario, true);
+        editing::replace(state, scenario, Reach::Import);
         state.importing.awaits_second_table = is_first;
     }
     state.importing.next_side = side.other();

@@ -41,6 +41,21 @@ pub enum Focus {
     TextArea,
 }
 
+impl KeyPress {
+    /// The capital on the key. While Hangul or another script is typed, that of a QWERTY keyboard.
+    fn letter(&self) -> Option<u8> {
+        match (self.key.as_bytes(), self.code.strip_prefix("Key")) {
+            (&[typed], _) => typed.is_ascii_alphabetic().then(|| typed.to_ascii_uppercase()),
+            (_, place) => place?.bytes().next(),
+        }
+    }
+
+    /// AZERTY has its digits above other signs.
+    fn digit(&self) -> Option<usize> {
+        self.code.strip_prefix("Digit").unwrap_or(&self.key).parse().ok()
+    }
+}
+
 pub fn action(state: &State, press: &KeyPress) -> Option<Action> {
     let key = press.key.as_str();
     let is_taken = match press.focus {
@@ -54,7 +69,7 @@ pub fn action(state: &State, press: &KeyPress) -> Option<Action> {
         return None;
     }
     if press.command {
-        return (key == "z").then_some(Action::Undo);
+        return (press.letter() == Some(b'Z') && !press.shift).then_some(Action::Undo);
     }
     match key {
         "?" => Some(Action::OpenDialog(Dialog::Keys)),
@@ -65,11 +80,9 @@ pub fn action(state: &State, press: &KeyPress) -> Option<Action> {
     }
 }
 
-/// Letters go by their place on the keyboard, so that they work while Hangul is being typed.
 fn on_stage(state: &State, press: &KeyPress) -> Option<Action> {
     let (size, is_quiz) = (press.shift.then_some(StepSize::Phase), state.predict.quiz.is_some());
-    let letter = press.code.strip_prefix("Key").and_then(|letter| letter.bytes().next());
-    Some(match (press.key.as_str(), letter) {
+    Some(match (press.key.as_str(), press.letter()) {
         ("ArrowRight" | "PageDown", _) => Action::Step { forward: true, size },
         ("ArrowLeft" | "PageUp", _) => Action::Step { forward: false, size },
         (" ", _) if is_quiz => Action::NEXT,
@@ -78,8 +91,8 @@ fn on_stage(state: &State, press: &KeyPress) -> Option<Action> {
         ("End", _) => Action::Seek(u32::MAX),
         (_, Some(b'F')) => Action::Present(!state.layout.is_presenting),
         (_, Some(letter)) if is_quiz => Action::Answer(letter.checked_sub(b'A')?.into()),
-        (digit, _) => {
-            let index = digit.parse::<usize>().ok()?.checked_sub(1)?;
+        _ => {
+            let index = press.digit()?.checked_sub(1)?;
             if is_quiz { Action::Answer(index) } else { Action::Seek(state.session.bookmarks.get(index)?.0) }
         }
     })

@@ -14,16 +14,18 @@ pub mod keys;
 pub mod library;
 mod navigation;
 pub mod player;
+mod predict;
 pub mod session;
 mod shared;
 mod state;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod update;
 pub mod work;
 
 pub use action::{Action, Dialog, Download};
 pub use effect::Effect;
 pub use shared::Shared;
-pub use state::State;
+pub use state::{State, Warning};
 pub use update::update;

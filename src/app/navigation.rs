@@ -1,11 +1,11 @@
 //! Keeps the browser's address and the page in step, in both directions.
 
 use super::address::{Address, Subject, View};
-use super::editing::{self, UndoStack};
 use super::session::{LessonState, Position};
-use super::{Effect, State};
+use super::undo::UndoStack;
+use super::{Effect, State, editing};
 use crate::narration::names;
-use crate::scenario::{Refusal, Scenario, limits, link};
+use crate::scenario::{Refusal, limits, link};
 use crate::study::lessons::{self, Lesson};
 use crate::text::{Problem, Ui};
 use std::cell::OnceCell;
@@ -37,15 +37,23 @@ impl Navigation {
 }
 
 impl State {
-    /// Where a link to this very moment leads.
-    pub fn address(&self) -> Address {
+    fn packed(&self) -> &Option<String> {
         let scenario = &self.session.scenario;
         // A listed row takes at least four bytes, so this spares writing out what cannot fit.
         let pack = || (4 * scenario.listed_rows() <= limits::LINK_BYTES).then(|| link::pack(scenario))?;
+        self.navigation.packed.get_or_init(pack)
+    }
+
+    pub(super) fn fits_a_link(&self) -> bool {
+        self.packed().is_some()
+    }
+
+    /// Where a link to this very moment leads.
+    pub fn address(&self) -> Address {
         let (subject, lesson) = match &self.session.origin {
             Some((lesson, LessonState::AsTaught)) => (Subject::Example(lesson.id.clone()), None),
             origin => (
-                self.navigation.packed.get_or_init(pack).clone().map_or(Subject::Saved, Subject::Packed),
+                self.packed().clone().map_or_else(|| Subject::Saved(self.library.own_id().cloned()), Subject::Packed),
                 origin.as_ref().map(|(lesson, _)| lesson.id.clone()),
             ),
         };
@@ -96,27 +104,35 @@ pub fn follow(state: &mut State, fragment: &str) {
     state.predict.seed = address.seed;
     state.homework.index_cost = address.index_cost;
     state.dialog = None;
+    state.opened += 1;
     state.undo = UndoStack::default();
-    match subject(state, &address) {
-        Ok((scenario, lesson)) => editing::start(state, Rc::new(scenario), lesson, Position::Step(address.step)),
-        Err(refusal) => {
-            let opening = lessons::opening();
-            editing::start(state, Rc::new(opening.scenario()), Some(opening), Position::Step(0));
-            state.message = Some(refusal.message);
-        }
+    let refusal = open_subject(state, &address).err();
+    if let Some(refusal) = &refusal {
+        let opening = lessons::opening();
+        editing::start(state, Rc::new(opening.scenario()), Some(opening), Position::Step(0), None);
+        state.message = Some(refusal.message.clone());
     }
     state.show(address.view);
-    state.navigation.stand_in = state.message.is_some().then(|| state.address().fragment());
+    state.navigation.stand_in = refusal.map(|_| state.address().fragment());
 }
 
-fn subject(state: &State, address: &Address) -> Result<(Scenario, Option<Rc<Lesson>>), Refusal> {
-    let as_taught = |lesson: Rc<Lesson>| (lesson.scenario(), Some(lesson));
-    match &address.subject {
-        Subject::Opening => Ok(as_taught(lessons::opening())),
+fn open_subject(state: &mut State, address: &Address) -> Result<(), Refusal> {
+    let as_taught = |lesson: Rc<Lesson>| (lesson.scenario(), Some(lesson), None);
+    let (scenario, lesson, saved_as) = match &address.subject {
+        Subject::Opening => as_taught(lessons::opening()),
         Subject::Example(id) => lessons::find(id)
             .map(as_taught)
-            .ok_or_else(|| Refusal::new("example", Problem::NoSuchExample { id: names::cut(id) })),
-        Subject::Packed(packed) => Ok((link::unpack(packed)?, address.lesson.as_deref().and_then(lessons::find))),
-        Subject::Saved => Ok((state.library.open(0).ok_or_else(|| Refusal::new("link", Ui::NothingSaved))?, None)),
+            .ok_or_else(|| Refusal::new("example", Problem::NoSuchExample { id: names::cut(id) }))?,
+        Subject::Packed(packed) => (link::unpack(packed)?, address.lesson.as_deref().and_then(lessons::find), None),
+        Subject::Saved(id) => {
+            let (id, scenario) =
+                state.library.find(id.as_deref()).ok_or_else(|| Refusal::new("link", Ui::NothingSaved))?;
+            (scenario, None, Some(id))
+        }
+    };
+    editing::start(state, Rc::new(scenario), lesson, Position::Step(address.step), saved_as.as_deref());
+    if address.subject == Subject::Saved(None) {
+        state.message = Some(Ui::LatestSaved.phrase());
     }
+    Ok(())
 }

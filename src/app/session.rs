@@ -148,9 +148,9 @@ impl Session {
     }
 
     pub(super) fn seek(&mut self, step: u32) {
-        match self.run() {
-            Some(run) => self.step = step.min(run.last_step()),
-            None => self.wanted = Position::Step(step),
+        self.wanted = Position::Step(step);
+        if let Some(run) = self.run() {
+            self.step = step.min(run.last_step());
         }
     }
 
@@ -168,6 +168,10 @@ impl Session {
         let Some(run) = self.run() else { return self.wanted };
         if self.is_finished() {
             return Position::Step(u32::MAX);
+        }
+        // While the user has not moved, the place that was asked for stands, even if this run has no such step.
+        if matches!(self.wanted, Position::Phase { .. }) && self.wanted.step_in(run) == self.step {
+            return self.wanted;
         }
         let phases = &run.timeline.phases;
         match phases.partition_point(|&(start, _)| start <= self.step).checked_sub(1) {
@@ -196,7 +200,8 @@ impl Position {
             Position::Phase { phase, index, offset } => (phase, index, offset),
         };
         let phases = &run.timeline.phases;
-        let Some(same) = phases.iter().position(|&(_, other)| other == phase) else {
+        let alike = (0..phases.len()).filter(|&other| phases[other].1 == phase);
+        let Some(same) = alike.min_by_key(|other| other.abs_diff(index)) else {
             return phases.get(index).or(phases.last()).map_or(0, |&(start, _)| start);
         };
         (phases[same].0 + offset).min(phases.get(same + 1).map_or(run.last_step(), |&(next, _)| next) - 1)

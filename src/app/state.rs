@@ -2,16 +2,16 @@
 
 use super::address::View;
 use super::comparing::Comparing;
-use super::editing::UndoStack;
 use super::importing::Importing;
 use super::library::Library;
 use super::navigation::Navigation;
 use super::player::Player;
+use super::predict::Predict;
 use super::session::Session;
+use super::undo::UndoStack;
 use super::{Dialog, Effect};
 use crate::study::homework::Assignment;
 use crate::study::lessons;
-use crate::study::quiz::Quiz;
 use crate::text::{Language, Phrase, Ui};
 
 #[derive(Clone)]
@@ -33,8 +33,19 @@ pub struct State {
     pub compare: Comparing,
     pub homework: Homework,
 
+    /// How many scenarios have been opened. What was half typed about one is dropped with the next.
+    pub opened: u32,
+    /// In milliseconds since 1970. The browser sets it before each action.
+    pub now: u64,
     /// Those of the action that is being applied. `update` hands them over.
     pub(super) effects: Vec<Effect>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Warning {
+    pub message: Phrase,
+    /// Whether deleting some of them would mend it.
+    pub offers_saved_tables: bool,
 }
 
 /// Which parts of the page are on show.
@@ -44,12 +55,6 @@ pub struct Layout {
     pub is_embedded: bool,
     pub shows_data: bool,
     pub shows_more: bool,
-}
-
-#[derive(Clone, Default)]
-pub struct Predict {
-    pub seed: u32,
-    pub quiz: Option<Quiz>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,20 +85,26 @@ impl State {
             predict: Predict::default(),
             compare: Comparing::default(),
             homework: Homework::default(),
+            opened: 0,
+            now: 0,
             effects: Vec::new(),
         }
     }
 
     /// What the user has to be told above the view. An open dialog shows the message itself.
-    pub fn warning(&self) -> Option<Phrase> {
-        let message = self.message.clone().filter(|_| self.dialog.is_none());
-        message.or_else(|| self.library.is_unsaved.then(|| Ui::CannotSave.phrase()))
+    pub fn warning(&self) -> Option<Warning> {
+        if let Some(message) = self.message.clone().filter(|_| self.dialog.is_none()) {
+            return Some(Warning { message, offers_saved_tables: false });
+        }
+        let can_free = !self.library.is_empty();
+        let message = if can_free { Ui::StorageFull } else { Ui::CannotSave }.phrase();
+        self.library.needs_warning().then_some(Warning { message, offers_saved_tables: can_free })
     }
 
     pub(super) fn show(&mut self, view: View) {
         self.view = view;
         self.player.is_playing = false;
-        self.predict.quiz = None;
+        self.predict.put_aside();
         self.homework.too_large = None;
         self.session.total_before = None;
         self.compare.forget(&mut self.effects);

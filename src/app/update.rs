@@ -1,11 +1,12 @@
 //! The one place where the state changes.
 
 use super::address::View;
+use super::library::Write;
 use super::work::Lane;
 use super::{Action, Dialog, Download, Effect, State, editing, importing, navigation, player};
 use crate::export::csv;
 use crate::study::lessons;
-use crate::study::quiz::{self, Quiz};
+use crate::study::quiz;
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
     apply(state, action);
@@ -18,7 +19,13 @@ fn apply(state: &mut State, action: Action) {
         Action::Navigated(fragment) => navigation::follow(state, &fragment),
         Action::AddressPauseOver => state.navigation.end_pause(),
         Action::TablesStored(text) => state.library.read(&text),
-        Action::TablesSaved(text) => state.library.saved(text.as_deref()),
+        Action::TablesSaved(why, text) => {
+            state.library.written(why, text.as_deref());
+            // Room may have been made.
+            if why == Write::Tidying && state.library.is_unsaved() {
+                editing::save(state);
+            }
+        }
         Action::Reply(Lane::Run, reply) => state.session.hear(reply, &mut state.effects),
         Action::Reply(Lane::Compare, reply) => state.compare.hear(reply, &mut state.effects),
 
@@ -33,8 +40,12 @@ fn apply(state: &mut State, action: Action) {
         Action::ToggleData => state.layout.shows_data = !state.layout.shows_data,
         Action::ToggleMore => state.layout.shows_more = !state.layout.shows_more,
         Action::Say(message) => state.message = Some(message),
-        Action::Dismiss if state.message.is_none() => state.library.is_unsaved = false,
-        Action::Dismiss | Action::ClearMessage => state.message = None,
+        Action::Dismiss if state.message.is_none() => state.library.dismiss_warning(),
+        Action::Dismiss => state.message = None,
+        Action::FieldAccepted => {
+            state.message = None;
+            state.undo.end_typing();
+        }
 
         Action::Step { forward, size } => player::step(state, forward, size),
         Action::Seek(step) => player::seek(state, step),
@@ -52,7 +63,9 @@ fn apply(state: &mut State, action: Action) {
         }
         Action::Change(change) => editing::change(state, change),
         Action::Undo => editing::undo(state),
-        Action::OpenSaved(index) => editing::open_saved(state, index),
+        Action::OpenSaved { id } => editing::open_saved(state, &id),
+        Action::RenameSaved { id, name } => state.effects.push(state.library.rename(&id, &name)),
+        Action::DeleteSaved { id } => state.effects.push(state.library.delete(&id)),
         Action::Import(action) => importing::apply(state, action),
         Action::Cancel if state.view == View::Compare => state.compare.stop(&mut state.effects),
         Action::Cancel => state.session.cancel(&mut state.effects),
@@ -81,7 +94,7 @@ fn apply(state: &mut State, action: Action) {
                 quiz.answer(choice);
             }
         }
-        Action::SameProblemAgain => state.predict.quiz = None,
+        Action::SameProblemAgain => state.predict.start_again(),
         Action::FreshProblem { seed } => {
             editing::open(state, quiz::fresh_problem(&state.session.scenario, seed), None);
             state.predict.seed = seed;
@@ -91,13 +104,12 @@ fn apply(state: &mut State, action: Action) {
 
 /// Brings what follows from the state into line with it.
 fn settle(state: &mut State) {
-    if let (View::Predict, Some(run)) = (state.view, state.session.run()) {
-        let quiz = state.predict.quiz.get_or_insert_with(|| Quiz::new(run, state.predict.seed));
-        state.session.step = quiz.step(run);
+    match state.view {
+        View::Predict => state.predict.show(&mut state.session),
+        View::Compare => state.compare.show(&state.session, &mut state.effects),
+        View::Watch | View::Homework => {}
     }
-    if state.view == View::Compare && state.compare.comparison.is_none() {
-        state.compare.start(&state.session, &mut state.effects);
-    }
+    state.player.is_playing &= state.session.run().is_some() || state.session.is_running();
     navigation::keep_up(state);
 }
 

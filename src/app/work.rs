@@ -41,7 +41,10 @@ pub enum Reply {
     Progress(Io),
     Ran(Result<Box<Outcome>, Refusal>),
     Counted(Counted),
+    /// The worker stopped in mid-work.
     Failed,
+    /// The worker's scripts could not be loaded.
+    Missing,
 }
 
 impl Request {
@@ -76,11 +79,15 @@ impl Reply {
     pub fn outcome(self) -> Result<Outcome, Refusal> {
         match self {
             Reply::Ran(outcome) => outcome.map(|outcome| *outcome),
-            Reply::Progress(_) | Reply::Counted(_) | Reply::Failed => Err(failure()),
+            other => Err(other.failure()),
         }
     }
-}
 
-pub fn failure() -> Refusal {
-    Refusal::new("scenario", Problem::WorkerFailed)
+    /// What to say if this is not the reply that was due.
+    pub fn failure(&self) -> Refusal {
+        Refusal::new(
+            "scenario",
+            if matches!(self, Reply::Missing) { Problem::WorkerMissing } else { Problem::WorkerFailed },
+        )
+    }
 }

@@ -14,6 +14,12 @@ pub enum Edit {
         column: usize,
         text: String,
     },
+    /// Fills a row from a cell on, with more columns if they are needed.
+    SetCells {
+        row: usize,
+        column: usize,
+        texts: Vec<String>,
+    },
     AddRow,
     RemoveRow(usize),
     /// Exchanges a row with the next.
@@ -42,6 +48,9 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Of a table that `Edit::Keys` has made.
+    pub const KEY_LIST_COLUMNS: [&str; 2] = ["key", "row"];
+
     /// Whether it changes what the table holds, and not just how it is stored.
     pub fn changes_data(&self) -> bool {
         use Edit::*;
@@ -60,14 +69,14 @@ impl TableSpec {
             Edit::Keys(text) => {
                 let keys =
                     text.split([' ', ',', ';', '\t']).filter(|key| !key.is_empty()).take(limits::ROWS as usize + 1);
-                let cell = |key| if key == "null" { Cell::Null } else { Cell::typed(key) };
                 let initial = self.name.chars().next().unwrap_or('r').to_ascii_lowercase();
                 let rows: Vec<_> = keys
                     .zip(1..)
-                    .map(|(key, at): (_, u32)| vec![cell(key), Cell::Text(format!("{initial}{at}").into())])
+                    .map(|(key, at): (_, u32)| vec![typed_cell(key), Cell::Text(format!("{initial}{at}").into())])
                     .collect();
                 check_rows(rows.len())?;
-                self.replace(Source::Rows(Rc::new(Grid { columns: vec!["key".into(), "row".into()], key: 0, rows })));
+                let columns = Edit::KEY_LIST_COLUMNS.map(String::from).to_vec();
+                self.replace(Source::Rows(Rc::new(Grid { columns, key: 0, rows })));
             }
             Edit::Replace { name, grid } => {
                 self.replace(Source::Rows(grid));
@@ -93,6 +102,14 @@ impl TableSpec {
                 self.filter = column.map(|column| Filter { column, equals: self.first_value(column) })
             }
             Edit::Filter(filter) => self.filter = filter,
+            Edit::SetCells { row, column, texts } => {
+                for (column, text) in (column..).zip(texts) {
+                    if column == self.columns().len() {
+                        self.edit_grid(Edit::AddColumn)?;
+                    }
+                    self.edit_grid(Edit::SetCell { row, column, text })?;
+                }
+            }
             Edit::SetCell { .. }
             | Edit::AddRow
             | Edit::RemoveRow(_)
@@ -116,7 +133,7 @@ impl TableSpec {
         let (rows, columns) = (grid.rows.len(), grid.columns.len());
         match edit {
             Edit::SetCell { row, column, text } if row < rows && column < columns => {
-                grid.rows[row][column] = Cell::typed(text.trim());
+                grid.rows[row][column] = typed_cell(&text);
             }
             Edit::AddRow => {
                 check_rows(rows + 1)?;
@@ -155,6 +172,10 @@ impl TableSpec {
     }
 }
 
+fn typed_cell(text: &str) -> Cell {
+    if text.trim().eq_ignore_ascii_case("null") { Cell::Null } else { Cell::typed(text.trim()) }
+}
+
 fn check_rows(rows: usize) -> Result<(), Phrase> {
     if rows > limits::ROWS as usize { Err(Problem::FileTooManyRows { limit: limits::ROWS }.phrase()) } else { Ok(()) }
 }
@@ -187,6 +208,15 @@ mod tests {
         let set = Edit::SetCell { row: 2, column: 0, text: " 9 ".into() };
         let edits = vec![Edit::Keys("1 2".into()), Edit::AddRow, set, Edit::MoveDown(1), Edit::RemoveRow(0)];
         assert_eq!(rows(&table(edits)), ["9 null", "2 o2"]);
+    }
+
+    #[test]
+    fn a_null_can_be_typed_and_a_row_pasted_past_the_last_column() {
+        let null = Edit::SetCell { row: 0, column: 0, text: "NULL".into() };
+        let paste = Edit::SetCells { row: 1, column: 0, texts: ["7", "Ada", "nullable"].map(String::from).to_vec() };
+        let Source::Rows(grid) = table(vec![Edit::Keys("1 2".into()), null, paste]).source else { panic!("generated") };
+        assert_eq!(grid.rows[0], [Cell::Null, Cell::typed("o1"), Cell::Null]);
+        assert_eq!(grid.rows[1], ["7", "Ada", "nullable"].map(Cell::typed));
     }
 
     #[test]

@@ -109,14 +109,20 @@ pub fn read_file(file: &File, encoding: &str, on_read: impl FnOnce(Option<String
     })
 }
 
-pub fn download(name: &str, media_type: &str, text: &str) {
+/// An address for a text, which lasts a minute.
+pub fn blob_url(media_type: &str, text: &str) -> String {
     let options = BlobPropertyBag::new();
     options.set_type(media_type);
     let blob = Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options).unwrap_throw();
     let url = Url::create_object_url_with_blob(&blob).unwrap_throw();
+    let spent = url.clone();
+    Timeout::new(60_000, move || _ = Url::revoke_object_url(&spent)).forget();
+    url
+}
+
+pub fn download(name: &str, media_type: &str, text: &str) {
     let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
-    anchor.set_href(&url);
+    anchor.set_href(&blob_url(media_type, text));
     anchor.set_download(name);
     anchor.click();
-    Timeout::new(60_000, move || _ = Url::revoke_object_url(&url)).forget();
 }

@@ -11,6 +11,8 @@ use yew::prelude::*;
 #[derive(Clone, PartialEq)]
 pub struct Page {
     pub language: Language,
+    /// Changes when another scenario is opened.
+    pub opened: u32,
     store: Store,
 }
 
@@ -21,7 +23,8 @@ pub fn use_page() -> Page {
 
 impl Page {
     pub fn new(store: &Store) -> Page {
-        Page { language: store.state().language, store: store.clone() }
+        let state = store.state();
+        Page { language: state.language, opened: state.opened, store: store.clone() }
     }
 
     pub fn say(&self, words: impl Into<Phrase>) -> AttrValue {
@@ -55,6 +58,16 @@ impl Page {
         Callback::from(move |value| {
             if let Some(action) = action(value).into() {
                 store.dispatch(action);
+            }
+        })
+    }
+
+    /// For a button that takes another's place, and so would get the second half of a double click on that one.
+    pub fn single_click(&self, action: Action) -> Callback<MouseEvent> {
+        let click = self.click(action);
+        Callback::from(move |event: MouseEvent| {
+            if event.detail() < 2 {
+                click.emit(event);
             }
         })
     }

@@ -52,7 +52,7 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
                         <DataPanel
                             scenario={session.scenario.clone()}
                             run={session.run().cloned()}
-                            saved={state.library.listed()}
+                            has_saved={!state.library.is_empty()}
                             can_undo={!state.undo.is_empty()}
                         />
                     }

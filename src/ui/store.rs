@@ -59,11 +59,18 @@ impl Store {
         }
         let mut actions = VecDeque::from([action]);
         while let Some(action) = actions.pop_front() {
-            let effects = app::update(self.0.state.borrow_mut().make_mut(), action);
+            let effects = self.update(action);
             actions.extend(effects.into_iter().filter_map(|effect| self.perform(effect)));
         }
         crash::note(&self.state());
         self.0.on_change.borrow().emit(());
+    }
+
+    fn update(&self, action: Action) -> Vec<Effect> {
+        let mut state = self.0.state.borrow_mut();
+        let state = state.make_mut();
+        state.now = js_sys::Date::now() as u64;
+        app::update(state, action)
     }
 
     /// The state knows the files only by their place in this list.
@@ -88,8 +95,8 @@ impl Store {
                 let end_pause = move || store.dispatch(Action::AddressPauseOver);
                 pending.address_pause = Some(Timeout::new(ADDRESS_PAUSE_MILLISECONDS, end_pause));
             }
-            Effect::SaveTables(text) => {
-                return Some(Action::TablesSaved(browser::store(library::KEY, &text).then_some(text)));
+            Effect::SaveTables(why, text) => {
+                return Some(Action::TablesSaved(why, browser::store(library::KEY, &text).then_some(text)));
             }
             Effect::RememberLanguage(language) => browser::prefer_language(language),
             Effect::FullScreen(is_on) => browser::set_full_screen(is_on),

@@ -1,6 +1,7 @@
 //! Large runs, away from the page. `static/worker.js` starts this same program and calls `work`, so the two sides can
 //! never be of different releases.
 
+use super::browser;
 use crate::app::work::{Reply, Request};
 use gloo::events::EventListener;
 use gloo::utils::{document, window};
@@ -8,7 +9,7 @@ use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent, WorkerOptions, WorkerType};
+use web_sys::{DedicatedWorkerGlobalScope, Event, HtmlLinkElement, MessageEvent};
 
 pub struct Worker {
     worker: web_sys::Worker,
@@ -17,15 +18,15 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(request: &Request, on_reply: Rc<dyn Fn(Reply)>) -> Worker {
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        let worker = web_sys::Worker::new_with_options("worker.js", &options).unwrap_throw();
-        let listeners = ["message", "error"].map(|kind| {
+        let worker = web_sys::Worker::new("worker.js").unwrap_or_else(|_| from_blob());
+        let listen = |kind, reply_in: fn(&Event) -> Reply| {
             let on_reply = on_reply.clone();
-            EventListener::new(&worker, kind, move |event| on_reply(reply_in(event).unwrap_or(Reply::Failed)))
-        });
+            EventListener::new(&worker, kind, move |event| on_reply(reply_in(event)))
+        };
+        // `worker.js` catches its own errors, so one that gets here is from loading it.
+        let listeners = [listen("message", reply_in), listen("error", |_| Reply::Missing)];
         let preload = document().query_selector("link[rel=modulepreload]").ok().flatten();
-        let script = preload.and_then(|link| link.get_attribute("href"));
+        let script = preload.map(|link| link.unchecked_into::<HtmlLinkElement>().href());
         let request = Uint8Array::from(&postcard::to_allocvec(request).unwrap_throw()[..]);
         worker.post_message(&Array::of3(&script.into(), &wasm_bindgen::module(), &request)).unwrap_throw();
         Worker { worker, _listeners: listeners }
@@ -38,12 +39,21 @@ impl Drop for Worker {
     }
 }
 
-fn reply_in(event: &Event) -> Option<Reply> {
-    let message = Message::unpack(&event.dyn_ref::<MessageEvent>()?.data().dyn_into().ok()?)?;
+/// A sandboxed frame has no origin, so it may start no worker from the site, but it may from a text of its own.
+fn from_blob() -> web_sys::Worker {
+    let url = browser::blob_url("text/javascript", include_str!("../../static/worker.js"));
+    web_sys::Worker::new(&url).unwrap_throw()
+}
+
+fn reply_in(event: &Event) -> Reply {
+    let data = event.unchecked_ref::<MessageEvent>().data();
+    let Some(message) = data.dyn_ref().and_then(Message::unpack) else {
+        return if data == "missing" { Reply::Missing } else { Reply::Failed };
+    };
     if matches!(message.reply, Reply::Ran(_)) {
         note_engine_time(message.milliseconds);
     }
-    Some(message.reply)
+    message.reply
 }
 
 /// The engine's own time goes on the page's performance timeline, where a profiler or the benchmark finds it.

@@ -7,6 +7,7 @@ import {
   click,
   current,
   download,
+  drawn,
   example,
   go,
   load,
@@ -16,7 +17,7 @@ import {
   site,
   type,
 } from "./harness.js";
-import { card, cells, keys, openData, openFile } from "./tables.js";
+import { card, cells, keys, openData, openFile, paste } from "./tables.js";
 
 const open = site(suite);
 
@@ -115,4 +116,35 @@ test("a scenario file is saved, and opens again", async (t) => {
   await page.waitForFunction((steps) => joinscope.current().steps === steps, end.steps);
   await click(page, "Last step");
   assert.deepEqual(await current(page), end);
+});
+
+const WIDE = {
+  algorithm: "sort-merge",
+  frames: 3,
+  left: { columns: ["id", "name", "city", "note"], key: "id", rows: [[1, "Ada", "Seoul", "two\nlines"]] },
+  right: { columns: ["id"], key: "id", rows: [[1]] },
+};
+
+async function withWideTable(t) {
+  const page = await open(t);
+  await load(page, WIDE);
+  await openData(page);
+  return page;
+}
+
+test("a cell keeps its line break, takes a typed null, and spreads a pasted row", async (t) => {
+  const page = await withWideTable(t);
+  await page.locator("#left-r0c3").press("ControlOrMeta+End");
+  await page.keyboard.type("!");
+  await page.fill("#left-r0c2", "null");
+  await page.focus("#left-r0c0");
+  await paste(page, "7\tBo\n");
+  await drawn(page);
+  assert.deepEqual(await cells(page, "left"), [["7", "Bo", ""]]);
+  assert.deepEqual((await shownScenario(page)).left.rows, [[7, "Bo", null, "two\nlines!"]]);
+});
+
+test("a table of four columns is whole at 1280 px", async (t) => {
+  const grid = card(await withWideTable(t), "left").locator(".grid");
+  assert.ok(await grid.evaluate((grid) => grid.scrollWidth <= grid.clientWidth));
 });

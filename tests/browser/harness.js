@@ -17,7 +17,7 @@ const BASE = "/courses/db/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 
-/** A file server. `overrides` maps a path to what is served in its place. */
+/** A file server. `overrides` maps a path to what is served in its place, or to a function that answers for it. */
 export async function serve({ dist = DIST, headers = {} } = {}) {
   const overrides = new Map();
   const requested = [];
@@ -25,6 +25,7 @@ export async function serve({ dist = DIST, headers = {} } = {}) {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html").replace(BASE, "");
     requested.push(path);
     const body = overrides.get(path) ?? (await readFile(join(dist, path)).catch(() => undefined));
+    if (typeof body === "function") return body(response);
     response.writeHead(body ? 200 : 404, {
       "content-type": TYPES[extname(path)] ?? "application/octet-stream",
       ...headers,

@@ -26,7 +26,7 @@ async function visitOnce(t) {
     assert.deepEqual(errors, []);
   });
   await kept(page);
-  return { server, page };
+  return { server, page, errors };
 }
 
 async function assertRunsLarge(page) {
@@ -59,6 +59,73 @@ test("a new release is picked up, and is the one that works offline", { timeout:
   assert.ok(await isNew());
   await assertRunsLarge(page);
 });
+
+const FAREWELLS = {
+  301: (response) => response.writeHead(301, { location: "moved.html" }).end(),
+  404: (response) => response.writeHead(404, { "content-type": "text/html" }).end("<p>Elsewhere"),
+};
+
+for (const [status, answer] of Object.entries(FAREWELLS)) {
+  test(`once the host answers ${status}, the kept release is served no more`, { timeout: 120_000 }, async (t) => {
+    const { server, page, errors } = await visitOnce(t);
+    server.overrides.set("index.html", answer).set("moved.html", "<p>Elsewhere");
+    await page.reload();
+    assert.equal(await page.textContent("body"), "Elsewhere");
+    while (await page.evaluate(async () => (await caches.keys()).length)) await page.evaluate(() => drawn());
+    errors.length = 0;
+  });
+}
+
+test("on a stalled network only the page itself is waited for", { timeout: 120_000 }, async (t) => {
+  const { server, page } = await visitOnce(t);
+  for (const file of await readdir(DIST)) server.overrides.set(file, () => {});
+  const before = server.requested.length;
+  await reload(page);
+  await assertRunsLarge(page);
+  assert.deepEqual(
+    server.requested.slice(before).filter((file) => file !== "offline.js"),
+    ["index.html"],
+  );
+});
+
+for (const gone of [/^page-.*\.js$/, /^worker\.js$/]) {
+  test(`a tab that has outlived ${gone} is told to reload`, async (t) => {
+    const server = await serve({ headers: { "cache-control": "no-store" } });
+    const { page } = await visit(open.shared.browser, server.url);
+    t.after(() => page.context().close().then(server.close));
+    await staged(page);
+    server.overrides.set((await readdir(DIST)).find((file) => gone.test(file)), FAREWELLS[404]);
+    await go(page, "#example=classic");
+    assert.match(await page.textContent(".waiting [role=alert]"), /Reload the page/);
+  });
+}
+
+test("a browser that is too old is told so", async (t) => {
+  const prepare = (page) => page.addInitScript(() => (CSS.supports = (...asked) => !asked.join().includes("light-dark")));
+  const { page, errors } = await visit(open.shared.browser, open.shared.server.url, { prepare });
+  t.after(() => page.context().close());
+  assert.match(await page.textContent("[role=alert]"), /too old.*Safari 17\.5/);
+  assert.deepEqual(errors, []);
+});
+
+for (const sandbox of ["allow-scripts", "allow-scripts allow-same-origin"]) {
+  test(`the embed runs, a large run too, in an iframe with sandbox="${sandbox}"`, async (t) => {
+    const server = await serve({ headers: { "access-control-allow-origin": "*" } });
+    const iframe = `<iframe sandbox="${sandbox}" src="./#example=grace&embed" width="1000" height="620"></iframe>`;
+    server.overrides.set("slides.html", `<!doctype html><link rel="icon" href="data:,">${iframe}`);
+    const { page, errors } = await visit(open.shared.browser, `${server.url}slides.html`, { serviceWorkers: "allow" });
+    t.after(() => page.context().close().then(server.close));
+    const frame = await (await page.$("iframe")).contentFrame();
+    await staged(frame);
+    await click(frame, "Next");
+    assert.equal((await current(frame)).step, 1);
+    await go(frame, "#example=classic&embed");
+    await staged(frame);
+    await click(frame, "Last step");
+    assert.equal((await current(frame)).io.total, 7_500);
+    assert.deepEqual(errors, []);
+  });
+}
 
 test("Share's snippet runs from a sub-path inside an iframe, and fits it", async (t) => {
   const page = await open(t, "#example=grace&step=9");

@@ -128,7 +128,7 @@ const UNREADABLE = {
   "a link from a newer version": [`#s=${pack({ ...LINKS[0].scenario, version: 2, later: true })}`, /newer JoinScope/],
   "a link that inflates past the limit": [`#s=${pack("x".repeat(2_000_000))}`, /limit of 1,000,000/],
   "an unknown example": ["#example=nope", /no example called “nope”/],
-  "another browser's saved tables": ["#saved", /another browser/],
+  "another browser's saved tables": ["#saved", /not saved in this browser/],
 };
 
 for (const [name, [fragment, message]] of Object.entries(UNREADABLE)) {

@@ -6,7 +6,6 @@ import {
   addressWith,
   button,
   click,
-  drawn,
   go,
   load,
   press,
@@ -24,7 +23,13 @@ const open = site(suite);
 const [{ link: SOMEONES }] = await readJson("tests/fixtures/v1/links.json");
 const OWN = "8 6 7 5 3";
 
-const savedList = (page) => page.getByLabel("Your saved tables");
+const entries = (page) => page.locator(".saved li");
+
+async function openSaved(page, index) {
+  await openData(page);
+  await click(page, "Your saved tables");
+  await click(entries(page).nth(index), "Open");
+}
 
 async function withOwnTables(t, options) {
   const page = await open(t, "", options);
@@ -34,9 +39,7 @@ async function withOwnTables(t, options) {
 }
 
 async function savedKeys(page, index) {
-  await openData(page);
-  await savedList(page).selectOption({ index });
-  await drawn(page);
+  await openSaved(page, index);
   return keys(page, "left");
 }
 
@@ -67,11 +70,11 @@ test("own tables survive an example, someone's link, and edits to that", async (
   const page = await withOwnTables(t);
   await go(page, "#example=grace");
   await reload(page);
-  assert.equal(await savedKeys(page, 1), OWN);
+  assert.equal(await savedKeys(page, 0), OWN);
   await go(page, `#s=${SOMEONES}`);
   await type(page, "#left-keys", "1 1");
   await reload(page);
-  assert.equal(await savedKeys(page, 2), OWN);
+  assert.equal(await savedKeys(page, 1), OWN);
 });
 
 test("tables too large for a link survive a reload", async (t) => {
@@ -84,10 +87,38 @@ test("tables too large for a link survive a reload", async (t) => {
   await load(page, { algorithm: "sort-merge", frames: 50, left: table(600), right: table(3) });
   await openData(page);
   await type(page, "#right-keys", OWN);
-  await addressWith(page, "#saved");
+  await addressWith(page, "#saved=");
   await reload(page);
   await openData(page);
   assert.equal(await keys(page, "right"), OWN);
+});
+
+test("an entry has a date, can be named, and goes only when its deletion is confirmed", async (t) => {
+  const page = await withOwnTables(t);
+  await click(page, "Your saved tables");
+  assert.match(await entries(page).textContent(), new RegExp(String(new Date().getFullYear())));
+  await type(page, ".saved input", "<b>Week 3</b>");
+  await click(page, "Delete");
+  await reload(page);
+  await openData(page);
+  await click(page, "Your saved tables");
+  assert.equal(await page.inputValue(".saved input"), "<b>Week 3</b>");
+  await click(page, "Delete");
+  await click(page, "Delete for good");
+  assert.equal(await entries(page).count(), 0);
+  assert.equal(await page.evaluate(() => localStorage.getItem("joinscope.tables")), "");
+});
+
+test("what a second tab saves is not written over", async (t) => {
+  const page = await open(t);
+  const other = await page.context().newPage();
+  await other.goto(open.shared.server.url);
+  await openData(other);
+  await type(other, "#left-keys", OWN);
+  await openData(page);
+  await button(page, "Your saved tables").waitFor();
+  await type(page, "#left-keys", "1");
+  assert.equal(await savedKeys(page, 1), OWN);
 });
 
 /** Each runs in the page before it starts. */
@@ -138,7 +169,7 @@ test("what version 1 stored still opens", async (t) => {
   await click(page, "English");
   await openData(page);
   for (const [at, line] of stored["joinscope.tables"].split("\n").entries()) {
-    await savedList(page).selectOption({ index: at + 1 });
+    await openSaved(page, at);
     await staged(page);
     assert.deepEqual(await shownScenario(page), JSON.parse(line));
   }

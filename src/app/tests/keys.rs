@@ -33,3 +33,22 @@ fn a_digit_goes_to_the_lessons_moment() {
 fn letters_work_while_hangul_is_typed() {
     assert_eq!(Tab::at("").press(key("ㄹ", "KeyF")).other_effects, [Effect::FullScreen(true)]);
 }
+
+#[test]
+fn undo_goes_by_the_letter_whatever_the_layout_or_caps_lock() {
+    for (typed, place, undoes) in [("Z", "KeyZ", true), ("z", "KeyW", true), ("ㅋ", "KeyZ", true), ("w", "KeyZ", false)]
+    {
+        let mut tab = Tab::at("");
+        tab.change(Change::Frames(9)).press(KeyPress { command: true, ..key(typed, place) });
+        assert_eq!(tab.state.undo.is_empty(), undoes, "{typed} at {place}");
+    }
+}
+
+#[test]
+fn predicts_letters_and_digits_work_on_azerty() {
+    for (typed, place, answer) in [("a", "KeyQ", 0), ("é", "Digit2", 1)] {
+        let mut tab = Tab::at("#view=predict");
+        tab.act(Action::GuessTotal(1)).press(key(typed, place));
+        assert_eq!(tab.state.predict.quiz.unwrap().answers, [answer]);
+    }
+}

@@ -4,6 +4,7 @@ mod address;
 mod importing;
 mod keys;
 mod playing;
+mod predicting;
 mod saving;
 mod undoing;
 mod workers;
@@ -66,10 +67,10 @@ impl Tab {
                 }
                 self.history.push(fragment.to_string());
             }
-            Effect::SaveTables(text) if text.len() > self.quota => return Some(Action::TablesSaved(None)),
-            Effect::SaveTables(text) => {
+            Effect::SaveTables(why, text) if text.len() > self.quota => return Some(Action::TablesSaved(why, None)),
+            Effect::SaveTables(why, text) => {
                 self.storage = text.clone();
-                return Some(Action::TablesSaved(Some(text)));
+                return Some(Action::TablesSaved(why, Some(text)));
             }
             Effect::Start(lane, request) => _ = self.workers.insert(lane, request),
             Effect::Stop(lane) => _ = self.workers.remove(&lane),
@@ -113,6 +114,10 @@ impl Tab {
 
     fn type_keys(&mut self, side: Side, keys: &str) -> &mut Tab {
         self.act(Action::edit(side, Edit::Keys(keys.into())))
+    }
+
+    fn type_cell(&mut self, row: usize, text: &str) -> &mut Tab {
+        self.act(Action::edit(Side::Left, Edit::SetCell { row, column: 0, text: text.into() }))
     }
 
     fn load(&mut self, json: &str) -> &mut Tab {
@@ -163,7 +168,7 @@ impl Tab {
     }
 
     fn warning(&self) -> String {
-        self.state.warning().map(|warning| warning.plain(Language::English)).unwrap_or_default()
+        self.state.warning().map(|warning| warning.message.plain(Language::English)).unwrap_or_default()
     }
 }
 

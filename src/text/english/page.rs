@@ -30,7 +30,9 @@ messages! {
         OwnTables { left: String, right: String } => "*{left}* ⋈ *{right}*. Change the tables under Data, and the settings beside the stage.",
         ByIoOnly => "This run is too long to record row by row, so each step is an IO.",
         CannotSave => "This browser’s storage is blocked or full, so your tables cannot be saved here. Keep them with Share.",
-        NothingSaved => "This address names tables that were saved in another browser. Ask for their scenario file.",
+        StorageFull => "This browser’s storage has no room for these tables, so they cannot be saved here. Delete some that you no longer need, or keep these with Share.",
+        NothingSaved => "This address names tables that are not saved in this browser. If it is someone else’s link, ask for their scenario file.",
+        LatestSaved => "This address does not say which tables, so these are the ones last saved in this browser. If it is someone else’s link, ask for their scenario file.",
         NotANumber { name: String, min: i64, max: i64, typed: String } => "{name} must be a whole number from {min} to {max}, not “{typed}”.",
 
         Refused => "This cannot run as it is",
@@ -84,6 +86,7 @@ messages! {
         Increase { name: String } => "More: {name}",
         Frames => "Frames, B",
         RowsAPage => "Rows a page",
+        RowsAPageOf { table: String } => "Rows a page of {table}",
         Swap => "Swap the tables",
         SwapOuter => "Swap outer and inner",
         IsSorted { table: String } => "{table} sorted",

@@ -51,6 +51,7 @@ messages! {
         BrokenLink => "This link is cut off or damaged, so its tables cannot be read. Ask for the whole link again.",
         LinkTooLarge { limit: usize } => "This link inflates to more than the limit of {limit} bytes. Ask for a scenario file instead.",
         NoSuchExample { id: String } => "There is no example called “{id}”. Choose one from the list.",
+        WorkerMissing => "The page could not load the part of itself that runs large tables. A new release may have replaced it, or the network may be down. Reload the page: your tables are kept.",
         WorkerFailed => "The run stopped before its end, probably for lack of memory. Use fewer rows.",
         Superseded => "The run was cancelled, or replaced by a newer one.",
         NotAStep => "seek takes the number of a step.",

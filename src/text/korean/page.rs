@@ -28,7 +28,9 @@ translation! {
         OwnTables { left, right } => "*{left}* ⋈ *{right}*. 테이블은 ‘데이터’에서, 설정은 무대 옆에서 바꿉니다.",
         ByIoOnly => "행 단위로 기록하기에는 너무 길어서, 한 단계가 IO 한 번입니다.",
         CannotSave => "브라우저 저장소가 막혔거나 가득 차서 테이블을 저장할 수 없습니다. ‘공유’로 보관하세요.",
-        NothingSaved => "이 주소는 다른 브라우저에 저장된 테이블을 가리킵니다. 시나리오 파일을 요청하세요.",
+        StorageFull => "브라우저 저장 공간이 부족해 이 테이블을 저장할 수 없습니다. 필요 없는 테이블을 삭제하거나 ‘공유’에서 파일로 보관하세요.",
+        NothingSaved => "이 주소가 가리키는 테이블은 이 브라우저에 저장되어 있지 않습니다. 다른 사람의 링크라면 시나리오 파일을 요청하세요.",
+        LatestSaved => "이 주소에는 어느 테이블인지가 없어서 이 브라우저에 마지막으로 저장한 테이블을 열었습니다. 다른 사람의 링크라면 시나리오 파일을 요청하세요.",
         NotANumber { name, min, max, typed } => "{name}: {min} 이상 {max} 이하의 정수여야 합니다. 입력한 값: “{typed}”",
 
         Refused => "이대로는 실행할 수 없습니다",
@@ -82,6 +84,7 @@ translation! {
         Increase { name } => "늘리기: {name}",
         Frames => "프레임 수 B",
         RowsAPage => "페이지당 행 수",
+        RowsAPageOf { table } => "{table}의 페이지당 행",
         Swap => "두 테이블 맞바꾸기",
         SwapOuter => "바깥쪽과 안쪽 맞바꾸기",
         IsSorted { table } => "{table} 정렬됨",

@@ -1,8 +1,8 @@
 //! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
 
 use super::StateProps;
-use crate::app::Action;
 use crate::app::session::{LessonState, Session};
+use crate::app::{Action, Dialog, Warning};
 use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::narration::names;
@@ -14,16 +14,21 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct WarningProps {
-    pub message: Phrase,
+pub struct WarningBarProps {
+    pub warning: Warning,
 }
 
 #[function_component]
-pub fn Warning(WarningProps { message }: &WarningProps) -> Html {
+pub fn WarningBar(WarningBarProps { warning }: &WarningBarProps) -> Html {
     let page = use_page();
     html! {
         <div class="guide warning">
-            <p role="alert">{ page.prose(message) }</p>
+            <p role="alert">{ page.prose(&warning.message) }</p>
+            if warning.offers_saved_tables {
+                <button type="button" onclick={page.click(Action::OpenDialog(Dialog::Saved))}>
+                    { page.say(Data::Saved) }
+                </button>
+            }
             <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::Dismiss)} />
         </div>
     }
@@ -75,7 +80,7 @@ fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
         <div {class}>
             <p aria-live="polite">{ page.prose(&text) }</p>
             if session.is_finished() {
-                <button type="button" class="primary" onclick={page.click(Action::Try)}>
+                <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
                     { page.say(Ui::Try { change: lesson.to_try() }) }
                 </button>
             } else {
@@ -86,15 +91,18 @@ fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
 }
 
 fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<Lesson>>) -> Html {
+    // The way back covers the place where Try was, so that "Next lesson" is never under a pointer that has not moved.
+    let tried = next.as_ref().map(|_| page.say(Ui::Try { change: lesson.to_try() }));
+    let back = Action::Lesson(lesson.clone());
     html! {
         <div class="guide note">
             <p>{ page.prose(text) }</p>
-            <button type="button" onclick={page.click(Action::Lesson(lesson.clone()))}>
-                { page.say(Ui::BackToLesson) }
-            </button>
             if let Some(next) = next {
                 <button type="button" onclick={page.click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
             }
+            <button type="button" class="back" data-widest={tried} onclick={page.single_click(back)}>
+                { page.say(Ui::BackToLesson) }
+            </button>
         </div>
     }
 }

@@ -8,6 +8,7 @@ mod guide;
 mod header;
 mod homework;
 mod meter;
+mod rows_per_page;
 mod settings;
 mod storage;
 mod waiting;

@@ -1,5 +1,6 @@
 //! The settings of the algorithm on screen. The rarer ones wait behind "More".
 
+use super::rows_per_page::RowsPerPage;
 use super::storage::StorageControl;
 use crate::app::Action;
 use crate::app::change::Change;
@@ -64,15 +65,7 @@ pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &Scenari
                 action={|frames| Action::Change(Change::Frames(frames))}
             />
         },
-        Control::RowsPerPage => html! {
-            <Stepper
-                id="rows-per-page"
-                label={page.say(Ui::RowsAPage)}
-                value={scenario.tables.left.rows_per_page}
-                range={1..=limits::ROWS}
-                action={|rows| Action::Change(Change::RowsPerPage(rows))}
-            />
-        },
+        Control::RowsPerPage => html! { <RowsPerPage {scenario} /> },
         Control::Setting(name) => setting(&page, scenario, name),
         Control::Swap => html! {
             <button type="button" class="whole" onclick={page.click(Action::Change(Change::Swap))}>

@@ -1,22 +1,35 @@
-//! A line of text that keeps what is typed in it until that is accepted.
+//! A text that keeps what is typed in it until that is accepted.
 
 use crate::app::Action;
 use crate::text::Phrase;
 use crate::ui::context::use_page;
-use web_sys::HtmlInputElement;
+use gloo::timers::callback::Timeout;
+use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 /// Gives the action for what was typed, if it calls for one, or says what is wrong with it.
 pub type Accept = Callback<String, Result<Option<Action>, Phrase>>;
+
+/// Long enough to type a number's next digit in.
+const PAUSE_MILLISECONDS: u32 = 600;
+
+/// When what is typed takes effect, apart from on Enter and on leaving the field.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum When {
+    #[default]
+    OnLeaving,
+    AtEachKey,
+    /// For a setting. Enter then hands the keys back to the stage.
+    AfterAPause,
+}
 
 #[derive(Properties, PartialEq)]
 pub struct FieldProps {
     pub id: AttrValue,
     pub value: AttrValue,
     pub accept: Accept,
-    /// Whether each key is accepted, and not just Enter or leaving the field.
     #[prop_or_default]
-    pub is_live: bool,
+    pub when: When,
     /// The name of a field that has no label.
     #[prop_or_default]
     pub name: Option<AttrValue>,
@@ -32,50 +45,86 @@ pub struct FieldProps {
 
 #[function_component]
 pub fn Field(props: &FieldProps) -> Html {
-    let FieldProps { id, value, accept, is_live, name, class, style, inputmode, placeholder } = props;
-    let (page, draft) = (use_page(), use_state(|| None::<String>));
+    let FieldProps { id, value, accept, when, name, class, style, inputmode, placeholder } = props;
+    let (page, draft, when) = (use_page(), use_state_eq(|| None::<String>), *when);
+    let (pause, is_own_change) = (use_mut_ref(|| None::<Timeout>), use_mut_ref(|| false));
     // A value that was changed from elsewhere takes the place of what was typed.
-    use_effect_with(value.clone(), {
-        let draft = draft.clone();
-        move |value| {
-            if draft.as_ref().is_some_and(|typed| typed.trim() != value.trim()) {
+    use_effect_with((value.clone(), page.opened), {
+        let (draft, pause, is_own_change) = (draft.clone(), pause.clone(), is_own_change.clone());
+        move |_| {
+            if !is_own_change.take() {
+                pause.take();
                 draft.set(None);
             }
         }
     });
-    let oninput = page.send({
-        let (draft, accept, is_live) = (draft.clone(), accept.clone(), *is_live);
-        move |event: InputEvent| {
-            let typed = event.target_unchecked_into::<HtmlInputElement>().value();
-            draft.set(Some(typed.clone()));
-            if is_live { accept.emit(typed).ok().flatten() } else { None }
-        }
+    // The callback of the latest draw, as a pause may end after the scenario has changed.
+    let latest_accept = use_mut_ref(|| accept.clone());
+    latest_accept.replace(accept.clone());
+    let apply = page.send({
+        let is_own_change = is_own_change.clone();
+        move |typed: String| latest_accept.borrow().emit(typed).ok()?.inspect(|_| *is_own_change.borrow_mut() = true)
     });
+    let oninput = {
+        let (draft, pause) = (draft.clone(), pause.clone());
+        move |event: InputEvent| {
+            let (typed, apply) = (text_of(&event), apply.clone());
+            draft.set(Some(typed.clone()));
+            match when {
+                When::OnLeaving => {}
+                When::AtEachKey => apply.emit(typed),
+                When::AfterAPause => {
+                    *pause.borrow_mut() = Some(Timeout::new(PAUSE_MILLISECONDS, move || apply.emit(typed)))
+                }
+            }
+        }
+    };
     let onchange = page.clone().send({
         let (draft, accept) = (draft.clone(), accept.clone());
-        move |event: Event| match accept.emit(event.target_unchecked_into::<HtmlInputElement>().value()) {
-            Ok(action) => {
-                draft.set(None);
-                page.dispatch(Action::ClearMessage);
-                action
+        move |event: Event| {
+            pause.take();
+            is_own_change.take();
+            match accept.emit(text_of(&event)) {
+                Ok(action) => {
+                    draft.set(None);
+                    page.dispatch(Action::FieldAccepted);
+                    action
+                }
+                Err(message) => Some(Action::Say(message)),
             }
-            Err(message) => Some(Action::Say(message)),
         }
     });
+    let is_wrong = when == When::AfterAPause && draft.as_ref().is_some_and(|typed| accept.emit(typed.clone()).is_err());
+    let onkeydown = move |event: KeyboardEvent| {
+        if when == When::AfterAPause && event.key() == "Enter" && !is_wrong {
+            _ = event.target_unchecked_into::<HtmlElement>().blur();
+        }
+    };
+
+    // An `input` drops line breaks.
+    let has_lines = use_mut_ref(|| false);
+    if draft.is_none() {
+        has_lines.replace(value.contains(['\n', '\r']));
+    }
     let value = draft.as_ref().map_or_else(|| value.clone(), |typed| typed.clone().into());
     html! {
-        <input
-            type="text"
-            autocomplete="off"
-            aria-label={name}
-            {id}
-            {class}
-            {style}
-            {inputmode}
-            {placeholder}
-            {value}
-            {oninput}
-            {onchange}
-        />
+        if *has_lines.borrow() {
+            <textarea aria-label={name} {id} {class} {placeholder} {value} {oninput} {onchange} />
+        } else {
+            <input
+                type="text"
+                autocomplete="off"
+                aria-label={name}
+                aria-invalid={is_wrong.then_some("true")}
+                {id} {class} {style} {inputmode} {placeholder} {value} {oninput} {onchange} {onkeydown}
+            />
+        }
+    }
+}
+
+fn text_of(event: &Event) -> String {
+    match event.target_dyn_into::<HtmlTextAreaElement>() {
+        Some(area) => area.value(),
+        None => event.target_unchecked_into::<HtmlInputElement>().value(),
     }
 }

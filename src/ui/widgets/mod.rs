@@ -8,7 +8,7 @@ mod picture;
 mod select;
 mod svg;
 
-pub use field::Field;
+pub use field::{Field, When};
 pub use icon::{Icon, IconButton};
 pub use labelled::{Figure, Labelled, Switch};
 pub use number::{LabelledNumber, NumberField, Stepper, whole_number};

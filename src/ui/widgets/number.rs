@@ -1,6 +1,6 @@
 //! Whole numbers, typed or stepped through.
 
-use super::{Field, Labelled};
+use super::{Field, Labelled, When};
 use crate::app::Action;
 use crate::text::{Ui, grouped};
 use crate::ui::context::use_page;
@@ -44,7 +44,17 @@ pub fn NumberField<T: Whole = u32>(props: &NumberProps<T>) -> Html {
     // A phone's numeric keyboard has no minus.
     let inputmode = if min < 0 { "text" } else { "numeric" };
     let value = grouped(props.value.into());
-    html! { <Field id={&props.id} class="number" style={props.style.clone()} {value} {inputmode} {accept} /> }
+    html! {
+        <Field
+            id={&props.id}
+            class="number"
+            style={props.style.clone()}
+            {value}
+            {inputmode}
+            {accept}
+            when={When::AfterAPause}
+        />
+    }
 }
 
 #[function_component]

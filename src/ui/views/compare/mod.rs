@@ -3,7 +3,7 @@
 mod costs;
 
 use super::StateProps;
-use super::guide::Warning;
+use super::guide::WarningBar;
 use super::settings::ScenarioControl;
 use super::waiting::Waiting;
 use crate::app::{Action, State, controls};
@@ -19,8 +19,8 @@ pub fn Compare(StateProps { state }: &StateProps) -> Html {
     let (page, on_cluster, is_counting) = (use_page(), state.compare.on_cluster, state.compare.is_counting);
     html! {
         <main class="compare">
-            if let Some(message) = state.warning() {
-                <Warning {message} />
+            if let Some(warning) = state.warning() {
+                <WarningBar {warning} />
             }
             if let Some(comparison) = &state.compare.comparison {
                 { toolbar(&page, state) }

@@ -1,13 +1,15 @@
 //! A table's rows, a screenful at a time, with each cell a field.
 
-use crate::app::Action;
+use crate::app::{Action, change};
 use crate::data::{Grid, Side};
 use crate::scenario::Edit;
 use crate::text::Data;
 use crate::ui::browser;
 use crate::ui::context::use_page;
-use crate::ui::widgets::Field;
+use crate::ui::widgets::{Field, When};
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
 const ROWS_SHOWN: usize = 20;
@@ -25,7 +27,7 @@ pub struct EditableGridProps {
 pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -> Html {
     let (page, wanted_row) = (use_page(), use_state(|| 0));
     // Another table is shown from its first row.
-    use_effect_with(grid.columns.clone(), {
+    use_effect_with((page.opened, grid.columns.clone()), {
         let wanted_row = wanted_row.clone();
         move |_| wanted_row.set(0)
     });
@@ -65,14 +67,21 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -
         }
     };
     let cell = |row: usize, column: usize| {
+        let width = grid.columns.len();
+        let onpaste = page.send(move |event: Event| {
+            let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
+            let texts = change::pasted_row(&text, (column == 0).then_some(width))?;
+            event.prevent_default();
+            Some(Action::edit(side, Edit::SetCells { row, column, texts }))
+        });
         html! {
-            <td data-key={(column == grid.key).then_some("")}>
+            <td data-key={(column == grid.key).then_some("")} {onpaste}>
                 <Field
                     id={format!("{}-r{row}c{column}", side.field())}
                     name={page.say(Data::Cell { row: row + 1, column: grid.columns[column].clone() })}
                     value={grid.rows[row][column].written().unwrap_or_default().into_owned()}
                     placeholder="null"
-                    is_live={count <= LIVE_ROWS}
+                    when={if count <= LIVE_ROWS { When::AtEachKey } else { When::OnLeaving }}
                     accept={move |text| Ok(Some(Action::edit(side, Edit::SetCell { row, column, text })))}
                 />
             </td>

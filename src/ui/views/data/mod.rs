@@ -5,14 +5,14 @@ mod grid;
 
 use crate::app::change::Change;
 use crate::app::importing::ImportAction;
-use crate::app::{Action, Shared};
+use crate::app::{Action, Dialog, Shared};
 use crate::data::Side;
 use crate::replay::Run;
 use crate::scenario::{Edit, Scenario, Source, limits};
 use crate::text::{Data, Ui};
 use crate::ui::browser;
 use crate::ui::context::use_page;
-use crate::ui::widgets::{Chooser, Field, IconButton, Labelled, Select, Stepper, Switch, icon};
+use crate::ui::widgets::{Chooser, Field, IconButton, Labelled, Stepper, Switch, icon};
 use generator::GeneratorForm;
 use grid::EditableGrid;
 use std::rc::Rc;
@@ -23,17 +23,13 @@ use yew::prelude::*;
 pub struct DataPanelProps {
     pub scenario: Rc<Scenario>,
     pub run: Option<Shared<Run>>,
-    /// The titles of the saved tables.
-    pub saved: Vec<String>,
+    pub has_saved: bool,
     pub can_undo: bool,
 }
 
 #[function_component]
-pub fn DataPanel(DataPanelProps { scenario, run, saved, can_undo }: &DataPanelProps) -> Html {
+pub fn DataPanel(DataPanelProps { scenario, run, has_saved, can_undo }: &DataPanelProps) -> Html {
     let page = use_page();
-    // The list's first option is its heading.
-    let options: Vec<_> = [page.say(Data::Saved)].into_iter().chain(saved.iter().cloned().map(Into::into)).collect();
-    let on_choose = page.send(|index: usize| index.checked_sub(1).map(Action::OpenSaved));
     html! {
         <aside class="data" aria-label={page.say(Ui::Data)}>
             <div class="heading">
@@ -48,8 +44,10 @@ pub fn DataPanel(DataPanelProps { scenario, run, saved, can_undo }: &DataPanelPr
                 <button type="button" onclick={page.click(Action::Change(Change::Generate))}>
                     { page.say(Data::Generate) }
                 </button>
-                if !saved.is_empty() {
-                    <Select name={page.say(Data::Saved)} {options} chosen=0 {on_choose} />
+                if *has_saved {
+                    <button type="button" onclick={page.click(Action::OpenDialog(Dialog::Saved))}>
+                        { page.say(Data::Saved) }
+                    </button>
                 }
             </div>
             for side in Side::BOTH {

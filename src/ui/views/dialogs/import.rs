@@ -9,7 +9,7 @@ use crate::text::Data;
 use crate::ui::context::{Page, use_page};
 use crate::ui::views::StateProps;
 use crate::ui::views::data::FileButton;
-use crate::ui::widgets::{Chooser, Field, Labelled, Switch};
+use crate::ui::widgets::{Chooser, Field, Labelled, Switch, When};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -98,7 +98,7 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
                 <Field
                     id="import-name"
                     value={import.name.clone()}
-                    is_live=true
+                    when={When::AtEachKey}
                     accept={|name| Ok(Some(adjust(Adjustment::Name(name))))}
                 />
             </Labelled>

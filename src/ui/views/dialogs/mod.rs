@@ -1,7 +1,8 @@
-//! What opens over the page: the lessons, Share, the keys, and an import's preview.
+//! What opens over the page: the lessons, Share, the saved tables, the keys, and an import's preview.
 
 mod import;
 mod lessons;
+mod saved;
 mod share;
 
 use super::StateProps;
@@ -11,6 +12,7 @@ use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
 use import::ImportPreview;
 use lessons::LessonList;
+use saved::SavedList;
 use share::Share;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
@@ -38,6 +40,7 @@ pub fn Dialogs(StateProps { state }: &StateProps) -> Html {
     let content = state.dialog.map(|dialog| match dialog {
         Dialog::Lessons => (page.say(Ui::Lessons), html! { <LessonList current={state.session.lesson()} /> }),
         Dialog::Share => (page.say(Ui::Share), html! { <Share state={state.clone()} /> }),
+        Dialog::Saved => (page.say(Data::Saved), html! { <SavedList entries={state.library.listed()} /> }),
         Dialog::Keys => (page.say(Ui::Keys), shortcuts(&page)),
         Dialog::Import => (page.say(Data::Import), html! { <ImportPreview state={state.clone()} /> }),
     });

@@ -26,7 +26,7 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
     };
     html! {
         <div class="share">
-            if address.subject != Subject::Saved && link(false).len() <= LONGEST_LINK {
+            if !matches!(address.subject, Subject::Saved(_)) && link(false).len() <= LONGEST_LINK {
                 <Copyable id="link" label={Ui::LinkToHere} button={Ui::CopyLink} text={link(false)} is_primary=true />
                 <Copyable id="snippet" label={Ui::Snippet} button={Ui::CopySnippet} text={snippet} />
             } else {

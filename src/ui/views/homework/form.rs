@@ -9,7 +9,7 @@ use crate::study::lessons;
 use crate::text::{Phrase, Study, hundredths};
 use crate::ui::context::use_page;
 use crate::ui::views::settings::ScenarioControl;
-use crate::ui::widgets::{Field, Labelled, LabelledNumber};
+use crate::ui::widgets::{Field, Labelled, LabelledNumber, When};
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -57,6 +57,7 @@ pub fn QuestionForm(&QuestionFormProps { ref scenario, assignment, index_cost }:
                         inputmode="decimal"
                         value={index_cost.map(|cost| hundredths(cost.into())).unwrap_or_default()}
                         accept={accept_cost}
+                        when={When::AfterAPause}
                     />
                 </Labelled>
             }

@@ -5,7 +5,7 @@ mod counted;
 mod form;
 
 use super::StateProps;
-use super::guide::Warning;
+use super::guide::WarningBar;
 use super::waiting::Waiting;
 use crate::engine::joins::Sizes;
 use crate::scenario::limits;
@@ -26,8 +26,8 @@ pub fn Homework(StateProps { state }: &StateProps) -> Html {
     let sizes = run.map_or(assignment.sizes(), |run| Sizes::of(&run.tables));
     html! {
         <main class="homework">
-            if let Some(message) = state.warning() {
-                <Warning {message} />
+            if let Some(warning) = state.warning() {
+                <WarningBar {warning} />
             }
             <div class="cards">
                 <QuestionForm {scenario} {assignment} {index_cost} />

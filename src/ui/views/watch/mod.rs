@@ -5,7 +5,7 @@ mod predict;
 mod timeline;
 
 use super::StateProps;
-use super::guide::{Guide, Warning};
+use super::guide::{Guide, WarningBar};
 use super::meter::Meter;
 use super::settings::Settings;
 use super::waiting::Waiting;
@@ -43,8 +43,8 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
         <main class="watch">
             <div class="upper">
                 <div class="lead">
-                    if let Some(message) = state.warning() {
-                        <Warning {message} />
+                    if let Some(warning) = state.warning() {
+                        <WarningBar {warning} />
                     } else if !layout.is_bare() && quiz.is_some() {
                         <ProblemBar seed={state.predict.seed} />
                     } else if !layout.is_bare() {

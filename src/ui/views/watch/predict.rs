@@ -79,7 +79,7 @@ fn choices(page: &Page, quiz: &Quiz, index: usize, numbered: AttrValue) -> Html 
             Some(&given) if choice == given => Some("wrong"),
             _ => None,
         };
-        let onclick = page.click(Action::Answer(choice));
+        let onclick = page.single_click(Action::Answer(choice));
         html! {
             <button
                 type="button"
@@ -119,7 +119,9 @@ fn score(page: &Page, state: &State, quiz: &Quiz) -> Html {
                     <a href={Address { view: View::Watch, step, ..state.address() }.fragment()}>{ page.say(name) }</a>
                 }
             </div>
-            <button type="button" onclick={page.click(Action::SameProblemAgain)}>{ page.say(Ask::Again) }</button>
+            <button type="button" onclick={page.single_click(Action::SameProblemAgain)}>
+                { page.say(Ask::Again) }
+            </button>
         </div>
     }
 }

@@ -1,0 +1,51 @@
+//! One saved scenario, and its line in the storage.
+//!
+//! A line is the id, the time, the name as a JSON text and the scenario's JSON, with tabs between them. A line of
+//! version 1 is the scenario alone.
+
+use crate::data::Side;
+use crate::data::hash::murmur::{Tail, murmur3};
+use crate::narration::names;
+use crate::scenario::{NoFiles, Scenario};
+use crate::text::grouped;
+use std::cell::OnceCell;
+
+pub struct Entry {
+    pub id: String,
+    /// When it was last changed, in milliseconds since 1970. Version 1 did not note that.
+    pub time: Option<u64>,
+    /// Empty until the user gives one.
+    pub name: String,
+    pub json: String,
+    /// As it stands in the storage, so that what this release cannot read is written back unchanged.
+    pub line: String,
+    scenario: OnceCell<Option<Scenario>>,
+}
+
+impl Entry {
+    pub fn line(id: &str, time: Option<u64>, name: &str, json: &str) -> String {
+        let time = time.map(|time| time.to_string()).unwrap_or_default();
+        format!("{id}\t{time}\t{}\t{json}", serde_json::Value::from(name))
+    }
+
+    pub fn read(line: &str) -> Entry {
+        let (id, time, name, json) = match line.splitn(4, '\t').collect::<Vec<_>>()[..] {
+            [id, time, name, json] => (id.to_owned(), time.parse().ok(), serde_json::from_str(name).ok(), json),
+            _ => (format!("{:x}", murmur3(line.as_bytes(), 0, Tail::Standard)), None, None, line),
+        };
+        let name = name.unwrap_or_default();
+        Entry { id, time, name, json: json.to_owned(), line: line.to_owned(), scenario: OnceCell::new() }
+    }
+
+    /// Nothing if this release cannot read it.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        self.scenario.get_or_init(|| Scenario::from_json(&self.json, &NoFiles).ok()).as_ref()
+    }
+
+    /// Its tables' names and sizes.
+    pub fn summary(&self) -> Option<String> {
+        let tables = &self.scenario()?.tables;
+        let table = |side| format!("{} ({})", names::cut(&tables[side].name), grouped(tables[side].row_count()));
+        Some(Side::BOTH.map(table).join(" ⋈ "))
+    }
+}

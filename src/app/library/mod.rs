@@ -1,0 +1,187 @@
+//! The user's own tables, kept in the browser's storage: an entry a line, the latest first.
+//!
+//! An entry goes only when the user deletes it. Whatever would write over tables that no other entry, lesson or link
+//! has starts a new entry instead.
+
+mod entry;
+
+use super::Effect;
+use crate::scenario::{Scenario, Source};
+use entry::Entry;
+use std::rc::Rc;
+
+pub const KEY: &str = "joinscope.tables";
+/// Browsers store about five million characters, and a listed row takes at least four.
+const MOST_ROWS: usize = 1_000_000;
+
+#[derive(Clone, Default)]
+pub struct Library {
+    entries: Vec<Rc<Entry>>,
+    /// Set while the tables on the page are the user's own.
+    own: Option<Own>,
+    /// Whether the tables on the page differ from what is saved, as the storage refused them.
+    is_unsaved: bool,
+    /// Whether the user has closed the warning of that.
+    is_warned: bool,
+}
+
+#[derive(Clone)]
+struct Own {
+    id: String,
+    /// Its entry as this tab last saw it. If the storage has another, a second tab has changed it.
+    saved: Option<Rc<Entry>>,
+    /// The tables that it began with, which the lesson, link or entry that it came from still has.
+    inherited: Vec<Source>,
+}
+
+/// An entry as the list shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listed {
+    pub id: String,
+    pub name: String,
+    pub summary: String,
+    pub time: Option<u64>,
+    /// What it takes of the storage.
+    pub bytes: usize,
+    pub is_open: bool,
+}
+
+/// Why the storage is written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Write {
+    OwnTables,
+    /// An entry is renamed or deleted.
+    Tidying,
+}
+
+impl Library {
+    /// Those that this release can read.
+    pub fn listed(&self) -> Vec<Listed> {
+        let listed = |entry: &Rc<Entry>| {
+            let (id, name, is_open) = (entry.id.clone(), entry.name.clone(), self.own_id() == Some(&entry.id));
+            Some(Listed { id, name, summary: entry.summary()?, time: entry.time, bytes: entry.line.len(), is_open })
+        };
+        self.entries.iter().filter_map(listed).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub(super) fn own_id(&self) -> Option<&String> {
+        self.own.as_ref().map(|own| &own.id)
+    }
+
+    pub(super) fn is_unsaved(&self) -> bool {
+        self.is_unsaved
+    }
+
+    pub(super) fn needs_warning(&self) -> bool {
+        self.is_unsaved && !self.is_warned
+    }
+
+    pub(super) fn dismiss_warning(&mut self) {
+        self.is_warned = true;
+    }
+
+    /// With no id, the latest.
+    pub(super) fn find(&self, id: Option<&str>) -> Option<(String, Scenario)> {
+        let mut wanted = self.entries.iter().filter(|entry| id.is_none_or(|id| entry.id == id));
+        wanted.find_map(|entry| Some((entry.id.clone(), entry.scenario()?.clone())))
+    }
+
+    pub(super) fn read(&mut self, stored: &str) {
+        let entry = |line: &str| {
+            let known = self.entries.iter().find(|entry| entry.line == line).cloned();
+            known.unwrap_or_else(|| Rc::new(Entry::read(line)))
+        };
+        self.entries = stored.lines().map(entry).collect();
+    }
+
+    /// A scenario that is one of the saved ones goes on being saved in its place. Of equal ones, `id` picks.
+    pub(super) fn recognise(&mut self, scenario: &Scenario, id: Option<&str>) {
+        let json = (!self.is_empty()).then(|| json_of(scenario)).flatten();
+        let is_same = |entry: &&Rc<Entry>| Some(&entry.json) == json.as_ref() || entry.scenario() == Some(scenario);
+        let entry = self.entries.iter().filter(is_same).min_by_key(|entry| Some(entry.id.as_str()) != id);
+        self.own = entry.map(|entry| Own { id: entry.id.clone(), saved: Some(entry.clone()), inherited: Vec::new() });
+        self.is_unsaved = false;
+    }
+
+    /// Whether a table of the user's own would be lost if another took its place in the entry.
+    pub(super) fn holds_alone(&self, source: &Source) -> bool {
+        self.own.as_ref().is_some_and(|own| !own.inherited.contains(source))
+    }
+
+    /// What is saved next goes into an entry of its own, which begins from `origin`'s tables.
+    pub(super) fn start_entry(&mut self, origin: Option<&Scenario>, now: u64) {
+        let inherited = origin.iter().flat_map(|origin| [&origin.tables.left, &origin.tables.right]);
+        let inherited = inherited.map(|table| table.source.clone()).collect();
+        self.own = Some(Own { id: self.unused_id(now), saved: None, inherited });
+    }
+
+    /// The time makes it all but certain that no other browser has the id.
+    fn unused_id(&self, now: u64) -> String {
+        let is_free = |id: &String| self.own_id() != Some(id) && self.entries.iter().all(|entry| entry.id != *id);
+        (now..).map(|time| format!("{time:x}")).find(is_free).expect("the entries are few")
+    }
+
+    /// Does nothing unless the tables are the user's own.
+    pub(super) fn save(&mut self, scenario: &Scenario, now: u64) -> Option<Effect> {
+        let own = self.own.as_ref()?;
+        let stored = self.entries.iter().find(|entry| entry.id == own.id);
+        let name = stored.map(|entry| entry.name.clone()).unwrap_or_default();
+        if stored.map(|entry| &entry.json) != own.saved.as_ref().map(|entry| &entry.json) {
+            self.start_entry(None, now);
+        }
+        self.is_warned = false;
+        let Some(json) = json_of(scenario) else {
+            self.is_unsaved = true;
+            return None;
+        };
+        let id = self.own_id()?;
+        let line = Entry::line(id, Some(now), &name, &json);
+        let others = self.entries.iter().filter(|entry| entry.id != *id).map(|entry| entry.line.as_str());
+        Some(write(Write::OwnTables, [line.as_str()].into_iter().chain(others)))
+    }
+
+    pub(super) fn rename(&self, id: &str, name: &str) -> Effect {
+        let line = |entry: &Rc<Entry>| {
+            if entry.id == id { Entry::line(id, entry.time, name.trim(), &entry.json) } else { entry.line.clone() }
+        };
+        write(Write::Tidying, self.entries.iter().map(line).collect::<Vec<_>>().iter().map(String::as_str))
+    }
+
+    /// If its tables are on the page they stay there, as a link's would.
+    pub(super) fn delete(&mut self, id: &str) -> Effect {
+        if self.own.take_if(|own| own.id == id).is_some() {
+            self.is_unsaved = false;
+        }
+        write(Write::Tidying, self.entries.iter().filter(|entry| entry.id != id).map(|entry| entry.line.as_str()))
+    }
+
+    /// Takes back the entry that an edit has just made, unless the user has named it or another tab has changed it.
+    pub(super) fn withdraw(&mut self) -> Option<Effect> {
+        let saved = self.own.as_ref()?.saved.clone()?;
+        let is_untouched = saved.name.is_empty() && self.entries.iter().any(|entry| entry.line == saved.line);
+        is_untouched.then(|| self.delete(&saved.id))
+    }
+
+    /// If the storage refused the text, what was saved before stays.
+    pub(super) fn written(&mut self, why: Write, stored: Option<&str>) {
+        if let Some(stored) = stored {
+            self.read(stored);
+        }
+        if let (Write::OwnTables, Some(own)) = (why, &mut self.own) {
+            self.is_unsaved = stored.is_none();
+            own.saved = self.entries.iter().find(|entry| entry.id == own.id).cloned();
+        }
+    }
+}
+
+fn write<'a>(why: Write, lines: impl Iterator<Item = &'a str>) -> Effect {
+    Effect::SaveTables(why, lines.collect::<Vec<_>>().join("\n"))
+}
+
+fn json_of(scenario: &Scenario) -> Option<String> {
+    (scenario.listed_rows() <= MOST_ROWS).then(|| scenario.to_json())
+}

@@ -1,0 +1,46 @@
+//! Rows a page: one control while the tables agree, and else one for each.
+
+use crate::app::Action;
+use crate::app::change::Change;
+use crate::data::Side;
+use crate::scenario::{Edit, Scenario, limits};
+use crate::text::Ui;
+use crate::ui::context::use_page;
+use crate::ui::widgets::Stepper;
+use std::cell::Cell;
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct RowsPerPageProps {
+    pub scenario: Rc<Scenario>,
+}
+
+#[function_component]
+pub fn RowsPerPage(RowsPerPageProps { scenario }: &RowsPerPageProps) -> Html {
+    let (page, tables) = (use_page(), &scenario.tables);
+    // Two controls stay two for these tables, or stepping one past the other would drag that along.
+    let have_differed = use_memo(Side::BOTH.map(|side| tables[side].source.clone()), |_| Cell::new(false));
+    have_differed.set(have_differed.get() || tables.left.rows_per_page != tables.right.rows_per_page);
+    html! {
+        if have_differed.get() {
+            for side in Side::BOTH {
+                <Stepper
+                    id={side.pick("rows-per-page", "rows-per-page-right")}
+                    label={page.say(Ui::RowsAPageOf { table: side.pick("R", "S").into() })}
+                    value={tables[side].rows_per_page}
+                    range={1..=limits::ROWS}
+                    action={move |rows| Action::edit(side, Edit::RowsPerPage(rows))}
+                />
+            }
+        } else {
+            <Stepper
+                id="rows-per-page"
+                label={page.say(Ui::RowsAPage)}
+                value={tables.left.rows_per_page}
+                range={1..=limits::ROWS}
+                action={|rows| Action::Change(Change::RowsPerPage(rows))}
+            />
+        }
+    }
+}
