@@ -190,9 +190,10 @@ fn the_rewind_is_drawn_on_its_own_steps_only() {
 }
 
 #[test]
-fn a_question_shows_no_arrow_no_arithmetic_and_no_room_kept_for_the_answer() {
+fn a_question_shows_no_arrow_no_lit_edge_no_arithmetic_and_no_room_kept_for_the_answer() {
     for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
         let run = Run::new(lesson.scenario()).unwrap();
+        let is_index = !run.outcome.details.index_levels().is_empty();
         for question in Quiz::new(&run, 1).questions {
             let scene = scene(
                 &quiz::before(&run, question.step),
@@ -202,6 +203,7 @@ fn a_question_shows_no_arrow_no_arithmetic_and_no_room_kept_for_the_answer() {
             );
             let tells = |shape: &Shape| {
                 [Kind::Arrow, Kind::Pill].contains(&shape.class.kind)
+                    || shape.class.kind == Kind::Wire && shape.class.state == State::Now && is_index
                     || shape.class.kind == Kind::Page
                         && shape.class.tint != Tint::Plain
                         && shape.class.state == State::Ghost

@@ -1,7 +1,9 @@
 //! The decisions in a run that are worth predicting, each as a question whose answer is what the run did.
 
 use crate::data::Side;
+use crate::engine::Details;
 use crate::engine::joins::hybrid::RESIDENT;
+use crate::engine::joins::nested_loop::Outer;
 use crate::engine::operators::merge;
 use crate::engine::record::{Discard, Event, Granularity, Location, PageId, Phase};
 use crate::engine::storage::Role;
@@ -68,11 +70,12 @@ pub fn steps_by_kind(run: &Run) -> BTreeMap<Kind, Vec<u32>> {
     steps
 }
 
-/// What the student sees: the step before, with nothing lit. Where pointers are compared they have already moved.
+/// What the student sees: the step before, with nothing lit. Where pointers are compared they have already moved, but
+/// the mark stays, as its going would tell that there is no rewind.
 pub fn before(run: &Run, step: u32) -> Moment<'_> {
     let (mut moment, log) = (run.at(step - 1), &run.outcome.log);
     if !matches!(log.event(step), Some(Event::Read { .. })) {
-        let moves = log.between(step - 1, step).filter(|event| matches!(event, Event::Point { .. } | Event::Unmark));
+        let moves = log.between(step - 1, step).filter(|event| matches!(event, Event::Point { .. }));
         moves.for_each(|event| moment.state.apply(&event, &run.outcome.piles));
     }
     moment.event = None;
@@ -184,6 +187,8 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
                 heads.iter().position(|&head| head == from)?,
             )
         }
+        // A lookup's own sentence says that the root is next.
+        Event::Read { .. } if matches!(run.outcome.log.event(step - 1), Some(Event::Lookup { .. })) => None,
         Event::Read { page, .. } => {
             let pages = likely_pages(&before, page)?;
             let name = |&page: &PageId| (Some(Thing::Page(page)), after.page_name(page));
@@ -201,15 +206,31 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
 }
 
 fn rule(moment: &Moment) -> Option<Phrase> {
-    let rule = match (moment.event?, moment.state.phase?) {
-        (Event::Read { .. }, Phase::Loops) => Ask::RuleLoops,
-        (Event::Read { .. }, Phase::Lookups) => Ask::RuleLookups,
-        (Event::Read { .. }, Phase::Sort { .. } | Phase::Probe) => return None,
-        (Event::Read { .. }, _) => Ask::RuleMerge,
-        (Event::Assign { .. }, _) => return None,
-        (event, _) => return Some(format!("{}.", arithmetic::of(moment, event)?.lines().pop()?).into()),
+    match moment.event? {
+        Event::Read { page, .. } => reading_rule(moment, page).map(Ask::phrase),
+        Event::Assign { .. } => None,
+        event => Some(format!("{}.", arithmetic::of(moment, event)?.lines().pop()?).into()),
+    }
+}
+
+/// Why it is this page that is read.
+fn reading_rule(moment: &Moment, page: PageId) -> Option<Ask> {
+    let is_outer = moment.run.pile(page.pile).side == Some(Side::Left);
+    let block = match moment.run.outcome.details {
+        Details::NestedLoop(Outer::Block) => moment.run.scenario.frames - 2,
+        _ => 1,
     };
-    Some(rule.phrase())
+    Some(match moment.state.phase? {
+        Phase::Loops if is_outer && !page.number.is_multiple_of(block) => Ask::RuleFillBlock { pages: block },
+        Phase::Loops if is_outer => Ask::RuleScanEnded,
+        Phase::Loops if page.number == 0 => Ask::RuleScanStarts,
+        Phase::Loops => Ask::RuleScanGoesOn,
+        Phase::Lookups if is_outer => Ask::RuleLookupsDone,
+        Phase::Lookups => Ask::RuleLookups,
+        Phase::Sort { .. } | Phase::Probe => return None,
+        _ if page.number == 0 && moment.state.mark.is_none() => Ask::RuleMergeStarts,
+        _ => Ask::RuleMerge,
+    })
 }
 
 /// The place that a hash's remainder of `slot` names; this step's own remainder is `taken`.

@@ -1,4 +1,5 @@
 mod answer_keys;
+mod reasons;
 
 use super::compare::{Comparison, single_machine};
 use super::homework::{self, Assignment};
