@@ -7,7 +7,7 @@ use crate::engine::record::{Event, Location, Phase, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::RowId;
 use crate::replay::Moment;
-use crate::text::{ClusterStep, Line, Listing};
+use crate::text::{ClusterStep, Line, Listing, Phrase};
 
 impl Moment<'_> {
     pub fn task(&self) -> Option<&Task> {
@@ -135,8 +135,8 @@ fn assign(moment: &Moment, job: &Job, at: Location, reducer: u32) -> Caption {
         Some(other) if other != reducer => {
             assigned.then(ClusterStep::PartnersElsewhere { key, tag: side.other().tag(), reducer: other }).troubled()
         }
-        Some(_) => assigned.then(ClusterStep::PartnersByLuck { key, tag: side.other().tag() }),
-        None => assigned,
+        Some(_) if job.reducers > 1 => assigned.then(ClusterStep::PartnersByLuck { key, tag: side.other().tag() }),
+        _ => assigned,
     }
 }
 
@@ -177,6 +177,8 @@ fn shuffle(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
                 Job { composite: false, .. } => say(Line::Sort, ClusterStep::Merged { task }),
                 Job { b_sorts_first: true, .. } => say(Line::Sort, ClusterStep::MergedBFirst { task }),
                 _ if !has_a_before_its_b(moment, to) => say(Line::Sort, ClusterStep::MergedAFirst { task }),
+                // Buffering is no help where A and B never share a call.
+                Job { buffers: true, groups_by_tag: true, .. } => say(Line::Sort, ClusterStep::MergedAFirst { task }),
                 Job { buffers: true, .. } => {
                     say(Line::Sort, ClusterStep::MergedAFirst { task }).then(ClusterStep::BufferingSurvives)
                 }
@@ -215,25 +217,60 @@ fn reduce(moment: &Moment, job: &Job, event: Event) -> Option<Caption> {
                 ClusterStep::Call { key: moment.key(first), values }
             },
         ),
-        Event::Take { at, partners: in_hand, .. } => {
-            let who = moment.who(at);
-            match (moment.side(at), in_hand, job.buffers) {
-                (Side::Right, 0, _) => say(Line::Hold, ClusterStep::HoldB { row: who }),
-                (Side::Right, ..) => say(Line::Hold, ClusterStep::HoldBAndJoin { row: who, held: in_hand }),
-                (Side::Left, 0, true) => {
-                    say(Line::Hold, ClusterStep::Wait { row: who, waiting: moment.state.held.len() })
-                }
-                (Side::Left, _, true) => say(Line::Hold, ClusterStep::JoinAndHold { row: who }),
-                (Side::Left, 0, false) if partners(moment, at) > 0 => {
-                    say(Line::EachHeld, ClusterStep::Lost { row: who, lost: partners(moment, at) }).troubled()
-                }
-                (Side::Left, 0, false) => say(Line::EachHeld, ClusterStep::Unmatched { row: who, key: moment.key(at) }),
-                (Side::Left, _, false) => say(Line::EachHeld, ClusterStep::Stream { row: who }),
-            }
-        }
+        Event::Take { at, partners: in_hand, .. } => match moment.side(at) {
+            Side::Left => take_a(moment, job, at, in_hand),
+            Side::Right => take_b(moment, job, at, in_hand),
+        },
         Event::Emit { left, right } => emit(moment, Line::Emit, left, right),
         _ => return None,
     })
+}
+
+/// Where the other table's rows with a value's key have gone.
+enum Partners {
+    None,
+    InThisCall,
+    OutOfReach(Phrase),
+}
+
+fn partners_of(moment: &Moment, job: &Job, value: Location) -> Partners {
+    match moment.partners_reducer(value) {
+        None => Partners::None,
+        Some(reducer) if reducer != job.reducer(&moment.run.tables, &moment.run.row(value)) => {
+            Partners::OutOfReach(ClusterStep::AtReducer { reducer }.phrase())
+        }
+        Some(_) if job.groups_by_tag => Partners::OutOfReach(ClusterStep::InAnotherCall.phrase()),
+        Some(_) => Partners::InThisCall,
+    }
+}
+
+fn take_a(moment: &Moment, job: &Job, at: Location, in_hand: u32) -> Caption {
+    let (row, key, lost) = (moment.who(at), moment.key(at), partners(moment, at));
+    if !job.buffers {
+        return match (in_hand, lost) {
+            (1.., _) => say(Line::EachHeld, ClusterStep::Stream { row }),
+            (0, 0) => say(Line::EachHeld, ClusterStep::Unmatched { row, key }),
+            (0, _) => say(Line::EachHeld, ClusterStep::Lost { row, lost }).troubled(),
+        };
+    }
+    match partners_of(moment, job, at) {
+        Partners::None => say(Line::Hold, ClusterStep::HoldUnmatchedA { row, key }),
+        Partners::OutOfReach(place) => say(Line::Hold, ClusterStep::HoldLostA { row, place, lost }).troubled(),
+        _ if in_hand == 0 => say(Line::Hold, ClusterStep::Wait { row, waiting: moment.state.held.len() }),
+        _ if job.b_sorts_first => say(Line::Hold, ClusterStep::JoinAndHoldNeedlessly { row }),
+        _ => say(Line::Hold, ClusterStep::JoinAndHold { row }),
+    }
+}
+
+fn take_b(moment: &Moment, job: &Job, at: Location, in_hand: u32) -> Caption {
+    let row = moment.who(at);
+    match partners_of(moment, job, at) {
+        Partners::None => say(Line::Hold, ClusterStep::HoldUnmatchedB { row, key: moment.key(at) }),
+        Partners::OutOfReach(place) => say(Line::Hold, ClusterStep::HoldStrandedB { row, place }).troubled(),
+        _ if in_hand > 0 => say(Line::Hold, ClusterStep::HoldBAndJoin { row, held: in_hand }),
+        _ if job.buffers || job.b_sorts_first => say(Line::Hold, ClusterStep::HoldB { row }),
+        _ => say(Line::Hold, ClusterStep::HoldLateB { row }).troubled(),
+    }
 }
 
 pub fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
@@ -241,8 +278,13 @@ pub fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
         Event::Begin(Phase::Cache) => say(Line::Send, ClusterStep::BeginCache { table: moment.table(Side::Right) }),
         Event::Begin(_) => say(Line::Build, ClusterStep::BeginMapJoin { table: moment.table(Side::Left) }),
         Event::Task { task } => {
-            let file = moment.pile_name(moment.task()?.inputs.left[0]);
-            say(Line::Build, ClusterStep::MapJoiner { task: moment.task_name(task), file })
+            let inputs = &moment.task()?.inputs;
+            let (task, file) = (moment.task_name(task), moment.pile_name(inputs.left[0]));
+            if inputs.right.iter().all(|&copy| moment.run.pile(copy).len() == 0) {
+                say(Line::Build, ClusterStep::MapJoinerWithNoRows { task, file, table: moment.table(Side::Right) })
+            } else {
+                say(Line::Build, ClusterStep::MapJoiner { task, file })
+            }
         }
         Event::Read { page, .. } => say(
             moment.run.pile(page.pile).side?.pick(Line::Stream, Line::Insert),
@@ -253,7 +295,11 @@ pub fn map_join(moment: &Moment, event: Event) -> Option<Caption> {
 }
 
 pub fn bucket_map(moment: &Moment, event: Event) -> Option<Caption> {
-    let Event::Begin(Phase::Cache) = event else { return map_join(moment, event) };
+    // With a single bucket on either side, every mapper needs the whole table.
+    let has_buckets = Side::BOTH.iter().all(|&side| moment.run.scenario.tables[side].buckets > Some(1));
+    if event != Event::Begin(Phase::Cache) || !has_buckets {
+        return map_join(moment, event);
+    }
     Some(say(Line::Send, ClusterStep::BeginBucketCache { table: moment.table(Side::Right) }))
 }
 

@@ -111,6 +111,7 @@ fn lookup(moment: &Moment, event: Event) -> Option<Caption> {
         Event::Begin(_) => {
             say(Line::Start, Step::BeginLookups { outer: moment.table(Side::Left), inner: moment.table(Side::Right) })
         }
+        Event::Lookup { .. } if index.is_empty() => say(Line::Start, Step::EmptyIndex { key }),
         Event::Lookup { at } => say(Line::Start, Step::Lookup { key, row: moment.who(at) }),
         Event::Read { page, .. } => {
             let (line, name) = (line_of(page), moment.page_name(page));

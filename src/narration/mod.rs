@@ -7,6 +7,8 @@ mod loops;
 pub mod names;
 mod sorting;
 mod spark;
+#[cfg(test)]
+mod tests;
 
 use crate::data::{Both, Side};
 use crate::engine::joins::Sizes;

@@ -50,6 +50,9 @@ pub fn merge(moment: &Moment, event: Event) -> Option<Caption> {
     let marked = state.mark.is_some();
     Some(match event {
         Event::Begin(Phase::Merge) => {
+            if let Some(side) = Side::BOTH.into_iter().find(|&side| run.outcome.details.merged(side).is_empty()) {
+                return Some(say(Line::Start, SortStep::NothingToMerge { table: moment.table(side) }));
+            }
             let fused = Side::BOTH.iter().any(|&side| run.outcome.details.merged(side).len() > 1);
             say(
                 Line::Start,

@@ -1,6 +1,6 @@
 //! The sentences of Spark's plans.
 
-use super::{Caption, arithmetic, cluster, say, sorting};
+use super::{Caption, arithmetic, cluster, names, say, sorting};
 use crate::data::Side;
 use crate::engine::record::{Event, Phase};
 use crate::replay::Moment;
@@ -52,7 +52,11 @@ pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
             }
         }
         (_, Event::Map { to, .. }) => {
-            say(Line::Map, ClusterStep::PassFilter { row: moment.who(to), key: moment.key(to) })
+            let (row, key, table) = (moment.who(to), moment.key(to), &moment.run.tables[moment.side(to)]);
+            match table.spec.filter {
+                Some(_) => say(Line::Map, ClusterStep::PassValueFilter { row, filter: names::filter(table), key }),
+                None => say(Line::Map, ClusterStep::PassFilter { row, key }),
+            }
         }
         (_, Event::Assign { at, reducer }) => {
             let hash = arithmetic::number(arithmetic::of(moment, event)?.hash);

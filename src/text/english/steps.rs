@@ -38,6 +38,7 @@ messages! {
         CopyLastKey { key: String } => "This node ends with key *{key}*, so that key leads to it from the level above.",
         BeginLookups { outer: String, inner: String } => "For each row of {outer}, look its key up in the *B+ tree* on {inner}, instead of scanning.",
         Lookup { key: String, row: String } => "Look up key *{key}*, for {row}. Every lookup starts at the root.",
+        EmptyIndex { key: String } => "The index has no entries, so key *{key}* has no match and nothing is read.",
         ReadNode { key: String } => "Read the index node, on the way down to key *{key}*.",
         ReadRoot { key: String } => "Read the *root*, to see which way key *{key}* lies.",
         ReadLeaf { key: String } => "Read the leaf that could hold key *{key}*.",
@@ -54,10 +55,10 @@ messages! {
 messages! {
     /// The sentences of the external sort and the merge.
     SortStep {
-        BeginRuns { input: Phrase, frames: u32 } => "Sort {input}, *pass 0*: fill all {frames} frames, sort them, and write them out as a sorted *run*.",
+        BeginRuns { input: Phrase, frames: u32 } => "Sort {input}, *pass 0*: fill up to {frames} frames, sort them, and write them out as a sorted *run*.",
         BeginPass { input: Phrase, pass: u8, runs: u32 } => "Sort {input}, *pass {pass}*: merge up to {runs} runs at a time, with the last frame for the output.",
         Load { page: Phrase } => "Read *{page}* into a free frame, to be sorted.",
-        Sorted { rows: u32, run: u32 } => "Sort the {rows:row/rows} in memory, which costs no IO. They are *run {run}*.",
+        Sorted { rows: u32, run: u32 } => "Sort the {rows:row/rows} in memory, which costs no IO. That makes *run {run}*.",
         WriteRun { page: Phrase } => "Write *{page}* to disk.",
         ReadFirst { run: Phrase } => "Read the first page of *{run}*, which has that run’s smallest key.",
         ReadNext { page: Phrase } => "That frame is used up, so read *{page}* into it.",
@@ -67,6 +68,7 @@ messages! {
 
         BeginMerge { left: String, right: String } => "Both tables are in key order. Pointer *r* walks down {left} and pointer *s* down {right}.",
         BeginFused { left: String, right: String } => "The last sort pass is skipped: pointers *r* and *s* take the smallest key straight from the runs of {left} and {right}.",
+        NothingToMerge { table: String } => "There are no rows of {table} to merge, so nothing can match and no page is read.",
         Enter { pointer: &'static str, page: Phrase } => "*{pointer}* enters {page}, so that page is read.",
         EnterAgain { page: Phrase } => "*s* is back on {page}, which is no longer in memory: it is *read again*.",
         LeftLags { left: String, right: String } => "*{left} < {right}*: nothing from s on can match {left}, so *r* moves on.",
@@ -117,7 +119,7 @@ messages! {
         BeginSplit => "Some partitions are too big for memory. Split those with *another hash function*: the same one would keep their keys together.",
         Split { partition: String, pages: u32, room: u32 } => "Even the smaller side of *partition {partition}* has {pages} pages, and only B − 2 = {room} fit. So the pair is *split again*.",
         BeginPairs => "Rows that match are in the same pair of partitions, so each pair is *joined on its own*.",
-        BucketsDivide => "Its keys all have one remainder, so its buckets divide the key first.",
+        BucketsDivide => "A pair’s keys all have one remainder, so its buckets divide the key first.",
         SplitDivides { divisor: u64 } => "The next one divides the key by {divisor} first.",
         JoinPair { partition: String, table: String, pages: u32 } => "*Partition {partition}*: the smaller side is {table}, whose {pages:page fits/pages fit} in memory. Build on it, and probe with the other.",
         SkipPair { partition: String, table: String } => "*Partition {partition}* has no rows of {table}, so nothing can match and the other side is not read.",

@@ -36,6 +36,7 @@ translation! {
         CopyLastKey { key } => "이 노드의 마지막 키는 *{key}*입니다. 위 레벨에서는 이 키가 이 노드를 가리킵니다.",
         BeginLookups { outer, inner } => "{outer}의 행마다, 스캔하는 대신 {inner}의 *B+ 트리*에서 키를 검색합니다.",
         Lookup { key, row } => "{row}의 키 *{key}*{key~을/를} 검색합니다. 검색은 언제나 루트에서 시작합니다.",
+        EmptyIndex { key } => "인덱스에 엔트리가 없어 키 *{key}*의 짝도 없습니다. 아무것도 읽지 않습니다.",
         ReadNode { key } => "키 *{key}*{key~을/를} 찾아 내려가며 인덱스 노드를 읽습니다.",
         ReadRoot { key } => "키 *{key}*{key~이/가} 어느 쪽에 있는지 보려고 *루트*를 읽습니다.",
         ReadLeaf { key } => "키 *{key}*{key~이/가} 있을 만한 리프를 읽습니다.",
@@ -52,7 +53,7 @@ translation! {
 translation! {
     korean,
     SortStep {
-        BeginRuns { input, frames } => "{input} 정렬, *패스 0*: 프레임 {frames}개를 모두 채워 정렬한 뒤, 정렬된 *런* 하나로 씁니다.",
+        BeginRuns { input, frames } => "{input} 정렬, *패스 0*: 프레임을 {frames}개까지 채워 정렬한 뒤, 정렬된 *런* 하나로 씁니다.",
         BeginPass { input, pass, runs } => "{input} 정렬, *패스 {pass}*: 런을 한 번에 {runs}개까지 병합합니다. 마지막 프레임은 출력용입니다.",
         Load { page } => "정렬할 *{page}*{page~을/를} 빈 프레임으로 읽어 들입니다.",
         Sorted { rows, run } => "{rows}행을 메모리에서 정렬하며, IO는 들지 않습니다. 이것이 *런 {run}*입니다.",
@@ -65,6 +66,7 @@ translation! {
 
         BeginMerge { left, right } => "두 테이블 모두 키 순입니다. 포인터 *r*은 {left}{left~을/를}, 포인터 *s*는 {right}{right~을/를} 따라 내려갑니다.",
         BeginFused { left, right } => "마지막 정렬 패스는 생략합니다. 포인터 *r*과 *s*가 {left}{left~과/와} {right}의 런에서 가장 작은 키를 바로 가져옵니다.",
+        NothingToMerge { table } => "{table}에 병합할 행이 없어 일치할 것도 없으므로, 페이지를 읽지 않습니다.",
         Enter { pointer, page } => "*{pointer}*{pointer~이/가} {page}에 들어서므로 그 페이지를 읽습니다.",
         EnterAgain { page } => "*s*가 {page}{page~으로/로} 돌아왔는데 이제 메모리에 없어 *다시 읽습니다*.",
         LeftLags { left, right } => "*{left} < {right}*: s부터는 {left}{left~과/와} 일치할 행이 없으므로 *r*이 전진합니다.",
