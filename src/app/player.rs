@@ -44,14 +44,20 @@ pub fn step_size(state: &State) -> StepSize {
     state.player.chosen_step_size.unwrap_or(if is_long { StepSize::Io } else { StepSize::Row })
 }
 
-/// In Predict, a step forward is the next question.
+/// A step of any size stops at a lesson's bookmark. In Predict, a step forward is the next question.
 pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
     state.player.is_playing = false;
     let size = size.unwrap_or(step_size(state));
     match (&mut state.predict.quiz, state.session.run()) {
         (Some(quiz), _) if forward => quiz.go_on(),
         (None, Some(run)) if state.view == View::Watch => {
-            state.session.step = run.stop(state.session.step, size, forward);
+            let (from, stop) = (state.session.step, run.stop(state.session.step, size, forward));
+            let bookmarks = state.session.bookmarks.iter().map(|&(step, _)| step);
+            state.session.step = if forward {
+                bookmarks.filter(|&step| step > from).fold(stop, u32::min)
+            } else {
+                bookmarks.filter(|&step| step < from).fold(stop, u32::max)
+            };
         }
         _ => {}
     }

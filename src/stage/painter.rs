@@ -179,12 +179,15 @@ impl<'a> Painter<'a> {
         location.pile.page(self.run.pile(location.pile).page_of(location.at))
     }
 
-    /// The row of this pile that the step is about, or else the next to be dealt with.
+    /// The row of this pile that the step is about, or else the next to be dealt with. Until the pile is all on
+    /// disk, that is its newest.
     pub fn focus(&self, pile: PileId) -> u32 {
         let page = self.now_page.filter(|page| page.pile == pile);
         let location = self.now_rows.iter().chain(&self.cursors).find(|location| location.pile == pile);
         let progress = self.moment.state.progress(pile);
-        let next = if progress.used > 0 || self.run.pile(pile).stored { progress.used } else { progress.rows };
+        let (is_paged, pages) = (self.run.pile(pile).rows_per_page.is_some(), self.run.pile(pile).pages());
+        let is_on_disk = is_paged && progress.pages_on_disk == pages;
+        let next = if progress.used > 0 || is_on_disk { progress.used } else { progress.rows };
         (page.map(|page| self.run.pile(pile).page_rows(page.number).start))
             .or(location.map(|location| location.at))
             .unwrap_or(next.saturating_sub(1))

@@ -189,6 +189,45 @@ fn the_rewind_is_drawn_on_its_own_steps_only() {
     });
 }
 
+/// The words of a step, each with the middle of its line.
+fn words(run: &Run, step: u32) -> Vec<(String, i32)> {
+    let word = |shape: Shape| match shape.form {
+        Form::Text { text, bounds, .. } => Some((text, bounds.mid_y())),
+        _ => None,
+    };
+    drawn(&run.at(step), room(ROOMS[0], Language::English)).shapes.into_iter().filter_map(word).collect()
+}
+
+#[test]
+fn only_a_leafs_entries_point_to_rows() {
+    let run = Run::new(lessons::find("index-lookup").unwrap().scenario()).unwrap();
+    let root_is_read = 4;
+    let pointers = words(&run, root_is_read).into_iter().map(|(text, _)| text).filter(|text| text.starts_with('→'));
+    assert_eq!(pointers.collect::<Vec<_>>(), ["→ leaf 1", "→ leaf 2", "→ leaf 3"]);
+}
+
+#[test]
+fn a_simple_loops_outer_pointer_stays_on_its_row_while_inner_pages_are_read() {
+    let run = Run::new(lessons::find("simple-loop").unwrap().scenario()).unwrap();
+    let pointer = |step| words(&run, step).into_iter().find(|(text, _)| text == "r").unwrap();
+    let reads_inner = |&step: &u32| match run.outcome.log.event(step) {
+        Some(Event::Read { page, .. }) => page.pile == run.inputs().unwrap().right,
+        _ => false,
+    };
+    for step in (1..run.last_step()).filter(reads_inner) {
+        assert_eq!(pointer(step), pointer(step + 1), "step {step}");
+    }
+}
+
+#[test]
+fn the_merge_of_long_tables_begins_on_their_first_rows() {
+    let run = Run::new(lessons::find("classic").unwrap().scenario()).unwrap();
+    let &(merge, _) = run.timeline.phases.last().unwrap();
+    for step in merge..merge + 3 {
+        assert_eq!(words(&run, step).iter().filter(|(text, _)| text.starts_with("rows 1–")).count(), 2, "step {step}");
+    }
+}
+
 #[test]
 fn a_question_shows_no_arrow_no_lit_edge_no_arithmetic_and_no_room_kept_for_the_answer() {
     for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {

@@ -84,11 +84,12 @@ test("Space plays and pauses at the chosen speed, and playing stops at the end",
   assert.ok(await button(page, "Play").isVisible());
 });
 
-test("a step stops at each IO, phase or key moment", async (t) => {
+test("a step stops at each IO, phase or key moment, and at each bookmark", async (t) => {
   const page = await open(t, "#example=sort-then-merge");
+  const titles = await page.locator(".bookmark").evaluateAll((all) => all.map(({ title }) => title));
   const rows = await stops(page, "ArrowRight");
-  const changes = (of) =>
-    rows.filter((moment, at) => at === 0 || at === moment.steps || of(moment) !== of(rows[at - 1]));
+  const always = [0, rows[0].steps, ...titles.map((title) => number(title.split("step")[1]))];
+  const changes = (of) => rows.filter((moment, at) => always.includes(at) || of(moment) !== of(rows[at - 1]));
   assert.deepEqual(
     await stops(page, "Shift+ArrowRight"),
     changes(({ phase }) => phase),

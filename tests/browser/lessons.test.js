@@ -61,10 +61,14 @@ test("every lesson walks to its end and back, saying the same both ways", (t) =>
     const { steps } = await current(page);
     const isLarge = steps > MOST_STEPS;
     const stops = isLarge ? (await page.locator(".phases div").count()) + 1 : steps;
+    // A bookmark within a phase is one more stop.
+    const presses = stops + (await page.locator(".bookmark").count());
+    const moved = (moments) => moments.filter(({ step }, at) => step !== moments[at - 1]?.step);
     if (isLarge) await page.keyboard.down("Shift");
-    const [out, back] = [await walk(page, "ArrowRight", stops), await walk(page, "ArrowLeft", stops)];
+    const out = moved(await walk(page, "ArrowRight", presses));
+    const back = moved(await walk(page, "ArrowLeft", presses));
     if (isLarge) await page.keyboard.up("Shift");
-    assert.equal(new Set(out.map(({ step }) => step)).size, stops + 1);
+    assert.ok(new Set(out.map(({ step }) => step)).size > stops);
     assert.equal(out.at(-1).step, steps);
     assert.deepEqual(back.reverse(), out);
     for (const { caption } of out) {

@@ -39,6 +39,19 @@ fn a_step_by_io_counts_one_more() {
 }
 
 #[test]
+fn a_step_of_any_size_stops_at_each_bookmark_both_ways() {
+    for size in [StepSize::Io, StepSize::KeyMoment, StepSize::Phase] {
+        let mut tab = Tab::at("#example=rewind");
+        tab.act(Action::StepSize(size));
+        for action in [Action::NEXT, Action::BACK] {
+            let stops: Vec<u32> = (0..tab.last_step()).map(|_| tab.act(action.clone()).step()).collect();
+            let bookmarks = &tab.state.session.bookmarks;
+            assert!(bookmarks.len() == 3 && bookmarks.iter().all(|(step, _)| stops.contains(step)), "{size:?}");
+        }
+    }
+}
+
+#[test]
 fn predict_allows_no_looking_ahead() {
     let mut tab = Tab::at("#view=predict&step=9");
     tab.act(Action::Seek(5)).act(Action::NEXT).act(Action::TogglePlay).act(Action::Tick);

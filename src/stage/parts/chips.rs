@@ -11,6 +11,7 @@ use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
+use crate::text::Label;
 
 const PADDING: i32 = 7;
 /// The most cells of a row that a chip names on hover.
@@ -102,9 +103,13 @@ impl Painter<'_> {
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
             Role::Run { .. } => matches!(self.run.outcome.details, Details::Index(_)),
-            _ => matches!(role, Role::IndexEntries | Role::IndexLevel { .. }),
+            _ => matches!(role, Role::IndexEntries | Role::IndexLevel { height: 0 }),
         };
-        if is_entry {
+        if let Role::IndexLevel { height: height @ 1.. } = role {
+            let number = location.at + 1;
+            let child = self.say(if height == 1 { Label::ToLeaf { number } } else { Label::ToNode { number } });
+            labels = vec![(child.clone(), CELL.width(&child)), (String::new(), 0)];
+        } else if is_entry {
             let row_id =
                 format!("→ #{}", row.id.index() + u32::from(!matches!(tables[side].spec.source, Source::Generated(_))));
             labels = vec![(row_id.clone(), CELL.width(&row_id))];

@@ -1,6 +1,8 @@
 //! Two pointers walking two tables: the merge with its mark and rewind, and the nested loops.
 
 use crate::data::{Both, Side};
+use crate::engine::Details;
+use crate::engine::joins::nested_loop::Outer;
 use crate::engine::record::{Event, Location, Phase, PileId};
 use crate::engine::tables::NULL_KEY;
 use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, curve};
@@ -94,8 +96,18 @@ fn pointer(painter: &Painter, side: Side, piles: &[PileId], is_loop: bool) -> Op
         // Between comparisons the outer pointer waits at the first row still to be done.
         let used = painter.moment.state.progress(last).used;
         (side == Side::Left && painter.moment.step > 1 && used < painter.run.pile(last).len())
-            .then(|| last.location(used))
+            .then(|| scanning_row(painter).unwrap_or(last.location(used)))
     })
+}
+
+/// The row that a simple loop's scan is for: the one compared next, or under a question the one compared last.
+fn scanning_row(painter: &Painter) -> Option<Location> {
+    let outcome = &painter.run.outcome;
+    let step = painter.moment.step + u32::from(painter.asked.is_none());
+    match (&outcome.details, outcome.log.event(step.min(painter.run.last_step()))?) {
+        (Details::NestedLoop(Outer::Row), Event::Compare { left, .. } | Event::Emit { left, .. }) => Some(left),
+        _ => None,
+    }
 }
 
 /// Level with a row, or with the edge of its column that the row is beyond.

@@ -52,6 +52,8 @@ messages! {
         Clustered { table: String } => "Disk · clustered B+ tree on {table}",
         Unclustered { table: String } => "Disk · unclustered B+ tree on {table}",
         DataPages { table: String } => "pages of {table}",
+        ToLeaf { number: u32 } => "→ leaf {number}",
+        ToNode { number: u32 } => "→ node {number}",
         EntriesMean => "An entry is the largest key below it.",
         MeasuredCost { reads: u64, lookups: u64, cost: String } => "measured C = {reads:read/reads} / {lookups:lookup/lookups} = {cost}",
 

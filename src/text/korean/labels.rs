@@ -50,6 +50,8 @@ translation! {
         Clustered { table } => "디스크 · {table}의 클러스터형 B+ 트리",
         Unclustered { table } => "디스크 · {table}의 비클러스터형 B+ 트리",
         DataPages { table } => "{table}의 페이지",
+        ToLeaf { number } => "→ 리프 {number}",
+        ToNode { number } => "→ 노드 {number}",
         EntriesMean => "엔트리는 그 아래의 가장 큰 키입니다.",
         MeasuredCost { reads, lookups, cost } => "측정한 C = 읽기 {reads}회 / 검색 {lookups}회 = {cost}",
 
