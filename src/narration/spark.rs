@@ -1,7 +1,7 @@
 //! The sentences of Spark's plans.
 
 use super::{Caption, arithmetic, cluster, names, say, sorting};
-use crate::data::Side;
+use crate::data::{KeyValue, Side};
 use crate::engine::record::{Event, Phase};
 use crate::replay::Moment;
 use crate::scenario::{Options, Strategy};
@@ -60,9 +60,11 @@ pub fn caption(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
         }
         (_, Event::Assign { at, reducer }) => {
             let hash = arithmetic::number(arithmetic::of(moment, event)?.hash);
+            let is_integer = matches!(moment.run.tables.key_value(moment.run.row(at).key), KeyValue::Integer(_));
             say(
                 Line::Route,
                 ClusterStep::AssignPartition {
+                    sql_type: if is_integer { "BIGINT" } else { "STRING" },
                     key: moment.key(at),
                     hash,
                     partitions: plan.partitions,

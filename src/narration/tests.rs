@@ -79,3 +79,9 @@ fn an_empty_table_has_no_pointer_and_no_root() {
     assert_says(&transcript("rewind", empty.clone()), "no rows of cards to merge", "walks down");
     assert_says(&transcript("index-lookup", empty), "The index has no entries", "the root");
 }
+
+#[test]
+fn spark_is_told_in_its_own_terms() {
+    assert_says(&transcript("spark-broadcast", json!({})), "to every executor", "to every task");
+    assert_says(&transcript("spark-sort-merge", json!({})), "the BIGINT key 2", "STRING");
+}

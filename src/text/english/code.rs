@@ -186,7 +186,7 @@ listings! {
         Emit => "    emit each match",
     }
     Broadcast {
-        Send => "copy the table to every task",
+        Send => "copy the table to every executor",
         Build => "the driver, first:",
         Insert => "  hashes the small table",
         Stream => "each task, for each row:",

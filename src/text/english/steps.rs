@@ -12,7 +12,7 @@ messages! {
         FinishBroken { rows: usize, missing: u64 } => "Done, but wrong: {rows:row/rows} came out and *{missing:row is/rows are} missing*.",
         LostToNoRewind => "Without the rewind, only the first left row of each key finds its partners.",
         LostToPartitioner => "Without the Partitioner, a key’s A and B rows can go to different reducers.",
-        LostToSortComparator => "Without the SortComparator, A rows stream past before their B arrives.",
+        LostToSortComparator => "Without the SortComparator this job’s key sorts A first, so A rows stream past before their B arrives.",
         LostToGrouping => "Without the GroupingComparator, A and B rows never share a call of reduce.",
         NotRecorded => "This run is too long to step through, even IO by IO, so it was counted in full and not recorded.",
         Read { page: Phrase } => "Read *{page}* into a frame.",

@@ -10,7 +10,7 @@ translation! {
         FinishBroken { rows, missing } => "끝났지만 결과가 틀렸습니다. {rows}행이 나왔고 *{missing}행이 누락되었습니다*.",
         LostToNoRewind => "되감기가 없으면 키마다 왼쪽의 첫 행만 짝을 찾습니다.",
         LostToPartitioner => "Partitioner가 없으면 같은 키의 A 행과 B 행이 서로 다른 리듀서로 갈 수 있습니다.",
-        LostToSortComparator => "SortComparator가 없으면 B가 오기 전에 A 행이 지나가 버립니다.",
+        LostToSortComparator => "SortComparator가 없으면 이 잡의 키는 A가 먼저여서, B가 오기 전에 A 행이 지나가 버립니다.",
         LostToGrouping => "GroupingComparator가 없으면 A 행과 B 행이 같은 reduce 호출에 들어가지 못합니다.",
         NotRecorded => "이 실행은 IO 단위로 따라가기에도 너무 길어, 끝까지 세기만 하고 기록하지는 않았습니다.",
         Read { page } => "*{page}*{page~을/를} 프레임으로 읽어 들입니다.",

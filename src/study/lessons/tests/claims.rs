@@ -193,7 +193,8 @@ pub const BEYOND_FIGURES: &[(&str, Check)] = &[
     }),
     ("bucket-map", |Case { run, .. }| {
         assert!(tasks_are_even_then_odd(run));
-        vec![run.pile(inputs(run, 1, Right)[0]).pages()]
+        let version = run.scenario.to_value()["options"]["bucketing_version"].as_u64().unwrap();
+        vec![version as u32, run.pile(inputs(run, 1, Right)[0]).pages()]
     }),
     ("sort-merge-bucket", |case @ Case { run, .. }| {
         assert!(case.at(1).state.table.is_none() && tasks_are_even_then_odd(run));
