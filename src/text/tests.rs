@@ -10,6 +10,23 @@ static LESSONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/lessons");
 
 const PARTICLES: [&str; 10] = ["이", "가", "을", "를", "은", "는", "과", "와", "으로", "로"];
 
+/// Korean that misleads, each with what to write instead. Beside IO, 쓰다 reads as "write".
+const RETIRED: [(&str, &str); 13] = [
+    ("무대", "실행 화면"),
+    ("국면", "단계"),
+    ("}단계", "스텝"),
+    ("쏠림", "데이터 스큐"),
+    ("낙오", "느린 태스크"),
+    ("바깥쪽", "외부"),
+    ("안쪽", "내부"),
+    ("쓰세요", "사용하세요"),
+    ("쓸 수", "사용할 수"),
+    ("함께 쓰", "공유"),
+    ("조인 쓰기", "조인 사용하기"),
+    ("자주 틀리는", "다른"),
+    ("표시한 곳", "마크한 위치"),
+];
+
 fn is_hangul(letter: char) -> bool {
     ('가'..='힣').contains(&letter)
 }
@@ -50,6 +67,16 @@ fn every_text_of_a_lesson_is_well_formed() {
             for template in text.as_object().unwrap().values().filter_map(Value::as_str) {
                 assert_eq!(fault(template), None, "{template}");
             }
+        }
+    }
+}
+
+#[test]
+fn no_retired_korean_comes_back() {
+    for file in TEXT.dirs().flat_map(Dir::files).chain(LESSONS.files()) {
+        let text = String::from_utf8_lossy(file.contents());
+        for (retired, instead) in RETIRED {
+            assert!(!text.contains(retired), "{}: write {instead} for {retired}", file.path().display());
         }
     }
 }

@@ -43,7 +43,7 @@ listings! {
         Emit => "    일치하는 (r, s) 출력",
     }
     MakeRuns {
-        Start => "페이지가 남은 동안:",
+        Start => "페이지가 남아 있는 동안:",
         Read => "  최대 B페이지 읽기",
         Sort => "  메모리에서 행 정렬",
         Write => "  런 하나로 쓰기",
@@ -51,19 +51,19 @@ listings! {
     MergeRuns {
         Start => "런 B − 1개마다:",
         Read => "  한 페이지씩 읽기",
-        EachRow => "  행이 남은 동안:",
+        EachRow => "  행이 남아 있는 동안:",
         Copy => "    최솟값을 출력으로 옮기기",
         Write => "    출력이 차면: 쓰기",
         ReadNext => "    입력이 비면: 이어서 읽기",
     }
     Merge {
-        Start => "r과 s에 행이 남은 동안:",
+        Start => "r과 s에 행이 남아 있는 동안:",
         LeftLags => "  r < s이면: 다음 r",
         RightLags => "  r > s이면: 다음 s",
-        Mark => "  아니면: 표시 ← s",
+        Mark => "  아니면: 마크 ← s",
         Emit => "    r = s인 동안: 출력, 다음 s",
         NextLeft => "    다음 r",
-        Rewind => "    r = 표시면: s ← 표시, 반복",
+        Rewind => "    r = 마크면: s ← 마크, 반복",
     }
     Hash {
         Build => "R의 행 r마다:",

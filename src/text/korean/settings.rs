@@ -3,7 +3,7 @@ translation! {
     SettingName {
         Replacement => "교체 정책",
         Fanout => "팬아웃",
-        BuildIndex => "인덱스 만들기",
+        BuildIndex => "인덱스 구축",
         Rewind => "되감기",
         FuseLastPass => "마지막 패스 합치기",
         Hash => "해시 함수",
@@ -15,7 +15,7 @@ translation! {
         Partitions => "파티션 수",
         Reducers => "리듀서 수",
         RowsPerSplit => "스플릿당 행 수",
-        BPosition => "태그 B의 도착",
+        BPosition => "태그 B 도착 순서",
         ABeforeB => "B 앞의 A 행 수",
         Partitioner => "Partitioner",
         SortComparator => "SortComparator",

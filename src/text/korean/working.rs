@@ -2,7 +2,7 @@ translation! {
     korean,
     Working {
         Blocks { block, pages, blocks } => "블록 하나가 B − 2 = {block}페이지이므로 블록은 ⌈{pages} / {block}⌉ = {blocks}개입니다.",
-        Scans { outer, scans, inner } => "바깥쪽 테이블({outer}페이지)은 한 번 읽고, 안쪽 테이블은 {inner}페이지씩 {scans}번 스캔합니다.",
+        Scans { outer, scans, inner } => "외부 테이블({outer}페이지)은 한 번 읽고, 내부 테이블은 {inner}페이지씩 {scans}번 스캔합니다.",
         GivenCost { cost } => "주어진 대로 C = {cost}입니다.",
         ClusteredCost { levels, data_pages, cost } => "C = 인덱스 레벨 {levels}개 + 데이터 페이지 {data_pages}개 = {cost}. 클러스터형 인덱스여서 키가 같은 행은 같은 페이지에 모여 있습니다.",
         UnclusteredCost { levels, data_pages, cost } => "C = 인덱스 레벨 {levels}개 + 데이터 페이지 {data_pages}개 = {cost}. 비클러스터형 인덱스여서 일치하는 행마다 페이지를 따로 읽습니다.",
