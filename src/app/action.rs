@@ -6,6 +6,7 @@ use super::importing::ImportAction;
 use super::library::Write;
 use super::work::{Lane, Reply};
 use crate::data::Side;
+use crate::engine::tables::RowId;
 use crate::replay::StepSize;
 use crate::scenario::{Edit, Scenario};
 use crate::study::compare::Variant;
@@ -47,6 +48,8 @@ pub enum Action {
         size: Option<StepSize>,
     },
     Seek(u32),
+    /// Nothing stops following.
+    Follow(Option<RowId>),
     StepSize(StepSize),
     TogglePlay,
     /// An index into `player::SPEEDS`.

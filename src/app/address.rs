@@ -1,5 +1,8 @@
 //! The page's address: what it shows, written in the fragment so that the site can live at any path.
 
+use crate::data::Side;
+use crate::engine::tables::RowId;
+use crate::scenario::limits;
 use crate::study::homework::parse_index_cost;
 use crate::text::{Language, hundredths};
 
@@ -41,6 +44,7 @@ pub struct Address {
     /// The lesson that a packed scenario was changed from.
     pub lesson: Option<String>,
     pub step: u32,
+    pub follow: Option<RowId>,
     pub view: View,
     /// Chooses the questions of Predict.
     pub seed: u32,
@@ -64,6 +68,7 @@ impl Address {
                 "saved" => address.subject = Subject::Saved((!value.is_empty()).then(|| value.to_owned())),
                 "lesson" => address.lesson = Some(value.to_owned()),
                 "step" => address.step = count,
+                "follow" => address.follow = parse_row(&value.replace("%3A", ":").replace("%3a", ":")),
                 "seed" => address.seed = count,
                 "c" => address.index_cost = parse_index_cost(value),
                 "view" => address.view = View::ALL.into_iter().find(|view| view.word() == value).unwrap_or_default(),
@@ -87,6 +92,7 @@ impl Address {
             subject,
             self.lesson.as_ref().map(|id| format!("lesson={id}")),
             (self.step > 0).then(|| format!("step={}", self.step)),
+            self.follow.and_then(row_name).map(|row| format!("follow={row}")),
             (self.view != View::Watch).then(|| format!("view={}", self.view.word())),
             (self.seed > 0).then(|| format!("seed={}", self.seed)),
             self.index_cost.map(|cost| format!("c={}", hundredths(cost.into()))),
@@ -97,6 +103,17 @@ impl Address {
     }
 }
 
+/// As in `left:2`. A row of the result has no name.
+pub fn row_name(row: RowId) -> Option<String> {
+    Some(format!("{}:{}", row.side()?.field(), row.index()))
+}
+
+pub fn parse_row(name: &str) -> Option<RowId> {
+    let (field, index) = name.split_once(':')?;
+    let side = Side::BOTH.into_iter().find(|side| side.field() == field)?;
+    Some(RowId::of(side, index.parse().ok().filter(|&index| index < limits::ROWS)?))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,6 +122,7 @@ mod tests {
     fn an_address_reads_back_as_it_was_written() {
         for fragment in [
             "#example=rewind",
+            "#example=rewind&step=3&follow=right:2",
             "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed",
             "#saved=19b5f3a&step=2",
             "#saved&view=homework&c=2.2",

@@ -31,6 +31,7 @@ fn leave(state: &mut State) {
     state.homework.too_large = None;
     state.predict.seed = 0;
     state.opened += 1;
+    state.session.follow(None);
 }
 
 /// Runs a scenario that does not come from the one before. `saved_as` is the entry that it was taken from, if any.

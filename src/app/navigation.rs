@@ -61,6 +61,7 @@ impl State {
             subject,
             lesson,
             step: if self.predict.quiz.is_some() { 0 } else { self.session.wanted_step() },
+            follow: self.session.followed,
             view: self.view,
             seed: self.predict.seed,
             index_cost: self.homework.index_cost.filter(|_| self.view == View::Homework),
@@ -112,6 +113,7 @@ pub fn follow(state: &mut State, fragment: &str) {
         editing::start(state, Rc::new(opening.scenario()), Some(opening), Position::Step(0), None);
         state.message = Some(refusal.message.clone());
     }
+    state.session.follow(address.follow.filter(|_| refusal.is_none()));
     state.show(address.view);
     state.navigation.stand_in = refusal.map(|_| state.address().fragment());
 }

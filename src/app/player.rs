@@ -47,6 +47,10 @@ pub fn step_size(state: &State) -> StepSize {
 /// A step of any size stops at a lesson's bookmark. In Predict, a step forward is the next question.
 pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
     state.player.is_playing = false;
+    if let (None, Some(history), Some(run)) = (size, state.followed(), state.session.run()) {
+        state.session.step = history.stop(state.session.step, forward, run.last_step());
+        return;
+    }
     let size = size.unwrap_or(step_size(state));
     match (&mut state.predict.quiz, state.session.run()) {
         (Some(quiz), _) if forward => quiz.go_on(),

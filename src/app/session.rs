@@ -4,7 +4,8 @@ use super::work::{self, Lane, Reply, Request, Work};
 use super::{Effect, Shared};
 use crate::engine;
 use crate::engine::record::{Io, Phase};
-use crate::replay::Run;
+use crate::engine::tables::RowId;
+use crate::replay::{History, Run};
 use crate::scenario::{Refusal, Scenario, limits};
 use crate::study::lessons::Lesson;
 use crate::text::{Phrase, Problem, Ui};
@@ -48,6 +49,9 @@ pub struct Session {
     /// The total IO before the last change of a setting.
     pub total_before: Option<u64>,
     wanted: Position,
+    /// The row that is followed, and once there is a run, its way through that.
+    pub(super) followed: Option<RowId>,
+    pub(super) history: Option<Shared<History>>,
 }
 
 impl Session {
@@ -60,6 +64,8 @@ impl Session {
             bookmarks: Vec::new(),
             total_before: None,
             wanted: Position::Step(0),
+            followed: None,
+            history: None,
         }
     }
 
@@ -97,6 +103,10 @@ impl Session {
         effects: &mut Vec<Effect>,
     ) {
         self.cancel(effects);
+        let is_same_row = |row: &RowId| {
+            row.side().is_some_and(|side| self.scenario.tables[side].source == scenario.tables[side].source)
+        };
+        self.followed = self.followed.filter(is_same_row);
         let origin = lesson.map(|lesson| (lesson.clone(), LessonState::of(&scenario, &lesson)));
         *self = Session { scenario, origin, wanted, bookmarks: Vec::new(), total_before: None, ..self.clone() };
         self.run_again(effects);
@@ -131,7 +141,7 @@ impl Session {
             let superseded = Refusal::new("scenario", Problem::Superseded);
             effects.extend([Effect::Stop(Lane::Run), Effect::RunEnded(Err(superseded))]);
         }
-        self.status = Status::Cancelled;
+        (self.status, self.history) = (Status::Cancelled, None);
     }
 
     fn show(&mut self, run: Result<Run, Refusal>) {
@@ -142,9 +152,16 @@ impl Session {
                     self.bookmarks = lesson.bookmarks(&run);
                 }
                 self.status = Status::Ready(Shared::new(run));
+                self.follow(self.followed);
             }
             Err(refusal) => self.status = Status::Refused(refusal),
         }
+    }
+
+    /// A row that the tables do not have is not followed.
+    pub(super) fn follow(&mut self, row: Option<RowId>) {
+        self.history = self.run().zip(row).and_then(|(run, row)| History::of(run, row)).map(Shared::new);
+        self.followed = row.filter(|_| self.history.is_some() || self.run().is_none());
     }
 
     pub(super) fn seek(&mut self, step: u32) {

@@ -9,7 +9,9 @@ use super::player::Player;
 use super::predict::Predict;
 use super::session::Session;
 use super::undo::UndoStack;
-use super::{Dialog, Effect};
+use super::{Dialog, Effect, Shared};
+use crate::narration::{self, story};
+use crate::replay::{History, Moment};
 use crate::study::homework::Assignment;
 use crate::study::lessons;
 use crate::text::{Language, Phrase, Ui};
@@ -99,6 +101,19 @@ impl State {
         let can_free = !self.library.is_empty();
         let message = if can_free { Ui::StorageFull } else { Ui::CannotSave }.phrase();
         self.library.needs_warning().then_some(Warning { message, offers_saved_tables: can_free })
+    }
+
+    /// A row is followed in Watch only.
+    pub fn followed(&self) -> Option<&Shared<History>> {
+        self.session.history.as_ref().filter(|_| self.view == View::Watch)
+    }
+
+    /// What is said of a moment, outside Predict.
+    pub fn sentence(&self, moment: &Moment) -> Phrase {
+        match self.followed() {
+            Some(history) => story::sentence(moment, history),
+            None => narration::caption(moment).sentence,
+        }
     }
 
     pub(super) fn show(&mut self, view: View) {

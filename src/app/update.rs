@@ -49,6 +49,7 @@ fn apply(state: &mut State, action: Action) {
 
         Action::Step { forward, size } => player::step(state, forward, size),
         Action::Seek(step) => player::seek(state, step),
+        Action::Follow(row) => state.session.follow(row),
         Action::StepSize(size) => state.player.chosen_step_size = Some(size),
         Action::TogglePlay => player::toggle(state),
         Action::Speed(speed) => state.player.speed = speed,

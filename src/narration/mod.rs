@@ -7,6 +7,7 @@ mod loops;
 pub mod names;
 mod sorting;
 mod spark;
+pub mod story;
 #[cfg(test)]
 mod tests;
 

@@ -6,7 +6,7 @@ use crate::engine::cluster::{DRIVER, TaskKind};
 use crate::engine::joins::Cause;
 use crate::engine::record::{Counter, Location, PageId, Phase, PileId};
 use crate::engine::storage::{Pile, Role};
-use crate::engine::tables::{Table, Tables};
+use crate::engine::tables::{RowId, Table, Tables};
 use crate::replay::Moment;
 use crate::scenario::{Algorithm, Family};
 use crate::text::{Name, Phrase, Working, grouped};
@@ -155,6 +155,17 @@ pub fn nickname(table: &Table, row: u32) -> Option<(usize, String)> {
     Some((column, table.cell(row, column).shown()))
 }
 
+/// A row, as a sentence calls it.
+pub fn row(tables: &Tables, row: RowId) -> String {
+    let (side, row) = (row.side().unwrap_or(Side::Left), row.index());
+    let own = &tables[side];
+    match nickname(own, row) {
+        Some((column, name)) if matches!(*own.cell(row, column), Cell::Text(_)) => format!("“{}”", cut(&name)),
+        Some((column, value)) => format!("“{} {value}”", cut(&own.columns[column])),
+        None => format!("“{} #{}”", table(tables, side), row + 1),
+    }
+}
+
 impl Moment<'_> {
     pub fn table(&self, side: Side) -> String {
         table(&self.run.tables, side)
@@ -168,14 +179,8 @@ impl Moment<'_> {
         cut(&self.run.tables.key_cell(self.run.row(location).key).shown())
     }
 
-    /// A row, as a sentence calls it.
     pub fn who(&self, location: Location) -> String {
-        let (table, row) = (&self.run.tables[self.side(location)], self.run.row(location).id.index());
-        match nickname(table, row) {
-            Some((column, name)) if matches!(*table.cell(row, column), Cell::Text(_)) => format!("“{}”", cut(&name)),
-            Some((column, value)) => format!("“{} {value}”", cut(&table.columns[column])),
-            None => format!("“{} #{}”", self.table(self.side(location)), row + 1),
-        }
+        row(&self.run.tables, self.run.row(location).id)
     }
 
     /// `1.0` is partition 0 of partition 1.

@@ -1,16 +1,20 @@
 //! A finished run, stepped through: the state that its events fold into, and seeking.
 
+mod history;
 mod moment;
 mod pair_grid;
 mod run;
 mod state;
 mod timeline;
+mod verdicts;
 
+pub use history::{History, Stay};
 pub use moment::Moment;
 pub use pair_grid::PairGrid;
 pub use run::{BLOOM_BITS_SHOWN, Run};
 pub use state::{Frame, State};
 pub use timeline::{StepSize, Timeline};
+pub use verdicts::{Verdict, Verdicts};
 
 /// In place of the step of something that does not happen.
 const NEVER: u32 = u32::MAX;

@@ -1,6 +1,6 @@
 //! A finished run that can be stepped through.
 
-use super::{Moment, NEVER, PairGrid, StepSize, Timeline};
+use super::{Moment, NEVER, PairGrid, StepSize, Timeline, Verdicts};
 use crate::data::{Both, Side};
 use crate::engine::operators::bloom;
 use crate::engine::record::{Event, Location, PileId};
@@ -19,6 +19,7 @@ pub struct Run {
     pub outcome: Outcome,
     pub timeline: Timeline,
     pub pairs: PairGrid,
+    pub verdicts: Verdicts,
     /// The step at which each bit is set.
     pub bloom_bits: Vec<u32>,
     /// Some of the rows that a correct join has and this one lacks, each with the step at which it is lost.
@@ -39,21 +40,27 @@ impl Run {
         let loses_rows = (outcome.results.len() as u64) < tables.result_rows;
         let mut lost_at = vec![outcome.log.last_step(); if loses_rows { tables[Side::Left].keys.len() } else { 0 }];
         let row = |location: Location| outcome.piles[location.pile.0 as usize].row(location);
-        let timeline = Timeline::new(&outcome.log, &outcome.piles, |step, event, state| match event {
-            Event::BloomAdd { at } => {
-                let bits = filter.into_iter().flat_map(|filter| bloom::bits_of(filter, &tables, row(at).key));
-                for bit in bits.filter(|&bit| bit < BLOOM_BITS_SHOWN) {
-                    bloom_bits[bit as usize] = step.min(bloom_bits[bit as usize]);
+        let mut verdicts = Verdicts::new(&tables, &outcome);
+        let timeline = Timeline::new(&outcome.log, &outcome.piles, |step, event, state| {
+            verdicts.note(step, event, state, &outcome);
+            match event {
+                Event::BloomAdd { at } => {
+                    let bits = filter.into_iter().flat_map(|filter| bloom::bits_of(filter, &tables, row(at).key));
+                    for bit in bits.filter(|&bit| bit < BLOOM_BITS_SHOWN) {
+                        bloom_bits[bit as usize] = step.min(bloom_bits[bit as usize]);
+                    }
                 }
+                Event::NoRewind { at } | Event::Take { at, .. }
+                    if loses_rows && row(at).id.side() == Some(Side::Left) =>
+                {
+                    lost_at[row(at).id.index() as usize] = step;
+                    pairs.note(step, event, state);
+                }
+                _ => pairs.note(step, event, state),
             }
-            Event::NoRewind { at } | Event::Take { at, .. } if loses_rows && row(at).id.side() == Some(Side::Left) => {
-                lost_at[row(at).id.index() as usize] = step;
-                pairs.note(step, event, state);
-            }
-            _ => pairs.note(step, event, state),
         });
         let missing = missing_rows(&tables, &outcome, lost_at);
-        Run { scenario, tables, outcome, timeline, pairs, bloom_bits, missing }
+        Run { scenario, tables, outcome, timeline, pairs, verdicts, bloom_bits, missing }
     }
 
     pub fn last_step(&self) -> u32 {

@@ -95,9 +95,14 @@ impl Timeline {
                 &phase_steps
             }
         };
-        match forward {
-            true => stops.get(stops.partition_point(|&stop| stop <= step)).copied().unwrap_or(last_step),
-            false => stops[..stops.partition_point(|&stop| stop < step)].last().copied().unwrap_or(0),
-        }
+        stop_among(stops, step, forward, last_step)
+    }
+}
+
+pub(super) fn stop_among(stops: &[u32], step: u32, forward: bool, last_step: u32) -> u32 {
+    if forward {
+        stops.get(stops.partition_point(|&stop| stop <= step)).copied().unwrap_or(last_step)
+    } else {
+        stops[..stops.partition_point(|&stop| stop < step)].last().copied().unwrap_or(0)
     }
 }

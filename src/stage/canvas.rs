@@ -4,6 +4,8 @@ use super::Room;
 use super::class::{Class, Kind, State, Tint};
 use super::geometry::Rect;
 use super::measure::Font;
+use super::motion::Mover;
+use crate::engine::record::PileId;
 use crate::scenario::Algorithm;
 use crate::text::Phrase;
 
@@ -11,7 +13,9 @@ use crate::text::Phrase;
 pub struct Shape {
     pub class: Class,
     pub form: Form,
-    /// How far away it was before this step.
+    /// Its place in `Scene::movers`, if it is part of one.
+    pub mover: Option<usize>,
+    /// How far away the step took it from, for when that has no chip.
     pub flies_from: Option<(i32, i32)>,
     /// All of a text that the shape shows a part of, or the name of a target.
     pub whole: Option<String>,
@@ -39,10 +43,17 @@ pub enum Form {
     },
 }
 
+impl Form {
+    pub fn text(&self) -> Option<&str> {
+        if let Form::Text { text, .. } = self { Some(text) } else { None }
+    }
+}
+
 /// What a click on a shape does.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Target {
     Seek(u32),
+    StopFollowing,
     Answer(usize),
     Open(Algorithm, u32),
 }
@@ -95,11 +106,15 @@ impl Style {
     }
 }
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Scene {
     pub width: i32,
     pub height: i32,
     pub shapes: Vec<Shape>,
+    pub step: u32,
+    pub movers: Vec<Mover>,
+    /// The pile that the step takes rows from.
+    pub origin: Option<PileId>,
 }
 
 pub struct Canvas {
@@ -115,7 +130,12 @@ impl Canvas {
 
     pub fn finish(mut self) -> Scene {
         self.shapes.sort_by_key(|shape| shape.class.kind.layer());
-        Scene { width: self.room.width, height: self.bottom, shapes: self.shapes }
+        Scene { width: self.room.width, height: self.bottom, shapes: self.shapes, ..Scene::default() }
+    }
+
+    /// The lowest that anything reaches.
+    pub fn bottom(&self) -> i32 {
+        self.bottom
     }
 
     pub fn say(&self, words: impl Into<Phrase>) -> String {
@@ -124,7 +144,7 @@ impl Canvas {
 
     pub fn add(&mut self, class: Class, form: Form) -> &mut Shape {
         let at = self.shapes.len();
-        self.shapes.push(Shape { class, form, flies_from: None, whole: None, target: None });
+        self.shapes.push(Shape { class, form, mover: None, flies_from: None, whole: None, target: None });
         &mut self.shapes[at]
     }
 

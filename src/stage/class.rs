@@ -14,6 +14,8 @@ choices!(Kind {
     Arrow = "arrow",
     Head = "head",
     Chip = "chip",
+    Badge = "badge",
+    Sign = "sign",
     Ring = "ring",
     Pill = "pill",
     Flag = "flag",
@@ -69,6 +71,8 @@ choices!(State {
     Missing = "missing",
     Compared = "compared",
     Matched = "matched",
+    Alone = "alone",
+    Followed = "followed",
     Choice = "choice",
 });
 
@@ -95,6 +99,7 @@ impl Kind {
             Panel | Band => Layer::Backing,
             Group | Page | Cells => Layer::Holders,
             Wire | Halo | Arrow => Layer::Lines,
+            Badge | Sign => Layer::Front,
             Text | Head | Chip | Ring | Pill | Flag | Pointer | Pairs | Trail | Bit | Track | Bar | Piece | Strike
             | Icon | Pruned | Grid | Series | Point | Target => Layer::Front,
         }
@@ -145,7 +150,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     /// The page gives these to a shape for its font, its alignment and its flight.
-    const ADDED_BY_THE_PAGE: [&str; 4] = ["bold", "middle", "end", "flies"];
+    const ADDED_BY_THE_PAGE: [&str; 7] = ["bold", "middle", "end", "flies", "late", "passer", "pointed"];
 
     #[test]
     fn the_names_are_those_that_the_style_sheet_paints() {

@@ -5,8 +5,10 @@
 
 pub mod canvas;
 pub mod class;
+mod follow;
 pub mod geometry;
 mod measure;
+pub mod motion;
 mod now;
 mod painter;
 mod parts;
@@ -17,7 +19,7 @@ mod tests;
 pub use canvas::{Form, Scene, Shape, Target};
 pub use painter::{OpenQuestion, Thing};
 
-use crate::replay::Moment;
+use crate::replay::{History, Moment};
 use crate::text::Language;
 
 /// The room for a picture, in units that are a pixel in a 1280×720 window.
@@ -34,5 +36,18 @@ pub fn scene(moment: &Moment, room: Room, trouble: bool, asked: Option<&OpenQues
     let mut painter = painter::Painter::new(moment, room, trouble, asked);
     scenes::draw(&mut painter);
     painter.mark_now();
-    painter.canvas.finish()
+    painter.finish()
+}
+
+/// The same with a row followed, in the same room.
+pub fn following(moment: &Moment, room: Room, trouble: bool, history: &History) -> Scene {
+    // On a phone the stage grows downwards instead.
+    let height = room.height - if room.width < painter::NARROW { 0 } else { follow::TRAIL_HEIGHT };
+    let mut painter = painter::Painter::new(moment, Room { height, ..room }, trouble, None);
+    painter.followed = Some(history);
+    scenes::draw(&mut painter);
+    painter.trace(history);
+    painter.mark_now();
+    painter.trail(history);
+    painter.finish()
 }

@@ -4,8 +4,7 @@ use super::canvas::{KEY, Style, TITLE, Target};
 use super::class::{Kind, State};
 use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
-use crate::engine::record::{Counter, Discard, Event, Location, PileId};
-use crate::engine::storage::Role;
+use crate::engine::record::{Counter, Discard, Event, Location};
 use crate::narration::arithmetic;
 use crate::replay::Moment;
 use crate::text::Label;
@@ -120,7 +119,6 @@ impl Painter<'_> {
                     None => self.carry(source, Thing::Pile(to.pile), place),
                 }
             }
-            Event::Sorted { from, to } => self.reorder(from, to),
             _ => None,
         }
     }
@@ -148,23 +146,5 @@ impl Painter<'_> {
         for shape in &mut self.canvas.shapes[anchor.shapes.clone()] {
             shape.flies_from = Some((from.x - anchor.rect.x, from.y - anchor.rect.y));
         }
-    }
-
-    /// Each sorted row flies from where it stood before.
-    fn reorder(&mut self, from: Location, to: PileId) -> Option<()> {
-        let in_place = matches!(self.run.pile(to).role, Role::Run { .. });
-        let before = &self.run.pile(from.pile).ids[from.at as usize..];
-        for anchor in 0..self.anchors.len() {
-            let Thing::Row(location) = self.anchors[anchor].thing else { continue };
-            if location.pile < to || in_place && location.pile != to {
-                continue;
-            }
-            let position = before.iter().take(256).position(|&id| id == self.run.row(location).id);
-            let old = position.map(|at| if in_place { to.location(at as u32) } else { from.pile.location(at as u32) });
-            if let Some(rect) = old.and_then(|old| self.rect_of(Thing::Row(old))) {
-                self.fly(anchor, rect);
-            }
-        }
-        Some(())
     }
 }

@@ -7,17 +7,22 @@ use super::geometry::Rect;
 use super::parts::chips::Widths;
 use crate::data::Side;
 use crate::engine::record::{Event, Location, PageId, PileId};
-use crate::replay::{Frame, Moment, Run};
+use crate::engine::tables::RowId;
+use crate::replay::{Frame, History, Moment, Run};
 use crate::text::{Label, Phrase};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub const PANEL_GAP: i32 = 10;
+/// A stage of less than this width is a phone's.
+pub const NARROW: i32 = 640;
 
 /// Something that a step can point at, or a question can offer.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Thing {
     Row(Location),
+    /// A followed row's chip below the scene.
+    Trail(RowId),
     Page(PageId),
     Pile(PileId),
     Result(u32),
@@ -29,7 +34,7 @@ pub enum Thing {
     Task,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     Disk,
     Memory,
@@ -56,6 +61,7 @@ pub struct Painter<'a> {
     pub moment: &'a Moment<'a>,
     pub run: &'a Run,
     pub asked: Option<&'a OpenQuestion>,
+    pub followed: Option<&'a History>,
     /// The state of whatever this step is about.
     pub now: State,
     pub now_rows: Vec<Location>,
@@ -84,6 +90,7 @@ impl<'a> Painter<'a> {
             moment,
             run: moment.run,
             asked,
+            followed: None,
             now: if trouble { State::Trouble } else { State::Now },
             now_rows: asked.map_or_else(|| super::now::rows(moment), |asked| asked.subjects.clone()),
             now_page: match moment.event {
@@ -113,7 +120,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn is_narrow(&self) -> bool {
-        self.canvas.room.width < 640
+        self.canvas.room.width < NARROW
     }
 
     /// Divides `area` in the proportions of `widths`. On a phone, panels that would be too thin go on another line.
@@ -184,6 +191,14 @@ impl<'a> Painter<'a> {
     pub fn focus(&self, pile: PileId) -> u32 {
         let page = self.now_page.filter(|page| page.pile == pile);
         let location = self.now_rows.iter().chain(&self.cursors).find(|location| location.pile == pile);
+        let followed = self.followed.and_then(|history| history.location_in(pile));
+        let page_rows = page.map(|page| self.run.pile(pile).page_rows(page.number));
+        if let Some(followed) = followed.filter(|own| page_rows.is_none_or(|rows| rows.contains(&own.at)))
+            && followed.at < self.moment.state.progress(pile).rows
+            && !self.now_rows.iter().any(|location| location.pile == pile)
+        {
+            return followed.at;
+        }
         let progress = self.moment.state.progress(pile);
         let (is_paged, pages) = (self.run.pile(pile).rows_per_page.is_some(), self.run.pile(pile).pages());
         let is_on_disk = is_paged && progress.pages_on_disk == pages;

@@ -7,7 +7,7 @@ use crate::app::address::View;
 use crate::app::work::{self, Reply, Request, Work};
 use crate::engine;
 use crate::export::report::{IoReport, Report};
-use crate::narration::{self, names};
+use crate::narration::names;
 use crate::scenario::{NoFiles, Refusal, Scenario};
 use crate::study::lessons;
 use crate::text::{Language, Name, Problem};
@@ -161,7 +161,7 @@ fn current(store: &Store, _: JsValue) -> Answer {
     let moment = state.session.run().map(|run| run.at(state.session.step));
     let moment = moment.as_ref();
     let phase = moment.and_then(|moment| Some(names::phase(moment.state.phase?, &moment.run.tables)));
-    let caption = moment.map_or_else(|| state.session.excuse(), |moment| narration::caption(moment).sentence);
+    let caption = moment.map_or_else(|| state.session.excuse(), |moment| state.sentence(moment));
     Ok(plain(&Current {
         step: moment.map_or(0, |moment| moment.step),
         steps: moment.map_or(0, |moment| moment.run.last_step()),

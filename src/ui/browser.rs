@@ -39,9 +39,16 @@ pub fn apply_theme() {
     }
 }
 
+fn matches_media(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|query| query.matches())
+}
+
+pub fn prefers_stillness() -> bool {
+    matches_media("(prefers-reduced-motion: reduce)")
+}
+
 pub fn toggle_theme() {
-    let prefers_dark =
-        || window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|query| query.matches());
+    let prefers_dark = || matches_media("(prefers-color-scheme: dark)");
     let is_dark = document_element().get_attribute("data-theme").map_or_else(prefers_dark, |theme| theme == "dark");
     let theme = if is_dark { "light" } else { "dark" };
     store(THEME_KEY, theme);

@@ -22,16 +22,20 @@ const PAINT: [&str; 10] = [
 pub fn svg() -> Option<String> {
     let live = document().query_selector("#picture svg").ok()??;
     let copy: Element = live.clone_node_with_deep(true).ok()?.unchecked_into();
-    let (mut original, mut next) = (live.first_element_child(), copy.first_element_child());
-    while let (Some(from), Some(to)) = (original, next) {
+    let [originals, copies] = [&live, &copy].map(|svg| svg.query_selector_all("*").ok());
+    let (originals, copies) = originals.zip(copies)?;
+    for index in 0..copies.length() {
+        let [from, to]: [Element; 2] = [originals.get(index)?.unchecked_into(), copies.get(index)?.unchecked_into()];
+        if from.matches(".s-passer").ok()? {
+            to.remove();
+        }
         let style = window().get_computed_style(&from).ok()??;
         for name in PAINT {
             to.set_attribute(name, &style.get_property_value(name).ok()?).ok()?;
         }
-        for name in ["class", "style", "tabindex", "role"] {
+        for name in ["class", "style", "tabindex", "role", "data-mover", "data-whole"] {
             to.remove_attribute(name).ok()?;
         }
-        (original, next) = (from.next_element_sibling(), to.next_element_sibling());
     }
     let view_box = copy.get_attribute("viewBox")?;
     for (name, size) in ["width", "height"].into_iter().zip(view_box.split(' ').skip(2)) {

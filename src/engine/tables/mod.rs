@@ -15,7 +15,7 @@ pub type Key = u32;
 pub const NULL_KEY: Key = 0;
 
 /// A row of either table, or of the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RowId(u32);
 
 impl RowId {
@@ -196,6 +196,11 @@ impl Tables {
             Interned::Integers(keys) => KeyValue::Integer(keys[key as usize - 1]),
             Interned::Texts(keys) => KeyValue::Text(&keys[key as usize - 1]),
         }
+    }
+
+    /// Of a row of either table.
+    pub fn key_of(&self, row: RowId) -> Key {
+        self[row.side().expect("a table's row")].keys[row.index() as usize]
     }
 
     pub fn key_cell(&self, key: Key) -> Cell {

@@ -4,10 +4,11 @@ use crate::data::{Both, Side};
 use crate::engine::Details;
 use crate::engine::record::Location;
 use crate::engine::storage::Role;
-use crate::engine::tables::{Table, Tables};
+use crate::engine::tables::{RowId, Table, Tables};
 use crate::narration::names;
+use crate::replay::Verdict;
 use crate::scenario::Source;
-use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE};
+use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
@@ -136,8 +137,15 @@ impl Painter<'_> {
     }
 
     pub fn row(&mut self, rect: Rect, location: Location, place: Place, set_back: bool) {
-        let state = if self.is_now(location) {
+        let row = self.run.row(location).id;
+        let is_row = !matches!(self.run.pile(location.pile).role, Role::IndexLevel { height: 1.. });
+        let verdict = self.run.verdicts.at(row, self.moment.step).filter(|_| is_row);
+        let state = if is_row && self.followed.is_some_and(|history| history.row == row) {
+            State::Followed
+        } else if self.is_now(location) {
             self.now
+        } else if verdict == Some(Verdict::Alone) {
+            State::Alone
         } else if set_back {
             State::Used
         } else {
@@ -145,7 +153,29 @@ impl Painter<'_> {
         };
         let first_shape = self.canvas.shapes.len();
         self.chip(rect, &self.chip_of(location, rect.w), state);
+        if let Some(verdict) = verdict {
+            self.badge(rect, verdict);
+        }
         self.anchor(Thing::Row(location), place, rect, first_shape);
+    }
+
+    /// A row apart from any pile.
+    pub fn loose_chip(&mut self, rect: Rect, row: RowId, state: State) {
+        let (tables, side) = (&self.run.tables, row.side().expect("a table's row"));
+        let labels = labels(&tables[side], row.index()).into_iter().map(|label| (label.clone(), CELL.width(&label)));
+        let key = tables.key_cell(tables.key_of(row)).shown();
+        self.chip(rect, &Chip { key, labels: labels.collect(), tint: Tint::of(side) }, state);
+    }
+
+    /// A tick or a dash, on the chip's corner.
+    fn badge(&mut self, chip: Rect, verdict: Verdict) {
+        let (x, y) = (chip.right() - 3, chip.y + 4);
+        let (tint, sign) = match verdict {
+            Verdict::Matched => (Tint::Result, polyline(&[(x - 3, y), (x - 1, y + 2), (x + 3, y - 2)])),
+            Verdict::Alone => (Tint::Muted, polyline(&[(x - 3, y), (x + 3, y)])),
+        };
+        self.canvas.rect(Rect::around(x, y, 14, 14), 7, Kind::Badge.tinted(tint));
+        self.canvas.path(sign, Kind::Sign.plain());
     }
 
     fn chip(&mut self, rect: Rect, chip: &Chip, state: State) {
@@ -163,7 +193,14 @@ impl Painter<'_> {
         } else {
             (TITLE, CELL)
         };
-        let key_style = key_style.tinted(if state == State::Missing { Tint::Trouble } else { chip.tint });
+        let (key_tint, label_tint) = match state {
+            State::Missing => (Tint::Trouble, Tint::Plain),
+            State::Followed => (Tint::Inverse, Tint::Inverse),
+            State::Alone => (Tint::Muted, Tint::Muted),
+            State::Used => (chip.tint, Tint::Muted),
+            _ => (chip.tint, Tint::Plain),
+        };
+        let key_style = key_style.tinted(key_tint);
         let room = spare - key_style.width(&chip.key);
         // The start of a word still says something; the start of a row's number does not.
         let last = chip.labels.last().filter(|(label, _)| spare - key_width >= 52 && !label.contains('#'));
@@ -178,11 +215,7 @@ impl Painter<'_> {
         } else {
             let mut inner = rect.inset(PADDING, 0);
             self.canvas.text(inner, &chip.key, key_style);
-            self.canvas.text(
-                inner.cut_right(room),
-                &label,
-                cell_style.end().tinted(if state == State::Used { Tint::Muted } else { Tint::Plain }),
-            );
+            self.canvas.text(inner.cut_right(room), &label, cell_style.end().tinted(label_tint));
         }
     }
 }

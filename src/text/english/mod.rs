@@ -10,6 +10,7 @@ mod problems;
 mod questions;
 mod settings;
 mod steps;
+mod story;
 mod study;
 mod working;
 
@@ -24,5 +25,6 @@ pub use problems::{LessonProblem, Notice, Problem};
 pub use questions::Ask;
 pub use settings::SettingName;
 pub use steps::{HashStep, SortStep, Step};
+pub use story::Story;
 pub use study::Study;
 pub use working::Working;

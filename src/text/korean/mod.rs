@@ -12,5 +12,6 @@ mod problems;
 mod questions;
 mod settings;
 mod steps;
+mod story;
 mod study;
 mod working;

@@ -6,6 +6,7 @@ mod labelled;
 mod number;
 mod picture;
 mod select;
+mod shape;
 mod svg;
 
 pub use field::{Field, When};

@@ -1,7 +1,11 @@
 //! The box that a scene is laid out for, with the whole of any value that is pointed at.
 
 use super::svg::Svg;
+use crate::app::Shared;
+use crate::replay::Run;
+use crate::stage::motion::Motion;
 use crate::stage::{Room, Scene};
+use crate::ui::browser;
 use crate::ui::context::use_page;
 use crate::ui::room::{self, Fit};
 use gloo::events::EventListener;
@@ -14,14 +18,20 @@ pub struct PictureProps {
     pub name: AttrValue,
     pub fit: Fit,
     pub draw: Callback<Room, Scene>,
+    /// The run that the scenes are steps of. Rows travel only between steps of one run.
+    #[prop_or_default]
+    pub run: Option<Shared<Run>>,
+    #[prop_or_default]
+    pub can_follow: bool,
 }
 
 #[function_component]
-pub fn Picture(PictureProps { name, fit, draw }: &PictureProps) -> Html {
+pub fn Picture(PictureProps { name, fit, draw, run, can_follow }: &PictureProps) -> Html {
     let (language, element) = (use_page().language, use_node_ref());
     let size = use_size(&element, *fit);
     let room = size.map(|(width, height)| Room { width, height, language });
     let scene = use_memo((draw.clone(), room), |(draw, room)| room.map(|room| Rc::new(draw.emit(room))));
+    let motion = use_motion((*scene).clone(), run.clone());
 
     let peek = use_state_eq(|| None::<String>);
     let on_peek = use_callback(peek.setter(), |whole, peek| peek.set(whole));
@@ -32,13 +42,46 @@ pub fn Picture(PictureProps { name, fit, draw }: &PictureProps) -> Html {
     html! {
         <div ref={element} class="picture" id="picture">
             if let Some(scene) = &*scene {
-                <Svg scene={scene.clone()} {name} {on_peek} />
+                <Svg scene={scene.clone()} {name} {on_peek} {motion} can_follow={*can_follow} />
             }
             if let Some(whole) = &*peek {
                 <span class="peek">{ whole }</span>
             }
         </div>
     }
+}
+
+/// As in `stage.css`.
+const FLIGHT_MILLISECONDS: f64 = 550.0;
+
+#[derive(Default)]
+struct Shown {
+    run: Option<Shared<Run>>,
+    scene: Option<Rc<Scene>>,
+    /// The scene of the step before, and when it was left.
+    left: Option<(Rc<Scene>, f64)>,
+}
+
+/// What travels on the way to this scene. A step does not wait for the last one's flights, which simply end.
+#[hook]
+fn use_motion(scene: Option<Rc<Scene>>, run: Option<Shared<Run>>) -> Rc<Motion> {
+    let shown = use_mut_ref(Shown::default);
+    use_memo((scene, run), |(scene, run)| {
+        let (mut shown, now) = (shown.borrow_mut(), js_sys::Date::now());
+        let is_same_run = run.is_some() && shown.run == *run;
+        let before = std::mem::replace(&mut shown.scene, scene.clone()).filter(|_| is_same_run);
+        shown.run = run.clone();
+        shown.left = match before.zip(scene.as_ref()) {
+            Some((before, scene)) if before.step != scene.step => Some((before, now)),
+            // A longer sentence has changed the room, and the same step is laid out again.
+            Some(_) => shown.left.take().filter(|&(_, since)| now - since < FLIGHT_MILLISECONDS),
+            None => None,
+        };
+        match shown.left.as_ref().zip(scene.as_ref()).filter(|_| !browser::prefers_stillness()) {
+            Some(((before, _), scene)) => Motion::between(before, scene),
+            None => Motion::default(),
+        }
+    })
 }
 
 /// The room that the page turns out to give an element. Any draw of the page may change it, as may the window.

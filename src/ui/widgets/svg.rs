@@ -1,14 +1,18 @@
-//! A scene as SVG.
+//! A scene as SVG, with its movers in flight and its chips there to be followed.
 
+use super::shape;
 use crate::app::Action;
-use crate::stage::canvas::Align;
-use crate::stage::{Form, Scene, Shape, Target};
-use crate::study::compare::Variant;
+use crate::app::address::{parse_row, row_name};
+use crate::engine::tables::Key;
+use crate::stage::motion::{Motion, Mover, MoverId, Offset, Passer};
+use crate::stage::{Form, Scene, Shape};
+use crate::text::Story;
 use crate::ui::context::{Page, use_page};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
-use web_sys::Element;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, SvgElement};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -17,121 +21,191 @@ pub struct SvgProps {
     pub name: AttrValue,
     /// Hears the whole of the value that is pointed at, if the scene has cut it short.
     pub on_peek: Callback<Option<String>>,
+    #[prop_or_default]
+    pub motion: Rc<Motion>,
+    #[prop_or_default]
+    pub can_follow: bool,
 }
 
 #[function_component]
-pub fn Svg(SvgProps { scene, name, on_peek }: &SvgProps) -> Html {
-    let page = use_page();
-    let mut keys = HashSet::new();
-    let elements = scene.shapes.iter().map(|shape| {
-        let mut key = identity(shape);
-        while !keys.insert(key) {
-            key = key.wrapping_add(1);
+pub fn Svg(props: &SvgProps) -> Html {
+    let (page, SvgProps { scene, name, on_peek, motion, can_follow }) = (use_page(), props);
+    // The chip that is pointed at, and the one that Tab stops at.
+    let (pointed, current) = (use_state_eq(|| None::<MoverId>), use_state_eq(|| None::<MoverId>));
+    let landed = use_state(|| None::<Rc<Motion>>);
+    let find = |id: Option<MoverId>| scene.movers.iter().find(|mover| Some(mover.id) == id);
+    let first_row = scene.movers.iter().find(|mover| mover.row.and_then(row_name).is_some());
+    let chips = Chips {
+        page: &page,
+        props,
+        pointed_key: find(*pointed).and_then(|mover| mover.key),
+        current: find(*current).or(first_row).map(|mover| mover.id).filter(|_| *can_follow),
+    };
+    let has_landed = landed.as_ref().is_some_and(|landed| Rc::ptr_eq(landed, motion));
+
+    let point = {
+        let (scene, pointed, on_peek) = (scene.clone(), pointed.clone(), on_peek.clone());
+        Callback::from(move |event: Option<Event>| {
+            pointed.set(event.as_ref().and_then(|event| mover_at(&scene, event)).map(|mover| mover.id));
+            on_peek.emit(event.and_then(|event| around(&event, "[data-whole]")?.get_attribute("data-whole")));
+        })
+    };
+    let onfocusin = {
+        let (scene, point) = (scene.clone(), point.clone());
+        let current = current.clone();
+        move |event: FocusEvent| {
+            if let Some(chip) = mover_at(&scene, &event).filter(|mover| mover.row.is_some()) {
+                current.set(Some(chip.id));
+            }
+            point.emit(Some(event.into()));
         }
-        element(&page, shape, key)
-    });
+    };
+    let onanimationend = {
+        let (landed, motion) = (landed.clone(), motion.clone());
+        move |event: AnimationEvent| {
+            if around(&event, ".s-passer").is_some() {
+                landed.set(Some(motion.clone()));
+            }
+        }
+    };
     html! {
         <svg
-            class="scene"
+            class={classes!("scene", can_follow.then_some("follows"))}
             viewBox={format!("0 0 {} {}", scene.width, scene.height)}
             role="group"
             aria-label={name}
-            onmouseover={on_peek.reform(|event: MouseEvent| whole_value(&event))}
-            onfocusin={on_peek.reform(|event: FocusEvent| whole_value(&event))}
-            onmouseout={on_peek.reform(|_| None)}
-            onfocusout={on_peek.reform(|_| None)}
+            onmouseover={point.reform(|event: MouseEvent| Some(event.into()))}
+            onmouseout={point.reform(|_| None)}
+            onfocusout={point.reform(|_| None)}
+            onclick={can_follow.then(|| page.send(|event: MouseEvent| follow(&event)))}
+            onkeydown={can_follow.then(|| page.send(pressed))}
+            {onfocusin}
+            {onanimationend}
         >
-            { for elements }
+            { for chips.elements() }
+            if !has_landed {
+                { for motion.passers.iter().enumerate().map(|(index, passer)| chips.passer(index, passer)) }
+            }
         </svg>
     }
 }
 
-fn whole_value(event: &Event) -> Option<String> {
-    event.target_dyn_into::<Element>().filter(|shape| shape.has_attribute("tabindex"))?.get_attribute("aria-label")
+fn around(event: &Event, selector: &str) -> Option<Element> {
+    event.target_dyn_into::<Element>()?.closest(selector).ok()?
 }
 
-/// A still shape is known by its place, so that a step rewrites its element, which is quicker than making one. A shape
-/// that is animated or can be chosen is known by all of its content, so that another one starts afresh.
-fn identity(shape: &Shape) -> u64 {
+fn mover_at<'a>(scene: &'a Scene, event: &Event) -> Option<&'a Mover> {
+    let id = around(event, "[data-mover]")?.get_attribute("data-mover")?;
+    scene.movers.iter().find(|mover| hash(&mover.id).to_string() == id)
+}
+
+fn follow(event: &Event) -> Option<Action> {
+    parse_row(&around(event, "[data-row]")?.get_attribute("data-row")?).map(|row| Action::Follow(Some(row)))
+}
+
+/// ↑ and ↓ go from chip to chip, which leaves ← and → to the steps.
+fn pressed(event: KeyboardEvent) -> Option<Action> {
+    let chip = around(&event, "[data-row]")?;
+    let neighbour: fn(&Element) -> Option<Element> = match event.key().as_str() {
+        "Enter" => return follow(&event),
+        "ArrowDown" => Element::next_element_sibling,
+        "ArrowUp" => Element::previous_element_sibling,
+        _ => return None,
+    };
+    event.prevent_default();
+    let next = std::iter::successors(neighbour(&chip), neighbour).find(|other| other.has_attribute("data-row"))?;
+    _ = next.unchecked_into::<SvgElement>().focus();
+    None
+}
+
+fn hash(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
-    let is_still = shape.flies_from.is_none() && shape.target.is_none();
-    match shape.form {
-        Form::Box { rect, .. } if is_still => rect.hash(&mut hasher),
-        Form::Text { bounds, .. } if is_still => (bounds.y, shape.class).hash(&mut hasher),
-        _ => shape.hash(&mut hasher),
-    }
+    value.hash(&mut hasher);
     hasher.finish()
 }
 
-fn element(page: &Page, shape: &Shape, key: u64) -> Html {
-    let class = class(shape);
-    let style = shape.flies_from.map(|(x, y)| format!("--from:{x}px {y}px"));
-    let whole = shape.whole.clone();
-    let tabindex = whole.is_some().then_some("0");
-    let role = whole.is_some().then_some(if shape.target.is_some() { "button" } else { "img" });
-    let onclick = shape.target.map(|target| page.click(action(target)));
-    let onkeydown = shape.target.map(|target| {
-        page.send(move |event: KeyboardEvent| {
-            matches!(event.key().as_str(), "Enter" | " ").then(|| {
-                event.prevent_default();
-                action(target)
-            })
-        })
-    });
-    match &shape.form {
-        Form::Box { rect, radius } => html! {
-            <rect
-                x={rect.x.to_string()}
-                y={rect.y.to_string()}
-                width={rect.w.to_string()}
-                height={rect.h.to_string()}
-                rx={(*radius).min(rect.h / 2).to_string()}
-                aria-label={whole} {key} {class} {style} {tabindex} {role} {onclick} {onkeydown}
-            />
-        },
-        Form::Text { bounds, text, font, align } => html! {
-            <text
-                x={(bounds.x + bounds.w * *align as i32 / 2).to_string()}
-                y={(bounds.y + font.size * 7 / 8).to_string()}
-                font-size={font.size.to_string()}
-                aria-label={whole} {key} {class} {style} {tabindex} {role} {onclick} {onkeydown}
-            >
-                { text }
-            </text>
-        },
-        Form::Path(path) => html! {
-            <path d={path.clone()} aria-label={whole} {key} {class} {style} {tabindex} {role} {onclick} {onkeydown} />
-        },
-        Form::Cells { lines, size, gap } => html! {
-            <path
-                d={lines.clone()}
-                stroke-width={size.to_string()}
-                stroke-dasharray={format!("{size} {gap}")}
-                aria-label={whole} {key} {class} {style} {tabindex} {role} {onclick} {onkeydown}
-            />
-        },
+/// A still shape is known by its place, so that a step rewrites its element, which is quicker than making one. A shape
+/// that can be chosen is known by all of its content, so that the focus does not pass to another.
+fn identity(shape: &Shape) -> u64 {
+    match shape.form {
+        Form::Box { rect, .. } if shape.target.is_none() => hash(&rect),
+        Form::Text { bounds, .. } if shape.target.is_none() => hash(&(bounds.y, shape.class)),
+        _ => hash(shape),
     }
 }
 
-/// The prefix keeps the page's own classes off the shapes.
-fn class(shape: &Shape) -> Classes {
-    let mut names: Vec<&str> = shape.class.names().collect();
-    if let Form::Text { font, align, .. } = shape.form {
-        match align {
-            Align::Start => {}
-            Align::Middle => names.push("middle"),
-            Align::End => names.push("end"),
+fn flight(from: Offset, to: Offset) -> String {
+    format!("--from:{}px {}px;--to:{}px {}px", from.0, from.1, to.0, to.1)
+}
+
+struct Chips<'a> {
+    page: &'a Page,
+    props: &'a SvgProps,
+    pointed_key: Option<Key>,
+    current: Option<MoverId>,
+}
+
+impl Chips<'_> {
+    /// Each mover is one group. Those in flight come last, to pass over the rest.
+    fn elements(&self) -> Vec<Html> {
+        let SvgProps { scene, motion, .. } = self.props;
+        let (mut keys, mut still, mut flying) = (HashSet::new(), Vec::new(), Vec::new());
+        for shapes in scene.shapes.chunk_by(|one, next| one.mover.is_some() && one.mover == next.mover) {
+            let mover = shapes[0].mover.map(|index| &scene.movers[index]);
+            let flies =
+                mover.is_some_and(|mover| motion.arrivals.contains_key(&mover.id) || motion.late.contains(&mover.id));
+            // A flight has an element of its own for each step, so that it starts afresh.
+            let mut key =
+                mover.map_or_else(|| identity(&shapes[0]), |mover| hash(&(mover.id, flies.then_some(scene.step))));
+            while !keys.insert(key) {
+                key = key.wrapping_add(1);
+            }
+            let element = match mover {
+                Some(mover) => self.mover(mover, shapes, key),
+                None => shape::element(self.page, &shapes[0], key),
+            };
+            if flies { &mut flying } else { &mut still }.push(element);
         }
-        names.extend(font.bold.then_some("bold"));
+        still.extend(flying);
+        still
     }
-    names.extend(shape.flies_from.map(|_| "flies"));
-    names.into_iter().map(|name| format!("s-{name}")).collect()
-}
 
-fn action(target: Target) -> Action {
-    match target {
-        Target::Seek(step) => Action::Seek(step),
-        Target::Answer(choice) => Action::Answer(choice),
-        Target::Open(algorithm, frames) => Action::OpenVariant(Variant { algorithm, frames, strategy: None }),
+    fn mover(&self, mover: &Mover, shapes: &[Shape], key: u64) -> Html {
+        let SvgProps { motion, can_follow, .. } = self.props;
+        let from = motion.arrivals.get(&mover.id);
+        let class = classes!(
+            from.map(|_| "s-flies"),
+            motion.late.contains(&mover.id).then_some("s-late"),
+            (mover.key.is_some() && mover.key == self.pointed_key).then_some("s-pointed"),
+        );
+        let (row, is_current) = (mover.row.and_then(row_name), self.current == Some(mover.id));
+        let tabindex = (*can_follow && row.is_some()).then_some(if is_current { "0" } else { "-1" });
+        let whole = shapes[0].whole.clone();
+        let name = is_current.then(|| {
+            let words = shapes.iter().filter_map(|shape| shape.form.text());
+            self.page.say(Story::Follow { row: whole.clone().unwrap_or(words.collect::<Vec<_>>().join(" · ")) })
+        });
+        html! {
+            <g
+                data-mover={hash(&mover.id).to_string()}
+                data-row={row}
+                data-whole={whole}
+                style={from.map(|&from| flight(from, (0, 0)))}
+                role={is_current.then_some("button")}
+                aria-label={name}
+                {key} {class} {tabindex}
+            >
+                { for shapes.iter().zip(0..).map(|(shape, key)| shape::element(self.page, shape, key)) }
+            </g>
+        }
+    }
+
+    fn passer(&self, index: usize, Passer { row, shapes, from, to }: &Passer) -> Html {
+        let (key, style) = (hash(&(self.props.scene.step, index)), flight(*from, *to));
+        html! {
+            <g class="s-flies s-passer" data-row={row.and_then(row_name)} aria-hidden="true" {key} {style}>
+                { for shapes.iter().zip(0..).map(|(shape, key)| shape::element(self.page, shape, key)) }
+            </g>
+        }
     }
 }

@@ -36,8 +36,7 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
     let is_bad_news = is_trouble || quiz.is_some_and(Quiz::is_telling_a_miss);
     let sentence = match (quiz.zip(session.run()), &caption) {
         (Some((quiz, run)), _) => quiz.sentence(run, caption.as_ref().map(|caption| caption.sentence.clone())),
-        (None, Some(caption)) => caption.sentence.clone(),
-        (None, None) => session.excuse(),
+        (None, _) => moment.as_ref().map_or_else(|| session.excuse(), |moment| state.sentence(moment)),
     };
     html! {
         <main class="watch">
@@ -91,14 +90,18 @@ fn shown_moment<'a>(run: &'a Run, step: u32, question: Option<&Question>) -> Mom
 }
 
 fn stage(page: &Page, state: &State, run: &Shared<Run>, is_trouble: bool) -> Html {
-    let (run, step) = (run.clone(), state.session.step);
+    let (drawn, step, followed) = (run.clone(), state.session.step, state.followed().cloned());
     let question = state.predict.quiz.as_ref().and_then(Quiz::open_question).cloned();
     let draw = move |room| {
-        let question = question.as_ref();
-        stage::scene(&shown_moment(&run, step, question), room, is_trouble, question.map(|question| &question.asked))
+        let moment = shown_moment(&drawn, step, question.as_ref());
+        match &followed {
+            Some(history) => stage::following(&moment, room, is_trouble, history),
+            None => stage::scene(&moment, room, is_trouble, question.as_ref().map(|question| &question.asked)),
+        }
     };
     let fit = if state.layout.is_presenting { Fit::PresentedStage } else { Fit::Stage };
-    html! { <Picture name={page.say(Ui::Stage)} {fit} {draw} /> }
+    let can_follow = state.predict.quiz.is_none();
+    html! { <Picture name={page.say(Ui::Stage)} run={run.clone()} {fit} {draw} {can_follow} /> }
 }
 
 fn side(state: &State, moment: Option<&Moment>, caption: Option<&Caption>) -> Html {

@@ -1,0 +1,151 @@
+//! One row's way through a run.
+
+use super::Run;
+use crate::engine::record::{Event, Location, PageId, PileId};
+use crate::engine::storage::Role;
+use crate::engine::tables::RowId;
+use std::collections::BTreeMap;
+
+/// Somewhere that a row has been.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stay {
+    Pile(Location),
+    /// Read into memory with this page.
+    Frame(PageId),
+    /// This row of the result.
+    Result(u32),
+}
+
+pub struct History {
+    pub row: RowId,
+    /// The steps at which something happens to it.
+    pub stops: Vec<u32>,
+    /// Each with the step at which the row gets there.
+    stays: Vec<(u32, Stay)>,
+    /// Where it stands in each pile that ever has it.
+    locations: BTreeMap<PileId, u32>,
+}
+
+impl History {
+    /// Nothing if the tables have no such row.
+    pub fn of(run: &Run, row: RowId) -> Option<History> {
+        let side = row.side().filter(|&side| row.index() < run.scenario.tables[side].row_count())?;
+        // An inner node of an index borrows a row's key, and is not the row.
+        let piles = run.piles(|pile| !matches!(pile.role, Role::IndexLevel { height: 1.. }));
+        let find = |pile: PileId| Some((pile, run.pile(pile).ids.iter().position(|&id| id == row)? as u32));
+        let locations: BTreeMap<_, _> = piles.into_iter().filter_map(find).collect();
+        let stored = locations.iter().filter(|(pile, _)| run.pile(**pile).stored);
+        let stays = stored.take(1).map(|(pile, &at)| (0, Stay::Pile(pile.location(at)))).collect();
+        let mut history = History { row, stops: Vec::new(), stays, locations };
+
+        let is_own_result = |number: u32| run.outcome.results[number as usize][side] == row.index();
+        let (mut results, mut is_looked_up, mut is_marked) = (0, false, false);
+        for step in 1..run.last_step() {
+            let Some(event) = run.outcome.log.event(step) else { continue };
+            let is_about_it = match event {
+                Event::Emit { .. } => {
+                    results += 1;
+                    is_own_result(results - 1) && history.reach(step, Stay::Result(results - 1))
+                }
+                Event::Lookup { at } => {
+                    is_looked_up = history.is_at(at);
+                    is_looked_up
+                }
+                Event::Descend { .. } => is_looked_up,
+                Event::Found { first, matches } => is_looked_up || history.is_among(first, matches),
+                Event::Mark { at } => {
+                    is_marked = history.is_at(at);
+                    is_marked
+                }
+                Event::Rewind { .. } => is_marked,
+                _ => history.follow(run, step, event),
+            };
+            history.stops.extend(is_about_it.then_some(step));
+        }
+        // A run that is recorded by IO has no step for a result.
+        for number in (results..run.outcome.results.len() as u32).filter(|&number| is_own_result(number)) {
+            history.reach(run.last_step(), Stay::Result(number));
+        }
+        Some(history)
+    }
+
+    /// Notes where the event takes the row, and tells whether it concerns the row at all.
+    fn follow(&mut self, run: &Run, step: u32, event: Event) -> bool {
+        match event {
+            Event::Read { page, .. } | Event::Hit { page, .. } => {
+                self.is_on(run, page) && self.reach(step, Stay::Frame(page))
+            }
+            Event::Write { page, .. } => self.is_on(run, page) && self.reach_pile(step, page.pile),
+            Event::Move { from, to }
+            | Event::Route { from, to }
+            | Event::Insert { from, to }
+            | Event::Map { from, to } => self.is_at(from) && self.reach_pile(step, to.pile),
+            Event::Send { from, to } => self.location_in(from).is_some() && self.reach_pile(step, to.pile),
+            // A mapper sorts its whole output at once, into one segment after another.
+            Event::Sorted { from, to } if matches!(run.pile(to).role, Role::Segment { .. }) => {
+                let segment = self.locations.range(to..).next().map(|(&pile, _)| pile);
+                self.location_in(from.pile).and(segment).is_some_and(|segment| self.reach_pile(step, segment))
+            }
+            Event::Sorted { to, .. } => self.reach_pile(step, to),
+            Event::Take { at, held, .. } if self.is_at(at) => {
+                self.reach_pile(step, held.pile);
+                true
+            }
+            Event::Call { first, values, .. } => self.is_among(first, values),
+            Event::Compare { left, right } => self.is_at(left) || self.is_at(right),
+            Event::Discard { at, .. }
+            | Event::Probe { at, .. }
+            | Event::Assign { at, .. }
+            | Event::BloomAdd { at }
+            | Event::BloomPass { at }
+            | Event::NoRewind { at } => self.is_at(at),
+            Event::Prune { pile } => self.location_in(pile).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Always true, for the sake of the callers' conditions.
+    fn reach(&mut self, step: u32, stay: Stay) -> bool {
+        if matches!(stay, Stay::Result(_)) || self.stays.iter().all(|&(_, earlier)| earlier != stay) {
+            self.stays.push((step, stay));
+        }
+        true
+    }
+
+    /// Whether the row is in that pile.
+    fn reach_pile(&mut self, step: u32, pile: PileId) -> bool {
+        self.location_in(pile).is_some_and(|location| self.reach(step, Stay::Pile(location)))
+    }
+
+    pub fn location_in(&self, pile: PileId) -> Option<Location> {
+        self.locations.get(&pile).map(|&at| pile.location(at))
+    }
+
+    fn is_at(&self, location: Location) -> bool {
+        self.is_among(location, 1)
+    }
+
+    fn is_among(&self, first: Location, rows: u32) -> bool {
+        self.location_in(first.pile).is_some_and(|own| (first.at..first.at + rows).contains(&own.at))
+    }
+
+    fn is_on(&self, run: &Run, page: PageId) -> bool {
+        self.location_in(page.pile).is_some_and(|own| run.pile(page.pile).page_of(own.at) == page.number)
+    }
+
+    /// Where it has been up to a step, in order.
+    pub fn stays_until(&self, step: u32) -> impl DoubleEndedIterator<Item = Stay> {
+        self.stays[..self.stays.partition_point(|&(reached, _)| reached <= step)].iter().map(|&(_, stay)| stay)
+    }
+
+    /// Its rows of the result up to a step.
+    pub fn results_until(&self, step: u32) -> Vec<u32> {
+        let number = |stay| if let Stay::Result(number) = stay { Some(number) } else { None };
+        self.stays_until(step).filter_map(number).collect()
+    }
+
+    /// The next step at which something happens to it, or the one before. The start and the end are always stops.
+    pub fn stop(&self, step: u32, forward: bool, last_step: u32) -> u32 {
+        super::timeline::stop_among(&self.stops, step, forward, last_step)
+    }
+}

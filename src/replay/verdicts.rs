@@ -1,0 +1,75 @@
+//! For each row, whether it found a partner, and from which step the run has shown that.
+
+use super::State;
+use crate::data::{Both, Side};
+use crate::engine::Outcome;
+use crate::engine::record::{Event, Location, PageId, Phase};
+use crate::engine::storage::Row;
+use crate::engine::tables::{RowId, Tables};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Matched,
+    Alone,
+}
+
+pub struct Verdicts {
+    rows: Both<Vec<(u32, Verdict)>>,
+    /// Rows that are waiting for partners. Those without any are alone once the work turns to other rows.
+    waiting: Vec<RowId>,
+}
+
+impl Verdicts {
+    /// Until `note` finds an earlier step, each is given at the end.
+    pub fn new(tables: &Tables, outcome: &Outcome) -> Verdicts {
+        let end = outcome.log.last_step();
+        let mut rows = Both::new(|side| vec![(end, Verdict::Alone); tables[side].keys.len()]);
+        for pair in &outcome.results {
+            for side in Side::BOTH {
+                rows[side][pair[side] as usize].1 = Verdict::Matched;
+            }
+        }
+        Verdicts { rows, waiting: Vec::new() }
+    }
+
+    pub fn note(&mut self, step: u32, event: Event, state: &State, outcome: &Outcome) {
+        let row = |location: Location| -> Row { outcome.piles[location.pile.0 as usize].row(location) };
+        let mut give = |row: RowId, verdict| {
+            if let Some(known) = row.side().map(|side| &mut self.rows[side][row.index() as usize])
+                && known.1 == verdict
+            {
+                known.0 = known.0.min(step);
+            }
+        };
+        let is_outer = |page: PageId| outcome.piles[page.pile.0 as usize].side == Some(Side::Left);
+        let is_loop = state.phase == Some(Phase::Loops);
+        match event {
+            Event::Emit { left, right } => [left, right].into_iter().for_each(|at| give(row(at).id, Verdict::Matched)),
+            Event::Discard { at, .. } | Event::Probe { at, matches: 0 } => give(row(at).id, Verdict::Alone),
+            Event::Found { matches: 0, .. } => {
+                if let Some(at) = state.pointers.left.and_then(|pointer| pointer.location) {
+                    give(row(at).id, Verdict::Alone);
+                }
+            }
+            // A merge leaves the lesser key behind.
+            Event::Compare { left, right } if state.pointers.right.is_some() && !is_loop => {
+                give(std::cmp::min_by_key(row(left), row(right), |row| row.key).id, Verdict::Alone);
+            }
+            Event::Compare { left, .. } if is_loop && self.waiting.last() != Some(&row(left).id) => {
+                self.waiting.push(row(left).id);
+            }
+            Event::Insert { from: at, .. } if state.pair.is_some() => self.waiting.push(row(at).id),
+            Event::Take { at, .. } => self.waiting.push(row(at).id),
+            Event::Read { page, .. } if !(is_loop && is_outer(page)) => {}
+            Event::Read { .. } | Event::Pair { .. } | Event::Call { .. } | Event::Task { .. } => {
+                self.waiting.drain(..).for_each(|row| give(row, Verdict::Alone));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn at(&self, row: RowId, step: u32) -> Option<Verdict> {
+        let (known, verdict) = self.rows[row.side()?][row.index() as usize];
+        (known <= step).then_some(verdict)
+    }
+}

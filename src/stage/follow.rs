@@ -1,0 +1,140 @@
+//! A followed row: a line through its chips in the scene, and below the scene a chip for each place where it has been.
+
+use super::canvas::{LINE, NOTE, TITLE, Target};
+use super::class::{Kind, State, Tint};
+use super::geometry::Rect;
+use super::painter::{Painter, Place, Thing};
+use crate::narration::{names, story};
+use crate::replay::{History, Stay, Verdict};
+use crate::text::Story;
+
+/// What the trail takes of the stage's height.
+pub const TRAIL_HEIGHT: i32 = LINE_HEIGHT + GAP;
+const LINE_HEIGHT: i32 = 56;
+const GAP: i32 = 6;
+const ARROW: i32 = 16;
+const NARROWEST_STAY: i32 = 84;
+const WIDEST_STAY: i32 = 170;
+
+/// One place of the trail.
+enum Mark {
+    Stay(Stay),
+    /// A table that was joined beforehand has no pile of its own rows.
+    Nowhere,
+    /// The latest, and how many there are.
+    Results(u32, usize),
+    Alone,
+}
+
+impl Painter<'_> {
+    /// Draws a line from each of the row's chips to the next.
+    pub fn trace(&mut self, history: &History) {
+        let mut chips: Vec<Rect> = Vec::new();
+        let mut last = None;
+        for stay in history.stays_until(self.moment.step) {
+            let rect = match stay {
+                Stay::Pile(location) => self.drawn_at(Thing::Row(location), [Place::Disk, Place::Memory]),
+                Stay::Frame(page) => history
+                    .location_in(page.pile)
+                    .and_then(|location| self.drawn_at(Thing::Row(location), [Place::Memory; 2])),
+                Stay::Result(number) => self.rect_of(Thing::Result(number)),
+            };
+            let Some(rect) = rect.filter(|rect| !chips.contains(rect)) else { continue };
+            if let Some(from) = last {
+                self.link(from, rect);
+            }
+            chips.push(rect);
+            // Each result comes from the row, and not from the result before it.
+            last = if matches!(stay, Stay::Result(_)) { last } else { Some(rect) };
+        }
+    }
+
+    fn drawn_at(&self, thing: Thing, places: [Place; 2]) -> Option<Rect> {
+        places.into_iter().find_map(|place| self.find(thing, place)).map(|anchor| anchor.rect)
+    }
+
+    /// Chips in one column have no gap for a line to cross.
+    fn link(&mut self, one: Rect, other: Rect) {
+        let (left, right) = if one.x < other.x { (one, other) } else { (other, one) };
+        if left.right() < right.x {
+            self.canvas.wire((left.right(), left.mid_y()), (right.x, right.mid_y()), Kind::Wire.with(State::Followed));
+        }
+    }
+
+    /// Below all that is drawn. Where the line is full it keeps the first place and the latest; on a phone it wraps.
+    pub fn trail(&mut self, history: &History) {
+        let mut marks = self.marks(history);
+        let (top, width) = (self.canvas.bottom() + GAP, self.canvas.room.width - 2);
+        let name = self.say(Story::Following { row: names::row(&self.run.tables, history.row) });
+        let label_width = if self.is_narrow() { width - 20 } else { (TITLE.width(&name) + 44).min(width / 4) };
+        let room = width - 20 - if self.is_narrow() { 0 } else { label_width + ARROW };
+        let per_line = ((room + ARROW) / (NARROWEST_STAY + ARROW)).max(2) as usize;
+        if !self.is_narrow() && marks.len() > per_line {
+            marks.drain(1..=marks.len() - per_line);
+        }
+        let lines = marks.len().div_ceil(per_line) as i32;
+        let height = lines * LINE_HEIGHT + if self.is_narrow() { 36 } else { 0 };
+        let mut inner = Rect::new(1, top, width, height);
+        self.canvas.rect(inner, 10, Kind::Panel.with(State::Followed));
+        inner = inner.inset(10, 0);
+
+        let label = if self.is_narrow() { inner.cut_top(36) } else { inner.cut_left(label_width) };
+        let label = Rect::new(label.x, label.mid_y() - 15, label.w, 30);
+        self.canvas.rect(label, 15, Kind::Pill.with(State::Now));
+        let (mut words, style) = (label.inset(10, 0), TITLE.tinted(Tint::Inverse));
+        self.canvas.text(words.cut_right(16), "×", style.end());
+        self.canvas.text(words, &name, style);
+        self.canvas.target(label, Kind::Target.plain(), self.say(Story::Stop), Target::StopFollowing);
+        inner.cut_left(if self.is_narrow() { 0 } else { ARROW });
+
+        let pitch = ((room + ARROW) / marks.len().clamp(1, per_line) as i32).min(WIDEST_STAY + ARROW);
+        for (index, mark) in marks.iter().enumerate() {
+            let (line, column) = ((index / per_line) as i32, (index % per_line) as i32);
+            let cell = Rect::new(inner.x + column * pitch, inner.y + line * LINE_HEIGHT + 2, pitch - ARROW, LINE + 28);
+            self.mark(cell, mark, history, index + 1 == marks.len());
+            if column > 0 {
+                self.canvas.triangle((cell.x - 3, cell.bottom() - 14), 9, Kind::Head.with(State::Now));
+            }
+        }
+    }
+
+    fn marks(&self, history: &History) -> Vec<Mark> {
+        let step = self.moment.step;
+        // A cluster's picture has no frames.
+        let is_shown = |stay: &Stay| match stay {
+            Stay::Pile(_) => true,
+            Stay::Frame(_) => !self.run.scenario.algorithm().on_cluster(),
+            Stay::Result(_) => false,
+        };
+        let mut marks: Vec<Mark> = history.stays_until(step).filter(is_shown).map(Mark::Stay).collect();
+        if marks.is_empty() {
+            marks.push(Mark::Nowhere);
+        }
+        let results = history.results_until(step);
+        marks.extend(results.last().map(|&last| Mark::Results(last, results.len())));
+        marks.extend((self.run.verdicts.at(history.row, step) == Some(Verdict::Alone)).then_some(Mark::Alone));
+        marks
+    }
+
+    fn mark(&mut self, mut cell: Rect, mark: &Mark, history: &History, is_latest: bool) {
+        let (title, first_shape) = (cell.cut_top(LINE), self.canvas.shapes.len());
+        let name = match *mark {
+            Mark::Stay(stay) => story::place_name(self.moment, stay),
+            Mark::Nowhere => Story::JoinedTable.phrase(),
+            Mark::Results(_, rows) => Story::Results { rows }.phrase(),
+            Mark::Alone => Story::Result.phrase(),
+        };
+        match *mark {
+            Mark::Stay(_) | Mark::Nowhere => {
+                self.loose_chip(cell, history.row, if is_latest { State::Followed } else { State::Plain });
+                self.anchor(Thing::Trail(history.row), Place::Memory, cell, first_shape);
+            }
+            Mark::Results(number, _) => self.result_chip(cell, self.run.outcome.results[number as usize], State::Plain),
+            Mark::Alone => {
+                self.canvas.rect(cell, 5, Kind::Page.with(State::Ghost));
+                self.canvas.text(cell.inset(2, 0), &self.say(Story::NoPartner), TITLE.middle().tinted(Tint::Muted));
+            }
+        }
+        self.canvas.text(title, &self.say(name), NOTE);
+    }
+}

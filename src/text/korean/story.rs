@@ -1,0 +1,35 @@
+translation! {
+    korean,
+    Story {
+        Following { row } => "{row} 추적 중",
+        Stop => "추적 그만하기",
+        Follow { row } => "이 행 추적하기: {row}",
+        Frame => "프레임",
+        Result => "결과",
+        Results { rows } => "결과 {rows}행",
+        NoPartner => "짝 없음",
+        JoinedTable => "미리 조인한 테이블",
+        OutputOf { task } => "{task}의 출력",
+        SortedAt { task } => "{task}의 정렬된 행",
+        Held => "reduce()의 메모리",
+
+        Starts { row, key, place } => "*{row}*의 키는 *{key}*이고, {place}에서 출발합니다. ‘다음’은 이 행에 변화가 있는 스텝에서만 멈춥니다.",
+        Elsewhere { row, place } => "{row}의 마지막 위치는 {place}입니다. 그동안:",
+        Read { row, page } => "{page}{page~을/를} 읽으면서 *{row}*도 메모리에 올라옵니다.",
+        ReadAgain { row, page } => "{page}{page~을/를} *다시* 읽으면서 *{row}*도 메모리에 올라옵니다.",
+        Kept { row, page } => "버퍼 풀에 {page}{page~이/가} 남아 있어 *{row}*도 아직 메모리에 있습니다.",
+        Written { row, page } => "*{row}*{row~을/를} {page}에 담아 디스크에 씁니다.",
+        Sorted { row, number, place } => "정렬하면 *{row}*{row~은/는} {place}에서 {number}번째가 됩니다.",
+        Sent { row, place } => "*{row}*{row~이/가} 네트워크를 건너 *{place}*에 도착합니다.",
+        Pruned { row } => "*{row}*{row~이/가} 든 디렉터리는 프루닝되므로 이 행은 읽지 않습니다.",
+        NowAlone { row } => "따라서 {row}에는 *짝이 없습니다*.",
+
+        Joined { row, key, rows, partners } => "*{row}*{row~은/는} 키 {key}{key~으로/로} {partners}{partners~과/와} 만나 결과의 *{rows}행*에 들어갑니다.",
+        JoinedMany { row, key, rows, other } => "*{row}*{row~은/는} {other}에서 키가 {key}인 모든 행과 만나 결과의 *{rows}행*에 들어갑니다.",
+        Alone { row, key, other } => "*{row}*에는 *짝이 없습니다*. {other}에 키가 {key}인 행이 없어 결과에서 빠집니다.",
+        NonePassed { row, key, other } => "*{row}*에는 *짝이 없습니다*. {other}에서 필터를 통과한 행 중에 키가 {key}인 행이 없습니다.",
+        NullKey { row } => "*{row}*에는 *짝이 없습니다*. 키가 null이라 어떤 행과도 일치하지 않습니다.",
+        Filtered { row, filter } => "*{row}*{row~은/는} 필터 {filter}{filter~을/를} 통과하지 못해 짝을 찾지 않았습니다.",
+        Lost { row, key, other } => "{other}에 키 {key}{key~이/가} 있는데도 *{row}*{row~은/는} *짝을 만나지 못했습니다*. 조인이 고장 났기 때문입니다.",
+    }
+}

@@ -1,0 +1,92 @@
+//! One shape as an SVG element.
+
+use crate::app::Action;
+use crate::stage::canvas::Align;
+use crate::stage::{Form, Shape, Target};
+use crate::study::compare::Variant;
+use crate::ui::context::Page;
+use yew::prelude::*;
+
+/// A shape that is part of a mover leaves the focus to its group.
+pub fn element(page: &Page, shape: &Shape, key: u64) -> Html {
+    let class = class(shape);
+    let whole = shape.whole.clone().filter(|_| shape.mover.is_none());
+    let tabindex = whole.is_some().then_some("0");
+    let role = whole.is_some().then_some(if shape.target.is_some() { "button" } else { "img" });
+    let onclick = shape.target.map(|target| page.click(action(target)));
+    let onkeydown = shape.target.map(|target| {
+        page.send(move |event: KeyboardEvent| {
+            matches!(event.key().as_str(), "Enter" | " ").then(|| {
+                event.prevent_default();
+                action(target)
+            })
+        })
+    });
+    match &shape.form {
+        Form::Box { rect, radius } => html! {
+            <rect
+                x={rect.x.to_string()}
+                y={rect.y.to_string()}
+                width={rect.w.to_string()}
+                height={rect.h.to_string()}
+                rx={(*radius).min(rect.h / 2).to_string()}
+                aria-label={whole.clone()}
+                data-whole={whole}
+                {key} {class} {tabindex} {role} {onclick} {onkeydown}
+            />
+        },
+        Form::Text { bounds, text, font, align } => html! {
+            <text
+                x={(bounds.x + bounds.w * *align as i32 / 2).to_string()}
+                y={(bounds.y + font.size * 7 / 8).to_string()}
+                font-size={font.size.to_string()}
+                aria-label={whole.clone()}
+                data-whole={whole}
+                {key} {class} {tabindex} {role} {onclick} {onkeydown}
+            >
+                { text }
+            </text>
+        },
+        Form::Path(path) => html! {
+            <path
+                d={path.clone()}
+                aria-label={whole.clone()}
+                data-whole={whole}
+                {key} {class} {tabindex} {role} {onclick} {onkeydown}
+            />
+        },
+        Form::Cells { lines, size, gap } => html! {
+            <path
+                d={lines.clone()}
+                stroke-width={size.to_string()}
+                stroke-dasharray={format!("{size} {gap}")}
+                aria-label={whole.clone()}
+                data-whole={whole}
+                {key} {class} {tabindex} {role} {onclick} {onkeydown}
+            />
+        },
+    }
+}
+
+/// The prefix keeps the page's own classes off the shapes.
+fn class(shape: &Shape) -> Classes {
+    let mut names: Vec<&str> = shape.class.names().collect();
+    if let Form::Text { font, align, .. } = shape.form {
+        match align {
+            Align::Start => {}
+            Align::Middle => names.push("middle"),
+            Align::End => names.push("end"),
+        }
+        names.extend(font.bold.then_some("bold"));
+    }
+    names.into_iter().map(|name| format!("s-{name}")).collect()
+}
+
+fn action(target: Target) -> Action {
+    match target {
+        Target::Seek(step) => Action::Seek(step),
+        Target::StopFollowing => Action::Follow(None),
+        Target::Answer(choice) => Action::Answer(choice),
+        Target::Open(algorithm, frames) => Action::OpenVariant(Variant { algorithm, frames, strategy: None }),
+    }
+}
