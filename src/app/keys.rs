@@ -5,7 +5,7 @@ use crate::replay::StepSize;
 use crate::text::Ui;
 
 /// The keys, and what they do.
-pub const LISTED: [(&[&str], Ui); 11] = [
+pub const LISTED: [(&[&str], Ui); 12] = [
     (&["→", "PageDown"], Ui::KeyNext),
     (&["←", "PageUp"], Ui::KeyBack),
     (&["Shift+→", "Shift+←"], Ui::KeyPhase),
@@ -13,6 +13,7 @@ pub const LISTED: [(&[&str], Ui); 11] = [
     (&["Home", "End"], Ui::KeyEnds),
     (&["1…4"], Ui::KeyNumbers),
     (&["A…E"], Ui::KeyLetters),
+    (&["↑", "↓", "Enter"], Ui::KeyFollow),
     (&["F"], Ui::KeyPresent),
     (&["Ctrl+Z"], Ui::KeyUndo),
     (&["Esc"], Ui::KeyEscape),

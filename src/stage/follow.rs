@@ -3,7 +3,7 @@
 use super::canvas::{LINE, NOTE, TITLE, Target};
 use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
-use super::painter::{Painter, Place, Thing};
+use super::painter::{Anchor, Painter, Place, Thing};
 use crate::narration::{names, story};
 use crate::replay::{History, Stay, Verdict};
 use crate::text::Story;
@@ -53,10 +53,15 @@ impl Painter<'_> {
         places.into_iter().find_map(|place| self.find(thing, place)).map(|anchor| anchor.rect)
     }
 
-    /// Chips in one column have no gap for a line to cross.
+    /// A line runs only through a gap. Where other chips stand in its way, the trail tells the order.
     fn link(&mut self, one: Rect, other: Rect) {
         let (left, right) = if one.x < other.x { (one, other) } else { (other, one) };
-        if left.right() < right.x {
+        let (top, bottom) = (left.mid_y().min(right.mid_y()), left.mid_y().max(right.mid_y()));
+        let is_in_the_way = |anchor: &Anchor| {
+            let Rect { x, y, w, h } = anchor.rect;
+            matches!(anchor.thing, Thing::Row(_)) && x < right.x && left.right() < x + w && y < bottom && top < y + h
+        };
+        if left.right() < right.x && !self.anchors.iter().any(is_in_the_way) {
             self.canvas.wire((left.right(), left.mid_y()), (right.x, right.mid_y()), Kind::Wire.with(State::Followed));
         }
     }

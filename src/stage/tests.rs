@@ -40,7 +40,7 @@ fn boxes<'a>(scene: &'a Scene, kinds: &'a [Kind]) -> impl Iterator<Item = Rect> 
     })
 }
 
-fn fault(scene: &Scene) -> Option<String> {
+pub fn fault(scene: &Scene) -> Option<String> {
     let text = |shape: &Shape| match &shape.form {
         Form::Text { bounds, text, font, .. } => Some((*bounds, text.clone(), font.size)),
         _ => None,

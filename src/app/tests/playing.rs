@@ -57,3 +57,28 @@ fn predict_allows_no_looking_ahead() {
     tab.act(Action::Seek(5)).act(Action::NEXT).act(Action::TogglePlay).act(Action::Tick);
     assert_eq!(tab.step(), 0);
 }
+
+#[test]
+fn a_followed_row_has_its_own_stops_and_is_in_the_address() {
+    let mut tab = Tab::at("#example=rewind&follow=left:2&lang=en");
+    let mut told = Vec::new();
+    while !tab.state.session.is_finished() {
+        let step = tab.act(Action::NEXT).step();
+        told.push(tab.state.sentence(&tab.state.session.run().unwrap().at(step)).plain(Language::English));
+    }
+    // “pen” has key 3, which cards lacks.
+    assert!(told.len() < 6 && told[0].starts_with("“pen” is read into memory"), "{told:#?}");
+    assert!(told.last().unwrap().contains("no row of cards has key 3"));
+    assert!(tab.wait().fragment().contains("&follow=left:2"));
+    assert!(!tab.act(Action::Follow(None)).wait().fragment().contains("follow"));
+}
+
+#[test]
+fn a_row_is_followed_through_a_changed_setting_and_not_into_other_tables() {
+    let follows = |tab: &Tab| tab.state.followed().is_some();
+    assert!(follows(Tab::at("#example=grace&follow=right:0").change(Change::Frames(3))));
+    assert!(!follows(Tab::at("#example=grace&follow=right:0").type_keys(Side::Right, "1")));
+    for nonsense in ["right:99", "middle:0", "left:-1", "left:4000000000"] {
+        assert!(!follows(&Tab::at(&format!("#example=grace&follow={nonsense}"))));
+    }
+}

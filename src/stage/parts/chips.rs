@@ -169,7 +169,7 @@ impl Painter<'_> {
 
     /// A tick or a dash, on the chip's corner.
     fn badge(&mut self, chip: Rect, verdict: Verdict) {
-        let (x, y) = (chip.right() - 3, chip.y + 4);
+        let (x, y) = (chip.right() - 1, chip.y + 3);
         let (tint, sign) = match verdict {
             Verdict::Matched => (Tint::Result, polyline(&[(x - 3, y), (x - 1, y + 2), (x + 3, y - 2)])),
             Verdict::Alone => (Tint::Muted, polyline(&[(x - 3, y), (x + 3, y)])),

@@ -117,6 +117,7 @@ messages! {
         KeyEnds => "First or last step",
         KeyNumbers => "A lesson’s moment",
         KeyLetters => "An answer in Predict",
+        KeyFollow => "On the stage: choose a row, and follow it",
         KeyPresent => "Present, full screen",
         KeyUndo => "Undo a change",
         KeyEscape => "Close, or stop presenting",

@@ -115,6 +115,7 @@ translation! {
         KeyEnds => "처음 또는 마지막 스텝",
         KeyNumbers => "수업의 장면으로 이동",
         KeyLetters => "예측에서 답 고르기",
+        KeyFollow => "실행 화면에서 행을 골라 추적하기",
         KeyPresent => "전체 화면으로 발표",
         KeyUndo => "변경 되돌리기",
         KeyEscape => "닫기 또는 발표 끝내기",

@@ -2,10 +2,11 @@
 
 import { cpus, totalmem, type } from "node:os";
 import { classicCase, scale } from "./engine.js";
+import { flight } from "./flight.js";
 import { laboratory } from "./laboratory.js";
 import { memory, seek, size, step, wait } from "./page.js";
 
-const GROUPS = { wait, size, step, seek, memory, classic: classicCase, scale };
+const GROUPS = { wait, size, step, flight, seek, memory, classic: classicCase, scale };
 
 const [wanted] = process.argv.slice(2);
 if (wanted && !Object.hasOwn(GROUPS, wanted)) {

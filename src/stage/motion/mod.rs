@@ -195,8 +195,8 @@ impl<'a> Steps<'a> {
         let Some(pair) = result.pair.filter(|_| self.were.keys().all(|id| id.thing != result.id.thing)) else {
             return Vec::new();
         };
-        let last = |side: Side| {
-            let row = Some(RowId::of(side, pair[side]));
+        let last = |row: RowId| {
+            let row = Some(row);
             let chips = self.earlier.movers.iter().enumerate().filter(|(_, mover)| mover.row == row);
             let rank = |mover: &Mover| match mover.id.thing {
                 Thing::Row(location) => Some((location.pile, mover.id.place == Place::Memory)),
@@ -204,6 +204,11 @@ impl<'a> Steps<'a> {
             };
             chips.max_by_key(|(_, mover)| rank(mover)).map(|(index, _)| index)
         };
-        Side::BOTH.into_iter().filter_map(last).collect()
+        // A table that was joined beforehand has the result's own row.
+        let joined = if let Thing::Result(number) = result.id.thing { Some(RowId::joined(number)) } else { None };
+        Side::BOTH.map(|side| RowId::of(side, pair[side])).into_iter().chain(joined).filter_map(last).collect()
     }
 }
+
+#[cfg(test)]
+mod tests;
