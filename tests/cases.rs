@@ -1,7 +1,7 @@
 //! The acceptance cases in `cases/`, run through the built command.
 //!
-//! A case's `expect` is a part of the report, in which `{"$unordered": [...]}` stands for a list in any order. Every
-//! report must also pay for the rows that it joins, explain how it differs from its formula and, unless the case lists
+//! A case's `expect` is a part of the report, in which `{"$unordered": [...]}` stands for a list in any order, and
+//! `{"$between": [low, high]}` for a number in that range. Every report must also pay for the rows that it joins, explain how it differs from its formula and, unless the case lists
 //! the rows, hold the rows of the join.
 
 mod support;
@@ -86,6 +86,11 @@ fn duplicates_nulls_hot_keys_and_refusals() {
 }
 
 #[test]
+fn hybrid_hash_stays_near_its_formula() {
+    check(read("hybrid"));
+}
+
+#[test]
 fn files_as_people_save_them() {
     check(read("files"));
 }
@@ -163,6 +168,10 @@ fn contains(actual: &Value, expected: &Value, path: &str) -> Verdict {
         (Value::Array(actual), Value::Object(expected)) if expected.contains_key("$unordered") => {
             same_in_any_order(actual, items(&expected["$unordered"]), path)
         }
+        (Value::Number(_), Value::Object(expected)) if expected.contains_key("$between") => {
+            let bounds = number(&expected["$between"][0])..=number(&expected["$between"][1]);
+            require(bounds.contains(&number(actual)), &format!("{path}: expected {bounds:?}, got {actual}"))
+        }
         (Value::Object(_), Value::Object(fields)) => {
             fields.iter().try_for_each(|(name, field)| contains(&actual[name], field, &format!("{path}.{name}")))
         }
@@ -209,7 +218,7 @@ fn plain_join(scenario: &Value) -> Vec<Value> {
 
 fn keyed_rows(table: &Value) -> Vec<(Value, Vec<Value>)> {
     if let Some(generate) = table.get("generate") {
-        let key = |row: i64| json!(row % number(&generate["distinct"]));
+        let key = |row: i64| json!(generate["offset"].as_i64().unwrap_or(0) + row % number(&generate["distinct"]));
         return (0..number(&generate["rows"])).map(|row| (key(row), vec![key(row), json!(row)])).collect();
     }
     let key = items(&table["columns"]).iter().position(|name| *name == table["key"]).unwrap();

@@ -22,7 +22,7 @@ impl Comparing {
         let Some(sizes) = known.or_else(|| engine::prepare(scenario).ok().as_ref().map(Sizes::of)) else { return };
         let comparison = self.comparison.insert(Comparison::plan(Scenario::clone(scenario), sizes, self.on_cluster));
         if work::is_quick(scenario) {
-            comparison.counts = comparison.variants.iter().map(|variant| variant.count(scenario, &|_| ())).collect();
+            comparison.count_all();
         } else {
             self.is_counting = true;
             let request = Request::new(scenario, Work::Count(comparison.variants.clone()));
@@ -38,7 +38,10 @@ impl Comparing {
             Reply::Ran(_) | Reply::Failed => comparison.counts.resize(comparison.variants.len(), Err(work::failure())),
         }
         if comparison.is_done() {
-            self.stop(effects);
+            match comparison.next_to_count() {
+                more if more.is_empty() => self.stop(effects),
+                more => effects.push(Effect::Start(Lane::Compare, Request::new(&comparison.base, Work::Count(more)))),
+            }
         }
     }
 

@@ -1,15 +1,24 @@
 //! Which controls a scenario has, and in which order.
 
 use crate::data::{Generator, Side};
-use crate::engine::joins::hybrid::HybridShares;
-use crate::scenario::{Algorithm, Family, Options, Scenario, Setting, Steps, limits};
+use crate::engine::joins::{Cause, Sizes, grace, hybrid};
+use crate::replay::Run;
+use crate::scenario::{
+    Algorithm, ENOUGH, Family, Options, PartitionOptions, Partitions, Scenario, Setting, Steps, Strategy, limits,
+};
 use crate::study::homework::Assignment;
+use crate::text::Ui;
+
+/// Part-filled pages pile up once they add one part in this many to the textbook's answer.
+const PILE_UP: i64 = 25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     Frames,
     RowsPerPage,
     Setting(&'static str),
+    /// The switch that puts a count's word in place of its number.
+    Word(&'static str),
     Swap,
     Table(Side, Storage),
 }
@@ -35,15 +44,17 @@ const fn both(storage: Storage) -> [Control; 2] {
 }
 
 /// Those beside the stage, the most telling first. An algorithm has its family's, unless it is named here.
-pub fn of_stage(scenario: &Scenario) -> Vec<Control> {
+fn of_stage(scenario: &Scenario) -> Vec<Control> {
     use Control::{RowsPerPage, Swap};
     let (own, layouts) = (settings(scenario, |setting| setting.applies), layouts(scenario));
-    let algorithm = scenario.algorithm();
+    let (algorithm, filters) = (scenario.algorithm(), filters(scenario));
     let groups: &[&[Control]] = match (algorithm, algorithm.family()) {
-        (Algorithm::IndexNestedLoop, _) => &[&[CLUSTERED], &own[..2], &MEMORY, &own[2..], &[Swap]],
-        (Algorithm::PrejoinedScan, _) => &[&[RowsPerPage]],
+        (Algorithm::IndexNestedLoop, _) => &[&[CLUSTERED], &own[..2], &MEMORY, &own[2..], &[Swap], &filters],
+        (Algorithm::PrejoinedScan, _) => &[&[RowsPerPage], &filters],
         (Algorithm::MapSide, _) => &[&own, &MEMORY, &[Swap], &layouts],
-        (_, Family::NestedLoops | Family::Sorting | Family::Hashing) => &[&MEMORY, &own, &[Swap], &SORTED],
+        (_, Family::NestedLoops | Family::Sorting | Family::Hashing) => {
+            &[&MEMORY, &own, &words(scenario), &[Swap], &SORTED, &filters]
+        }
         (_, Family::Hadoop) => &[&own, &[RowsPerPage, Swap], &layouts],
         (_, Family::Hive) => &[&BUCKETS, &layouts[..1], &MEMORY, &layouts[1..], &own],
         (_, Family::Spark) => &[&own, &BUCKETS, &[RowsPerPage, Swap], &layouts],
@@ -51,8 +62,25 @@ pub fn of_stage(scenario: &Scenario) -> Vec<Control> {
     groups.concat()
 }
 
-/// How many of the stage's controls are on show without "More".
-pub fn always_shown(scenario: &Scenario) -> usize {
+/// The stage's controls that are on show. Nothing that changes the rows or overrides another control waits behind "More".
+pub fn shown(scenario: &Scenario, shows_more: bool) -> Vec<Control> {
+    let first = always_shown(scenario);
+    let is_shown = |&(at, control): &(usize, Control)| shows_more || at < first || is_in_force(scenario, control);
+    of_stage(scenario).into_iter().enumerate().filter(is_shown).map(|(_, control)| control).collect()
+}
+
+fn is_in_force(scenario: &Scenario, control: Control) -> bool {
+    match control {
+        Control::Table(side, Storage::FilterColumn | Storage::FilterValue) => scenario.tables[side].filter.is_some(),
+        Control::Word(name) => {
+            scenario.settings().iter().any(|setting| setting.name == name && setting.stored == ENOUGH)
+        }
+        _ => false,
+    }
+}
+
+/// How many of the stage's controls are always on show.
+fn always_shown(scenario: &Scenario) -> usize {
     match scenario.algorithm().family() {
         Family::NestedLoops | Family::Sorting | Family::Hashing | Family::Hadoop => 4,
         // With neither a formula nor Hadoop's counters, there is room for one more.
@@ -64,7 +92,7 @@ pub fn always_shown(scenario: &Scenario) -> usize {
 pub fn of_homework(scenario: &Scenario) -> Vec<Control> {
     let own = settings(scenario, |setting| setting.in_formula);
     let algorithm = scenario.algorithm();
-    if algorithm == Algorithm::IndexNestedLoop {
+    let controls = if algorithm == Algorithm::IndexNestedLoop {
         [&[CLUSTERED][..], &own].concat()
     } else if algorithm.family() == Family::Sorting {
         [&SORTED[..], &own].concat()
@@ -72,15 +100,31 @@ pub fn of_homework(scenario: &Scenario) -> Vec<Control> {
         vec![Control::Swap]
     } else {
         own
-    }
+    };
+    [controls, words(scenario), active_filters(scenario)].concat()
 }
 
-pub fn of_compare(on_cluster: bool) -> Vec<Control> {
-    [&MEMORY[..], &[Control::Swap], if on_cluster { &BUCKETS } else { &[] }].concat()
+pub fn of_compare(scenario: &Scenario, on_cluster: bool) -> Vec<Control> {
+    [&MEMORY[..], &[Control::Swap], if on_cluster { &BUCKETS } else { &[] }, &active_filters(scenario)].concat()
 }
 
 fn settings(scenario: &Scenario, is_wanted: impl Fn(&Setting) -> bool) -> Vec<Control> {
     scenario.settings().into_iter().filter(is_wanted).map(|setting| Control::Setting(setting.name)).collect()
+}
+
+/// Hybrid hash makes just enough partitions anyway.
+fn words(scenario: &Scenario) -> Vec<Control> {
+    if scenario.algorithm() == Algorithm::GraceHash { vec![Control::Word("partitions")] } else { Vec::new() }
+}
+
+fn filters(scenario: &Scenario) -> Vec<Control> {
+    let is_filter =
+        |control: &Control| matches!(control, Control::Table(_, Storage::FilterColumn | Storage::FilterValue));
+    layouts(scenario).into_iter().filter(is_filter).collect()
+}
+
+fn active_filters(scenario: &Scenario) -> Vec<Control> {
+    filters(scenario).into_iter().filter(|&control| is_in_force(scenario, control)).collect()
 }
 
 fn layouts(scenario: &Scenario) -> Vec<Control> {
@@ -94,13 +138,52 @@ fn layouts(scenario: &Scenario) -> Vec<Control> {
     Side::BOTH.into_iter().flat_map(of_table).collect()
 }
 
-/// The count that a setting's control shows. Hybrid hash works its partitions out from the tables' sizes.
-pub fn shown_count(scenario: &Scenario, setting: &Setting) -> Option<i64> {
-    if let (Options::HybridHash(options), "partitions") = (scenario.options, setting.name) {
-        let shares = HybridShares::of(options, scenario.frames, &Assignment::of(scenario).sizes());
-        return Some(shares.map_or(options.partitions(scenario.frames), |shares| shares.spilled).into());
+/// The count that a setting's control shows. A hash join may work its partitions out from the tables' sizes.
+pub fn shown_count(scenario: &Scenario, run: Option<&Run>, setting: &Setting) -> Option<i64> {
+    let sizes = || run.map_or_else(|| Assignment::of(scenario).sizes(), |run| Sizes::of(&run.tables));
+    setting.value().as_i64().or_else(|| match scenario.options {
+        Options::GraceHash(options) => Some(grace::partition_count(options, scenario.frames, &sizes()).into()),
+        Options::HybridHash(options) => Some(hybrid::partition_count(options, scenario.frames, &sizes()).into()),
+        _ => None,
+    })
+}
+
+/// Why a setting makes no difference to this run, if it makes none.
+pub fn why_idle(run: &Run, name: &str) -> Option<Ui> {
+    let (details, tables) = (&run.outcome.details, &run.scenario.tables);
+    match (run.scenario.options, name) {
+        (Options::Spark(_), "partitions") => {
+            let plan = details.spark_plan()?;
+            let decides = |side: Side| plan.strategy != Strategy::Broadcast || side != plan.build;
+            Side::BOTH
+                .into_iter()
+                .any(|side| decides(side) && tables[side].buckets.is_some())
+                .then_some(Ui::BucketsDecide)
+        }
+        (Options::Spark(spark), "broadcast_threshold") => {
+            (spark.strategy != Strategy::Auto).then_some(Ui::StrategyDecides)
+        }
+        (Options::HybridHash(_), "partitions") => (details.hybrid_shares()?.spilled == 0).then_some(Ui::NothingSpills),
+        (Options::SortMerge(merge), "fuse_last_pass") => {
+            let is_fused = Side::BOTH.into_iter().any(|side| details.merged(side).len() > 1);
+            (merge.fuse_last_pass && !is_fused).then_some(Ui::NothingToFuse)
+        }
+        (_, "bucketing_version") => {
+            Side::BOTH.into_iter().all(|side| tables[side].buckets == Some(1)).then_some(Ui::OneBucket)
+        }
+        _ => None,
     }
-    setting.value().as_i64()
+}
+
+/// The IO that part-filled pages cost a GRACE join, if they pile up and half its partitions or fewer would be enough.
+pub fn wasted_on_partitions(run: &Run) -> Option<u64> {
+    let (Options::GraceHash(options), Some(formula)) = (run.scenario.options, &run.outcome.formula) else {
+        return None;
+    };
+    let count = |options| grace::partition_count(options, run.scenario.frames, &Sizes::of(&run.tables));
+    let enough = count(PartitionOptions { partitions: Some(Partitions::Enough), ..options });
+    let &(_, wasted) = formula.differences.iter().find(|(cause, _)| *cause == Cause::PartFilledPages)?;
+    (2 * enough <= count(options) && wasted * PILE_UP >= formula.total as i64).then_some(wasted as u64)
 }
 
 /// The counts that a setting's − and + buttons lead to.

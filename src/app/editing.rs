@@ -1,5 +1,6 @@
 //! Putting another scenario on the page: opening one, changing this one, and undoing either.
 
+use super::address::View;
 use super::change::Change;
 use super::session::Position;
 use super::{State, navigation};
@@ -97,8 +98,10 @@ pub fn change(state: &mut State, change: Change) {
     if matches!(change, Change::Generate) {
         state.library.start_anew();
     }
+    let sets_homework = state.view == View::Homework && matches!(change, Change::Algorithm(_));
     match change.applied_to(&state.session.scenario) {
         Ok(scenario) if scenario == *state.session.scenario => state.message = None,
+        Ok(scenario) if sets_homework => replace(state, scenario.with_enough_partitions(), changes_data),
         Ok(scenario) => replace(state, scenario, changes_data),
         Err(message) => state.message = Some(message),
     }

@@ -12,7 +12,6 @@ pub use outcome::{Details, Outcome};
 
 use crate::data::Side;
 use crate::scenario::{Family, Options, Refusal, Scenario};
-use crate::text::Notice;
 use cluster::{buckets, map_side, prejoined, reduce_side, spark};
 use joins::nested_loop::{self, Outer};
 use joins::{Differences, Formula, Sizes, Textbook, grace, hash, hybrid, index_nested_loop, sort_merge};
@@ -24,12 +23,10 @@ use tables::{KeyOrder, Tables};
 pub fn prepare(scenario: &Scenario) -> Result<Tables, Refusal> {
     let on_hadoop = scenario.algorithm().family() == Family::Hadoop;
     let mut tables = Tables::new(scenario, if on_hadoop { KeyOrder::AsText } else { KeyOrder::ByType })?;
-    for side in Side::BOTH {
-        let table = &scenario.tables[side];
-        if table.filter.is_some() && !cluster::filters_while_scanning(scenario, side) {
-            tables.notices.push(Notice::FilteredBeforehand { table: table.name.clone() }.phrase());
-        }
-    }
+    // First, as they explain an empty result.
+    let hints: Vec<_> =
+        Side::BOTH.into_iter().filter_map(|side| tables::empty_filter::explain(&tables[side])).collect();
+    tables.notices.splice(..0, hints);
     Ok(tables)
 }
 
@@ -70,14 +67,14 @@ fn run(machine: &mut Machine, options: Options) -> Result<(Details, Differences)
         Options::BucketMap(options) => on_cluster(Details::Buckets(buckets::map_join(machine, options)?)),
         Options::SortMergeBucket(options) => on_cluster(Details::Buckets(buckets::merge_join(machine, options)?)),
         Options::Spark(options) => on_cluster(Details::Spark(spark::run(machine, options)?)),
-        Options::PrejoinedScan => on_cluster(Details::Scan(prejoined::run(machine))),
+        Options::PrejoinedScan => on_cluster(Details::Scan(prejoined::run(machine)?)),
     })
 }
 
 /// The textbook's answer, from sizes alone. A cluster join has none.
 pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Option<Textbook> {
-    let frames = scenario.frames;
-    match scenario.options {
+    let (frames, sizes) = (scenario.frames, &sizes.under(scenario.algorithm()));
+    let textbook = match scenario.options {
         Options::SimpleNestedLoop(_) => Some(nested_loop::textbook(Outer::Row, frames, sizes)),
         Options::PageNestedLoop(_) => Some(nested_loop::textbook(Outer::Page, frames, sizes)),
         Options::BlockNestedLoop(_) => Some(nested_loop::textbook(Outer::Block, frames, sizes)),
@@ -93,17 +90,18 @@ pub fn textbook(scenario: &Scenario, sizes: &Sizes) -> Option<Textbook> {
         | Options::SortMergeBucket(_)
         | Options::Spark(_)
         | Options::PrejoinedScan => None,
-    }
+    };
+    textbook.map(|textbook| textbook.paying_for_filters(sizes))
 }
 
-/// The refusal that a run on tables of these sizes would meet for lack of frames.
+/// The refusal that a run would meet for the tables' sizes alone.
 pub fn misfit(scenario: &Scenario, sizes: &Sizes) -> Option<Refusal> {
     match scenario.options {
         Options::Hash(options) => hash::check_fits(scenario, options, sizes).err(),
-        Options::SimpleNestedLoop(_)
-        | Options::PageNestedLoop(_)
-        | Options::BlockNestedLoop(_)
-        | Options::IndexNestedLoop(_)
+        Options::SimpleNestedLoop(_) => nested_loop::check_sizes(scenario, Outer::Row, sizes).err(),
+        Options::PageNestedLoop(_) => nested_loop::check_sizes(scenario, Outer::Page, sizes).err(),
+        Options::BlockNestedLoop(_) => nested_loop::check_sizes(scenario, Outer::Block, sizes).err(),
+        Options::IndexNestedLoop(_)
         | Options::SortMerge(_)
         | Options::GraceHash(_)
         | Options::HybridHash(_)

@@ -1,6 +1,7 @@
 //! What is left when an algorithm has run.
 
 use super::cluster::buckets::BucketDetails;
+use super::cluster::prejoined::ScanDetails;
 use super::cluster::reduce_side::{Job, ReduceDetails};
 use super::cluster::spark::SparkDetails;
 use super::cluster::{SparkPlan, Task, TaskKind, Tasks};
@@ -12,7 +13,7 @@ use super::joins::nested_loop::Outer;
 use super::joins::sort_merge::SortMergeDetails;
 use super::operators::{Machine, PartitionPair};
 use super::record::{Counters, EventLog, Granularity, Io, Phase, PileId};
-use super::storage::Pile;
+use super::storage::{Pile, Role};
 use crate::data::{Both, Side};
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +45,7 @@ pub enum Details {
     MapSide(Tasks),
     Buckets(BucketDetails),
     Spark(SparkDetails),
-    Scan(Tasks),
+    Scan(ScanDetails),
 }
 
 impl Outcome {
@@ -55,6 +56,18 @@ impl Outcome {
         let log = recorder.finish(io);
         let piles = if log.granularity == Granularity::None { Vec::new() } else { piles };
         Outcome { io, phases, peak_frames, counters, formula, results: machine.results, details, piles, log }
+    }
+
+    /// The piles whose rows a merge or a nested loop compares.
+    pub fn compared(&self, side: Side) -> Vec<PileId> {
+        let with = |role| self.piles.iter().position(|pile| pile.role == role && pile.side == Some(side));
+        match self.details {
+            Details::NestedLoop(_) => {
+                with(Role::Filtered).or(with(Role::Table)).map(|at| PileId(at as u32)).into_iter().collect()
+            }
+            _ if self.piles.is_empty() => Vec::new(),
+            _ => self.details.merged(side).to_vec(),
+        }
     }
 }
 
@@ -87,6 +100,11 @@ impl Details {
         if let Details::Partitioned(partitioned) = self { partitioned.shares } else { None }
     }
 
+    /// The rows of a table that was stored already joined.
+    pub fn prejoined(&self) -> &[Both<u32>] {
+        if let Details::Scan(scan) = self { &scan.stored } else { &[] }
+    }
+
     pub fn job(&self) -> Option<Job> {
         if let Details::ReduceSide(details) = self { Some(details.job) } else { None }
     }
@@ -106,7 +124,7 @@ impl Details {
             | Details::MapSide(tasks)
             | Details::Buckets(BucketDetails { tasks, .. })
             | Details::Spark(SparkDetails { tasks, .. })
-            | Details::Scan(tasks) => tasks.all(),
+            | Details::Scan(ScanDetails { tasks, .. }) => tasks.all(),
         }
     }
 

@@ -302,6 +302,11 @@ pub fn scan(moment: &Moment, event: Event) -> Option<Caption> {
         Event::Begin(_) => say(Line::Start, ClusterStep::BeginScan),
         Event::Task { .. } => say(Line::Start, ClusterStep::Scanner { rows: moment.task()?.load }),
         Event::Read { page, .. } => say(Line::Start, ClusterStep::Read { page: moment.page_name(page) }),
+        Event::Discard { at, .. } => {
+            let (tables, pair) = (&moment.run.tables, moment.run.outcome.details.prejoined()[at.at as usize]);
+            let side = Side::BOTH.into_iter().find(|&side| !tables[side].passes_filter(pair[side]))?;
+            aside(ClusterStep::ScannedAndDropped { key: moment.key(at), filter: names::filter(&tables[side]) })
+        }
         Event::Emit { left, .. } => say(Line::Emit, ClusterStep::Scanned { key: moment.key(left) }),
         _ => return None,
     })

@@ -1,6 +1,6 @@
 //! The sentences of the hash joins.
 
-use super::{Caption, aside, emit, loops, names, say};
+use super::{Caption, arithmetic, aside, emit, loops, names, say};
 use crate::data::Side;
 use crate::data::hash::Hasher;
 use crate::engine::joins::hybrid::{HybridShares, RESIDENT};
@@ -14,7 +14,33 @@ use crate::text::{HashStep, Line, Listing};
 /// A collision is looked for among this many earlier rows, which is more than the stage can show.
 const COLLISION_LOOKBACK: u32 = 64;
 
+/// How a hybrid join chose between memory and disk for a row.
+#[derive(Clone, Copy)]
+pub struct HybridRoute {
+    pub remainder: u32,
+    /// The remainders below this were planned for memory.
+    pub kept: u32,
+    pub partition: u32,
+}
+
+impl HybridRoute {
+    pub fn was_given_up(self) -> bool {
+        self.remainder < self.kept && self.partition != RESIDENT
+    }
+}
+
 impl Moment<'_> {
+    /// Nothing unless this step makes that choice.
+    pub fn hybrid_route(&self) -> Option<HybridRoute> {
+        let (event @ Event::Route { to, .. }, Phase::Partition { .. }) = (self.event?, self.state.phase?) else {
+            return None;
+        };
+        let shares = self.hybrid_shares().filter(|shares| shares.spilled > 0)?;
+        let Role::Partition { node } = self.run.pile(to.pile).role else { return None };
+        let partition = self.run.outcome.details.partitions()[node as usize].number;
+        Some(HybridRoute { remainder: arithmetic::of(self, event)?.slot(), kept: shares.resident_slots, partition })
+    }
+
     pub fn pair(&self) -> Option<&PartitionPair> {
         self.state.pair.map(|pair| &self.run.outcome.details.partitions()[pair as usize])
     }
@@ -182,30 +208,35 @@ fn partition(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
             HashStep::ReadInput { page: moment.page_name(page) },
         ),
         Event::Route { to, .. } => {
-            let Role::Partition { node: pair } = run.pile(to.pile).role else { return None };
-            let stays = shares.is_some()
-                && pair == RESIDENT
-                && moment.state.progress(to.pile).pages_on_disk == 0
-                && moment.side(to) == Side::Left;
-            let route = say(
-                Line::Route,
-                HashStep::Route { key: moment.key(to), partition: moment.partition_number(pair), row: moment.who(to) },
-            );
-            match (stays, (to.at + 1).is_multiple_of(run.pile(to.pile).page_size())) {
-                (true, _) => say(Line::Route, HashStep::RouteResident { key: moment.key(to), row: moment.who(to) }),
-                (_, true) => route.then(HashStep::RouteFills),
-                _ => route,
-            }
+            let Role::Partition { node } = run.pile(to.pile).role else { return None };
+            let is_resident = shares.is_some() && node == RESIDENT;
+            let fills = !is_resident && (to.at + 1).is_multiple_of(run.pile(to.pile).page_size());
+            let route = say(Line::Route, route(moment, to, node));
+            if fills { route.then(HashStep::RouteFills) } else { route }
         }
         Event::Write { page, .. } if moment.is_full(page) => {
             say(Line::Write, HashStep::WriteFull { page: moment.page_name(page) })
         }
         Event::Write { page, .. } => say(Line::Flush, HashStep::WritePartFilled { page: moment.page_name(page) }),
-        Event::Spill { .. } => say(Line::Write, HashStep::Spill { frames: shares?.resident_frames }),
+        Event::Spill { rows } => aside(HashStep::Spill { frames: shares?.resident_frames, rows }),
+        Event::Repack { end } => aside(HashStep::Repack { rows: end.at }),
         Event::Probe { at, matches } => say(Line::Probe, HashStep::ProbeResident { key: moment.key(at), matches }),
         Event::Emit { left, right } => emit(moment, Line::Probe, left, right),
         _ => return None,
     })
+}
+
+fn route(moment: &Moment, to: Location, node: u32) -> HashStep {
+    let (key, row, partition) = (moment.key(to), moment.who(to), moment.partition_number(node));
+    match moment.hybrid_route() {
+        Some(HybridRoute { remainder, kept, partition: RESIDENT }) => HashStep::RouteKept { key, remainder, kept, row },
+        Some(route) if route.was_given_up() => {
+            HashStep::RouteGivenUp { key, remainder: route.remainder, partition, row }
+        }
+        Some(HybridRoute { remainder, kept, .. }) => HashStep::RouteSpilled { key, remainder, kept, partition, row },
+        None if moment.hybrid_shares().is_some() && node == RESIDENT => HashStep::RouteResident { key, row },
+        None => HashStep::Route { key, partition, row },
+    }
 }
 
 fn join_pair(moment: &Moment, event: Event) -> Option<Caption> {

@@ -10,7 +10,8 @@ mod spark;
 
 use crate::data::{Both, Side};
 use crate::engine::joins::Sizes;
-use crate::engine::record::{Counter, Discard, Event, Granularity, Location, Phase};
+use crate::engine::record::{Counter, Discard, Event, FrameId, Granularity, Location, Phase};
+use crate::engine::storage::Role;
 use crate::replay::Moment;
 use crate::scenario::Algorithm;
 use crate::text::{Line, Listing, Phrase, Step};
@@ -69,8 +70,9 @@ pub fn caption(moment: &Moment) -> Caption {
         (Some(event), Some(phase)) => (event, phase),
         _ => return aside(start(moment)),
     };
-    // Sorting, pruning and dropping a row read the same in every algorithm.
-    sorting::sort(moment, phase, event)
+    // Filtering, sorting, pruning and dropping a row read the same in every algorithm.
+    filtering(moment, event)
+        .or_else(|| sorting::sort(moment, phase, event))
         .or_else(|| cluster::pruned(moment, event))
         .or_else(|| by_algorithm(moment, phase, event))
         .or_else(|| dropped(moment, event))
@@ -115,9 +117,9 @@ fn start(moment: &Moment) -> Phrase {
     } else {
         Step::Start {
             left,
-            left_pages: sizes.pages.left,
+            left_pages: sizes.stored_pages(Side::Left),
             right,
-            right_pages: sizes.pages.right,
+            right_pages: sizes.stored_pages(Side::Right),
             left_key: keys.left.clone(),
             right_key: keys.right.clone(),
             frames: scenario.frames,
@@ -152,6 +154,17 @@ fn finish(moment: &Moment) -> Caption {
         let causes = Phrase::join(formula.differences.iter().map(difference), ", ");
         done.then(Step::UnlikeTextbook { textbook: formula.total, causes })
     }
+}
+
+/// The steps of a filter that fills a join's frames.
+fn filtering(moment: &Moment, event: Event) -> Option<Caption> {
+    Some(aside(match event {
+        Event::Read { page, frame: FrameId::FILTER, .. } => Step::FilterReads { page: moment.page_name(page) },
+        Event::Move { from, to } if moment.run.pile(to.pile).role == Role::Filtered => {
+            Step::Passes { row: moment.who(from), filter: names::filter(&moment.run.tables[moment.side(from)]) }
+        }
+        _ => return None,
+    }))
 }
 
 fn dropped(moment: &Moment, event: Event) -> Option<Caption> {

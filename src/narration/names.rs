@@ -106,6 +106,7 @@ pub fn cause(cause: Cause) -> Phrase {
         Cause::FurtherPasses => Working::FurtherPasses,
         Cause::BuildingIndex => Working::BuildingIndex,
         Cause::ReadAgain => Working::ReadAgain,
+        Cause::Fusing => Working::Fusing,
         Cause::Fetched => Working::Fetched,
         Cause::FurtherLeaves => Working::FurtherLeaves,
         Cause::MoreDataPages => Working::MoreDataPages,
@@ -229,6 +230,7 @@ impl Moment<'_> {
             }
             Role::Run { number, .. } => Name::Run { number: number + 1 }.phrase(),
             Role::Partition { node: pair } => Name::PartitionOf { table, number: self.partition_number(pair) }.phrase(),
+            Role::Filtered => Name::Filtered { table }.phrase(),
             Role::IndexEntries => Name::IndexEntries.phrase(),
             Role::IndexLevel { height } => Name::IndexLevel { height }.phrase(),
             Role::HashTable { .. } => Name::HashTable.phrase(),

@@ -87,7 +87,7 @@ impl Modelled {
         let on_one_machine = Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster());
         assert_eq!(self.algorithms, on_one_machine.collect());
         // All but a hybrid join's share in memory, which the model leaves open.
-        assert_eq!(self.causes.len(), 13, "{:?}", self.causes);
+        assert_eq!(self.causes.len(), 14, "{:?}", self.causes);
     }
 }
 
@@ -152,6 +152,7 @@ fn the_peak_is_the_most_frames_that_the_events_fill(run: &Run) {
     }
     assert_eq!(run.outcome.peak_frames as usize, peak);
     assert!(state.frames.iter().all(|frame| matches!(frame, Frame::Empty | Frame::Keeps(_))), "a page is still held");
+    assert_eq!(state.filter_frame, Frame::Empty);
 }
 
 fn the_io_events_add_up_to_the_report_and_its_phases(run: &Run) {

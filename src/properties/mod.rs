@@ -1,13 +1,16 @@
 //! What must hold for every scenario, tried on random ones. `runner` says how they are seeded.
 
+mod advice;
 mod counting;
 mod edits;
+mod filters;
 mod formats;
 mod io_model;
 pub mod oracle;
 mod runner;
 mod scenarios;
 mod stepping;
+mod sweeps;
 
 pub use runner::for_all;
 pub use scenarios::any_scenario;
@@ -15,7 +18,12 @@ pub use scenarios::any_scenario;
 use crate::engine;
 use crate::engine::record::Granularity;
 use crate::replay::{Moment, Run};
-use crate::scenario::Scenario;
+use crate::scenario::{NoFiles, Scenario};
+
+/// The scenario that this JSON is.
+pub fn written(json: serde_json::Value) -> Scenario {
+    Scenario::from_json(&json.to_string(), &NoFiles).unwrap()
+}
 
 /// The run recorded in at most `max_steps` steps, unless the scenario is refused.
 pub fn recorded(scenario: &Scenario, max_steps: usize) -> Option<Run> {

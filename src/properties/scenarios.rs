@@ -177,7 +177,8 @@ pub fn setting_value(setting: &Setting, pick: u32) -> Value {
     match &setting.domain {
         Domain::Flag => (pick % 2 == 1).into(),
         Domain::Words(words) => words[pick as usize % words.len()].0.into(),
-        Domain::Count { min, max, steps: Steps::ByOne } => (min + pick % (max - min + 1).min(9)).into(),
+        Domain::Count { word: Some((word, _)), .. } if pick % 4 == 0 => (*word).into(),
+        Domain::Count { min, max, steps: Steps::ByOne, .. } => (min + pick % (max - min + 1).min(9)).into(),
         Domain::Count { min, steps: Steps::Doubling { .. }, .. } => (min + (pick % 16).pow(2)).into(),
     }
 }

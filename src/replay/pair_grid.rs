@@ -2,8 +2,8 @@
 
 use super::{NEVER, State};
 use crate::data::Both;
+use crate::engine::Outcome;
 use crate::engine::record::{Event, Phase};
-use crate::engine::tables::Tables;
 
 /// The grid of compared pairs has at most this many cells a side; beyond it a cell stands for several rows.
 const GRID_CELLS: u32 = 24;
@@ -17,9 +17,11 @@ pub struct PairGrid {
 }
 
 impl PairGrid {
-    pub fn new(tables: &Tables) -> PairGrid {
-        let rows_a_cell = Both::new(|side| tables[side].selected_count().div_ceil(GRID_CELLS).max(1));
-        let cells = Both::new(|side| tables[side].selected_count().div_ceil(rows_a_cell[side]));
+    pub fn new(outcome: &Outcome) -> PairGrid {
+        let rows: Both<u32> =
+            Both::new(|side| outcome.compared(side).iter().map(|pile| outcome.piles[pile.0 as usize].len()).sum());
+        let rows_a_cell = Both::new(|side| rows[side].div_ceil(GRID_CELLS).max(1));
+        let cells = Both::new(|side| rows[side].div_ceil(rows_a_cell[side]));
         PairGrid { cells, rows_a_cell, steps: vec![[NEVER; 2]; (cells.left * cells.right) as usize] }
     }
 

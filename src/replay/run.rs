@@ -33,7 +33,7 @@ impl Run {
     }
 
     pub fn of(scenario: Scenario, tables: Tables, outcome: Outcome) -> Run {
-        let mut pairs = PairGrid::new(&tables);
+        let mut pairs = PairGrid::new(&outcome);
         let filter = scenario.options.bloom();
         let mut bloom_bits = vec![NEVER; filter.map_or(0, |filter| filter.bits.min(BLOOM_BITS_SHOWN)) as usize];
         let loses_rows = (outcome.results.len() as u64) < tables.result_rows;

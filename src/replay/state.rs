@@ -42,6 +42,8 @@ pub struct State {
     /// As many as have been used.
     pub frames: Vec<Frame>,
     pub has_output_frame: bool,
+    /// A filter's own, beside the B.
+    pub filter_frame: Frame,
     /// The page that the last read pushed out.
     pub evicted: Option<PageId>,
     pub piles: Vec<Progress>,
@@ -127,6 +129,9 @@ impl State {
             }
             Event::OutputFrame => self.has_output_frame = true,
 
+            // A hybrid join's share gives rows up in no order, so those before this one are not dealt with.
+            Event::Route { from, to } if self.progress(from.pile).pages_on_disk == 0 => self.grow(to.pile, to.at + 1),
+            Event::Repack { end } => self.grow(end.pile, end.at),
             Event::Move { from, to }
             | Event::Route { from, to }
             | Event::Insert { from, to }
@@ -196,6 +201,9 @@ impl State {
 
     /// Returns what the frame had before.
     fn set_frame(&mut self, frame: FrameId, content: Frame) -> Frame {
+        if frame == FrameId::FILTER {
+            return std::mem::replace(&mut self.filter_frame, content);
+        }
         let at = frame.0 as usize;
         if self.frames.len() <= at {
             self.frames.resize(at + 1, Frame::Empty);

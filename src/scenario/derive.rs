@@ -1,6 +1,6 @@
 //! Scenarios made from another: under another algorithm, on other tables, with another B, or with nothing broken.
 
-use super::options::DEFAULT_FANOUT;
+use super::options::{DEFAULT_FANOUT, ENOUGH};
 use super::{Algorithm, Domain, Options, Scenario, TableSpec};
 use crate::data::Both;
 
@@ -37,6 +37,16 @@ impl Scenario {
             }
         }
         scenario
+    }
+
+    /// The same scenario with no more partitions than it needs, unless it gives their number.
+    pub fn with_enough_partitions(mut self) -> Scenario {
+        if let Options::GraceHash(join) | Options::HybridHash(join) = self.options
+            && join.partitions.is_none()
+        {
+            self.state("partitions", ENOUGH.into());
+        }
+        self
     }
 
     /// The same algorithm and settings on other tables.

@@ -4,6 +4,8 @@ pub use crate::data::limits::*;
 
 pub const RESULT_ROWS: u64 = 5_000_000;
 pub const COMPARISONS: u64 = 20_000_000_000;
+/// Inner pages that a nested loop asks for, over all of its scans.
+pub const SCANNED_PAGES: u64 = 1_000_000_000;
 pub const MIN_FRAMES: u32 = 3;
 pub const FRAMES: u32 = 1_000_000;
 /// Mappers, reducers, Spark partitions, buckets and directories.

@@ -3,6 +3,7 @@
 use super::Algorithm;
 use crate::data::hash::HashFunction;
 use crate::data::{Choice, choices};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Options {
@@ -30,6 +31,8 @@ choices!(BPosition { Last = "last", First = "first", Between = "between", });
 choices!(ReducerKind { Streaming = "streaming", Buffering = "buffering", });
 choices!(Strategy { Auto = "auto", SortMerge = "sort-merge", ShuffledHash = "shuffled-hash", Broadcast = "broadcast", });
 
+/// How a scenario writes `Partitions::Enough`.
+pub const ENOUGH: &str = "enough";
 pub const DEFAULT_FANOUT: u32 = 4;
 pub const DEFAULT_REDUCERS: u32 = 2;
 /// `spark.sql.autoBroadcastJoinThreshold`, in bytes.
@@ -73,7 +76,16 @@ pub struct HashOptions {
 pub struct PartitionOptions {
     pub hash: HashFunction,
     pub bloom: BloomOptions,
-    pub partitions: Option<u32>,
+    pub partitions: Option<Partitions>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Partitions {
+    /// The fewest that should each fit in memory.
+    Enough,
+    #[serde(untagged)]
+    Count(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,13 +129,6 @@ impl HashOptions {
     /// The keys with row ids that a frame holds, under late materialisation.
     pub fn entries_per_page(self, left_rows_per_page: u32) -> u32 {
         self.entries_per_page.unwrap_or(4 * left_rows_per_page)
-    }
-}
-
-impl PartitionOptions {
-    /// GRACE's number of partitions.
-    pub fn partitions(self, frames: u32) -> u32 {
-        self.partitions.unwrap_or(frames - 1)
     }
 }
 

@@ -62,6 +62,9 @@ fn read_options(fields: &Fields, scenario: &mut Scenario) -> Result<(), Refusal>
     for Setting { name, domain, .. } in settings {
         let given = match domain {
             Domain::Flag => fields.flag(name)?.map(Value::from),
+            Domain::Count { word: Some((word, _)), .. } if fields.get(name).is_some_and(Value::is_string) => {
+                fields.word(name, &[word])?.map(Value::from)
+            }
             Domain::Count { min, max, .. } => fields.integer(name, min..=max)?.map(Value::from),
             Domain::Words(words) => {
                 let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();

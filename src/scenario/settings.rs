@@ -36,7 +36,13 @@ pub struct Setting {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Domain {
     Flag,
-    Count { min: i64, max: i64, steps: Steps },
+    /// `word` may stand in place of a number, and leaves that to the join.
+    Count {
+        min: i64,
+        max: i64,
+        steps: Steps,
+        word: Option<(&'static str, Label)>,
+    },
     Words(Vec<(&'static str, Label)>),
 }
 
@@ -97,6 +103,13 @@ impl<'a> Bound<'a> {
         Bound(Setting { implied: Some(count), ..self.0 }, self.1)
     }
 
+    fn or_enough(mut self) -> Self {
+        if let Domain::Count { word, .. } = &mut self.0.domain {
+            *word = Some((ENOUGH, Label::EnoughPartitions));
+        }
+        self
+    }
+
     fn only_if(self, applies: bool) -> Self {
         Bound(Setting { applies, ..self.0 }, self.1)
     }
@@ -115,7 +128,7 @@ fn flag<'a>(name: &'static str, label: Label, field: &'a mut bool) -> Bound<'a> 
 }
 
 fn count<'a>(name: &'static str, label: Label, field: &'a mut dyn Slot, min: u32, max: u32) -> Bound<'a> {
-    Bound::new(name, label, Domain::Count { min: min.into(), max: max.into(), steps: Steps::ByOne }, field)
+    Bound::new(name, label, Domain::Count { min: min.into(), max: max.into(), steps: Steps::ByOne, word: None }, field)
 }
 
 fn choice<'a, T: Choice + Slot>(name: &'static str, label: Label, field: &'a mut T, of: fn(T) -> Label) -> Bound<'a> {
@@ -165,13 +178,15 @@ fn describe<'a>(options: &'a mut Options, scenario: &Scenario) -> Vec<Bound<'a>>
             ]
         }
         Options::GraceHash(join) => {
-            let (implied, [bits, hashes]) = (join.partitions(frames), bloom(&mut join.bloom));
-            let partitions = partitions(&mut join.partitions, 2, frames - 1).implied(implied).in_formula();
+            let [bits, hashes] = bloom(&mut join.bloom);
+            let partitions =
+                partitions(&mut join.partitions, 2, frames - 1).implied(frames - 1).or_enough().in_formula();
             vec![hash(&mut join.hash), partitions, bits, hashes]
         }
         Options::HybridHash(join) => {
             let [bits, hashes] = bloom(&mut join.bloom);
-            vec![hash(&mut join.hash), partitions(&mut join.partitions, 1, frames - 1).in_formula(), bits, hashes]
+            let partitions = partitions(&mut join.partitions, 1, frames - 1).or_enough().in_formula();
+            vec![hash(&mut join.hash), partitions, bits, hashes]
         }
         Options::ReduceSide(job) => {
             let is_between = job.b_position == BPosition::Between;
@@ -203,8 +218,12 @@ fn describe<'a>(options: &'a mut Options, scenario: &Scenario) -> Vec<Bound<'a>>
         }
         Options::Spark(spark) => {
             // The default is far above any table that fits the stage.
-            let bytes =
-                Domain::Count { min: -1, max: i32::MAX.into(), steps: Steps::Doubling { first: 8, useful: 256 } };
+            let bytes = Domain::Count {
+                min: -1,
+                max: i32::MAX.into(),
+                steps: Steps::Doubling { first: 8, useful: 256 },
+                word: None,
+            };
             vec![
                 choice("strategy", Label::Strategy, &mut spark.strategy, |strategy| match strategy {
                     Strategy::Auto => Label::Auto,
@@ -237,7 +256,7 @@ fn hash(field: &mut HashFunction) -> Bound<'_> {
 
 fn bloom(bloom: &mut BloomOptions) -> [Bound<'_>; 2] {
     let (is_on, max) = (bloom.bits > 0, limits::BLOOM_BITS.into());
-    let bits = Domain::Count { min: 0, max, steps: Steps::Doubling { first: 4, useful: max } };
+    let bits = Domain::Count { min: 0, max, steps: Steps::Doubling { first: 4, useful: max }, word: None };
     [
         Bound::new("bloom_bits", Label::BloomBits, bits, &mut bloom.bits),
         count("bloom_hashes", Label::BloomHashes, &mut bloom.hashes, 1, limits::BLOOM_HASHES).only_if(is_on),

@@ -55,9 +55,22 @@ impl Painter<'_> {
             Event::Send { from, .. } => vec![self.say(Label::Sent { records: self.run.pile(from).len() })],
             Event::Discard { why: Discard::BloomFilter, .. } => vec![self.say(Label::Stopped)],
             Event::Discard { .. } => vec![self.say(Label::Dropped)],
-            _ => arithmetic::of(self.moment, event).map(|sum| sum.lines()).unwrap_or_default(),
+            _ => self.arithmetic(event),
         };
         self.call_out(&lines);
+    }
+
+    /// A hybrid join's remainder is not its partition, so that choice is shown too.
+    fn arithmetic(&self, event: Event) -> Vec<String> {
+        let mut lines = arithmetic::of(self.moment, event).map(|sum| sum.lines()).unwrap_or_default();
+        let Some(route) = self.moment.hybrid_route() else { return lines };
+        let (remainder, kept) = (route.remainder, route.kept);
+        let choice = match remainder < kept {
+            _ if route.was_given_up() => Label::GivenUp,
+            true => Label::ToMemory { remainder, kept },
+            false => Label::ToDisk { remainder, kept },
+        };
+        lines.pop().into_iter().chain([self.say(choice)]).collect()
     }
 
     fn call_out(&mut self, lines: &[String]) {

@@ -78,7 +78,7 @@ impl<'a> Painter<'a> {
         if let Some(Event::Write { page, frame }) = moment.event {
             frames[frame.0 as usize] = Frame::Fills(page);
         }
-        let in_memory = frames.iter().filter_map(|frame| frame.page()).collect();
+        let in_memory = frames.iter().chain([&moment.state.filter_frame]).filter_map(|frame| frame.page()).collect();
         Painter {
             canvas: Canvas::new(room),
             moment,

@@ -35,7 +35,8 @@ impl Assignment {
     pub fn sizes(self) -> Sizes {
         let pages = Both::new(|side| u64::from(self.pages[side]));
         let rows = Both::new(|side| pages[side] * u64::from(self.rows_per_page[side]));
-        Sizes { pages, rows, distinct_right: rows.right, index_cost: None }
+        let distinct = Both::new(|side| rows[side].min(rows.right));
+        Sizes { pages, rows, distinct, unfiltered: Both::default(), index_cost: None }
     }
 
     pub fn can_run(self) -> bool {
@@ -49,7 +50,7 @@ impl Assignment {
         let mut scenario = base.on(self.tables(base));
         if !goes_on {
             (scenario.tables.left.sorted, scenario.tables.right.sorted) = (false, false);
-            scenario = Scenario::new(base.algorithm(), base.frames, scenario.tables);
+            scenario = Scenario::new(base.algorithm(), base.frames, scenario.tables).with_enough_partitions();
         }
         if !goes_on || self.rows_per_page.right != base.tables.right.rows_per_page {
             scenario.fit_fanout();
@@ -76,11 +77,13 @@ pub fn answer(scenario: &Scenario, sizes: Sizes, index_cost: Option<u32>) -> Opt
     let mut textbook = engine::textbook(scenario, &Sizes { index_cost: index_cost.map(u64::from), ..sizes.clone() })?;
     // A run is reckoned against 3(M + N), but a marker expects the passes that these sizes need.
     if textbook.with_recursion != textbook.total {
-        let passes = textbook.with_recursion / sizes.both_tables() / 2;
-        textbook.working.push(Study::IfOnePass { total: textbook.total }.phrase());
-        textbook.numbers =
+        let passes = (textbook.with_recursion - sizes.filtered_out()) / sizes.both_tables() / 2;
+        let numbers =
             format!("(2 × {} + 1) × ({} + {})", grouped(passes), grouped(sizes.pages.left), grouped(sizes.pages.right));
-        (textbook.total, textbook.symbols) = (textbook.with_recursion, Study::WithPasses.phrase());
+        let total = textbook.with_recursion - sizes.filtered_out();
+        textbook.working.push(Study::IfOnePass { total: 3 * sizes.both_tables() }.phrase());
+        let with_passes = Textbook::new(total, Study::WithPasses.phrase(), numbers).paying_for_filters(&sizes);
+        textbook = Textbook { working: textbook.working, ..with_passes };
     }
     Some(textbook)
 }

@@ -3,7 +3,7 @@
 use crate::data::Side;
 use crate::engine::joins::hybrid::RESIDENT;
 use crate::engine::operators::merge;
-use crate::engine::record::{Discard, Event, Granularity, Location, PageId, Phase};
+use crate::engine::record::{Discard, Event, FrameId, Granularity, Location, PageId, Phase};
 use crate::engine::storage::Role;
 use crate::narration::arithmetic;
 use crate::replay::{Frame, Moment, Run};
@@ -49,7 +49,7 @@ impl Kind {
             Event::Insert { .. } | Event::Probe { .. } => Kind::HashTable,
             Event::Take { .. } => Kind::Reducing,
             Event::Move { .. } => Kind::MergingRuns,
-            Event::Read { .. } => Kind::NextPage,
+            Event::Read { frame, .. } if frame != FrameId::FILTER => Kind::NextPage,
             _ => return None,
         })
     }
@@ -114,9 +114,10 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
         Event::Route { from, to }
             if after.hybrid_shares().is_some() && !matches!(after.state.phase?, Phase::Split { .. }) =>
         {
+            after.hybrid_route().is_none_or(|route| !route.was_given_up()).then_some(())?;
             let (sum, plan) = (arithmetic::of(&after, event)?, after.hybrid_shares()?);
             let prompt =
-                Ask::Share { key: after.key(from), arithmetic: sum.lines().join(", "), frames: plan.resident_frames }
+                Ask::Share { key: after.key(from), arithmetic: sum.lines().join(", "), frames: plan.resident_slots }
                     .phrase();
             let is_resident = run.pile(to.pile).role == Role::Partition { node: RESIDENT };
             asked(prompt, vec![from], words(&[Ask::PartitionZero, Ask::OtherPartition]), usize::from(!is_resident))

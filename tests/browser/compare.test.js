@@ -39,7 +39,8 @@ async function assertRanking(page, scenario) {
   const shown = await bars(page);
   assert.deepEqual(shown.map(({ name }) => name).sort(), Object.keys(SINGLE_MACHINE).sort());
   for (const { name, total, needs } of shown) {
-    const report = run(page, { ...scenario, algorithm: SINGLE_MACHINE[name] });
+    const options = ["GRACE", "hybrid"].includes(name) ? { partitions: "enough" } : scenario.options;
+    const report = run(page, { ...scenario, algorithm: SINGLE_MACHINE[name], options });
     if (needs) await assert.rejects(report, (error) => error.message.includes(needs));
     else assert.equal(number(total), (await report).io.total, name);
   }
@@ -56,7 +57,7 @@ test("the ranking is what each algorithm's run counts, and follows B", async (t)
   const page = await open(t, COMPARE);
   const scenario = await example(page, "sort-then-merge");
   const shown = await assertRanking(page, scenario);
-  assert.match(shown.find(({ name }) => name === "hash").needs, /Raise frames/);
+  assert.match(shown.find(({ name }) => name === "hash").needs, /Raise “Frames, B”/);
   assert.deepEqual(
     shown.filter(({ isSorted }) => isSorted).map(({ name }) => name),
     ["sort-merge"],

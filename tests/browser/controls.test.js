@@ -181,7 +181,7 @@ test("a bad number is named and kept, until another lesson opens", async (t) => 
 test("a refused change says the way out, and can be undone", async (t) => {
   const page = await open(t, "#example=hash-join");
   await type(page, "#frames", "3");
-  assert.match(await page.textContent(".waiting [role=alert]"), /Raise frames to 5/);
+  assert.match(await page.textContent(".waiting [role=alert]"), /Raise “Frames, B” to 5/);
   await click(page, "Undo the change");
   assert.equal((await press(page, "ArrowRight")).step, 1);
 });

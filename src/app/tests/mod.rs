@@ -1,6 +1,7 @@
 //! The page's logic, driven as a user would, in a browser that is only a history, a storage and two idle workers.
 
 mod address;
+mod controls;
 mod importing;
 mod keys;
 mod playing;

@@ -57,19 +57,21 @@ pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<Bucke
             },
         ));
     }
+    let directories = layout::sum_for_each(&files.left, &buckets, |pile| (machine.pool.len(pile) > 0).into());
+    let directories = directories.into_iter().max().unwrap_or(0);
+    if directories + 2 > machine.scenario.frames.into() {
+        let table = machine.tables.name(Side::Right).to_owned();
+        return Err(Refusal::new(
+            "frames",
+            Problem::TooManyBucketFiles { table, directories, needed: directories + 2 },
+        ));
+    }
     let mut tasks = Tasks::default();
     for split in &files.left {
         let filled = |piles: &[PileId]| -> Vec<PileId> {
             piles.iter().copied().filter(|&pile| machine.pool.len(pile) > 0).collect()
         };
         let runs = Both { left: filled(&[split.pile]), right: filled(&buckets[split.group(counts.right)]) };
-        let frames_needed = runs.right.len() + 2;
-        if frames_needed > machine.scenario.frames as usize {
-            return Err(Refusal::new(
-                "frames",
-                Problem::TooManyBucketFiles { directories: runs.right.len(), needed: frames_needed },
-            ));
-        }
         let task = tasks.add(machine, TaskKind::MapJoin, runs.clone());
         tasks.run(machine, task, |machine, _| {
             merge::join(machine, &runs, Duplicates::Buffer);
@@ -81,8 +83,12 @@ pub fn merge_join(machine: &mut Machine, options: BucketOptions) -> Result<Bucke
 fn bucket_counts(machine: &Machine) -> Result<Both<u32>, Refusal> {
     Both::try_new(|side: Side| {
         let table = &machine.scenario.tables[side];
+        let other = machine.tables.name(side.other()).to_owned();
         table.buckets.ok_or_else(|| {
-            Refusal::new(&format!("{}.buckets", side.field()), Problem::NotBucketed { table: table.name.clone() })
+            Refusal::new(
+                &format!("{}.buckets", side.field()),
+                Problem::NotBucketed { table: table.name.clone(), other },
+            )
         })
     })
 }

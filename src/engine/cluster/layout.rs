@@ -6,7 +6,7 @@ use crate::engine::operators::Machine;
 use crate::engine::record::{Discard, Event, PileId};
 use crate::engine::storage::{Role, Row};
 use crate::engine::tables::{NULL_KEY, Table, Tables};
-use crate::scenario::{Algorithm, BucketOptions, Refusal, Scenario, TableSpec, limits};
+use crate::scenario::{Algorithm, BucketOptions, Refusal, TableSpec, limits};
 use crate::text::Problem;
 use std::collections::HashMap;
 
@@ -34,16 +34,8 @@ impl File {
     }
 }
 
-/// Whether a table's filter costs the scan of the rows that it drops. Elsewhere the table is stored without them.
-pub fn filters_while_scanning(scenario: &Scenario, side: Side) -> bool {
-    match scenario.algorithm() {
-        Algorithm::SortMergeBucket => prunes(&scenario.tables[side]),
-        Algorithm::PrejoinedScan => false,
-        other => other.on_cluster(),
-    }
-}
-
-fn prunes(table: &TableSpec) -> bool {
+/// Whether a table's filter is on its partition column.
+pub fn prunes(table: &TableSpec) -> bool {
     table.filter.as_ref().is_some_and(|filter| Some(filter.column) == table.partition_by)
 }
 
@@ -61,15 +53,14 @@ pub fn buckets(tables: &Tables, side: Side, system: System) -> Option<Vec<u32>> 
     }
 }
 
-/// Stores a table as files of at most `split_rows` rows. There is always at least one that is not pruned.
+/// Stores a table as files of at most `split_rows` rows. An empty table has one.
 pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32) -> Result<Vec<File>, Refusal> {
     let (scenario, table) = (machine.scenario, &machine.tables[side]);
     let directories = directories(table, side)?;
     let buckets = buckets(machine.tables, side, system);
     let place =
         |row: u32| (directories.as_ref().map(|of| of[row as usize]), buckets.as_ref().map(|of| of[row as usize]));
-    let rows =
-        (0..table.spec.row_count()).filter(|&row| filters_while_scanning(scenario, side) || table.passes_filter(row));
+    let rows = 0..table.spec.row_count();
     let mut records =
         machine.records(side, rows, table.spec.sorted || scenario.algorithm() == Algorithm::SortMergeBucket);
     records.sort_by_cached_key(|(_, id)| place(id.index()));
@@ -77,17 +68,16 @@ pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32)
     let groups = records.chunk_by(|(_, one), (_, next)| place(one.index()) == place(next.index()));
     let splits = || groups.clone().flat_map(|group| group.chunks(split_rows as usize));
     if splits().count() > limits::TASKS as usize {
-        let field = if groups.clone().count() > limits::TASKS as usize {
-            format!("{}.partition_by", side.field())
+        let name = table.spec.name.clone();
+        let (field, advice) = if groups.clone().count() > limits::TASKS as usize {
+            (format!("{}.partition_by", side.field()), Problem::Unpartition { table: name.clone() })
         } else if system == System::Spark {
-            "options.partitions".into()
+            ("options.partitions".into(), Problem::LowerPartitions)
         } else {
-            "options.rows_per_split".into()
+            ("options.rows_per_split".into(), Problem::RaiseSplit)
         };
-        return Err(Refusal::new(
-            &field,
-            Problem::TooManyMappers { table: table.spec.name.clone(), mappers: splits().count(), limit: limits::TASKS },
-        ));
+        let problem = Problem::TooManyMappers { table: name, mappers: splits().count(), limit: limits::TASKS };
+        return Err(Refusal::new(&field, problem.phrase().then(advice)));
     }
     let mut files = Vec::new();
     let mut add = |split: &[_], directory: Option<u32>, bucket| {
@@ -98,14 +88,12 @@ pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32)
             bucket,
             pruned,
         });
-        !pruned
     };
-    let mut any_read = false;
     for split in splits() {
         let (directory, bucket) = place(split[0].1.index());
-        any_read |= add(split, directory, bucket);
+        add(split, directory, bucket);
     }
-    if !any_read {
+    if records.is_empty() {
         add(&[], None, buckets.map(|_| 0));
     }
     Ok(files)
@@ -115,19 +103,20 @@ pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32)
 fn directories(table: &Table, side: Side) -> Result<Option<Vec<u32>>, Refusal> {
     let Some(column) = table.spec.partition_by else { return Ok(None) };
     let mut known: HashMap<Option<String>, u32> = HashMap::new();
-    let directory = |row: u32| {
-        let first_row = *known.entry(table.cell(row, column).written().map(String::from)).or_insert(row);
-        if known.len() > table.spec.partition_limit as usize {
-            let problem = Problem::TooManyDirectories {
-                table: table.spec.name.clone(),
-                column: table.columns[column].clone(),
-                limit: table.spec.partition_limit,
-            };
-            return Err(Refusal::new(&format!("{}.partition_by", side.field()), problem));
-        }
-        Ok(first_row)
+    let directory = |row: u32| *known.entry(table.cell(row, column).written().map(String::from)).or_insert(row);
+    let directories = (0..table.spec.row_count()).map(directory).collect();
+    let (needed, limit) = (known.len(), table.spec.partition_limit);
+    if needed <= limit as usize {
+        return Ok(Some(directories));
+    }
+    let (name, column) = (table.spec.name.clone(), table.columns[column].clone());
+    let advice = if needed <= limits::TASKS as usize {
+        Problem::RaisePartitionLimit { needed }
+    } else {
+        Problem::Unpartition { table: name.clone() }
     };
-    (0..table.spec.row_count()).map(directory).collect::<Result<_, _>>().map(Some)
+    let problem = Problem::TooManyDirectories { table: name, column, limit };
+    Err(Refusal::new(&format!("{}.partition_by", side.field()), problem.phrase().then(advice)))
 }
 
 /// The files that have to be read; the others are pruned, each as a step.
@@ -154,11 +143,11 @@ pub fn sum_for_each(splits: &[File], groups: &[Vec<PileId>], size: impl Fn(PileI
 
 /// Whether a scanned row takes part in the join. If not, it is dropped as a step.
 pub fn accepts(machine: &mut Machine, row: &Row) -> bool {
-    let why = match row.id.side() {
-        Some(side) if !machine.tables[side].passes_filter(row.id.index()) => Discard::Filter,
-        _ if row.key == NULL_KEY => Discard::NullKey,
-        _ => return true,
-    };
-    machine.record(Event::Discard { at: row.location, why });
-    false
+    if !machine.passes_filter(row) {
+        return false;
+    }
+    if row.key == NULL_KEY {
+        machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
+    }
+    row.key != NULL_KEY
 }

@@ -41,7 +41,7 @@ pub fn join(machine: &mut Machine, files: Both<Vec<File>>, what: Cached) -> Resu
     let files = Both::new(|side| layout::prune(machine, files[side].clone()));
     let cached = layout::grouped(&files.right, groups);
     let pages = layout::sum_for_each(&files.left, &cached, |pile| machine.pool.pages(pile));
-    check_fits(machine, what, pages.into_iter().max().unwrap_or(0) as u32)?;
+    check_fits(machine, what, &files.left, pages.into_iter().max().unwrap_or(0) as u32)?;
     check_copies(layout::sum_for_each(&files.left, &cached, |pile| machine.pool.len(pile)).iter().sum())?;
 
     let measured = |piles: &Vec<PileId>| piles.iter().map(|&pile| (pile, bytes_of(machine, pile))).collect();
@@ -60,16 +60,21 @@ pub fn join(machine: &mut Machine, files: Both<Vec<File>>, what: Cached) -> Resu
     Ok(tasks)
 }
 
-fn check_fits(machine: &Machine, what: Cached, pages: u32) -> Result<(), Refusal> {
+fn check_fits(machine: &Machine, what: Cached, splits: &[File], pages: u32) -> Result<(), Refusal> {
     if pages + 2 <= machine.scenario.frames {
         return Ok(());
     }
     let (table, needed) = (machine.tables.name(Side::Right).to_owned(), pages + 2);
-    let problem = match what {
-        Cached::WholeTable => Problem::CacheTooLarge { table, pages, needed },
-        Cached::Buckets { .. } => Problem::BucketTooLarge { table, pages, needed },
+    let other = machine.tables.name(Side::Left).to_owned();
+    let left_pages: u32 = splits.iter().map(|split| machine.pool.pages(split.pile)).sum();
+    let message = match what {
+        Cached::WholeTable if left_pages + 2 <= machine.scenario.frames => {
+            Problem::CacheTooLarge { table, pages, needed }.phrase().then(Problem::SwapToFit { table: other })
+        }
+        Cached::WholeTable => Problem::CacheTooLarge { table, pages, needed }.phrase(),
+        Cached::Buckets { .. } => Problem::BucketTooLarge { table, other, pages, needed }.phrase(),
     };
-    Err(Refusal::new("frames", problem))
+    Err(Refusal::new("frames", message))
 }
 
 pub fn check_copies(rows: u64) -> Result<(), Refusal> {

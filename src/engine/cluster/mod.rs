@@ -12,7 +12,7 @@ pub mod spark;
 mod spark_plan;
 mod tasks;
 
-pub use layout::{Placement, filters_while_scanning};
+pub use layout::Placement;
 pub use reduce_side::Job;
 pub use spark::DRIVER;
 pub use spark_plan::{Operator, SparkPlan};

@@ -1,14 +1,26 @@
 //! Scanning a table that was stored already joined, which is what a denormalised Hive schema does in place of a join.
+//!
+//! It is one file, so a filter has to read all of it.
 
 use super::{TaskKind, Tasks};
 use crate::data::{Both, Side};
 use crate::engine::operators::Machine;
-use crate::engine::record::{Counter, Event, Phase};
+use crate::engine::record::{Counter, Discard, Event, Phase};
 use crate::engine::storage::Role;
 use crate::engine::tables::{NULL_KEY, RowId};
+use crate::scenario::{Refusal, limits};
+use crate::text::Problem;
+use serde::{Deserialize, Serialize};
 
-pub fn run(machine: &mut Machine) -> Tasks {
-    let pairs = joined_beforehand(machine);
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScanDetails {
+    pub tasks: Tasks,
+    /// The row of each table that each stored row joins.
+    pub stored: Vec<Both<u32>>,
+}
+
+pub fn run(machine: &mut Machine) -> Result<ScanDetails, Refusal> {
+    let pairs = joined_beforehand(machine)?;
     let keys = &machine.tables[Side::Left].keys;
     let records: Vec<_> =
         pairs.iter().zip(0..).map(|(pair, at)| (keys[pair.left as usize], RowId::joined(at))).collect();
@@ -24,23 +36,33 @@ pub fn run(machine: &mut Machine) -> Tasks {
     let task = tasks.add(machine, TaskKind::MapJoin, Both { left: vec![file], right: Vec::new() });
     tasks.run(machine, task, |machine, _| {
         machine.scan(file, |machine, row| {
-            machine.results.push(pairs[row.id.index() as usize]);
+            let pair = pairs[row.id.index() as usize];
             machine.add(Counter::MapInput, 1);
+            if !Side::BOTH.into_iter().all(|side| machine.tables[side].passes_filter(pair[side])) {
+                return machine.record(Event::Discard { at: row.location, why: Discard::Filter });
+            }
+            machine.results.push(pair);
             machine.add(Counter::Results, 1);
             machine.record(Event::Emit { left: row.location, right: row.location });
         });
     });
-    tasks
+    Ok(ScanDetails { tasks, stored: pairs })
 }
 
 /// The join that was paid for when the table was written.
-fn joined_beforehand(machine: &Machine) -> Vec<Both<u32>> {
-    let right = machine.records(Side::Right, machine.tables[Side::Right].selected(), true);
-    let mut pairs = Vec::new();
-    for (key, left) in machine.records(Side::Left, machine.tables[Side::Left].selected(), false) {
-        let partners = right[right.partition_point(|&(other, _)| other < key)..].iter();
-        let partners = partners.take_while(|&&(other, _)| other == key && key != NULL_KEY);
-        pairs.extend(partners.map(|(_, right)| Both { left: left.index(), right: right.index() }));
+fn joined_beforehand(machine: &Machine) -> Result<Vec<Both<u32>>, Refusal> {
+    let Both { left, right } =
+        Both::new(|side| machine.records(side, 0..machine.tables[side].spec.row_count(), side == Side::Right));
+    let partners = |key| match key {
+        NULL_KEY => &[][..],
+        _ => &right[right.partition_point(|row| row.0 < key)..right.partition_point(|row| row.0 <= key)],
+    };
+    let rows = left.iter().map(|&(key, _)| partners(key).len() as u64).sum();
+    if rows > limits::RESULT_ROWS {
+        return Err(Refusal::new("right.key", Problem::PrejoinedTooLarge { rows, limit: limits::RESULT_ROWS }));
     }
-    pairs
+    let pairs = left.iter().flat_map(|&(key, left)| {
+        partners(key).iter().map(move |(_, right)| Both { left: left.index(), right: right.index() })
+    });
+    Ok(pairs.collect())
 }

@@ -1,7 +1,8 @@
 //! Spark's physical plan for the join: which strategy, and which sides need an Exchange.
 
+use super::layout;
 use crate::data::{Both, Side};
-use crate::engine::tables::Tables;
+use crate::engine::tables::{Table, Tables};
 use crate::scenario::{SparkOptions, Strategy};
 use serde::{Deserialize, Serialize};
 
@@ -40,12 +41,22 @@ pub struct SparkPlan {
     pub build: Side,
     pub partitions: u32,
     pub shuffled: Both<bool>,
+    /// The planner's estimate of each side.
     pub bytes: Both<u64>,
+}
+
+/// Spark goes by the size of the files that it will read, so only a filter that prunes directories makes it less.
+fn estimated_bytes(table: &Table) -> u64 {
+    if layout::prunes(&table.spec) {
+        table.bytes()
+    } else {
+        (0..table.spec.row_count()).map(|row| table.row_bytes(row)).sum()
+    }
 }
 
 impl SparkPlan {
     pub fn of(options: SparkOptions, tables: &Tables) -> SparkPlan {
-        let bytes = Both::new(|side| tables[side].bytes());
+        let bytes = Both::new(|side| estimated_bytes(&tables[side]));
         let smaller = if bytes.right <= bytes.left { Side::Right } else { Side::Left };
         let threshold = i64::from(options.broadcast_threshold);
         let (strategy, build) = match options.strategy {

@@ -14,12 +14,14 @@ use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Discard, Event, Phase, PileId};
 use crate::engine::storage::Row;
 use crate::engine::tables::NULL_KEY;
-use crate::scenario::{BloomOptions, Growth, PartitionOptions, Refusal};
+use crate::scenario::{BloomOptions, Growth, PartitionOptions, Partitions, Refusal};
 use crate::text::{Working, grouped};
 use serde::{Deserialize, Serialize};
 
 /// `mod` tells any two integers apart by here, and some keys collide in Murmur3 under every seed.
 const DEEPEST_LEVEL: u8 = 64;
+/// Hashing is uneven, so a partition is planned for this many standard deviations more keys than its even share.
+const DEVIATIONS: f64 = 4.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PartitionDetails {
@@ -29,25 +31,50 @@ pub struct PartitionDetails {
     pub shares: Option<HybridShares>,
 }
 
+/// Whether a pair of partitions that gets this share of the keys is all but sure to fit in `room` frames.
+pub fn should_fit(sizes: &Sizes, share: f64, room: u32) -> bool {
+    Side::BOTH.into_iter().any(|side| {
+        let deviation = (share * (1.0 - share) / sizes.distinct[side].max(1) as f64).sqrt();
+        sizes.pages[side] as f64 * (share + DEVIATIONS * deviation).min(1.0) <= room.into()
+    })
+}
+
+pub fn partition_count(options: PartitionOptions, frames: u32, sizes: &Sizes) -> u32 {
+    let most = frames - 1;
+    match options.partitions {
+        None => most,
+        Some(Partitions::Count(count)) => count,
+        Some(Partitions::Enough) => {
+            (2..most).find(|&count| should_fit(sizes, 1.0 / f64::from(count), frames - 2)).unwrap_or(most)
+        }
+    }
+}
+
 pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbook {
     let numbers = format!("3 × ({} + {})", grouped(sizes.pages.left), grouped(sizes.pages.right));
     let mut textbook = Textbook::new(3 * sizes.both_tables(), "3(M + N)".into(), numbers);
-    let (partitions, room) = (u64::from(options.partitions(frames)), u64::from(frames - 2));
+    let (partitions, room) = (u64::from(partition_count(options, frames, sizes)), u64::from(frames - 2));
     let first_size = sizes.pages.left.min(sizes.pages.right).div_ceil(partitions);
     let smaller = |&pages: &u64| (pages > room).then(|| pages.div_ceil(partitions));
     let passes = std::iter::successors(Some(first_size), smaller).count() as u64;
     textbook.with_recursion = (2 * passes + 1) * sizes.both_tables();
     textbook.working.push(match passes {
         1 => Working::PartitionsFit { partitions, pages: first_size, room }.phrase(),
-        _ => Working::PartitionsTooLarge { partitions, pages: first_size, room, passes, io: textbook.with_recursion }
-            .phrase(),
+        _ => Working::PartitionsTooLarge {
+            partitions,
+            pages: first_size,
+            room,
+            passes,
+            io: textbook.with_recursion + sizes.filtered_out(),
+        }
+        .phrase(),
     });
     textbook
 }
 
 pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(PartitionDetails, Differences), Refusal> {
-    let (hasher, count) =
-        (hash::first_hasher(machine.tables, options.hash)?, options.partitions(machine.scenario.frames));
+    let hasher = hash::first_hasher(machine.tables, options.hash)?;
+    let count = partition_count(options, machine.scenario.frames, &Sizes::of(machine.tables));
     let (inputs, mut pairs) = (machine.store_tables(), Vec::new());
     let mut partitioner = Partitioner::new(machine, &mut pairs, None, hasher, count);
     let mut filter = RowFilter::new(options.bloom);
@@ -56,7 +83,7 @@ pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(Partitio
         filter.scan(machine, inputs[side], side, |machine, row| partitioner.route(machine, &row));
         partitioner.flush(machine);
     }
-    let (first, mut differences) = (partitioner.nodes(), filter.differences(machine, inputs));
+    let (first, mut differences) = (partitioner.nodes(), filter.differences(machine));
     differences.extend(join_partitions(machine, &mut pairs, first, hasher.next(count), count)?);
     Ok((PartitionDetails { pairs, shares: None }, differences))
 }
@@ -80,7 +107,7 @@ impl RowFilter {
         side: Side,
         mut pass_on: impl FnMut(&mut Machine, Row),
     ) {
-        machine.scan(input, |machine, row| {
+        machine.scan_filtered(input, |machine, row| {
             if row.key == NULL_KEY {
                 return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
             }
@@ -96,8 +123,8 @@ impl RowFilter {
     }
 
     /// A page of dropped rows saves a write and a read.
-    pub fn differences(&self, machine: &Machine, inputs: Both<PileId>) -> Differences {
-        let all = Both::new(|side| machine.pool.len(inputs[side]));
+    pub fn differences(&self, machine: &Machine) -> Differences {
+        let all = Both::new(|side| machine.tables[side].selected_count());
         let [all, keyed, passed] = [all, self.keyed, self.passed].map(|rows| full_pages(machine, rows));
         vec![(Cause::NullKeys, 2 * (keyed - all)), (Cause::BloomFilter, 2 * (passed - keyed))]
     }
@@ -141,12 +168,7 @@ pub fn join_partitions(
     }
     let further_writes = machine.pool.io().writes as i64 - first_writes;
 
-    let loops = pairs.iter().filter(|node| node.fate == Fate::Loop);
-    nested_loop::check_comparisons(
-        loops
-            .map(|node| u64::from(machine.pool.len(node.piles.left)) * u64::from(machine.pool.len(node.piles.right)))
-            .sum(),
-    )?;
+    check_loops(machine, pairs)?;
     machine.pool.reserve_output_frame();
     machine.begin(Phase::JoinPairs);
     let never_read: u32 = to_join.into_iter().map(|(node, hasher)| join_pair(machine, pairs, node, hasher)).sum();
@@ -156,6 +178,16 @@ pub fn join_partitions(
         (Cause::ReadAgain, machine.counted(Counter::ReadAgain) as i64),
         (Cause::EmptyPartner, -i64::from(never_read)),
     ])
+}
+
+fn check_loops(machine: &Machine, pairs: &[PartitionPair]) -> Result<(), Refusal> {
+    let (mut comparisons, mut scanned_pages) = (0, 0);
+    for pair in pairs.iter().filter(|pair| pair.fate == Fate::Loop) {
+        let scans = pair.pages[pair.smaller()].div_ceil(machine.scenario.frames - 2);
+        comparisons += u64::from(machine.pool.len(pair.piles.left)) * u64::from(machine.pool.len(pair.piles.right));
+        scanned_pages += u64::from(scans) * u64::from(pair.pages[pair.smaller().other()]);
+    }
+    nested_loop::check_work(comparisons, scanned_pages)
 }
 
 fn decide(node: &mut PartitionPair, frames: u32) -> Fate {

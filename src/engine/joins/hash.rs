@@ -9,7 +9,7 @@ use crate::data::{Both, Side};
 use crate::engine::operators::bloom::BloomFilter;
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Counter, Phase, PileId};
-use crate::engine::storage::{Page, Writer};
+use crate::engine::storage::{Page, Row, Writer};
 use crate::engine::tables::Tables;
 use crate::scenario::{HashOptions, Materialize, Refusal, Scenario};
 use crate::text::{Problem, grouped};
@@ -51,11 +51,16 @@ pub fn run(machine: &mut Machine, options: HashOptions) -> Result<Differences, R
         late(machine, inputs, table, bloom, options.entries_per_page(machine.pool.page_size(inputs.left)));
         return Ok(vec![(Cause::Fetched, machine.counted(Counter::Fetches) as i64)]);
     }
-    let pile = table.show(machine, 0, Side::Left, None);
+    let packs_rows = machine.filtered_side(inputs.left).is_some();
+    let pile = table.show(machine, 0, Side::Left, packs_rows.then(|| machine.pool.page_size(inputs.left)));
     machine.begin(Phase::Build);
-    let pages = build(machine, inputs.left, &mut table, pile, Some(&mut bloom));
+    let pages = if packs_rows {
+        pack(machine, inputs.left, &mut table, pile, &mut bloom, |_| ()).into_pages(&mut machine.pool)
+    } else {
+        build(machine, inputs.left, &mut table, pile, Some(&mut bloom))
+    };
     machine.begin(Phase::Probe);
-    machine.scan(inputs.right, |machine, row| {
+    machine.scan_filtered(inputs.right, |machine, row| {
         if bloom.lets_through(machine, &row) {
             table.probe_and_join(machine, &row);
         }
@@ -86,6 +91,26 @@ pub fn build(
     (0..pages).map(load_page).collect()
 }
 
+/// Scans `input`, and packs what the table keeps of each row into the frames of `pile`. `on_insert` hears of each.
+fn pack(
+    machine: &mut Machine,
+    input: PileId,
+    table: &mut HashTable,
+    pile: PileId,
+    bloom: &mut BloomFilter,
+    mut on_insert: impl FnMut(&Row),
+) -> Writer {
+    let mut frames = Writer::new(pile);
+    machine.scan_filtered(input, |machine, row| {
+        table.build(machine, &row, |machine| {
+            on_insert(&row);
+            frames.push(&mut machine.pool, &row)
+        });
+        bloom.add(machine, &row);
+    });
+    frames
+}
+
 fn late(
     machine: &mut Machine,
     inputs: Both<PileId>,
@@ -93,20 +118,14 @@ fn late(
     mut bloom: BloomFilter,
     entries_per_page: u32,
 ) {
-    let mut entries = Writer::new(table.show(machine, 0, Side::Left, Some(entries_per_page)));
+    let pile = table.show(machine, 0, Side::Left, Some(entries_per_page));
     let mut row_ids = Vec::new();
     machine.begin(Phase::Build);
-    machine.scan(inputs.left, |machine, row| {
-        table.build(machine, &row, |machine| {
-            row_ids.push(row.location);
-            entries.push(&mut machine.pool, &row)
-        });
-        bloom.add(machine, &row);
-    });
+    let entries = pack(machine, inputs.left, &mut table, pile, &mut bloom, |row| row_ids.push(row.location));
 
     machine.begin(Phase::Probe);
     let mut fetched: Option<Page> = None;
-    machine.scan(inputs.right, |machine, row| {
+    machine.scan_filtered(inputs.right, |machine, row| {
         if !bloom.lets_through(machine, &row) {
             return;
         }

@@ -1,69 +1,106 @@
 //! Hybrid hash join: GRACE, except that a share of the keys stays in the frames that partitioning does not need, and is
 //! joined while the right table is partitioned.
 //!
-//! If that share outgrows its frames it is written out like any other partition. With no frame left for it, the join
-//! is GRACE.
+//! Hashing is uneven, so the plan leaves room in the share and in each partition. A share that still outgrows its
+//! frames gives up some of its keys to the partitions on disk. With no frame left for it, the join is GRACE.
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
 use super::grace::{self, PartitionDetails, RowFilter};
 use super::hash;
 use crate::data::Side;
+use crate::data::hash::Hasher;
 use crate::engine::operators::partition::{Fate, Partitioner};
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Event, Phase};
 use crate::engine::storage::Row;
-use crate::scenario::{Growth, PartitionOptions, Refusal};
+use crate::scenario::{Growth, PartitionOptions, Partitions, Refusal};
 use crate::text::{Working, grouped};
 use serde::{Deserialize, Serialize};
 
-/// Keys hash to `slots` places, one for each page of the left table. The first `resident_frames` of those stay in
-/// memory, as partition 0, and the rest are dealt out to partitions 1 to `spilled`.
+pub const RESIDENT: u32 = 0;
+
+/// A left table of up to this many rows is split as the formula has it, so that the run can be followed by hand.
+const ROWS_BY_HAND: u64 = 100;
+
+/// Keys hash to `slots` places. The first `resident_slots` of those stay in memory, as partition 0, and the rest are
+/// dealt out to partitions 1 to `spilled`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HybridShares {
     pub spilled: u32,
     pub resident_frames: u32,
     pub slots: u32,
+    pub resident_slots: u32,
 }
-
-pub const RESIDENT: u32 = 0;
 
 impl HybridShares {
     /// Nothing where no frame is left for a share in memory.
     pub fn of(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Option<HybridShares> {
-        let (pages, room) = (sizes.pages.left as u32, frames - 2);
-        let spilled = match options.partitions {
-            _ if pages <= room => 0,
-            Some(given) => given,
-            None if room == 1 => return None,
-            // The least p for which M − (room − p) pages fit in p partitions of `room` pages.
-            None => (pages - room).div_ceil(room - 1),
+        let (pages, room, fewest) = (sizes.pages.left, frames - 2, even_partitions(options, frames, sizes)?);
+        let is_by_hand = sizes.rows.left <= ROWS_BY_HAND;
+        let slots = if is_by_hand { pages } else { sizes.distinct.left }.max(1);
+        let with = |spilled: u32| {
+            let resident_frames = room - spilled;
+            let even = slots * u64::from(resident_frames) / pages.max(1);
+            // A hundredth is room enough, as it costs nothing more to give keys up later.
+            let resident_slots = if spilled == 0 { slots } else { even - even / 100 };
+            HybridShares { spilled, resident_frames, slots: slots as u32, resident_slots: resident_slots as u32 }
         };
-        (spilled < room).then(|| HybridShares { spilled, resident_frames: room - spilled, slots: pages.max(1) })
+        let shares = if fewest == 0 || is_by_hand || matches!(options.partitions, Some(Partitions::Count(_))) {
+            with(fewest)
+        } else {
+            (1..room).map(with).find(|shares| grace::should_fit(sizes, shares.of_a_partition(), room))?
+        };
+        (shares.resident_slots > 0).then_some(shares)
     }
 
-    pub fn partition_of(self, slot: u32) -> u32 {
-        slot.checked_sub(self.resident_frames).map_or(RESIDENT, |beyond| 1 + beyond % self.spilled)
+    /// The largest share of the keys that a partition on disk is dealt.
+    fn of_a_partition(self) -> f64 {
+        f64::from((self.slots - self.resident_slots).div_ceil(self.spilled)) / f64::from(self.slots)
     }
+
+    /// Where a slot's rows go unless they stay in memory.
+    fn partition_on_disk(self, slot: u32) -> u32 {
+        1 + slot % self.spilled
+    }
+}
+
+/// The formula's p, unless it leaves no frame for a share in memory.
+fn even_partitions(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Option<u32> {
+    let (pages, room) = (sizes.pages.left as u32, frames - 2);
+    let spilled = match options.partitions {
+        _ if pages <= room => 0,
+        Some(Partitions::Count(given)) => given,
+        _ if room == 1 => return None,
+        // The least p for which M − (room − p) pages fit in p partitions of `room` pages.
+        None | Some(Partitions::Enough) => (pages - room).div_ceil(room - 1),
+    };
+    (spilled < room).then_some(spilled)
 }
 
 /// GRACE needs at least two partitions.
 fn as_grace(options: PartitionOptions) -> PartitionOptions {
-    PartitionOptions { partitions: options.partitions.map(|count| count.max(2)), ..options }
+    match options.partitions {
+        Some(Partitions::Count(1)) => PartitionOptions { partitions: Some(Partitions::Count(2)), ..options },
+        _ => options,
+    }
+}
+
+/// How many partitions a run writes.
+pub fn partition_count(options: PartitionOptions, frames: u32, sizes: &Sizes) -> u32 {
+    let shares = HybridShares::of(options, frames, sizes);
+    shares.map_or_else(|| grace::partition_count(as_grace(options), frames, sizes), |shares| shares.spilled)
 }
 
 pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbook {
-    let (mut textbook, note) = match HybridShares::of(options, frames, sizes) {
+    let (mut textbook, note) = match even_partitions(options, frames, sizes) {
         None => (grace::textbook(as_grace(options), frames, sizes), Working::HybridIsGrace.phrase()),
-        Some(HybridShares { spilled: 0, .. }) => (hash::textbook(sizes), Working::HybridFits.phrase()),
-        Some(HybridShares { spilled, resident_frames, slots }) => {
-            let both = sizes.both_tables();
-            let total = (both * u64::from(3 * slots - 2 * resident_frames)).div_ceil(slots.into());
+        Some(0) => (hash::textbook(sizes), Working::HybridFits.phrase()),
+        Some(partitions) => {
+            let (both, pages, resident) = (sizes.both_tables(), sizes.pages.left as u32, frames - 2 - partitions);
+            let total = (both * u64::from(3 * pages - 2 * resident)).div_ceil(pages.into());
             let symbols = "(M + N)(3 − 2(B−2−p)/M)".into();
-            let numbers = format!("⌈{} × (3 − 2 × {}/{})⌉", grouped(both), grouped(resident_frames), grouped(slots));
-            (
-                Textbook::new(total, symbols, numbers),
-                Working::HybridShare { partitions: spilled, resident: resident_frames, pages: slots }.phrase(),
-            )
+            let numbers = format!("⌈{} × (3 − 2 × {}/{})⌉", grouped(both), grouped(resident), grouped(pages));
+            (Textbook::new(total, symbols, numbers), Working::HybridShare { partitions, resident, pages }.phrase())
         }
     };
     textbook.working.insert(0, note);
@@ -72,40 +109,32 @@ pub fn textbook(options: PartitionOptions, frames: u32, sizes: &Sizes) -> Textbo
 
 pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(PartitionDetails, Differences), Refusal> {
     let (frames, sizes) = (machine.scenario.frames, &Sizes::of(machine.tables));
-    let Some(shares) = HybridShares::of(options, frames, sizes) else { return grace::run(machine, as_grace(options)) };
-    let hasher = hash::first_hasher(machine.tables, options.hash)?;
-    let (inputs, mut pairs) = (machine.store_tables(), Vec::new());
-    let partition_of = |machine: &Machine, row: &Row| {
-        shares.partition_of(hasher.slot(machine.tables.key_value(row.key), shares.slots))
+    let assumed_saving = (3 * sizes.both_tables() - textbook(options, frames, sizes).total) as i64;
+    let Some(shares) = HybridShares::of(options, frames, sizes) else {
+        let (details, mut differences) = grace::run(machine, as_grace(options))?;
+        differences.push((Cause::ResidentShare, assumed_saving));
+        return Ok((details, differences));
     };
+    let hasher = hash::first_hasher(machine.tables, options.hash)?;
     // With `mod`, keys that shared a partition may differ in any digit, so the next level starts from the last again.
     let next_hasher = hasher.next(1);
+    let (inputs, mut pairs) = (machine.store_tables(), Vec::new());
     let mut partitioner = Partitioner::new(machine, &mut pairs, None, hasher, shares.spilled + 1);
     let mut filter = RowFilter::new(options.bloom);
-    let capacity = u64::from(shares.resident_frames) * u64::from(machine.pool.page_size(inputs.left));
-    let mut resident = Some(HashTable::new(next_hasher, Growth::Static, capacity.min(sizes.rows.left) as u32));
+    let mut share = Share::new(shares, hasher, machine.pool.page_size(inputs.left));
 
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Partition { side: Side::Left });
-    filter.scan(machine, inputs.left, Side::Left, |machine, row| {
-        let number = partition_of(machine, &row);
-        if resident.take_if(|table| number == RESIDENT && u64::from(table.len()) == capacity).is_some() {
-            let writer = partitioner.writer(RESIDENT);
-            machine.record(Event::Spill { pile: writer.pile });
-            writer.write_full_pages(&mut machine.pool);
-        }
-        match &mut resident {
-            Some(table) if number == RESIDENT => table.insert(machine.tables, partitioner.keep(machine, &row, number)),
-            _ => partitioner.send(machine, &row, number),
-        }
-    });
-    let resident_frames = resident.as_ref().and_then(|_| partitioner.take_writer(RESIDENT));
+    filter.scan(machine, inputs.left, Side::Left, |machine, row| share.place(machine, &mut partitioner, &row));
+    let resident_frames = partitioner.take_writer(RESIDENT);
     partitioner.flush(machine);
+    let mut table = HashTable::new(next_hasher, Growth::Static, share.rows.len() as u32);
+    share.rows.iter().for_each(|&(row, _)| table.insert(machine.tables, row));
 
     machine.begin(Phase::Partition { side: Side::Right });
-    filter.scan(machine, inputs.right, Side::Right, |machine, row| match (partition_of(machine, &row), &resident) {
-        (RESIDENT, Some(table)) => table.probe_and_join(machine, &row),
-        (number, _) => partitioner.send(machine, &row, number),
+    filter.scan(machine, inputs.right, Side::Right, |machine, row| match share.slot(machine, &row) {
+        slot if share.has(slot) => table.probe_and_join(machine, &row),
+        slot => partitioner.send(machine, &row, shares.partition_on_disk(slot)),
     });
     partitioner.flush(machine);
     if let Some(frames) = resident_frames {
@@ -113,20 +142,82 @@ pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(Partitio
     }
 
     let mut on_disk = partitioner.nodes();
-    if resident.is_some() {
-        pairs[on_disk.remove(0) as usize].fate = Fate::Resident;
-    }
+    pairs[on_disk.remove(0) as usize].fate = Fate::Resident;
     if shares.spilled == 0 {
         // Nothing is ever written, so a dropped row saves nothing.
         return Ok((PartitionDetails { pairs, shares: Some(shares) }, Vec::new()));
     }
-    let saved = 2
-        * (grace::full_pages(machine, filter.passed)
-            - grace::full_pages(machine, grace::rows_in(machine, &pairs, &on_disk)));
-    let assumed_saving = (3 * sizes.both_tables() - textbook(options, frames, sizes).total) as i64;
-    let mut differences = filter.differences(machine, inputs);
+    let written = grace::full_pages(machine, grace::rows_in(machine, &pairs, &on_disk));
+    let saved = 2 * (grace::full_pages(machine, filter.passed) - written);
+    let mut differences = filter.differences(machine);
     differences.push((Cause::ResidentShare, assumed_saving - saved));
     // One frame is already the output's.
     differences.extend(grace::join_partitions(machine, &mut pairs, on_disk, next_hasher, frames - 2)?);
     Ok((PartitionDetails { pairs, shares: Some(shares) }, differences))
+}
+
+/// The left rows that are in memory.
+struct Share {
+    plan: HybridShares,
+    hasher: Hasher,
+    capacity: u64,
+    /// Each with its slot.
+    rows: Vec<(Row, u32)>,
+    /// For each slot that was planned for memory, whether it is still there.
+    is_kept: Vec<bool>,
+    overflows: u64,
+}
+
+impl Share {
+    fn new(plan: HybridShares, hasher: Hasher, rows_per_page: u32) -> Share {
+        let capacity = u64::from(plan.resident_frames) * u64::from(rows_per_page);
+        let is_kept = vec![true; plan.resident_slots as usize];
+        Share { plan, hasher, capacity, rows: Vec::new(), is_kept, overflows: 0 }
+    }
+
+    fn slot(&self, machine: &Machine, row: &Row) -> u32 {
+        self.hasher.slot(machine.tables.key_value(row.key), self.plan.slots)
+    }
+
+    fn has(&self, slot: u32) -> bool {
+        self.is_kept.get(slot as usize) == Some(&true)
+    }
+
+    fn place(&mut self, machine: &mut Machine, partitioner: &mut Partitioner, row: &Row) {
+        let slot = self.slot(machine, row);
+        if self.has(slot) && self.rows.len() as u64 == self.capacity {
+            self.make_room(machine, partitioner);
+        }
+        if self.has(slot) {
+            self.rows.push((partitioner.keep(machine, row, RESIDENT), slot));
+        } else {
+            partitioner.send(machine, row, self.plan.partition_on_disk(slot));
+        }
+    }
+
+    /// Gives up the fullest slots, so that a hot key goes first. The nth overflow frees n hundredths of the frames,
+    /// which keeps overflows few.
+    fn make_room(&mut self, machine: &mut Machine, partitioner: &mut Partitioner) {
+        self.overflows += 1;
+        let wanted = (self.capacity * self.overflows).div_ceil(100);
+        let mut slots: Vec<u32> = self.rows.iter().map(|&(_, slot)| slot).collect();
+        slots.sort_unstable();
+        let mut by_size: Vec<&[u32]> = slots.chunk_by(u32::eq).collect();
+        by_size.sort_by_key(|rows| rows.len());
+        let mut freed = 0;
+        while u64::from(freed) < wanted
+            && let Some(fullest) = by_size.pop()
+        {
+            self.is_kept[fullest[0] as usize] = false;
+            freed += fullest.len() as u32;
+        }
+
+        machine.record(Event::Spill { rows: freed });
+        let (staying, leaving): (Vec<_>, Vec<_>) = self.rows.iter().copied().partition(|&(_, slot)| self.has(slot));
+        for (row, slot) in leaving {
+            partitioner.send(machine, &row, self.plan.partition_on_disk(slot));
+        }
+        let repacked = partitioner.repack(machine, RESIDENT, staying.iter().map(|&(row, _)| row));
+        self.rows = repacked.into_iter().zip(staying.iter().map(|&(_, slot)| slot)).collect();
+    }
 }

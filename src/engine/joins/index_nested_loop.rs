@@ -28,7 +28,7 @@ struct ProbeCost {
 
 fn probe_cost(scenario: &Scenario, options: IndexOptions, sizes: &Sizes) -> ProbeCost {
     let right = &scenario.tables.right;
-    let matches = sizes.rows.right.div_ceil(sizes.distinct_right.max(1));
+    let matches = sizes.rows.right.div_ceil(sizes.distinct.right.max(1));
     ProbeCost {
         levels: btree::height(sizes.rows.right, options.fanout.into()),
         data_pages: if right.sorted { matches.div_ceil(right.rows_per_page.into()) } else { matches },
@@ -60,12 +60,12 @@ pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Diffe
     };
     let building = machine.pool.io().total() as i64;
     let places = row_places(machine, inputs.right);
-    let assumed = probe_cost(machine.scenario, options, &Sizes::of(machine.tables));
+    let assumed = probe_cost(machine.scenario, options, &Sizes::of(machine.tables).under(machine.scenario.algorithm()));
 
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Lookups);
     let (mut null_keys, mut further_leaves, mut more_pages, mut fewer_pages) = (0, 0, 0, 0);
-    machine.scan(inputs.left, |machine, row| {
+    machine.scan_filtered(inputs.left, |machine, row| {
         if row.key == NULL_KEY {
             null_keys += 1;
             return machine.record(Event::Discard { at: row.location, why: Discard::NullKey });
@@ -99,7 +99,8 @@ pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Diffe
 fn row_places(machine: &Machine, pile: PileId) -> Vec<Location> {
     let table = &machine.tables[Side::Right];
     let mut places = vec![pile.location(0); table.keys.len()];
-    for ((_, id), at) in machine.records(Side::Right, table.selected(), table.spec.sorted).into_iter().zip(0..) {
+    for ((_, id), at) in machine.records(Side::Right, 0..table.spec.row_count(), table.spec.sorted).into_iter().zip(0..)
+    {
         places[id.index() as usize].at = at;
     }
     places
@@ -113,7 +114,10 @@ fn fetch_and_join(machine: &mut Machine, row: &Row, matches: &[Location]) -> u64
     while let Some(&&first) = matches.peek() {
         let page = machine.pool.read(machine.pool.page_of(first));
         while let Some(location) = matches.next_if(|location| page.rows.contains(&location.at)) {
-            machine.emit(row, &machine.pool.row(&page, location.at));
+            let fetched = machine.pool.row(&page, location.at);
+            if machine.passes_filter(&fetched) {
+                machine.emit(row, &fetched);
+            }
         }
         machine.pool.release(page);
         pages += 1;

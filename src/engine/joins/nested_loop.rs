@@ -3,11 +3,11 @@
 
 use super::formula::{Cause, Differences, Sizes, Textbook};
 use crate::data::Both;
-use crate::engine::operators::Machine;
+use crate::engine::operators::{Blocks, Machine};
 use crate::engine::record::{Counter, Event, Phase, PileId};
 use crate::engine::storage::{Page, Row};
 use crate::engine::tables::{Key, NULL_KEY};
-use crate::scenario::{LoopOptions, Refusal, limits};
+use crate::scenario::{LoopOptions, Refusal, Scenario, limits};
 use crate::text::{Problem, Working, grouped};
 use serde::{Deserialize, Serialize};
 
@@ -19,13 +19,22 @@ pub enum Outer {
     Block,
 }
 
+fn scans(outer: Outer, frames: u32, sizes: &Sizes) -> u64 {
+    match outer {
+        Outer::Row => sizes.rows.left,
+        Outer::Page => sizes.pages.left,
+        Outer::Block => sizes.pages.left.div_ceil(u64::from(frames - 2)),
+    }
+}
+
 pub fn textbook(outer: Outer, frames: u32, sizes: &Sizes) -> Textbook {
     let Both { left: m_pages, right: n_pages } = sizes.pages;
     let block = u64::from(frames - 2);
-    let (symbols, scans) = match outer {
-        Outer::Row => ("M + m·N", sizes.rows.left),
-        Outer::Page => ("M + M·N", m_pages),
-        Outer::Block => ("M + ⌈M/(B−2)⌉·N", m_pages.div_ceil(block)),
+    let scans = scans(outer, frames, sizes);
+    let symbols = match outer {
+        Outer::Row => "M + m·N",
+        Outer::Page => "M + M·N",
+        Outer::Block => "M + ⌈M/(B−2)⌉·N",
     };
     let numbers = format!("{} + {} × {}", grouped(m_pages), grouped(scans), grouped(n_pages));
     let mut textbook = Textbook::new(m_pages + scans * n_pages, symbols.into(), numbers);
@@ -37,31 +46,39 @@ pub fn textbook(outer: Outer, frames: u32, sizes: &Sizes) -> Textbook {
 }
 
 pub fn run(machine: &mut Machine, outer: Outer, options: LoopOptions) -> Result<(Outer, Differences), Refusal> {
-    let rows = Sizes::of(machine.tables).rows;
-    check_comparisons(rows.left * rows.right)?;
+    check_sizes(machine.scenario, outer, &Sizes::of(machine.tables))?;
     let inputs = machine.store_tables();
     machine.pool.replace_by(options.replacement);
     machine.pool.reserve_output_frame();
     machine.begin(Phase::Loops);
     match outer {
-        Outer::Row => machine.scan(inputs.left, |machine, row| scan_inner(machine, &[row], inputs.right)),
+        Outer::Row => machine.scan_filtered(inputs.left, |machine, row| scan_inner(machine, &[row], inputs.right)),
         Outer::Page => by_blocks(machine, inputs.left, inputs.right, 1),
         Outer::Block => by_blocks(machine, inputs.left, inputs.right, machine.scenario.frames - 2),
     }
     Ok((outer, vec![(Cause::KeptInMemory, -(machine.counted(Counter::PoolHits) as i64))]))
 }
 
-pub fn check_comparisons(comparisons: u64) -> Result<(), Refusal> {
-    if comparisons > limits::COMPARISONS {
-        return Err(Refusal::new("algorithm", Problem::TooManyComparisons { comparisons, limit: limits::COMPARISONS }));
-    }
-    Ok(())
+pub fn check_sizes(scenario: &Scenario, outer: Outer, sizes: &Sizes) -> Result<(), Refusal> {
+    let (scans, inner) = (scans(outer, scenario.frames, sizes), sizes.under(scenario.algorithm()));
+    // A filter on the inner table tests each of its rows in every scan.
+    check_work((sizes.rows.left * sizes.rows.right).max(scans * inner.rows.right), scans * inner.pages.right)
+}
+
+pub fn check_work(comparisons: u64, pages: u64) -> Result<(), Refusal> {
+    let problem = if comparisons > limits::COMPARISONS {
+        Problem::TooManyComparisons { comparisons, limit: limits::COMPARISONS }
+    } else if pages > limits::SCANNED_PAGES {
+        Problem::TooManyScannedPages { pages, limit: limits::SCANNED_PAGES }
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::new("algorithm", problem))
 }
 
 pub fn by_blocks(machine: &mut Machine, outer: PileId, inner: PileId, block_pages: u32) {
-    let pages = machine.pool.pages(outer);
-    for first in (0..pages).step_by(block_pages as usize) {
-        let block = machine.pool.read_all(outer, first..pages.min(first + block_pages));
+    let mut blocks = Blocks::of(machine, outer);
+    while let Some(block) = blocks.next(machine, block_pages) {
         let rows: Vec<Row> = block.iter().flat_map(|page| machine.pool.rows(page)).collect();
         scan_inner(machine, &rows, inner);
         machine.pool.release_all(block);
@@ -69,33 +86,55 @@ pub fn by_blocks(machine: &mut Machine, outer: PileId, inner: PileId, block_page
 }
 
 fn scan_inner(machine: &mut Machine, outer_rows: &[Row], inner: PileId) {
+    let is_filtered = machine.filtered_side(inner).is_some();
     for number in 0..machine.pool.pages(inner) {
         let page = machine.pool.read(inner.page(number));
-        let mut skimmed = 0;
-        for row in outer_rows {
-            // Unless each pair is a step, a page with no match needs only the quick comparison.
-            if machine.pool.recorder.wants_rows() || contains(machine.pool.keys(&page), row.key) {
-                compare_each(machine, row, &page);
-            } else {
-                skimmed += page.rows.len() as u64;
-            }
+        if is_filtered {
+            compare_with_passing(machine, outer_rows, &page);
+        } else {
+            compare_with_page(machine, outer_rows, &page);
         }
-        machine.add(Counter::Comparisons, skimmed);
         machine.pool.release(page);
     }
 }
 
-fn compare_each(machine: &mut Machine, outer: &Row, page: &Page) {
-    for at in page.rows.clone() {
-        let inner = machine.pool.row(page, at);
-        machine.add(Counter::Comparisons, 1);
-        if outer.key == inner.key && outer.key != NULL_KEY {
-            machine.emit(outer, &inner);
-        } else if machine.pool.recorder.wants_rows() {
-            let Both { left, right } =
-                Both::around(outer.id.side().expect("a table's row"), outer.location, inner.location);
-            machine.record(Event::Compare { left, right });
+fn compare_with_page(machine: &mut Machine, outer_rows: &[Row], page: &Page) {
+    let mut skimmed = 0;
+    for row in outer_rows {
+        // Unless each pair is a step, a page with no match needs only the quick comparison.
+        if machine.pool.recorder.wants_rows() || contains(machine.pool.keys(page), row.key) {
+            page.rows.clone().for_each(|at| compare(machine, row, &machine.pool.row(page, at)));
+        } else {
+            skimmed += page.rows.len() as u64;
         }
+    }
+    machine.add(Counter::Comparisons, skimmed);
+}
+
+fn compare_with_passing(machine: &mut Machine, outer_rows: &[Row], page: &Page) {
+    let mut passed = machine.pool.rows(page);
+    passed.retain(|row| machine.passes_filter(row));
+    if passed.is_empty() {
+        return;
+    }
+    let keys: Vec<Key> = passed.iter().map(|row| row.key).collect();
+    for row in outer_rows {
+        if machine.pool.recorder.wants_rows() || contains(&keys, row.key) {
+            passed.iter().for_each(|inner| compare(machine, row, inner));
+        } else {
+            machine.add(Counter::Comparisons, keys.len() as u64);
+        }
+    }
+}
+
+fn compare(machine: &mut Machine, outer: &Row, inner: &Row) {
+    machine.add(Counter::Comparisons, 1);
+    if outer.key == inner.key && outer.key != NULL_KEY {
+        machine.emit(outer, inner);
+    } else if machine.pool.recorder.wants_rows() {
+        let Both { left, right } =
+            Both::around(outer.id.side().expect("a table's row"), outer.location, inner.location);
+        machine.record(Event::Compare { left, right });
     }
 }
 

@@ -5,7 +5,7 @@ use super::formula::{Cause, Differences, Sizes, Textbook};
 use crate::data::{Both, Side};
 use crate::engine::operators::merge::{self, Duplicates};
 use crate::engine::operators::{Machine, sort};
-use crate::engine::record::{Counter, Phase, PileId};
+use crate::engine::record::{Counter, Phase, PileId, Recorder};
 use crate::scenario::{Scenario, SortMergeOptions};
 use crate::text::{Working, grouped};
 use serde::{Deserialize, Serialize};
@@ -86,10 +86,11 @@ pub fn run(machine: &mut Machine, options: SortMergeOptions) -> (SortMergeDetail
     let passes = plan(machine.scenario, options, &sizes);
     let (mut merged, mut runs_after_each_pass): (Both<Vec<PileId>>, Both<Vec<u32>>) = Default::default();
     for side in Side::BOTH {
-        if let Some(&runs) = passes[side].last() {
+        if !machine.scenario.tables[side].sorted {
+            let runs = passes[side].last().copied().unwrap_or(1);
             (merged[side], runs_after_each_pass[side]) =
                 sort::external(machine, inputs[side], side, runs, |pass| Phase::Sort { side, pass });
-        } else if sizes.pages[side] > 0 {
+        } else if sizes.stored_pages(side) > 0 {
             merged[side].push(inputs[side]);
         }
     }
@@ -97,9 +98,21 @@ pub fn run(machine: &mut Machine, options: SortMergeOptions) -> (SortMergeDetail
     machine.begin(Phase::Merge);
     let visits = merge::join(machine, &merged, if options.rewind { Duplicates::Rewind } else { Duplicates::Miss });
     let never_read: u32 = merged.left.iter().chain(&merged.right).map(|&run| machine.pool.unread_pages(run)).sum();
+    let read_again = machine.counted(Counter::ReadAgain);
+    let is_fused = merged.left.len() > 1 || merged.right.len() > 1;
+    let unfused =
+        if is_fused && read_again > 0 { read_again_unfused(machine, options).min(read_again) } else { read_again };
     let differences = vec![
-        (Cause::ReadAgain, machine.counted(Counter::ReadAgain) as i64),
+        (Cause::ReadAgain, unfused as i64),
+        (Cause::Fusing, (read_again - unfused) as i64),
         (Cause::MergeStopped, -i64::from(never_read)),
     ];
     (SortMergeDetails { runs_after_each_pass, merged, visits }, differences)
+}
+
+/// What the rewinds would read again if the runs did not take the frames that keep marked pages.
+fn read_again_unfused(machine: &Machine, options: SortMergeOptions) -> u64 {
+    let mut trial = Machine::new(machine.scenario, machine.tables, Recorder::new(0, &|_| ()));
+    run(&mut trial, SortMergeOptions { fuse_last_pass: false, ..options });
+    trial.counted(Counter::ReadAgain)
 }

@@ -30,7 +30,7 @@ pub fn height(entries: u64, fanout: u64) -> u64 {
 impl BTree {
     /// An index that was there before the join, at no cost.
     pub fn stored(machine: &mut Machine, fanout: u32) -> BTree {
-        let mut entries = machine.records(Side::Right, machine.tables[Side::Right].selected(), true);
+        let mut entries = machine.records(Side::Right, 0..machine.tables[Side::Right].spec.row_count(), true);
         entries.retain(|&(key, _)| key != NULL_KEY);
         let first_keys = entries.chunks(fanout as usize).map(|leaf| leaf[0].0).collect();
         let levels = (0..height(entries.len() as u64, fanout.into()) as u8).map(|height| {

@@ -1,7 +1,7 @@
 //! What an algorithm runs on.
 
 use crate::data::{Both, Side};
-use crate::engine::record::{Counter, Event, Io, Phase, PileId, Recorder};
+use crate::engine::record::{Counter, Discard, Event, Io, Phase, PileId, Recorder};
 use crate::engine::storage::{Pool, Role, Row};
 use crate::engine::tables::{Key, RowId, Tables};
 use crate::scenario::Scenario;
@@ -12,6 +12,8 @@ pub struct Machine<'a> {
     pub pool: Pool<'a>,
     /// The row of each table that each result row joins.
     pub results: Vec<Both<u32>>,
+    /// For a table with a filter, whether each row passes it.
+    passing: Both<Option<Vec<bool>>>,
     /// Each phase, with the IO before it.
     phase_starts: Vec<(Phase, Io)>,
 }
@@ -19,14 +21,22 @@ pub struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn new(scenario: &'a Scenario, tables: &'a Tables, recorder: Recorder<'a>) -> Machine<'a> {
         let pool = Pool::new(scenario.frames, recorder);
-        Machine { scenario, tables, pool, results: Vec::new(), phase_starts: Vec::new() }
+        let passing = Both::new(|side| {
+            let table = &tables[side];
+            table
+                .spec
+                .filter
+                .as_ref()
+                .map(|_| (0..table.spec.row_count()).map(|row| table.passes_filter(row)).collect())
+        });
+        Machine { scenario, tables, pool, passing, results: Vec::new(), phase_starts: Vec::new() }
     }
 
     /// Puts both tables on this machine's disk, as they were before the join.
     pub fn store_tables(&mut self) -> Both<PileId> {
         Both::new(|side| {
             let table = &self.tables[side];
-            let records = self.records(side, table.selected(), table.spec.sorted);
+            let records = self.records(side, 0..table.spec.row_count(), table.spec.sorted);
             self.pool.store(Role::Table, Some(side), table.spec.rows_per_page, &records)
         })
     }
@@ -82,6 +92,30 @@ impl<'a> Machine<'a> {
             }
             self.pool.release(page);
         }
+    }
+
+    /// The same for only the rows that pass their table's filter.
+    pub fn scan_filtered(&mut self, pile: PileId, mut visit: impl FnMut(&mut Self, Row)) {
+        self.scan(pile, |machine, row| {
+            if machine.passes_filter(&row) {
+                visit(machine, row);
+            }
+        });
+    }
+
+    /// The table that a pile is, if it has a filter.
+    pub fn filtered_side(&self, pile: PileId) -> Option<Side> {
+        self.pool.side(pile).filter(|&side| self.pool.role(pile) == Role::Table && self.passing[side].is_some())
+    }
+
+    /// A row that fails is dropped, as a step.
+    pub fn passes_filter(&mut self, row: &Row) -> bool {
+        let passing = row.id.side().and_then(|side| self.passing[side].as_ref());
+        let passes = passing.is_none_or(|passing| passing[row.id.index() as usize]);
+        if !passes {
+            self.record(Event::Discard { at: row.location, why: Discard::Filter });
+        }
+        passes
     }
 
     /// The IO of each phase so far.

@@ -2,13 +2,15 @@
 //!
 //! The pointer on the smaller key moves on. The first match of a key marks the right pointer, and each further left
 //! row with that key rewinds it to the mark, also from past the end of its table.
+//!
+//! A table that is stored in key order is filtered as it is merged: a pointer drops the rows that fail.
 
 use super::Machine;
 use super::cursor::Cursor;
 use crate::data::{Both, Side};
 use crate::engine::record::{Counter, Event, PileId};
 use crate::engine::storage::Row;
-use crate::engine::tables::NULL_KEY;
+use crate::engine::tables::{Key, NULL_KEY};
 
 /// A report lists the pointers' positions only up to this many.
 pub const REPORTED_VISITS: usize = 10_000;
@@ -54,7 +56,10 @@ struct Merge<'m, 'a> {
 impl Merge<'_, '_> {
     fn run(&mut self) {
         let mut last_joined = None;
-        while let Some((left, right)) = self.compare() {
+        loop {
+            self.drop_failing(Side::Left, None);
+            self.drop_failing(Side::Right, None);
+            let Some((left, right)) = self.compare() else { return };
             if left.key == right.key && left.key != NULL_KEY {
                 last_joined = Some(left.key);
                 self.join_key(left, right);
@@ -82,6 +87,7 @@ impl Merge<'_, '_> {
         loop {
             self.scan_group(&left, right);
             self.advance(Side::Left);
+            self.drop_failing(Side::Left, Some(left.key));
             if self.row(Side::Left).is_none_or(|next| next.key != left.key) {
                 break;
             }
@@ -99,11 +105,25 @@ impl Merge<'_, '_> {
             }
             self.machine.emit(left, &right);
             self.advance(Side::Right);
+            self.drop_failing(Side::Right, Some(left.key));
             let Some((_, next)) = self.compare() else { return };
             if next.key != left.key {
                 return self.machine.record(Event::Compare { left: left.location, right: next.location });
             }
             right = next;
+        }
+    }
+
+    /// Moves a pointer past the rows that fail their filter: those with the key being joined, or else any, for as long as
+    /// the other table has a row to match.
+    fn drop_failing(&mut self, side: Side, joining: Option<Key>) {
+        if self.machine.tables[side].spec.filter.is_none() || joining.is_none() && self.row(side.other()).is_none() {
+            return;
+        }
+        while let Some(row) = self.row(side).filter(|row| joining.is_none_or(|key| key == row.key))
+            && !self.machine.passes_filter(&row)
+        {
+            self.advance(side);
         }
     }
 

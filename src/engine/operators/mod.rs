@@ -1,5 +1,6 @@
 //! The parts that joins are made of, and the machine that they run on.
 
+mod blocks;
 pub mod bloom;
 pub mod btree;
 mod cursor;
@@ -9,6 +10,7 @@ pub mod merge;
 pub mod partition;
 pub mod sort;
 
+pub use blocks::Blocks;
 pub use hash_table::HashTable;
 pub use machine::Machine;
 pub use partition::{Fate, PartitionPair};

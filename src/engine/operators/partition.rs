@@ -91,7 +91,8 @@ impl<'t> Partitioner<'t> {
 
     pub fn send(&mut self, machine: &mut Machine, row: &Row, number: u32) {
         self.keep(machine, row, number);
-        self.writer(number).write_full_pages(&mut machine.pool);
+        let writer = self.writers[number as usize].as_mut().expect("the partition has had a row");
+        writer.write_full_pages(&mut machine.pool);
     }
 
     /// Puts a row in a partition's frames without writing them.
@@ -107,9 +108,18 @@ impl<'t> Partitioner<'t> {
         placed
     }
 
-    /// The frames of a partition that has had a row.
-    pub fn writer(&mut self, number: u32) -> &mut Writer {
-        self.writers[number as usize].as_mut().expect("the partition has had a row")
+    /// Leaves only these rows in the frames of a partition that is not written, and returns their new places.
+    pub fn repack(&mut self, machine: &mut Machine, number: u32, rows: impl Iterator<Item = Row>) -> Vec<Row> {
+        let (node, before) = (self.node(machine, number), self.take_writer(number).expect("the partition has rows"));
+        let side = machine.pool.side(before.pile).expect("a partition is of one table");
+        machine.pool.discard(before.pile);
+        before.abandon(&mut machine.pool);
+        let pile = machine.create(Role::Partition { node }, side);
+        self.tree[node as usize].piles[side] = pile;
+        let writer = self.writers[number as usize].insert(Writer::new(pile));
+        let rows: Vec<Row> = rows.map(|row| writer.push(&mut machine.pool, &row)).collect();
+        machine.record(Event::Repack { end: pile.location(rows.len() as u32) });
+        rows
     }
 
     pub fn take_writer(&mut self, number: u32) -> Option<Writer> {

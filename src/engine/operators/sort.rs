@@ -1,8 +1,8 @@
 //! External merge sort. Pass 0 sorts B pages at a time into runs; each later pass merges B − 1 runs into one.
 //! Every pass reads and writes every page, a leftover run's too.
 
-use super::Machine;
 use super::cursor::Cursor;
+use super::{Blocks, Machine};
 use crate::data::Side;
 use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::{Role, Row, Writer};
@@ -32,13 +32,13 @@ pub fn external(
 
     machine.begin(phase(0));
     let mut runs = Vec::new();
-    for first in (0..pages).step_by(frames as usize) {
-        let loaded = machine.pool.read_all(input, first..pages.min(first + frames));
+    let mut blocks = Blocks::of(machine, input);
+    while let Some(loaded) = blocks.next(machine, frames) {
         let run = new_run(machine, 0, runs.len());
         machine.pool.sort_and_write(loaded, run);
         runs.push(run);
     }
-    let mut counts = vec![runs.len() as u32];
+    let mut counts = if runs.is_empty() { Vec::new() } else { vec![runs.len() as u32] };
 
     let mut pass = 0;
     while runs.len() as u64 > runs_wanted {

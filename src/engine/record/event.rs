@@ -135,7 +135,7 @@ pub enum Event {
         at: Location,
         why: Discard,
     },
-    /// A row is copied to another pile: the next of a merged run, or an index entry.
+    /// A row is copied to another pile: the next of a merged run, an index entry, or one that passed a filter.
     Move {
         from: Location,
         to: Location,
@@ -182,9 +182,13 @@ pub enum Event {
         from: Location,
         to: Location,
     },
-    /// The share of a hybrid join that was in memory no longer fits.
+    /// The share of a hybrid join that is in memory no longer fits, and gives up `rows` of its rows.
     Spill {
-        pile: PileId,
+        rows: u32,
+    },
+    /// The rows that it keeps close up, as a new pile that ends here.
+    Repack {
+        end: Location,
     },
     /// Work turns to a pair of partitions.
     Pair {
@@ -264,6 +268,7 @@ impl Event {
         use Event::*;
         self.is_io()
             || matches!(self, Begin(_) | Finish(_) | Claim { .. } | Free { .. } | OutputFrame | Sorted { .. })
+            || matches!(self, Repack { .. })
             || matches!(self, Spill { .. } | Pair { .. } | Table { .. } | Task { .. } | Prune { .. } | Send { .. })
     }
 

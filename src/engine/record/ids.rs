@@ -21,6 +21,11 @@ pub struct Location {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FrameId(pub u32);
 
+impl FrameId {
+    /// A filter that feeds blocks to a join is an operator of its own, so it reads into a frame beside the join's B.
+    pub const FILTER: FrameId = FrameId(u32::MAX);
+}
+
 impl PileId {
     pub fn location(self, at: u32) -> Location {
         Location { pile: self, at }

@@ -21,6 +21,8 @@ pub struct Row {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     Table,
+    /// A table's rows that passed its filter, packed into frames a block at a time and never written.
+    Filtered,
     Run {
         pass: u8,
         number: u32,
@@ -49,7 +51,7 @@ pub enum Role {
     Copy {
         task: u32,
     },
-    /// Rows in the order of their insertion. It takes frames only under late materialisation.
+    /// Rows in the order of their insertion. It takes frames only where it is not built on the table's own pages.
     HashTable {
         task: u32,
         hasher: Hasher,

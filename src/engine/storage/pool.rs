@@ -116,6 +116,14 @@ impl<'a> Pool<'a> {
         &self.pile(pile).ids
     }
 
+    pub fn role(&self, pile: PileId) -> Role {
+        self.pile(pile).role
+    }
+
+    pub fn side(&self, pile: PileId) -> Option<Side> {
+        self.pile(pile).side
+    }
+
     pub fn pages(&self, pile: PileId) -> u32 {
         self.pile(pile).pages()
     }
@@ -159,12 +167,28 @@ impl<'a> Pool<'a> {
             Some(frame)
         } else {
             let frame = self.take_frame();
-            let again = self.mark_read(id);
-            self.io.reads += 1;
-            self.recorder.add(Counter::ReadAgain, again.into());
-            self.recorder.record_io(Event::Read { page: id, frame, again }, self.io);
+            self.load(id, frame);
             Some(frame)
         };
+        self.page_in(frame, id)
+    }
+
+    /// Reads a page into the filter's own frame.
+    pub fn read_to_filter(&mut self, id: PageId) -> Page {
+        self.load(id, FrameId::FILTER);
+        self.page_in(Some(FrameId::FILTER), id)
+    }
+
+    #[inline]
+    fn load(&mut self, page: PageId, frame: FrameId) {
+        let again = self.mark_read(page);
+        self.io.reads += 1;
+        self.recorder.add(Counter::ReadAgain, again.into());
+        self.recorder.record_io(Event::Read { page, frame, again }, self.io);
+    }
+
+    #[inline]
+    pub(super) fn page_in(&mut self, frame: Option<FrameId>, id: PageId) -> Page {
         Page { id, rows: self.pile(id.pile).page_rows(id.number), frame, asked_at: self.replacer.now() }
     }
 
@@ -174,7 +198,11 @@ impl<'a> Pool<'a> {
 
     pub fn release(&mut self, page: Page) {
         let Some(frame) = page.frame else { return };
-        if self.replacer.keep(page.id, frame, page.asked_at) {
+        if frame == FrameId::FILTER {
+            return self.recorder.record(Event::Free { frame });
+        }
+        // A block of filtered rows is not on disk, so nothing will ask for it again.
+        if self.role(page.id.pile) != Role::Filtered && self.replacer.keep(page.id, frame, page.asked_at) {
             self.recorder.record(Event::Keep { frame });
         } else {
             self.vacate(frame);

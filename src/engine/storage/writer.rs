@@ -1,6 +1,6 @@
 //! Fills a disk pile through frames.
 
-use super::{Pool, Row};
+use super::{Page, Pool, Row};
 use crate::engine::record::{FrameId, PileId};
 
 /// Takes a frame with the first row of each page, and gives it back when the page is written.
@@ -37,6 +37,13 @@ impl Writer {
     pub fn finish(mut self, pool: &mut Pool) -> PileId {
         self.write(pool, self.frames.len());
         self.pile
+    }
+
+    /// Hands over the pages in their frames, unwritten.
+    pub fn into_pages(self, pool: &mut Pool) -> Vec<Page> {
+        let first = pool.pages(self.pile) - self.frames.len() as u32;
+        let page = |(frame, number)| pool.page_in(Some(frame), self.pile.page(number));
+        self.frames.into_iter().zip(first..).map(page).collect()
     }
 
     /// Gives the frames back without writing them.

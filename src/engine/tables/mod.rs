@@ -1,5 +1,6 @@
 //! A scenario's tables, ready to join: rows are ids, and keys are interned in order to integers.
 
+pub(super) mod empty_filter;
 mod near_miss;
 
 use crate::data::{Both, Cell, KeyValue, Side};

@@ -5,13 +5,18 @@ use crate::data::hash::HashFunction;
 use crate::data::{Both, Cell, Side};
 use crate::engine::joins::Cause;
 use crate::properties::oracle;
-use crate::scenario::{HashOptions, Materialize, PartitionOptions};
-use std::collections::BTreeMap;
+use crate::scenario::{HashOptions, Materialize, PartitionOptions, Partitions};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn in_memory(tables: &Both<Table>, options: HashOptions) -> Cost {
     let mut fetched = match options.materialize {
         Materialize::Early => Vec::new(),
-        Materialize::Late => tables.right.keys.iter().flat_map(|key| tables.left.pages_with(key)).collect(),
+        Materialize::Late => {
+            let left = &tables.left;
+            let passed = |at: usize| if left.passes(at) { left.keys[at].clone() } else { Cell::Null };
+            let built = left.with((0..left.keys.len()).map(passed).collect());
+            tables.right.passing().keys.iter().flat_map(|key| built.pages_with(key)).collect()
+        }
     };
     fetched.dedup();
     Cost::new(pages(tables) + fetched.len(), 0, pages(tables), &[(Cause::Fetched, fetched.len() as i64)])
@@ -31,7 +36,11 @@ pub fn grace(tables: &Both<Table>, frames: usize, options: PartitionOptions) -> 
     if options.bloom.bits > 0 {
         passed.right = keyed.right.keeping(oracle::bloom_filter(options.bloom, keyed.left.keys.iter()));
     }
-    let partitions = options.partitions.unwrap_or(frames as u32 - 1);
+    let partitions = match options.partitions {
+        None => frames as u32 - 1,
+        Some(Partitions::Count(count)) => count,
+        Some(Partitions::Enough) => enough(tables, frames),
+    };
     let join = Grace { function: options.hash, partitions, room: frames - 2 };
     let mut counted = Pages::default();
     join.split(&passed, 0, &mut counted);
@@ -51,6 +60,17 @@ pub fn grace(tables: &Both<Table>, frames: usize, options: PartitionOptions) -> 
         3 * pages(tables),
         &differences,
     )
+}
+
+/// The fewest partitions at which a table's even share, with four standard deviations on top, fits.
+fn enough(tables: &Both<Table>, frames: usize) -> u32 {
+    let fits = |table: &Table, count: u32| {
+        let (keys, share) = (BTreeSet::from_iter(table.without_nulls().keys).len().max(1), 1.0 / f64::from(count));
+        let largest = share + 4.0 * (share * (1.0 - share) / keys as f64).sqrt();
+        table.pages() as f64 * largest.min(1.0) <= (frames - 2) as f64
+    };
+    let most = frames as u32 - 1;
+    (2..most).find(|&count| fits(&tables.left, count) || fits(&tables.right, count)).unwrap_or(most)
 }
 
 struct Grace {

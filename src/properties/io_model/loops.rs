@@ -64,21 +64,37 @@ impl Buffer {
     }
 }
 
-/// `rows_a_scan` left rows share a scan of the right table.
-pub fn nested(tables: &Both<Table>, frames: usize, rows_a_scan: usize, options: LoopOptions) -> Cost {
+/// Each left page has a scan of the right table for each of its rows that pass the filter.
+pub fn by_rows(tables: &Both<Table>, frames: usize, options: LoopOptions) -> Cost {
     let Both { left, right } = tables;
     let mut buffer = Buffer::new(frames, options.replacement);
-    let block_pages = rows_a_scan.div_ceil(left.rows_per_page);
-    for (number, rows) in left.keys.chunks(block_pages * left.rows_per_page).enumerate() {
-        let block = || (0..rows.len().div_ceil(left.rows_per_page)).map(|at| Page::Left(number * block_pages + at));
-        block().for_each(|page| buffer.ask(page));
-        for _ in rows.chunks(rows_a_scan) {
+    for number in 0..left.pages() {
+        buffer.ask(Page::Left(number));
+        for _ in left.passing_on(number) {
             (0..right.pages()).for_each(|page| buffer.visit(Page::Right(page)));
         }
-        block().for_each(|page| buffer.let_go(page));
+        buffer.let_go(Page::Left(number));
     }
-    let formula = left.pages() + left.keys.len().div_ceil(rows_a_scan) * right.pages();
+    let formula = left.pages() + left.passing().keys.len() * right.pages();
     Cost::new(buffer.reads, 0, formula, &[(Cause::KeptInMemory, change(buffer.requests, buffer.reads))])
+}
+
+/// `block_pages` pages of the left rows that pass the filter share a scan of the right table.
+pub fn by_blocks(tables: &Both<Table>, frames: usize, block_pages: usize, options: LoopOptions) -> Cost {
+    let (left, right) = (tables.left.passing(), &tables.right);
+    let mut buffer = Buffer::new(frames, options.replacement);
+    for first in (0..left.pages()).step_by(block_pages) {
+        let block = || (first..left.pages().min(first + block_pages)).map(Page::Left);
+        block().for_each(|page| buffer.ask(page));
+        (0..right.pages()).for_each(|page| buffer.visit(Page::Right(page)));
+        block().for_each(|page| buffer.let_go(page));
+        if tables.left.filter.is_some() {
+            buffer.kept.retain(|(page, _)| !matches!(page, Page::Left(_)));
+        }
+    }
+    let formula = left.pages() + left.pages().div_ceil(block_pages) * right.pages();
+    Cost::new(buffer.reads, 0, formula, &[(Cause::KeptInMemory, change(buffer.requests, buffer.reads))])
+        .reading(tables.left.pages() - left.pages())
 }
 
 pub fn indexed(tables: &Both<Table>, frames: usize, options: IndexOptions) -> Option<Cost> {
@@ -96,9 +112,9 @@ pub fn indexed(tables: &Both<Table>, frames: usize, options: IndexOptions) -> Op
 
     let mut buffer = Buffer::new(frames, options.replacement);
     let (mut further_leaves, mut more_pages, mut fewer_pages) = (0, 0, 0);
-    for (number, keys) in left.keys.chunks(left.rows_per_page).enumerate() {
+    for number in 0..left.pages() {
         buffer.ask(Page::Left(number));
-        for key in keys.iter().filter(|key| **key != Cell::Null) {
+        for key in left.passing_on(number).filter(|key| **key != Cell::Null) {
             let first = leaves.iter().position(|leaf| leaf.last() >= Some(key));
             let first = first.unwrap_or(leaves.len().saturating_sub(1));
             for height in (0..levels.len()).rev() {
@@ -117,8 +133,8 @@ pub fn indexed(tables: &Both<Table>, frames: usize, options: IndexOptions) -> Op
     }
 
     let assumed_levels = nodes_on_each_level(right.keys.len(), fanout).len();
-    let formula = left.pages() + left.keys.len() * (assumed_levels + assumed_pages);
-    let without_nulls = left.pages() + left.without_nulls().keys.len() * (levels.len() + assumed_pages);
+    let formula = left.pages() + left.passing().keys.len() * (assumed_levels + assumed_pages);
+    let without_nulls = left.pages() + left.passing().without_nulls().keys.len() * (levels.len() + assumed_pages);
     let (reads, writes) = if options.build_index { building(right, &levels, frames) } else { (0, 0) };
     let differences = [
         (Cause::NullKeys, change(formula, without_nulls)),

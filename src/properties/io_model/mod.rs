@@ -11,7 +11,7 @@ use super::oracle;
 use crate::data::{Both, Cell};
 use crate::engine::joins::{Cause, Formula};
 use crate::engine::record::Io;
-use crate::scenario::{Options, Scenario};
+use crate::scenario::{Options, Scenario, TableSpec};
 
 #[derive(Debug, PartialEq)]
 pub struct Cost {
@@ -22,16 +22,17 @@ pub struct Cost {
 /// Nothing where the rules leave the count open, or the join is on a cluster.
 pub fn cost(scenario: &Scenario) -> Option<Cost> {
     let (tables, frames) = (&stored(scenario), scenario.frames as usize);
-    let rows_a_page = tables.left.rows_per_page;
+    let passed = &passing(tables);
+    let filtered_out = pages(tables) - pages(passed);
     match scenario.options {
-        Options::SimpleNestedLoop(options) => Some(loops::nested(tables, frames, 1, options)),
-        Options::PageNestedLoop(options) => Some(loops::nested(tables, frames, rows_a_page, options)),
-        Options::BlockNestedLoop(options) => Some(loops::nested(tables, frames, (frames - 2) * rows_a_page, options)),
+        Options::SimpleNestedLoop(options) => Some(loops::by_rows(tables, frames, options)),
+        Options::PageNestedLoop(options) => Some(loops::by_blocks(tables, frames, 1, options)),
+        Options::BlockNestedLoop(options) => Some(loops::by_blocks(tables, frames, frames - 2, options)),
         Options::IndexNestedLoop(options) => loops::indexed(tables, frames, options),
         Options::SortMerge(options) => Some(sorting::sort_merge(tables, frames, options)),
         Options::Hash(options) => Some(hashing::in_memory(tables, options)),
-        Options::GraceHash(options) => Some(hashing::grace(tables, frames, options)),
-        Options::HybridHash(options) => hashing::hybrid(tables, frames, options),
+        Options::GraceHash(options) => Some(hashing::grace(passed, frames, options).reading(filtered_out)),
+        Options::HybridHash(options) => hashing::hybrid(passed, frames, options).map(|cost| cost.reading(filtered_out)),
         Options::ReduceSide(_)
         | Options::SecondarySort(_)
         | Options::MapSide(_)
@@ -51,6 +52,13 @@ impl Cost {
             formula: Formula { total: formula as u64, differences },
         }
     }
+
+    /// With more reads, which the formula has too.
+    fn reading(mut self, pages: usize) -> Cost {
+        self.io.reads += pages as u64;
+        self.formula.total += pages as u64;
+        self
+    }
 }
 
 fn change(from: usize, to: usize) -> i64 {
@@ -61,6 +69,8 @@ fn change(from: usize, to: usize) -> i64 {
 #[derive(Clone)]
 struct Table {
     keys: Vec<Cell>,
+    /// Whether each row passes the filter, if there is one.
+    filter: Option<Vec<bool>>,
     rows_per_page: usize,
     sorted: bool,
 }
@@ -71,7 +81,20 @@ impl Table {
     }
 
     fn with(&self, keys: Vec<Cell>) -> Table {
-        Table { keys, ..*self }
+        Table { keys, filter: None, ..*self }
+    }
+
+    fn passes(&self, at: usize) -> bool {
+        self.filter.as_ref().is_none_or(|passes| passes[at])
+    }
+
+    fn passing_on(&self, page: usize) -> impl Iterator<Item = &Cell> {
+        let rows = page * self.rows_per_page..self.keys.len().min((page + 1) * self.rows_per_page);
+        rows.filter(|&at| self.passes(at)).map(|at| &self.keys[at])
+    }
+
+    fn passing(&self) -> Table {
+        self.with((0..self.keys.len()).filter(|&at| self.passes(at)).map(|at| self.keys[at].clone()).collect())
     }
 
     fn keeping(&self, wanted: impl Fn(&Cell) -> bool) -> Table {
@@ -94,15 +117,22 @@ fn pages(tables: &Both<Table>) -> usize {
     tables.left.pages() + tables.right.pages()
 }
 
-/// One machine stores a table with its filter applied.
+fn passing(tables: &Both<Table>) -> Both<Table> {
+    Both::new(|side| tables[side].passing())
+}
+
 fn stored(scenario: &Scenario) -> Both<Table> {
-    let keys = oracle::keys(scenario);
+    let whole = scenario.on(Both::new(|side| TableSpec { filter: None, ..scenario.tables[side].clone() }));
+    let (all, passed) = (oracle::keys(&whole), oracle::keys(scenario));
     Both::new(|side| {
         let spec = &scenario.tables[side];
-        let mut keys: Vec<Cell> = keys[side].values().cloned().collect();
+        let mut rows: Vec<_> =
+            all[side].iter().map(|(row, key)| (key.clone(), passed[side].contains_key(row))).collect();
         if spec.sorted {
-            keys.sort();
+            rows.sort_by(|one, other| one.0.cmp(&other.0));
         }
-        Table { keys, rows_per_page: spec.rows_per_page as usize, sorted: spec.sorted }
+        let (keys, passes) = rows.into_iter().unzip();
+        let filter = spec.filter.is_some().then_some(passes);
+        Table { keys, filter, rows_per_page: spec.rows_per_page as usize, sorted: spec.sorted }
     })
 }

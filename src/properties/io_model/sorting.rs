@@ -53,16 +53,40 @@ impl Runs {
 fn sort(tables: &Both<Table>, frames: usize, fuse_last_pass: bool) -> Both<Runs> {
     let fusing = |fused: &[Side]| Both::new(|side| Runs::new(&tables[side], frames, fused.contains(&side)));
     let fits = |sorted: &Both<Runs>| sorted.left.runs.len().max(1) + sorted.right.runs.len().max(1) < frames;
-    let larger = if tables.right.pages() > tables.left.pages() { Side::Right } else { Side::Left };
+    let larger = if tables.right.passing().pages() > tables.left.passing().pages() { Side::Right } else { Side::Left };
     let choices: &[&[Side]] = if fuse_last_pass { &[&Side::BOTH, &[larger], &[larger.other()]] } else { &[] };
     choices.iter().map(|fused| fusing(fused)).find(fits).unwrap_or_else(|| fusing(&[]))
 }
 
-pub fn sort_merge(tables: &Both<Table>, frames: usize, options: SortMergeOptions) -> Cost {
+/// A sort goes on with the rows that pass the filter. A table that needs none is filtered as it is merged.
+pub fn sort_merge(stored: &Both<Table>, frames: usize, options: SortMergeOptions) -> Cost {
+    let tables = Both::new(|side| if stored[side].sorted { stored[side].clone() } else { stored[side].passing() });
+    let mut cost = sort_and_merge(&tables, frames, options);
+    let read_again = |cost: &Cost| match cost.formula.differences[..] {
+        [(Cause::ReadAgain, io), ..] => io,
+        _ => 0,
+    };
+    let unfused = read_again(&sort_and_merge(&tables, frames, SortMergeOptions { fuse_last_pass: false, ..options }));
+    if read_again(&cost) > unfused {
+        let causes = [(Cause::ReadAgain, unfused), (Cause::Fusing, read_again(&cost) - unfused)];
+        cost.formula.differences.splice(..1, causes.into_iter().filter(|&(_, io)| io != 0));
+    }
+    cost.reading(pages(stored) - pages(&tables))
+}
+
+fn sort_and_merge(tables: &Both<Table>, frames: usize, options: SortMergeOptions) -> Cost {
     let Both { left, right } = sort(tables, frames, options.fuse_last_pass);
     let spare_frames = frames - 1 - left.runs.len() - right.runs.len();
     let (mut r, mut s, mut read_again) = (0, 0, 0);
     while r < left.rows.len() && s < right.rows.len() {
+        if !tables.left.passes(r) {
+            r += 1;
+            continue;
+        }
+        if !tables.right.passes(s) {
+            s += 1;
+            continue;
+        }
         let (left_key, right_key) = (&left.rows[r].0, &right.rows[s].0);
         if !keys_match(left_key, right_key) {
             if left_key <= right_key {
@@ -74,7 +98,8 @@ pub fn sort_merge(tables: &Both<Table>, frames: usize, options: SortMergeOptions
         }
         let end = s + right.group_at(s);
         if options.rewind {
-            read_again += (left.group_at(r) - 1) * reads_of_a_rewind(&right, s, end, spare_frames);
+            let rewinds = (r + 1..r + left.group_at(r)).filter(|&at| tables.left.passes(at)).count();
+            read_again += rewinds * reads_of_a_rewind(&right, s, end, spare_frames);
             r += left.group_at(r);
         }
         s = end;

@@ -95,7 +95,9 @@ impl Painter<'_> {
 
     fn chip_of(&self, location: Location, width: i32) -> Chip {
         let (row, role, tables) = (self.run.row(location), self.run.pile(location.pile).role, &self.run.tables);
-        let Some(side) = row.id.side() else { return self.joined(self.run.outcome.results[row.id.index() as usize]) };
+        let Some(side) = row.id.side() else {
+            return self.joined(self.run.outcome.details.prejoined()[row.id.index() as usize]);
+        };
         let mut key = tables.key_cell(row.key).shown();
         let mut labels: Vec<_> =
             labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();

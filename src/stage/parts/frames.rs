@@ -3,7 +3,8 @@
 use super::cells::{Cells, ranges};
 use super::pages::{PAGE_EDGE, PageView, Rows, places};
 use crate::data::Side;
-use crate::engine::record::{Counter, Event, PageId, PileId};
+use crate::engine::record::{Counter, Event, PageId, Phase, PileId};
+use crate::engine::storage::Role;
 use crate::replay::Frame;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::class::{Kind, State, Tint};
@@ -65,7 +66,19 @@ impl Painter<'_> {
         let count = self.run.scenario.frames.min(self.run.outcome.peak_frames.max(least)) - u32::from(has_output);
         let frame = |at: usize| self.frames.get(at).copied().unwrap_or_default();
         let is_wanted = |&at: &usize| at < MOST_FRAME_BOXES || self.is_busy(frame(at));
-        (0..count as usize).filter(is_wanted).map(|at| FrameBox::of(frame(at))).collect()
+        let numbered = (0..count as usize).filter(is_wanted).map(|at| FrameBox::of(frame(at)));
+        self.filter_frame().into_iter().chain(numbered).collect()
+    }
+
+    /// Nothing unless a filter fills the other frames in this phase.
+    fn filter_frame(&self) -> Option<FrameBox> {
+        let side = match self.moment.phase()? {
+            Phase::Loops => Side::Left,
+            Phase::Sort { side, pass: 0 } => side,
+            _ => return None,
+        };
+        self.pile_with(Role::Filtered, Some(side))?;
+        Some(FrameBox { purpose: Some(Label::FilterFrame.phrase()), ..FrameBox::of(self.moment.state.filter_frame) })
     }
 
     /// The frame with the furthest page of a pile.

@@ -116,8 +116,9 @@ fn broadcast_copy(painter: &mut Painter, rect: Rect, copy: Option<PileId>, table
 fn bucket_merge(painter: &mut Painter, area: Rect) {
     let [disk, mapper, result] = painter.columns(area, [320, 450, 180]);
     let task = painter.moment.state.task.unwrap_or(0);
-    let inner = painter.panel(mapper, Place::Memory, &painter.say(painter.moment.task_name(task)));
+    // With every directory pruned there is no mapper.
     if let Some(inputs) = painter.tasks().get(task as usize).map(|task| task.inputs.clone()) {
+        let inner = painter.panel(mapper, Place::Memory, &painter.say(painter.moment.task_name(task)));
         walk::tables(painter, inner, &inputs, false);
     }
     // The close-up is where these pages are read to.

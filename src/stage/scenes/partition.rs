@@ -78,8 +78,7 @@ fn partition_frames(painter: &Painter, level: u8) -> Vec<FrameBox> {
             resident.filter(|_| pair == RESIDENT).map(|shares| shares.resident_frames.min(shares.slots) as usize);
         frames.resize(frames.len().max(share.unwrap_or(1).min(MOST_FRAME_BOXES)), Frame::Empty);
         let name = Name::Partition { number: painter.moment.partition_number(pair) }.phrase();
-        let is_spilled = painter.moment.state.progress(pairs[pair as usize].piles.left).pages_on_disk > 0;
-        let purpose = if share.is_some() && !is_spilled { Label::Stays { partition: name }.phrase() } else { name };
+        let purpose = if share.is_some() { Label::Stays { partition: name }.phrase() } else { name };
         let frame_box = |frame| FrameBox { frame, purpose: Some(purpose.clone()), thing: Some(Thing::Partition(pair)) };
         boxes.extend(frames.into_iter().map(frame_box));
     }

@@ -25,7 +25,9 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     painter.frame_boxes(inner, painter.numbered_frames(true), painter.most_places(&[inputs.left, inputs.right]));
 
     let mut inner = painter.result_panel(result);
-    painter.pair_grid(&mut inner, Both::new(|side| piles[side].first().copied().filter(|_| piles[side].len() == 1)));
+    let compared = Both::new(|side| painter.run.outcome.compared(side));
+    painter
+        .pair_grid(&mut inner, Both::new(|side| compared[side].first().copied().filter(|_| compared[side].len() == 1)));
     painter.result_rows(inner);
 }
 
@@ -89,7 +91,15 @@ fn pointer(painter: &Painter, side: Side, piles: &[PileId], is_loop: bool) -> Op
         return Some(pointer.location.unwrap_or(last.location(painter.run.pile(last).len())));
     }
     let page = painter.now_page.filter(|page| page.pile == last);
-    let row = painter.now_rows.iter().copied().find(|location| location.pile == last);
+    // A filtered block holds copies, so the pointer goes to the row that was copied.
+    let in_table = |&location: &Location| {
+        if location.pile == last {
+            return Some(location);
+        }
+        let id = painter.run.row(location).id;
+        painter.run.pile(last).ids.iter().position(|&other| other == id).map(|at| last.location(at as u32))
+    };
+    let row = painter.now_rows.iter().find_map(in_table);
     row.or(page.map(|page| last.location(painter.run.pile(last).page_rows(page.number).start))).or_else(|| {
         // Between comparisons the outer pointer waits at the first row still to be done.
         let used = painter.moment.state.progress(last).used;

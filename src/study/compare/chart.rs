@@ -1,7 +1,7 @@
 //! IO against B for every single-machine algorithm, on logarithmic axes, with the winner at each B.
 
 use super::profile::profile;
-use super::{Comparison, Point, single_machine};
+use super::{Comparison, Point, machinery, single_machine};
 use crate::narration::names;
 use crate::scenario::Algorithm;
 use crate::stage::Room;
@@ -10,8 +10,12 @@ use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::text::{Study, grouped};
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 const LABEL_WIDTH: i32 = 112;
+const POINT: i32 = 10;
+/// How many points away from its place one may be drawn.
+const FURTHEST: i32 = 8;
 
 fn tint(algorithm: Algorithm) -> Tint {
     profile(algorithm).map_or(Tint::Plain, |profile| profile.tint)
@@ -64,25 +68,15 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis), NOTE);
 
-    let winners: Vec<(u32, Algorithm)> =
-        frames.iter().filter_map(|&at| Some((at, comparison.winner_at(at)?))).collect();
-    let ever_wins: HashSet<Algorithm> = winners.iter().map(|&(_, winner)| winner).collect();
+    let reigns = comparison.reigns();
+    let ever_wins: HashSet<Algorithm> = reigns.iter().map(|&(_, winner)| winner).collect();
     let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis), NOTE);
     let mut left = plot.x - 10;
-    for (at, &(frames, winner)) in
-        winners.iter().enumerate().filter(|&(at, now)| winners.get(at + 1).is_none_or(|next| next.1 != now.1))
-    {
-        let right = winners.get(at + 1).map_or(plot.right() + 10, |&(next, _)| (x(frames) + x(next)) / 2);
-        let span = Rect::new(left, strip.y, right - left - 2, strip.h);
-        canvas.rect(span, 5, Kind::Flag.tinted(tint(winner)));
-        let name = canvas.say(names::short_algorithm(winner));
-        let long = if comparison.is_tied_at(frames) {
-            canvas.say(Study::Tie { algorithm: name.clone() })
-        } else {
-            name.clone()
-        };
-        canvas.first_fitting(span.inset(2, 0), &[&long, &name], TITLE.middle().tinted(Tint::Inverse));
+    for (at, (reign, winner)) in reigns.iter().enumerate() {
+        let right = reigns.get(at + 1).map_or(plot.right() + 12, |(next, _)| x(*next.start()));
+        let span = Rect::new(left, strip.y, (right - left - 1).max(1), strip.h);
+        draw_reign(&mut canvas, span, reign, *winner, comparison.is_tied_at(*reign.end()));
         left = right;
     }
 
@@ -90,17 +84,26 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         for (algorithm, points) in series.iter().filter(|(algorithm, _)| ever_wins.contains(algorithm) == is_winner) {
             let line: Vec<_> = points.iter().map(|&(at, point)| (x(at), y(point.io))).collect();
             canvas.path(polyline(&line), Kind::Series.tinted(tint(*algorithm)).with_if(State::Held, is_winner));
-            for (&(at, point), (x, y)) in points.iter().zip(line) {
-                let name = names::short_algorithm(*algorithm);
-                let says = canvas.say(if point.was_run {
-                    Study::PointRun { algorithm: canvas.say(name), frames: at, io: point.io }
-                } else {
-                    Study::PointFormula { algorithm: canvas.say(name), frames: at, io: point.io }
-                });
-                let class = Kind::Point.tinted(tint(*algorithm)).with_if(State::Held, point.was_run);
-                canvas.target(Rect::around(x, y, 10, 10), class, says, Target::Open(*algorithm, at));
-            }
         }
+    }
+    let mut points: Vec<(Algorithm, u32, Point)> = series
+        .iter()
+        .flat_map(|(algorithm, points)| points.iter().map(|&(at, point)| (*algorithm, at, point)))
+        .collect();
+    // Where points would coincide, those at the scenario's own B and then the cheapest keep their places.
+    points.sort_by_key(|&(algorithm, at, point)| (at != own, point.io, machinery(algorithm)));
+    let mut taken = Vec::new();
+    for (algorithm, at, point) in points {
+        let name = canvas.say(names::short_algorithm(algorithm));
+        let says = canvas.say(if point.was_run {
+            Study::PointRun { algorithm: name, frames: at, io: point.io }
+        } else {
+            Study::PointFormula { algorithm: name, frames: at, io: point.io }
+        });
+        let (x, y) = free_place((x(at), y(point.io)), plot, &taken);
+        taken.push((x, y));
+        let class = Kind::Point.tinted(tint(algorithm)).with_if(State::Held, point.was_run);
+        canvas.target(Rect::around(x, y, POINT, POINT), class, says, Target::Open(algorithm, at));
     }
 
     let mut ends: Vec<(i32, Algorithm)> =
@@ -118,4 +121,32 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         );
     }
     canvas.finish()
+}
+
+/// A name that does not fit is left to the colour, and to pointing at it.
+fn draw_reign(canvas: &mut Canvas, span: Rect, reign: &RangeInclusive<u32>, winner: Algorithm, is_tied: bool) {
+    let (name, first, last) = (canvas.say(names::short_algorithm(winner)), *reign.start(), *reign.end());
+    let says = canvas.say(Study::Reign { algorithm: name.clone(), first, last });
+    canvas.target(span, Kind::Flag.tinted(tint(winner)), says, Target::Open(winner, first));
+    let long = if is_tied { canvas.say(Study::Tie { algorithm: name.clone() }) } else { name.clone() };
+    let (inner, style) = (span.inset(2, 0), TITLE.middle().tinted(Tint::Inverse));
+    if let Some(label) = [long, name].iter().find(|label| style.width(label) <= inner.w) {
+        canvas.text(inner, label, style);
+    }
+}
+
+/// The nearest place at which a point covers no other, to the side if it can be, as that keeps its IO true.
+fn free_place((x, y): (i32, i32), plot: Rect, taken: &[(i32, i32)]) -> (i32, i32) {
+    let is_free = |&(x, y): &(i32, i32)| {
+        (plot.x - POINT..=plot.right() + POINT).contains(&x)
+            && (plot.y..=plot.bottom()).contains(&y)
+            && taken.iter().all(|other| (other.0 - x).abs() >= POINT || (other.1 - y).abs() >= POINT)
+    };
+    if is_free(&(x, y)) {
+        return (x, y);
+    }
+    let mut moves: Vec<(i32, i32)> =
+        (-1..=1).flat_map(|across| (-FURTHEST..=FURTHEST).map(move |down| (across, down))).collect();
+    moves.sort_by_key(|&(across, down)| across.abs() + 2 * down.abs());
+    moves.into_iter().map(|(across, down)| (x + across * POINT, y + down * POINT)).find(is_free).unwrap_or((x, y))
 }

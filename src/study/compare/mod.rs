@@ -8,14 +8,14 @@ use crate::engine;
 use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Io};
 use crate::narration::names;
-use crate::scenario::{Algorithm, DEFAULT_REDUCERS, Options, Refusal, Scenario, Strategy, limits};
+use crate::scenario::{Algorithm, Options, Refusal, Scenario, Strategy, limits};
 use crate::text::{Name, Phrase, Study};
-use profile::{RowOrder, TaskOption, profile, task_option};
+use profile::{RowOrder, TaskOption, profile, task_count, task_option};
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 const CHART_POINTS: u32 = 12;
-/// Beyond these sizes the chart's points come from the formula, except at the scenario's own B.
-const ROWS_RUN_AT_EVERY_B: u64 = 20_000;
+/// Beyond this many pairs of rows, a nested loop whose formula is exact is run only at the scenario's own B.
 const PAIRS_RUN_AT_EVERY_B: u64 = 1_000_000;
 
 /// One way to join the tables.
@@ -41,17 +41,12 @@ pub type Counted = Result<Tally, Refusal>;
 impl Variant {
     /// A switch that breaks the join is put back on, so that only right answers compete.
     pub fn of(self, base: &Scenario) -> Scenario {
-        let mut scenario = base.under(self.algorithm).with_frames(self.frames).unbroken();
-        // Every cluster join gets as many tasks as the one on screen, or the slowest task would say little.
-        let mut on_screen = base.options;
-        let tasks = match task_option(&mut on_screen) {
-            Some(TaskOption::Count(count)) => *count,
-            Some(TaskOption::RowsPerSplit(_)) | None => DEFAULT_REDUCERS,
-        };
-        match task_option(&mut scenario.options) {
-            Some(TaskOption::Count(count)) => *count = tasks,
+        let mut scenario = base.under(self.algorithm).with_frames(self.frames).unbroken().with_enough_partitions();
+        // Every other cluster join gets as many tasks as the one on screen, or the slowest task would say little.
+        match task_option(&mut scenario.options).filter(|_| self.algorithm != base.algorithm()) {
+            Some(TaskOption::Count(count)) => *count = task_count(base),
             Some(TaskOption::RowsPerSplit(rows)) => {
-                rows.get_or_insert(base.tables.left.row_count().div_ceil(tasks).max(1));
+                rows.get_or_insert(base.tables.left.row_count().div_ceil(task_count(base)).max(1));
             }
             None => {}
         }
@@ -112,6 +107,14 @@ pub struct Comparison {
     pub counted_so_far: Io,
 }
 
+/// For the values of B at which the winner changes.
+struct Search {
+    /// In the order of B, with both sides of every change.
+    winners: Vec<(u32, Algorithm)>,
+    /// Each B that was tried between the chart's, and the algorithms that might win there.
+    probes: Vec<(u32, [Algorithm; 3])>,
+}
+
 pub fn single_machine() -> impl DoubleEndedIterator<Item = Algorithm> {
     Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster())
 }
@@ -133,15 +136,68 @@ impl Comparison {
             // The slow nested loops come last.
             variants.extend(single_machine().rev().map(|algorithm| variant(algorithm, base.frames)));
             frames = chart_frames(base.frames, sizes.pages.left.max(sizes.pages.right));
-            let is_quick = |algorithm: &Algorithm| {
-                sizes.rows.left + sizes.rows.right <= ROWS_RUN_AT_EVERY_B
-                    && !(algorithm.compares_every_pair() && sizes.rows.left * sizes.rows.right > PAIRS_RUN_AT_EVERY_B)
-            };
-            for &frames in frames.iter().filter(|&&frames| frames != base.frames) {
-                variants.extend(single_machine().filter(is_quick).map(|algorithm| variant(algorithm, frames)));
+        }
+        let mut comparison =
+            Comparison { base, sizes, frames, variants, counts: Vec::new(), counted_so_far: Io::default() };
+        for algorithm in single_machine().rev() {
+            for frames in comparison.frames.clone() {
+                comparison.want(algorithm, frames);
             }
         }
-        Comparison { base, sizes, frames, variants, counts: Vec::new(), counted_so_far: Io::default() }
+        comparison
+    }
+
+    /// Adds a run, unless it is there already or is slow and would only repeat its formula.
+    fn want(&mut self, algorithm: Algorithm, frames: u32) {
+        let variant = Variant { algorithm, frames, strategy: None };
+        let is_slow = self.sizes.rows.left * self.sizes.under(algorithm).rows.right > PAIRS_RUN_AT_EVERY_B;
+        let keeps_pages =
+            self.base.settings().iter().any(|setting| setting.name == "replacement" && setting.stored != "none");
+        let is_known = algorithm.compares_every_pair() && is_slow && !keeps_pages;
+        if !is_known && !self.variants.contains(&variant) {
+            self.variants.push(variant);
+        }
+    }
+
+    /// What is still to be run. Once the chart's points are counted, that is whatever tells the exact B at which the
+    /// winner changes, so ask again after counting these.
+    pub fn next_to_count(&mut self) -> Vec<Variant> {
+        if self.is_done() {
+            for (frames, contenders) in self.search().probes {
+                contenders.into_iter().for_each(|contender| self.want(contender, frames));
+            }
+        }
+        self.variants[self.counts.len()..].to_vec()
+    }
+
+    /// Runs everything here and now.
+    pub fn count_all(&mut self) {
+        while let wanted @ [_, ..] = &self.next_to_count()[..] {
+            self.counts.extend(wanted.iter().map(|variant| variant.count(&self.base, &|_| ())));
+        }
+    }
+
+    /// Halves each stretch of B whose ends have different winners, going by the formula where there is no count yet.
+    fn search(&self) -> Search {
+        let at = |frames: u32| Some((frames, self.winner_at(frames)?));
+        let mut winners: Vec<_> = self.frames.iter().filter_map(|&frames| at(frames)).collect();
+        let (mut probes, mut next) = (Vec::new(), 1);
+        while let Some(&[(low, before), (high, after)]) = winners.get(next - 1..=next) {
+            match (before != after && high - low > 1).then(|| at(low.midpoint(high))).flatten() {
+                Some((frames, winner)) => {
+                    winners.insert(next, (frames, winner));
+                    probes.push((frames, [before, winner, after]));
+                }
+                None => next += 1,
+            }
+        }
+        Search { winners, probes }
+    }
+
+    /// Each stretch of B with its winner.
+    pub fn reigns(&self) -> Vec<(RangeInclusive<u32>, Algorithm)> {
+        let reign = |same: &[(u32, Algorithm)]| (same[0].0..=same[same.len() - 1].0, same[0].1);
+        self.search().winners.chunk_by(|one, next| one.1 == next.1).map(reign).collect()
     }
 
     pub fn is_done(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::data::Side;
-use crate::scenario::{Algorithm, Options};
+use crate::scenario::{Algorithm, DEFAULT_REDUCERS, Options, Scenario, limits};
 use crate::stage::class::Tint;
 use crate::text::Study;
 
@@ -101,6 +101,21 @@ pub fn task_option(options: &mut Options) -> Option<TaskOption<'_>> {
         | Options::Hash(_)
         | Options::GraceHash(_)
         | Options::HybridHash(_) => None,
+    }
+}
+
+/// How many tasks share a scenario's join, as far as its settings say.
+pub fn task_count(scenario: &Scenario) -> u32 {
+    let (left, right) = (&scenario.tables.left, &scenario.tables.right);
+    match scenario.options {
+        Options::ReduceSide(job) => job.reducers,
+        Options::SecondarySort(job) => job.reducers,
+        Options::MapSide(job) => {
+            job.rows_per_split.map_or(1, |rows| left.row_count().div_ceil(rows).clamp(1, limits::TASKS))
+        }
+        Options::BucketMap(_) | Options::SortMergeBucket(_) => left.buckets.unwrap_or(DEFAULT_REDUCERS),
+        Options::Spark(spark) => left.buckets.max(right.buckets).unwrap_or(spark.partitions),
+        _ => DEFAULT_REDUCERS,
     }
 }
 

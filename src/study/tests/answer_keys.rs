@@ -259,7 +259,7 @@ impl Student<'_> {
         match (scenario.options, level) {
             (Options::Hash(options), Some(level)) => assert_eq!(hash, oracle::hash(options.hash, key, level, 1)),
             (Options::GraceHash(options), Some(level)) => {
-                let partitions = options.partitions.unwrap_or(scenario.frames - 1);
+                let partitions = self.run.outcome.details.partitions()[0].siblings;
                 assert_eq!(hash, oracle::hash(options.hash, key, level, partitions));
             }
             _ => {}

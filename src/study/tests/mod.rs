@@ -1,4 +1,5 @@
 mod answer_keys;
+mod comparing;
 
 use super::compare::{Comparison, single_machine};
 use super::homework::{self, Assignment};
@@ -8,7 +9,7 @@ use crate::data::{Both, Side};
 use crate::engine::joins::Sizes;
 use crate::properties::for_all_runs;
 use crate::replay::Run;
-use crate::scenario::{Algorithm, Options, Scenario, Setting};
+use crate::scenario::{Algorithm, Scenario, Setting};
 use crate::text::Language;
 
 fn lesson(id: &str) -> Run {
@@ -17,7 +18,7 @@ fn lesson(id: &str) -> Run {
 
 fn compared(run: &Run, on_cluster: bool) -> Comparison {
     let mut comparison = Comparison::plan(run.scenario.clone(), Sizes::of(&run.tables), on_cluster);
-    comparison.counts = comparison.variants.iter().map(|variant| variant.count(&run.scenario, &|_| ())).collect();
+    comparison.count_all();
     comparison
 }
 
@@ -88,7 +89,8 @@ fn homework_drops_a_lessons_settings_and_keeps_its_own() {
     assert!(!scenario.tables.left.sorted && !scenario.tables.right.sorted);
     scenario.tables.right.sorted = true;
     assert!(Assignment { pages: Both::new(|_| 60), ..question }.scenario(&scenario).tables.right.sorted);
-    assert_eq!(question.scenario(&lesson("grace").scenario.with_frames(20)).options, Options::of(Algorithm::GraceHash));
+    let grace = question.scenario(&lesson("grace").scenario.with_frames(20));
+    assert_eq!(grace.to_value()["options"], serde_json::json!({"partitions": "enough"}));
     assert_eq!(question.scenario(&lesson("index-lookup").scenario).to_value()["options"]["fanout"], 20);
     assert_eq!(scenario.under(Algorithm::IndexNestedLoop).to_value()["options"]["fanout"], 20);
 }

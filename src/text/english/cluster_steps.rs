@@ -56,6 +56,7 @@ messages! {
         BeginScan => "The table is stored *already joined*, so there is nothing to match: just read it. Its rows are wider, and repeat the right table’s cells.",
         Scanner { rows: u32 } => "One mapper scans the {rows:row/rows}.",
         Scanned { key: String } => "The row with key *{key}* already has both tables’ columns, so it is emitted as it is.",
+        ScannedAndDropped { key: String, filter: String } => "The row with key *{key}* fails the filter {filter}, so it is dropped, but its page had to be read first.",
 
         ChoseBroadcast { table: String, bytes: u64, threshold: i32 } => "{table} is {bytes} bytes, within the threshold of {threshold}, so Spark *broadcasts* it.",
         ChoseSortMerge { table: String, bytes: u64, threshold: i32 } => "Even {table} is {bytes} bytes, over the threshold of {threshold}, so Spark plans a *SortMergeJoin*.",

@@ -28,9 +28,13 @@ messages! {
 
         Free => "free",
         Input => "input",
+        FilterFrame => "filter",
         Output => "output",
         Fetch => "fetched by row id",
         Stays { partition: Phrase } => "{partition} · stays",
+        ToMemory { remainder: u32, kept: u32 } => "{remainder} < {kept}: memory",
+        ToDisk { remainder: u32, kept: u32 } => "{remainder} ≥ {kept}: disk",
+        GivenUp => "given up: disk",
         Page { number: u32 } => "page {number}",
         More { count: usize } => "{count} more",
         Earlier { count: u32 } => "{count} earlier",

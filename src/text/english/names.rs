@@ -60,6 +60,7 @@ messages! {
         Scan => "Scan",
 
         SortedTable { table: Phrase } => "sorted {table}",
+        Filtered { table: Phrase } => "filtered {table}",
         Run { number: u32 } => "run {number}",
         RunOf { table: Phrase, number: u32 } => "run {number} of {table}",
         Partition { number: String } => "partition {number}",

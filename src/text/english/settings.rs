@@ -13,6 +13,7 @@ messages! {
         Materialize => "Materialise",
         EntriesPerPage => "Entries a frame",
         Partitions => "Partitions",
+        EnoughPartitions => "Just enough partitions",
         Reducers => "Reducers",
         RowsPerSplit => "Rows a split",
         BPosition => "Tag B arrives",

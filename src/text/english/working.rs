@@ -15,6 +15,7 @@ messages! {
         HybridIsGrace => "Partitioning leaves no frame for a share in memory, so this is GRACE.",
         HybridFits => "The left table fits in B − 2 frames, so nothing is written.",
         HybridShare { partitions: u32, resident: u32, pages: u32 } => "With p = {partitions:partition/partitions} on disk, B − 2 − p = {resident} of the left table's {pages} pages stay in memory.",
+        FilteredOut { pages: u64 } => "A filtered table counts here as the pages that pass. It is still read whole, which is F = {pages:page/pages} more.",
 
         NullKeys => "rows dropped for a null key",
         BloomFilter => "rows dropped by the Bloom filter",
@@ -22,6 +23,7 @@ messages! {
         FurtherPasses => "further partitioning passes",
         BuildingIndex => "building the index",
         ReadAgain => "pages read again",
+        Fusing => "pages read again because fusing took the spare frames",
         Fetched => "left pages fetched by row id",
         FurtherLeaves => "keys that continue in another leaf",
         MoreDataPages => "lookups with more data pages than C assumes",

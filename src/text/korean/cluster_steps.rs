@@ -54,6 +54,7 @@ translation! {
         BeginScan => "테이블이 *이미 조인된 채* 저장되어 있어 읽기만 하면 됩니다. 대신 행이 길고, 오른쪽 테이블의 값이 중복됩니다.",
         Scanner { rows } => "매퍼 하나가 {rows}행을 스캔합니다.",
         Scanned { key } => "키가 *{key}*인 행에는 두 테이블의 열이 이미 다 있으므로 그대로 내보냅니다.",
+        ScannedAndDropped { key, filter } => "키가 *{key}*인 행은 필터 {filter}에 맞지 않아 버립니다. 그래도 그 페이지는 먼저 읽어야 했습니다.",
 
         ChoseBroadcast { table, bytes, threshold } => "{table}{table~은/는} {bytes}바이트로 임계값 {threshold} 이하여서 Spark가 *브로드캐스트*합니다.",
         ChoseSortMerge { table, bytes, threshold } => "작은 쪽인 {table}도 {bytes}바이트로 임계값 {threshold}{threshold~을/를} 넘어 Spark는 *SortMergeJoin*을 택합니다.",

@@ -26,9 +26,13 @@ translation! {
 
         Free => "빈 프레임",
         Input => "입력",
+        FilterFrame => "필터",
         Output => "출력",
         Fetch => "행 ID로 가져옴",
         Stays { partition } => "{partition} · 상주",
+        ToMemory { remainder, kept } => "{remainder} < {kept}: 메모리",
+        ToDisk { remainder, kept } => "{remainder} ≥ {kept}: 디스크",
+        GivenUp => "포기: 디스크",
         Page { number } => "{number}번 페이지",
         More { count } => "{count}개 더 있음",
         Earlier { count } => "앞의 {count}행",

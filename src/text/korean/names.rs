@@ -58,6 +58,7 @@ translation! {
         Scan => "스캔",
 
         SortedTable { table } => "정렬된 {table}",
+        Filtered { table } => "필터를 거친 {table}",
         Run { number } => "런 {number}",
         RunOf { table, number } => "{table} 런 {number}",
         Partition { number } => "파티션 {number}",

@@ -13,6 +13,7 @@ translation! {
         Materialize => "실체화",
         EntriesPerPage => "프레임당 엔트리 수",
         Partitions => "파티션 수",
+        EnoughPartitions => "필요한 만큼만 분할",
         Reducers => "리듀서 수",
         RowsPerSplit => "스플릿당 행 수",
         BPosition => "태그 B의 도착",

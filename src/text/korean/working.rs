@@ -15,6 +15,7 @@ translation! {
         HybridIsGrace => "분할하고 나면 파티션을 메모리에 둘 프레임이 남지 않으므로 GRACE와 같습니다.",
         HybridFits => "왼쪽 테이블이 프레임 B − 2개에 들어가므로 디스크에 쓰는 것이 없습니다.",
         HybridShare { partitions, resident, pages } => "디스크의 파티션이 p = {partitions}개이면, 왼쪽 테이블 {pages}페이지 중 B − 2 − p = {resident}페이지가 메모리에 남습니다.",
+        FilteredOut { pages } => "필터가 있는 테이블은 통과한 페이지만 셉니다. 그래도 전체를 읽어야 하므로 F = {pages}페이지가 더 듭니다.",
 
         NullKeys => "키가 null이어서 버린 행",
         BloomFilter => "블룸 필터가 버린 행",
@@ -22,6 +23,7 @@ translation! {
         FurtherPasses => "추가 분할 패스",
         BuildingIndex => "인덱스 구축",
         ReadAgain => "다시 읽은 페이지",
+        Fusing => "마지막 패스를 합쳐 여유 프레임이 줄어 다시 읽은 페이지",
         Fetched => "행 ID로 가져온 왼쪽 페이지",
         FurtherLeaves => "다음 리프로 이어지는 키",
         MoreDataPages => "C의 가정보다 데이터 페이지가 많은 검색",

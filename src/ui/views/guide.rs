@@ -1,11 +1,13 @@
 //! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
 
 use super::StateProps;
-use crate::app::Action;
+use crate::app::change::Change;
 use crate::app::session::{LessonState, Session};
+use crate::app::{Action, controls};
 use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::narration::names;
+use crate::scenario::ENOUGH;
 use crate::study::lessons::{self, Lesson};
 use crate::text::{Data, Phrase, Ui};
 use crate::ui::context::{Page, use_page};
@@ -36,11 +38,11 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
         Some((lesson, LessonState::AsTaught)) => taught(&page, session, lesson),
         Some((lesson, LessonState::AsTried)) => {
             let next = lessons::all().skip_while(|other| other.id != lesson.id).nth(1);
-            left_lesson(&page, lesson, &lesson.tried_note(), next)
+            left_lesson(&page, lesson, &lesson.tried_note(), next, false)
         }
         Some((lesson, LessonState::Changed)) => {
             let text = notices(session).unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase());
-            left_lesson(&page, lesson, &after_change(session, text), None)
+            left_lesson(&page, lesson, &after_change(session, text), None, wasted_io(session).is_some())
         }
         None if state.importing.awaits_second_table => {
             let text = session.scenario.notices.iter().cloned().fold(Data::NowTheOther.phrase(), Phrase::then);
@@ -85,10 +87,13 @@ fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
     }
 }
 
-fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<Lesson>>) -> Html {
+fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<Lesson>>, offers_enough: bool) -> Html {
     html! {
         <div class="guide note">
             <p>{ page.prose(text) }</p>
+            if offers_enough {
+                { enough_button(page) }
+            }
             <button type="button" onclick={page.click(Action::Lesson(lesson.clone()))}>
                 { page.say(Ui::BackToLesson) }
             </button>
@@ -107,12 +112,25 @@ fn own_tables(page: &Page, session: &Session) -> Html {
     html! {
         <div class={classes!("guide", notices.is_some().then_some("warning"))}>
             <p>{ page.prose(&after_change(session, notices.unwrap_or(plain.phrase()))) }</p>
+            if wasted_io(session).is_some() {
+                { enough_button(page) }
+            }
         </div>
     }
 }
 
 fn notices(session: &Session) -> Option<Phrase> {
-    session.run()?.tables.notices.iter().cloned().reduce(Phrase::then)
+    let wasted = wasted_io(session).map(|io| Ui::PagesPileUp { io }.phrase());
+    session.run()?.tables.notices.iter().cloned().chain(wasted).reduce(Phrase::then)
+}
+
+fn wasted_io(session: &Session) -> Option<u64> {
+    controls::wasted_on_partitions(session.run()?)
+}
+
+fn enough_button(page: &Page) -> Html {
+    let onclick = page.click(Action::Change(Change::Setting("partitions", ENOUGH.into())));
+    html! { <button type="button" {onclick}>{ page.say(Ui::UseEnough) }</button> }
 }
 
 /// Leads with what the last change of a setting did to the total.

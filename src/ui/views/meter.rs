@@ -54,7 +54,7 @@ struct TextbookAnswerProps {
 
 #[function_component]
 fn TextbookAnswer(&TextbookAnswerProps { ref run, total, is_hidden }: &TextbookAnswerProps) -> Html {
-    let (page, sizes) = (use_page(), Sizes::of(&run.tables));
+    let (page, sizes) = (use_page(), Sizes::of(&run.tables).under(run.scenario.algorithm()));
     let Some(textbook) = engine::textbook(&run.scenario, &sizes) else { return html! {} };
     let symbols = page.say(textbook.symbols);
     let size = |side: Side| {

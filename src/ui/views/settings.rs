@@ -1,10 +1,11 @@
 //! The settings of the algorithm on screen. The rarer ones wait behind "More".
 
 use super::storage::StorageControl;
-use crate::app::Action;
 use crate::app::change::Change;
 use crate::app::controls::{self, Control};
-use crate::scenario::{Domain, Family, Scenario, limits};
+use crate::app::{Action, Shared};
+use crate::replay::Run;
+use crate::scenario::{Domain, Family, Scenario, Setting, limits};
 use crate::text::Ui;
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{Chooser, Stepper, Switch};
@@ -15,18 +16,19 @@ use yew::prelude::*;
 #[derive(Properties, PartialEq)]
 pub struct SettingsProps {
     pub scenario: Rc<Scenario>,
+    pub run: Option<Shared<Run>>,
     pub shows_more: bool,
 }
 
 #[function_component]
-pub fn Settings(&SettingsProps { ref scenario, shows_more }: &SettingsProps) -> Html {
+pub fn Settings(&SettingsProps { ref scenario, ref run, shows_more }: &SettingsProps) -> Html {
     let page = use_page();
-    let (all, always_shown) = (controls::of_stage(scenario), controls::always_shown(scenario));
+    let has_more = controls::shown(scenario, true) != controls::shown(scenario, false);
     html! {
         <section class="card settings">
             <div class="heading">
                 <h2>{ page.say(Ui::Settings) }</h2>
-                if all.len() > always_shown {
+                if has_more {
                     <button
                         type="button"
                         class="link"
@@ -37,8 +39,8 @@ pub fn Settings(&SettingsProps { ref scenario, shows_more }: &SettingsProps) -> 
                     </button>
                 }
             </div>
-            for &control in all.iter().take(if shows_more { all.len() } else { always_shown }) {
-                <ScenarioControl {scenario} {control} />
+            for control in controls::shown(scenario, shows_more) {
+                <ScenarioControl {scenario} run={run.clone()} {control} />
             }
         </section>
     }
@@ -47,11 +49,14 @@ pub fn Settings(&SettingsProps { ref scenario, shows_more }: &SettingsProps) -> 
 #[derive(Properties, PartialEq)]
 pub struct ScenarioControlProps {
     pub scenario: Rc<Scenario>,
+    /// Once there is one, a setting can say what it came to.
+    #[prop_or_default]
+    pub run: Option<Shared<Run>>,
     pub control: Control,
 }
 
 #[function_component]
-pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &ScenarioControlProps) -> Html {
+pub fn ScenarioControl(&ScenarioControlProps { ref scenario, ref run, control }: &ScenarioControlProps) -> Html {
     let page = use_page();
     let has_outer = scenario.algorithm().family() == Family::NestedLoops;
     match control {
@@ -73,7 +78,15 @@ pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &Scenari
                 action={|rows| Action::Change(Change::RowsPerPage(rows))}
             />
         },
-        Control::Setting(name) => setting(&page, scenario, name),
+        Control::Setting(name) => html! {
+            <>
+                { setting(&page, scenario, run.as_deref(), name) }
+                if let Some(why) = run.as_deref().and_then(|run| controls::why_idle(run, name)) {
+                    <p class="muted idle">{ page.say(why) }</p>
+                }
+            </>
+        },
+        Control::Word(name) => word(&page, scenario, name),
         Control::Swap => html! {
             <button type="button" class="whole" onclick={page.click(Action::Change(Change::Swap))}>
                 { page.say(if has_outer { Ui::SwapOuter } else { Ui::Swap }) }
@@ -83,8 +96,24 @@ pub fn ScenarioControl(&ScenarioControlProps { ref scenario, control }: &Scenari
     }
 }
 
-fn setting(page: &Page, scenario: &Scenario, id: &'static str) -> Html {
-    let setting = scenario.settings().into_iter().find(|setting| setting.name == id).expect("one of its settings");
+fn named(scenario: &Scenario, name: &str) -> Setting {
+    scenario.settings().into_iter().find(|setting| setting.name == name).expect("one of its settings")
+}
+
+/// Switched off, the count is back at its default.
+fn word(page: &Page, scenario: &Scenario, name: &'static str) -> Html {
+    let Setting { domain: Domain::Count { word: Some((word, label)), .. }, stored, implied, .. } =
+        named(scenario, name)
+    else {
+        return html! {};
+    };
+    let set =
+        move |is_on: bool| Action::Change(Change::Setting(name, if is_on { word.into() } else { implied.into() }));
+    html! { <Switch id={word} label={page.say(label)} is_on={stored == word} on_change={page.send(set)} /> }
+}
+
+fn setting(page: &Page, scenario: &Scenario, run: Option<&Run>, id: &'static str) -> Html {
+    let setting = named(scenario, id);
     let (label, value) = (page.say(setting.label.clone()), setting.value());
     let set = move |value: Value| Action::Change(Change::Setting(id, value));
     match setting.domain.clone() {
@@ -97,8 +126,8 @@ fn setting(page: &Page, scenario: &Scenario, id: &'static str) -> Html {
             let on_choose = page.send(move |index: usize| set(words[index].0.into()));
             html! { <Chooser {id} {label} {options} {chosen} {on_choose} /> }
         }
-        Domain::Count { min, max, steps } => {
-            let value = controls::shown_count(scenario, &setting).unwrap_or(min);
+        Domain::Count { min, max, steps, .. } => {
+            let value = controls::shown_count(scenario, run, &setting).unwrap_or(min);
             let (neighbours, action) = (controls::neighbours(steps, value, min), move |count: i64| set(count.into()));
             html! { <Stepper<i64> {id} {label} {value} range={min..=max} {neighbours} {action} /> }
         }

@@ -146,7 +146,7 @@ pub const BEYOND_FIGURES: &[(&str, Check)] = &[
     ("hybrid-hash", |case @ Case { run, .. }| {
         let (resident, shares) = (pair(case, 1), run.outcome.details.hybrid_shares().unwrap());
         assert_eq!((resident.fate, keys(run, resident.piles.left)), (Fate::Resident, vec![1, 4, 5, 8]));
-        let kept = (0..shares.slots).filter(|&slot| shares.partition_of(slot) == resident.number);
+        let kept = 0..shares.resident_slots;
         [shares.slots].into_iter().chain(kept).chain([shares.resident_frames]).collect()
     }),
     ("reduce-side", |case| {

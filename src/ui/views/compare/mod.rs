@@ -55,7 +55,7 @@ fn toolbar(page: &Page, state: &State) -> Html {
                     </button>
                 }
             </div>
-            for control in controls::of_compare(state.compare.on_cluster) {
+            for control in controls::of_compare(&state.session.scenario, state.compare.on_cluster) {
                 <ScenarioControl scenario={state.session.scenario.clone()} {control} />
             }
         </div>

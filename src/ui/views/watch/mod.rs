@@ -119,7 +119,7 @@ fn side(state: &State, moment: Option<&Moment>, caption: Option<&Caption>) -> Ht
             if let Some(listing) = listing {
                 <Pseudocode {listing} lit={caption.and_then(|caption| caption.line)} />
             }
-            <Settings scenario={state.session.scenario.clone()} {shows_more} />
+            <Settings scenario={state.session.scenario.clone()} run={state.session.run().cloned()} {shows_more} />
         </div>
     }
 }
