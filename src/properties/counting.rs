@@ -86,8 +86,9 @@ impl Modelled {
     fn has_every_algorithm_and_cause(&self) {
         let on_one_machine = Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster());
         assert_eq!(self.algorithms, on_one_machine.collect());
-        // All but a hybrid join's share in memory, which the model leaves open.
-        assert_eq!(self.causes.len(), 14, "{:?}", self.causes);
+        // All but a hybrid join's share in memory, which the model leaves open, and fusing, which is rare and has its
+        // own test.
+        assert_eq!(self.causes.iter().filter(|&&cause| cause != Cause::Fusing).count(), 13, "{:?}", self.causes);
     }
 }
 

@@ -1,6 +1,6 @@
 //! More memory must not teach that a join gets dearer: the counts as B grows.
 
-use super::{recorded, written};
+use super::{io_model, recorded, written};
 use crate::engine::Outcome;
 use crate::engine::joins::Cause;
 use crate::engine::record::Event;
@@ -93,12 +93,12 @@ fn a_share_that_overflows_gives_up_only_its_hot_key() {
 #[test]
 fn what_fusing_makes_the_rewinds_read_is_put_down_to_fusing() {
     let (left, right) = (table("cycle", 12, 1, 4), table("cycle", 20, 3, 2));
-    let [fused, unfused] = [true, false].map(|fuse| {
-        let options = json!({"fuse_last_pass": fuse});
-        counted(&written(
-            json!({"algorithm": "sort-merge", "frames": 6, "left": left, "right": right, "options": options}),
-        ))
-    });
+    let options = json!({"fuse_last_pass": true});
+    let mut scenario =
+        written(json!({"algorithm": "sort-merge", "frames": 6, "left": left, "right": right, "options": options}));
+    let fused = counted(&scenario);
+    assert_eq!(fused.formula, io_model::cost(&scenario).map(|cost| cost.formula));
+    scenario.reset("fuse_last_pass");
     let (cause, io) = fused.formula.unwrap().differences[0];
-    assert!(cause == Cause::Fusing && io.unsigned_abs() > fused.io.total() - unfused.io.total());
+    assert!(cause == Cause::Fusing && io.unsigned_abs() > fused.io.total() - counted(&scenario).io.total());
 }

@@ -5,6 +5,7 @@ mod controls;
 mod importing;
 mod keys;
 mod playing;
+mod predicting;
 mod saving;
 mod undoing;
 mod workers;
@@ -40,7 +41,7 @@ impl Tab {
 
     fn with_storage(fragment: &str, storage: &str) -> Tab {
         let mut tab = Tab {
-            state: State::new(Language::English),
+            state: State::new(Language::English, storage),
             history: Vec::new(),
             storage: storage.into(),
             quota: 5_000_000,
@@ -49,7 +50,6 @@ impl Tab {
             files: Vec::new(),
             other_effects: Vec::new(),
         };
-        tab.act(Action::TablesStored(storage.into()));
         tab.go(fragment);
         tab
     }
@@ -68,10 +68,10 @@ impl Tab {
                 }
                 self.history.push(fragment.to_string());
             }
-            Effect::SaveTables(text) if text.len() > self.quota => return Some(Action::TablesSaved(None)),
-            Effect::SaveTables(text) => {
+            Effect::SaveTables(why, text) if text.len() > self.quota => return Some(Action::TablesSaved(why, None)),
+            Effect::SaveTables(why, text) => {
                 self.storage = text.clone();
-                return Some(Action::TablesSaved(Some(text)));
+                return Some(Action::TablesSaved(why, Some(text)));
             }
             Effect::Start(lane, request) => _ = self.workers.insert(lane, request),
             Effect::Stop(lane) => _ = self.workers.remove(&lane),
@@ -115,6 +115,10 @@ impl Tab {
 
     fn type_keys(&mut self, side: Side, keys: &str) -> &mut Tab {
         self.act(Action::edit(side, Edit::Keys(keys.into())))
+    }
+
+    fn type_cell(&mut self, row: usize, text: &str) -> &mut Tab {
+        self.act(Action::edit(Side::Left, Edit::SetCell { row, column: 0, text: text.into() }))
     }
 
     fn load(&mut self, json: &str) -> &mut Tab {
@@ -165,7 +169,7 @@ impl Tab {
     }
 
     fn warning(&self) -> String {
-        self.state.warning().map(|warning| warning.plain(Language::English)).unwrap_or_default()
+        self.state.warning().map(|warning| warning.message.plain(Language::English)).unwrap_or_default()
     }
 }
 

@@ -8,7 +8,7 @@ use super::formula::{Cause, Differences, Sizes, Textbook};
 use super::grace::{self, PartitionDetails, RowFilter};
 use super::hash;
 use crate::data::Side;
-use crate::data::hash::Hasher;
+use crate::data::hash::{HashFunction, Hasher};
 use crate::engine::operators::partition::{Fate, Partitioner};
 use crate::engine::operators::{HashTable, Machine};
 use crate::engine::record::{Event, Phase};
@@ -48,14 +48,16 @@ impl HybridShares {
         let shares = if fewest == 0 || is_by_hand || matches!(options.partitions, Some(Partitions::Count(_))) {
             with(fewest)
         } else {
-            (1..room).map(with).find(|shares| grace::should_fit(sizes, shares.of_a_partition(), room))?
+            (1..room).map(with).find(|shares| grace::should_fit(sizes, shares.of_a_partition(options.hash), room))?
         };
         (shares.resident_slots > 0).then_some(shares)
     }
 
-    /// The largest share of the keys that a partition on disk is dealt.
-    fn of_a_partition(self) -> f64 {
-        f64::from((self.slots - self.resident_slots).div_ceil(self.spilled)) / f64::from(self.slots)
+    /// The largest share of the keys that a partition on disk is dealt. `mod` does not scatter keys, so the share in
+    /// memory may be far fuller than planned, and the partitions allow for its giving up half.
+    fn of_a_partition(self, hash: HashFunction) -> f64 {
+        let kept = if hash == HashFunction::Mod { self.resident_slots / 2 } else { self.resident_slots };
+        f64::from((self.slots - kept).div_ceil(self.spilled)) / f64::from(self.slots)
     }
 
     /// Where a slot's rows go unless they stay in memory.

@@ -11,7 +11,7 @@ use super::oracle;
 use crate::data::{Both, Cell};
 use crate::engine::joins::{Cause, Formula};
 use crate::engine::record::Io;
-use crate::scenario::{Options, Scenario, TableSpec};
+use crate::scenario::{Options, Scenario};
 
 #[derive(Debug, PartialEq)]
 pub struct Cost {
@@ -122,8 +122,7 @@ fn passing(tables: &Both<Table>) -> Both<Table> {
 }
 
 fn stored(scenario: &Scenario) -> Both<Table> {
-    let whole = scenario.on(Both::new(|side| TableSpec { filter: None, ..scenario.tables[side].clone() }));
-    let (all, passed) = (oracle::keys(&whole), oracle::keys(scenario));
+    let (all, passed) = (oracle::unfiltered_keys(scenario), oracle::keys(scenario));
     Both::new(|side| {
         let spec = &scenario.tables[side];
         let mut rows: Vec<_> =

@@ -101,6 +101,8 @@ fn sort_and_merge(tables: &Both<Table>, frames: usize, options: SortMergeOptions
             let rewinds = (r + 1..r + left.group_at(r)).filter(|&at| tables.left.passes(at)).count();
             read_again += rewinds * reads_of_a_rewind(&right, s, end, spare_frames);
             r += left.group_at(r);
+        } else if end < right.rows.len() {
+            r += 1;
         }
         s = end;
     }
