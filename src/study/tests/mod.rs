@@ -1,5 +1,6 @@
 mod answer_keys;
 mod comparing;
+mod reasons;
 
 use super::compare::{Comparison, single_machine};
 use super::homework::{self, Assignment};
