@@ -62,7 +62,7 @@ fn of_stage(scenario: &Scenario) -> Vec<Control> {
     groups.concat()
 }
 
-/// The stage's controls that are on show. Nothing that changes the rows or overrides another control waits behind "More".
+/// The stage's controls that are on show. An active filter, or a switch that overrides a count, always is.
 pub fn shown(scenario: &Scenario, shows_more: bool) -> Vec<Control> {
     let first = always_shown(scenario);
     let is_shown = |&(at, control): &(usize, Control)| shows_more || at < first || is_in_force(scenario, control);

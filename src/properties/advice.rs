@@ -74,7 +74,10 @@ fn on_one_machine() {
     check("block-nested-loop", large, [merge()]);
     let small_pages = json!({"left": table(100_000, 40_000), "right": table(40_000, 40_000)});
     check("simple-nested-loop", small_pages, [merge()]);
-    let thin = json!({"left": table(32_000, 32_000), "right": table(32_000, 32_000), "left.rows_per_page": 1, "right.rows_per_page": 1});
+    let thin = json!({
+        "left": table(32_000, 32_000), "left.rows_per_page": 1,
+        "right": table(32_000, 32_000), "right.rows_per_page": 1,
+    });
     let fuller = json!({"left.rows_per_page": 200, "right.rows_per_page": 200});
     check("page-nested-loop", thin, [(vec![Ui::RowsAPage.phrase()], fuller)]);
 }
@@ -109,7 +112,9 @@ fn for_too_many_tasks() {
     check("reduce-side", directories(10_001), [unpartition("R", "left.partition_by")]);
     let splits = json!({"left": table(10_001, 10_001), "options.rows_per_split": 1});
     check("reduce-side", splits, [(vec![SettingName::RowsPerSplit.phrase()], json!({"options.rows_per_split": 2}))]);
-    let uneven = json!({"left": table(20_000, 3), "left.rows_per_page": 1, "left.partition_by": "id", "options.partitions": 10_000});
+    let uneven = json!({
+        "left": table(20_000, 3), "left.rows_per_page": 1, "left.partition_by": "id", "options.partitions": 10_000,
+    });
     check("spark", uneven, [(vec![SettingName::Partitions.phrase()], json!({"options.partitions": 5_000}))]);
 }
 

@@ -114,8 +114,8 @@ impl Merge<'_, '_> {
         }
     }
 
-    /// Moves a pointer past the rows that fail their filter: those with the key being joined, or else any, for as long as
-    /// the other table has a row to match.
+    /// Moves a pointer past the rows that fail their filter: those with the key being joined, or else any, for as long
+    /// as the other table has a row to match.
     fn drop_failing(&mut self, side: Side, joining: Option<Key>) {
         if self.machine.tables[side].spec.filter.is_none() || joining.is_none() && self.row(side.other()).is_none() {
             return;
