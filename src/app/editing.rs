@@ -1,5 +1,6 @@
 //! Putting another scenario on the page: opening one, changing this one, and undoing either.
 
+use super::address::View;
 use super::change::{Change, Reach};
 use super::session::Position;
 use super::undo::{CellPlace, Earlier, Saving};
@@ -98,8 +99,10 @@ pub fn replace(state: &mut State, scenario: Scenario, reach: Reach) {
 
 pub fn change(state: &mut State, change: Change) {
     let reach = change.reach();
+    let sets_homework = state.view == View::Homework && matches!(change, Change::Algorithm(_));
     match change.applied_to(&state.session.scenario) {
         Ok(scenario) if scenario == *state.session.scenario => state.message = None,
+        Ok(scenario) if sets_homework => replace(state, scenario.with_enough_partitions(), reach),
         Ok(scenario) => replace(state, scenario, reach),
         Err(message) => state.message = Some(message),
     }

@@ -53,12 +53,12 @@ fn every_kind_of_question_has_the_right_answer() {
 }
 
 fn check_questions(run: &Run, reached: &mut BTreeSet<&'static str>) {
-    let keys = oracle::keys(&run.scenario);
+    let (keys, stored_keys) = (&oracle::keys(&run.scenario), &oracle::unfiltered_keys(&run.scenario));
     for steps in questions::steps_by_kind(run).values() {
         for &step in steps.iter().step_by(steps.len() / QUESTIONS_CHECKED + 1) {
             if let Some(question) = questions::at(run, step, step) {
                 let prompt = question.prompt.plain(Language::English);
-                reached.insert(Student { run, keys: &keys, question, prompt }.check());
+                reached.insert(Student { run, keys, stored_keys, question, prompt }.check());
             }
         }
     }
@@ -67,6 +67,8 @@ fn check_questions(run: &Run, reached: &mut BTreeSet<&'static str>) {
 struct Student<'a> {
     run: &'a Run,
     keys: &'a Both<BTreeMap<u32, Cell>>,
+    /// With the rows that a filter drops.
+    stored_keys: &'a Both<BTreeMap<u32, Cell>>,
     question: Question,
     prompt: String,
 }
@@ -259,7 +261,7 @@ impl Student<'_> {
         match (scenario.options, level) {
             (Options::Hash(options), Some(level)) => assert_eq!(hash, oracle::hash(options.hash, key, level, 1)),
             (Options::GraceHash(options), Some(level)) => {
-                let partitions = options.partitions.unwrap_or(scenario.frames - 1);
+                let partitions = self.run.outcome.details.partitions()[0].siblings;
                 assert_eq!(hash, oracle::hash(options.hash, key, level, partitions));
             }
             _ => {}
@@ -288,7 +290,7 @@ impl Student<'_> {
     }
 
     fn key(&self, row: Location) -> &Cell {
-        &self.keys[self.side(row)][&self.run.row(row).id.index()]
+        &self.stored_keys[self.side(row)][&self.run.row(row).id.index()]
     }
 
     fn answer(&self) -> (Option<Thing>, String) {
