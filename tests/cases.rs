@@ -20,6 +20,8 @@ struct Case {
     message_has: Vec<String>,
     #[serde(default)]
     notice: bool,
+    #[serde(default)]
+    notice_has: Vec<String>,
 }
 
 impl Case {
@@ -91,6 +93,11 @@ fn files_as_people_save_them() {
 }
 
 #[test]
+fn tables_as_programs_export_and_print_them() {
+    check(read("exports"));
+}
+
+#[test]
 fn a_wrong_report_does_not_pass() {
     let expected = json!({"io": {"total": 3}, "rows": {"$unordered": [[1, null], [2, "b"], [2, "b"]]}});
     let passes = |total: u32, rows: Value| contains(&json!({"io": {"total": total}, "rows": rows}), &expected, "");
@@ -147,8 +154,10 @@ fn judge(case: &Case) -> Verdict {
     }
     require(error.is_null(), &format!("refused: {error}"))?;
     require(!case.notice || !items(&report["notices"]).is_empty(), "expected a notice")?;
+    let notices: String = items(&report["notices"]).iter().filter_map(Value::as_str).collect();
+    require(case.notice_has.iter().all(|words| notices.contains(words)), &format!("notices: {notices}"))?;
     contains(&report, &case.expect, "report")?;
-    if case.expect.get("rows").is_none() {
+    if case.expect.get("rows").is_none() && scenario["left"].get("file").is_none() {
         same_in_any_order(items(&report["rows"]), &plain_join(&scenario), "report.rows")?;
     }
     require(report["row_count"] == items(&report["rows"]).len(), "row_count is not the number of rows")?;

@@ -73,3 +73,69 @@ fn what_is_not_a_table_is_refused_by_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+/// Joins two files on `k`, with further fields on the left table.
+fn join(algorithm: &str, [left, right]: [&str; 2], mut table: Value) -> Answer {
+    let scratch = Scratch::new();
+    scratch.write("left.csv", left);
+    scratch.write("right.csv", right);
+    (table["file"], table["key"]) = (json!("left.csv"), json!("k"));
+    let right = json!({"file": "right.csv", "key": "k"});
+    scratch.ask("run", &json!({"algorithm": algorithm, "frames": 8, "left": table, "right": right}))
+}
+
+fn listed(keys: Value) -> Value {
+    let rows: Vec<Value> = keys.as_array().unwrap().iter().map(|key| json!([key])).collect();
+    json!({"columns": ["k"], "key": "k", "rows": rows})
+}
+
+#[test]
+fn decimal_keys_compare_as_numbers_and_stay_as_typed() {
+    let files = ["k\n10.0\n2.50\n-1.5\n0.1\n", "k\n2.5\n10\n-1.50\n0.10000000000000000001\n"];
+    let expected = json!([["-1.5", "-1.50"], ["2.50", "2.5"], ["10.0", 10]]);
+    assert_eq!(join("sort-merge", files, json!({})).json()["rows"], expected);
+    for algorithm in ["block-nested-loop", "index-nested-loop", "hash", "grace-hash", "spark"] {
+        assert_eq!(join(algorithm, files, json!({})).json()["row_count"], 3, "{algorithm}");
+    }
+}
+
+#[test]
+fn keys_written_alike_match_as_text_too() {
+    let report = join("reduce-side", ["k,a\n1.0,x\n,y\n", "k\n1.0\n1.5\n"], json!({})).json();
+    assert_eq!(report["rows"], json!([["1.0", "x", "1.0"]]));
+}
+
+#[test]
+fn a_decimal_hashes_as_its_integer_or_its_shortest_text() {
+    let placed = |keys: Value| {
+        let (table, options) = (listed(keys), json!({"strategy": "sort-merge", "partitions": 1_000}));
+        let scenario = json!({"algorithm": "spark", "frames": 3, "left": table, "right": table, "options": options});
+        Scratch::new().ask("run", &scenario).json()["details"]["placement"]["left"].clone()
+    };
+    let decimals = placed(json!(["3.00", "1.50"]));
+    assert_eq!((&decimals[0], &decimals[1]), (&placed(json!([3]))[0], &placed(json!(["1.5", "x"]))[0]));
+}
+
+#[test]
+fn a_json_decimal_is_read_as_its_text() {
+    let (left, right) = (listed(json!([1.5, 3.0, 0.1 + 0.2])), listed(json!(["1.50", 3, "0.30000000000000004"])));
+    let scenario = json!({"algorithm": "simple-nested-loop", "frames": 3, "left": left, "right": right});
+    let expected = json!([["1.5", "1.50"], ["3.0", 3], ["0.30000000000000004", "0.30000000000000004"]]);
+    assert_eq!(Scratch::new().ask("run", &scenario).json()["rows"], expected);
+}
+
+#[test]
+fn a_table_gives_its_own_separator_and_null_words() {
+    let files = ["k<>a\nNULL<>?\n", "k\n\"NULL\"\n"];
+    let report = join("hash", files, json!({"separator": "<>", "nulls": ["?"], "encoding": "MS949"})).json();
+    assert_eq!(report["rows"], json!([["NULL", null, "NULL"]]));
+    assert_eq!(join("hash", files, json!({"separator": ""})).refusal().0, "left.separator");
+    assert_eq!(join("hash", files, json!({"nulls": [0]})).refusal().0, "left.nulls");
+}
+
+#[test]
+fn the_result_is_printed_as_csv() {
+    let table = listed(json!(["-1.5"]));
+    let answer = Scratch::new().ask("csv", &json!({"algorithm": "hash", "frames": 3, "left": table, "right": table}));
+    assert_eq!(answer.stdout, "\u{feff}\"k\",\"k\"\r\n-1.5,-1.5\r\n");
+}

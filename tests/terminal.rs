@@ -168,7 +168,7 @@ fn a_refusal_names_the_field_and_the_mend() {
         ("hash", json!({"left.colour": "red"}), "left.colour", "rows_per_page"),
         ("hash", json!({"options.rewind": true}), "options.rewind", "bloom_bits"),
         ("hash", json!({"right.key": "code"}), "right.key", "id, name"),
-        ("hash", json!({"left.rows": [[1.5, "mug"]]}), "left.rows[0][0]", "quotes"),
+        ("hash", json!({"left.rows": [[1.5e30, "mug"]]}), "left.rows[0][0]", "quotes"),
         ("hash", json!({"left.rows": [[1]]}), "left.rows[0]", "2 cells"),
         ("hash", json!({}), "frames", "4 frames"),
         ("grace-hash", json!({"options.partitions": 3}), "options.partitions", "2 to 2"),

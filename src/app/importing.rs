@@ -1,12 +1,13 @@
 //! A table on its way in from a paste or a file, while its preview is open.
 
-use super::key_guess::likeliest_keys;
+use super::key_guess::{Candidate, likeliest_keys};
 use super::{Dialog, Effect, State, editing};
-use crate::data::Side;
-use crate::data::import::{self, Separator, Sheet};
-use crate::scenario::{Edit, NoFiles, Scenario, TableSpec, limits};
+use crate::data::import::{self, Format, Separator, Sheet};
+use crate::data::{Both, Grid, Side};
+use crate::scenario::{Edit, NoFiles, Scenario, Source, TableSpec, limits};
+use crate::study::lessons;
 use crate::text::{Data, Phrase, Problem};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 #[derive(Clone)]
 pub enum ImportAction {
@@ -43,7 +44,11 @@ pub struct FileInfo {
 pub struct Importing {
     /// Those still to be accepted. The first is previewed.
     pub queue: Vec<Import>,
+    /// The names of the files that were opened beyond the first two.
+    pub left_out: Vec<String>,
     next_side: Side,
+    /// The tables whose key is still a guess. Any edit makes another grid, and so settles the key.
+    guessed: Vec<Weak<Grid>>,
     /// One table has been brought in, and the other is still a lesson's.
     pub awaits_second_table: bool,
 }
@@ -55,18 +60,35 @@ pub struct Import {
     pub file: Option<FileInfo>,
     pub encoding: &'static str,
     pub text: Rc<str>,
-    pub separator: Option<Separator>,
-    pub header: bool,
+    /// What the user has chosen of it.
+    pub format: Format<'static>,
     pub key: usize,
+    pub certainty: Certainty,
+    /// The name of the key that the user chose, by which it is found again if the columns move.
+    chosen_name: String,
     /// A better key for the other table, to go with this one.
     pub other_key: Option<usize>,
     /// Nothing while there is no text yet.
     pub sheet: Option<Result<Rc<Sheet>, Phrase>>,
 }
 
+/// How far a key can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Certainty {
+    Doubtful,
+    Likely,
+    Chosen,
+}
+
 impl Default for Importing {
     fn default() -> Importing {
-        Importing { queue: Vec::new(), next_side: Side::Left, awaits_second_table: false }
+        Importing {
+            queue: Vec::new(),
+            left_out: Vec::new(),
+            next_side: Side::Left,
+            guessed: Vec::new(),
+            awaits_second_table: false,
+        }
     }
 }
 
@@ -80,9 +102,10 @@ impl Import {
             file,
             encoding: "utf-8",
             text: Rc::default(),
-            separator: None,
-            header: true,
+            format: Format::default(),
             key: 0,
+            certainty: Certainty::Doubtful,
+            chosen_name: String::new(),
             other_key: None,
             sheet: None,
         }
@@ -98,16 +121,71 @@ impl Import {
         }
     }
 
-    fn read(&mut self, other: &TableSpec, may_rekey: bool) {
+    pub fn table(&self) -> Option<&Sheet> {
+        self.sheet.as_ref()?.as_deref().ok()
+    }
+
+    fn read(&mut self) {
         let has_text = self.file.is_some() || !self.text.is_empty();
-        let read = || import::read(&self.text, self.separator, self.header);
+        let read = || import::read(&self.text, &self.format);
         self.sheet = has_text.then(|| read().map(Rc::new).map_err(|fault| fault.message()));
-        if let Some(Ok(sheet)) = &self.sheet {
-            let (key, other_key) = likeliest_keys(sheet, other, may_rekey);
-            self.key = key;
-            self.other_key = Some(other_key).filter(|&column| column != other.key_column());
+    }
+
+    fn choose_key(&mut self, key: usize) {
+        if let Some(name) = self.table().and_then(|sheet| sheet.columns.get(key)).cloned() {
+            (self.key, self.certainty, self.chosen_name) = (key, Certainty::Chosen, name);
         }
     }
+
+    /// Where the chosen key is now: under its name, or else in its place.
+    fn chosen_key(&self) -> Option<usize> {
+        let columns = &self.table().filter(|_| self.certainty == Certainty::Chosen)?.columns;
+        let by_name = columns.iter().position(|name| *name == self.chosen_name);
+        by_name.or(Some(self.key).filter(|&key| key < columns.len()))
+    }
+}
+
+impl Importing {
+    fn is_guessed(&self, table: &TableSpec) -> bool {
+        let Source::Rows(grid) = &table.source else { return false };
+        self.guessed.iter().any(|guessed| guessed.as_ptr() == Rc::as_ptr(grid))
+    }
+
+    /// Fills in whichever of the two keys the user has not chosen.
+    fn guess_keys(&mut self, scenario: &Scenario) {
+        let Some(import) = self.queue.first() else { return };
+        let Some(sheet) = import.table() else { return };
+        let (chosen, other) = (import.chosen_key(), &scenario.tables[import.side.other()]);
+        let ours = Candidate { name: own_name(&import.name), columns: &sheet.columns, rows: &sheet.rows, key: chosen };
+        let theirs = match &other.source {
+            Source::Rows(grid) if self.stays(other) => {
+                let key = Some(grid.key).filter(|_| !self.is_guessed(other));
+                Some(Candidate { name: own_name(&other.name), columns: &grid.columns, rows: &grid.rows, key })
+            }
+            _ => None,
+        };
+        let guess = likeliest_keys(&ours, theirs.as_ref());
+        let import = &mut self.queue[0];
+        import.key = guess.key;
+        import.other_key = guess.other_key.filter(|&key| key != other.key_column());
+        if chosen.is_none() {
+            import.certainty = if guess.is_sure { Certainty::Likely } else { Certainty::Doubtful };
+        }
+    }
+
+    /// Whether the previewed table is meant to be joined with this one, which is no lesson's and not next to go.
+    fn stays(&self, other: &TableSpec) -> bool {
+        self.queue.len() == 1 && !is_from_lesson(other)
+    }
+}
+
+fn is_from_lesson(table: &TableSpec) -> bool {
+    let mut scenarios = lessons::all().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    scenarios.any(|scenario| Side::BOTH.iter().any(|&side| scenario.tables[side].source == table.source))
+}
+
+fn own_name(name: &str) -> Option<&str> {
+    Some(name).filter(|name| !Side::BOTH.map(default_name).contains(name))
 }
 
 fn default_name(side: Side) -> &'static str {
@@ -118,12 +196,14 @@ pub(super) fn apply(state: &mut State, action: ImportAction) {
     let next_side = state.importing.queue.first().map_or(state.importing.next_side, |import| import.side);
     match action {
         ImportAction::Paste(side, text) => {
+            state.importing.left_out.clear();
             state.importing.queue = vec![Import::new(side.unwrap_or(next_side), None)];
             preview_next(state);
             adjust(state, Adjustment::Text(text));
         }
         ImportAction::Open(side, files) => {
             let first = side.unwrap_or(if files.len() > 1 { Side::Left } else { next_side });
+            state.importing.left_out = files.iter().skip(2).map(|file| file.name.clone()).collect();
             let sided = [first, first.other()].into_iter().zip(files);
             state.importing.queue = sided.map(|(side, file)| Import::new(side, Some(file))).collect();
             preview_next(state);
@@ -162,20 +242,18 @@ fn take_file(state: &mut State, text: Option<String>) {
 
 fn adjust(state: &mut State, adjustment: Adjustment) {
     let Some(import) = state.importing.queue.first_mut() else { return };
-    let (tables, may_rekey) = (&state.session.scenario.tables, state.importing.awaits_second_table);
-    let read = |import: &mut Import| import.read(&tables[import.side.other()], may_rekey);
     match adjustment {
         Adjustment::Text(text) => {
             import.text = text.into();
-            read(import);
+            import.read();
         }
         Adjustment::Separator(separator) => {
-            import.separator = Some(separator);
-            read(import);
+            import.format.separator = Some(separator);
+            import.read();
         }
         Adjustment::Header(header) => {
-            import.header = header;
-            read(import);
+            import.format.header = Some(header);
+            import.read();
         }
         Adjustment::Encoding(encoding) => {
             import.encoding = encoding;
@@ -188,23 +266,39 @@ fn adjust(state: &mut State, adjustment: Adjustment) {
             import.side = side;
         }
         Adjustment::Name(name) => import.name = name,
-        Adjustment::Key(key) => (import.key, import.other_key) = (key, None),
+        Adjustment::Key(key) => import.choose_key(key),
     }
+    state.importing.guess_keys(&state.session.scenario);
 }
 
 fn accept(state: &mut State) {
-    let Some(Import { sheet: Some(Ok(sheet)), .. }) = state.importing.queue.first().cloned() else { return };
-    let Import { side, name, key, other_key, .. } = state.importing.queue.remove(0);
+    let Some(Import { side, sheet: Some(Ok(sheet)), .. }) = state.importing.queue.first().cloned() else { return };
     let mut scenario = Scenario::clone(&state.session.scenario);
-    scenario.notices = sheet.notices.clone();
+    let other = &scenario.tables[side.other()];
+    let joins_integers = state.importing.stays(other) && other.has_integer_keys();
+    let is_other_guessed = state.importing.is_guessed(other);
+    let Import { name, key, certainty, other_key, .. } = state.importing.queue.remove(0);
     let name = if name.trim().is_empty() { default_name(side) } else { name.trim() }.to_owned();
-    let grid = Rc::new(Rc::unwrap_or_clone(sheet).keyed_on(key));
+    let notices = sheet.notices.clone();
+    let mut grid = Rc::unwrap_or_clone(sheet).keyed_on(key);
+    if joins_integers {
+        grid.restore_integer_keys();
+    }
     let rekey = other_key.map(|key| (side.other(), Edit::Key(key)));
-    let mut edits = [(side, Edit::Replace { name, grid })].into_iter().chain(rekey);
+    let mut edits = [(side, Edit::Replace { name, grid: Rc::new(grid) })].into_iter().chain(rekey);
     if edits.try_for_each(|(side, edit)| scenario.tables[side].edit(edit)).is_ok() {
-        let is_first = state.session.origin.is_some();
+        scenario.tables[side].notices = notices;
+        let is_guessed = Both::around(side, certainty != Certainty::Chosen, is_other_guessed);
+        let guessed_grid = |side: Side| match &scenario.tables[side].source {
+            Source::Rows(grid) if is_guessed[side] => Some(Rc::downgrade(grid)),
+            _ => None,
+        };
+        state.importing.guessed = Side::BOTH.into_iter().filter_map(guessed_grid).collect();
+        let leaves_lesson = state.session.origin.is_some();
+        // A switch that a lesson turned off would drop rows of the user's own join.
+        let scenario = if leaves_lesson { scenario.unbroken() } else { scenario };
         editing::replace(state, scenario, true);
-        state.importing.awaits_second_table = is_first;
+        state.importing.awaits_second_table = leaves_lesson;
     }
     state.importing.next_side = side.other();
     state.layout.shows_data = !state.layout.is_bare();

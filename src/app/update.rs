@@ -4,8 +4,10 @@ use super::address::View;
 use super::work::Lane;
 use super::{Action, Dialog, Download, Effect, State, editing, importing, navigation, player};
 use crate::export::csv;
+use crate::scenario::limits;
 use crate::study::lessons;
 use crate::study::quiz::{self, Quiz};
+use crate::text::Problem;
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
     apply(state, action);
@@ -58,7 +60,7 @@ fn apply(state: &mut State, action: Action) {
         Action::Cancel => state.session.cancel(&mut state.effects),
         Action::RunAgain if state.view == View::Compare => state.compare.forget(&mut state.effects),
         Action::RunAgain => state.session.run_again(&mut state.effects),
-        Action::Download(what) => state.effects.extend(download(state, what)),
+        Action::Download(what) => download(state, what),
 
         Action::Compare { on_cluster } => {
             state.compare.forget(&mut state.effects);
@@ -116,10 +118,22 @@ fn present(state: &mut State, is_on: bool) {
     }
 }
 
-fn download(state: &State, what: Download) -> Option<Effect> {
-    let (name, media_type, text) = match what {
-        Download::Scenario => ("joinscope-scenario.json", "application/json", state.session.scenario.to_json()),
-        Download::Result => ("joinscope-result.csv", "text/csv", csv::result(state.session.run()?)),
+fn download(state: &mut State, what: Download) {
+    let (name, media_type, text) = match (what, state.session.run()) {
+        (Download::Scenario, _) => {
+            ("joinscope-scenario.json", "application/json", Ok(state.session.scenario.to_json()))
+        }
+        (Download::Result, Some(run)) => {
+            let text = csv::text(&run.tables, &run.outcome.results, limits::CSV_MEGABYTES * 1_000_000);
+            ("joinscope-result.csv", "text/csv", text)
+        }
+        (Download::Result, None) => return,
     };
-    Some(Effect::Download { name, media_type, text })
+    match text {
+        Ok(text) => state.effects.push(Effect::Download { name, media_type, text }),
+        Err(bytes) => {
+            let megabytes = bytes.div_ceil(1_000_000);
+            state.message = Some(Problem::CsvTooLarge { megabytes, limit: limits::CSV_MEGABYTES }.phrase());
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! One value in a table.
 
+use compact_str::{CompactString, ToCompactString};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// The largest integer that a JavaScript number holds exactly.
 const SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -10,7 +12,8 @@ const SAFE_INTEGER: u64 = (1 << 53) - 1;
 pub enum Cell {
     Null,
     Integer(i64),
-    Text(Box<str>),
+    /// A short one takes no allocation, which more than halves the memory of a large table.
+    Text(CompactString),
 }
 
 /// A key that is not null, as it is compared and hashed.
@@ -24,9 +27,9 @@ impl Cell {
     /// A cell as someone typed it: an integer only where that loses nothing, so `007` stays text.
     pub fn typed(text: &str) -> Cell {
         match text.parse::<i64>() {
-            Ok(integer) if integer.to_string() == text => Cell::Integer(integer),
+            Ok(integer) if integer.to_compact_string() == text => Cell::Integer(integer),
             _ if text.is_empty() => Cell::Null,
-            _ => Cell::Text(text.into()),
+            _ => Cell::Text(composed(text).into()),
         }
     }
 
@@ -47,6 +50,11 @@ impl Cell {
             Some(text) => text.replace(['\n', '\r'], "↵"),
         }
     }
+}
+
+/// Unicode's composed form, in which texts that look the same are the same. macOS can save Hangul decomposed.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
 impl Serialize for Cell {

@@ -7,12 +7,13 @@ mod grid;
 pub mod hash;
 pub mod import;
 pub mod limits;
-mod lines;
+mod number;
 mod side;
 
-pub use cell::{Cell, KeyValue};
+pub use cell::{Cell, KeyValue, composed};
 pub use choice::Choice;
 pub(crate) use choice::choices;
 pub use generate::{Distribution, Generator};
 pub use grid::Grid;
+pub use number::{Number, shortest_decimal};
 pub use side::{Both, Side};

@@ -1,35 +1,89 @@
 //! The result as CSV that a spreadsheet opens correctly.
 
-use crate::data::Cell;
-use crate::replay::Run;
+use crate::data::{Both, Cell, Side, shortest_decimal};
+use crate::engine::tables::{Table, Tables};
+use std::io::{self, Write};
 
-/// The byte-order mark is what makes Excel read UTF-8.
-pub fn result(run: &Run) -> String {
-    let mut csv = String::from('\u{feff}');
-    push_line(&mut csv, run.tables.result_columns().map(|name| quoted(name)));
-    for pair in &run.outcome.results {
-        let cells = run.tables.result_cells(*pair);
-        push_line(
-            &mut csv,
-            cells.map(|cell| match &*cell {
-                Cell::Text(text) => quoted(text),
-                other => other.written().unwrap_or_default().into_owned(),
-            }),
-        );
+/// This is what makes Excel read UTF-8.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+const LINE_END: &str = "\r\n";
+
+/// Writes a row at a time, so that the whole is never in memory.
+pub fn write(tables: &Tables, results: &[Both<u32>], out: &mut impl Write) -> io::Result<()> {
+    out.write_all(header(tables).as_bytes())?;
+    let mut line = String::new();
+    for pair in results {
+        line.clear();
+        push_row(&mut line, &tables[Side::Left], pair.left);
+        line.push(',');
+        push_row(&mut line, &tables[Side::Right], pair.right);
+        line.push_str(LINE_END);
+        out.write_all(line.as_bytes())?;
     }
-    csv
+    Ok(())
 }
 
-fn push_line(csv: &mut String, cells: impl Iterator<Item = String>) {
-    csv.push_str(&cells.collect::<Vec<_>>().join(","));
-    csv.push_str("\r\n");
+/// The bytes that `write` would write. Each input row is measured once, however often it is joined.
+fn size(tables: &Tables, results: &[Both<u32>]) -> u64 {
+    let mut text = String::new();
+    let mut side_size = |side| {
+        let table: &Table = &tables[side];
+        let mut lengths = vec![None; table.spec.row_count() as usize];
+        let mut length = |row: u32| {
+            *lengths[row as usize].get_or_insert_with(|| {
+                text.clear();
+                push_row(&mut text, table, row);
+                text.len() as u64
+            })
+        };
+        results.iter().map(|pair| length(pair[side])).sum::<u64>()
+    };
+    let punctuation = results.len() as u64 * (",".len() + LINE_END.len()) as u64;
+    header(tables).len() as u64 + side_size(Side::Left) + side_size(Side::Right) + punctuation
+}
+
+/// The whole CSV, or else its size if that is over `most_bytes`.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page needs it whole"))]
+pub fn text(tables: &Tables, results: &[Both<u32>], most_bytes: u64) -> Result<String, u64> {
+    let size = size(tables, results);
+    if size > most_bytes {
+        return Err(size);
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    write(tables, results, &mut bytes).expect("a Vec takes any bytes");
+    Ok(String::from_utf8(bytes).expect("only text was written"))
+}
+
+fn header(tables: &Tables) -> String {
+    let names: Vec<String> = tables.result_columns().map(|name| quoted(name)).collect();
+    [BYTE_ORDER_MARK, &names.join(","), LINE_END].concat()
+}
+
+fn push_row(line: &mut String, table: &Table, row: u32) {
+    for (column, cell) in table.cells(row).enumerate() {
+        if column > 0 {
+            line.push(',');
+        }
+        match &*cell {
+            Cell::Text(text) if shortest_decimal(text).is_none() => line.push_str(&quoted(text)),
+            number => line.push_str(&number.written().unwrap_or_default()),
+        }
+    }
 }
 
 /// Text is always quoted, whatever separator the spreadsheet expects, and an apostrophe keeps it from being a formula.
 fn quoted(text: &str) -> String {
-    let guard =
-        if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) { "'" } else { "" };
+    let guard = if could_be_formula(text) { "'" } else { "" };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+fn could_be_formula(text: &str) -> bool {
+    // Also as other programs and countries write it: -1.5e3, -1,5, +12%.
+    let is_number = || {
+        let number = text.trim().trim_end_matches('%').replace([',', '.'], "");
+        number.contains(|mark: char| mark.is_ascii_digit()) && number.parse::<f64>().is_ok()
+    };
+    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number()
 }
 
 #[cfg(test)]
@@ -40,10 +94,24 @@ mod tests {
     #[test]
     fn text_stays_text_and_numbers_stay_numbers() {
         let json = r#"{"algorithm": "hash", "frames": 3,
-            "left": {"columns": ["=k", "이름"], "key": "=k", "rows": [[-1, " =1+1"]]},
+            "left": {"columns": ["=k", "이름"], "key": "=k", "rows": [[-1, " =1+1"], [-1, "-1.5"]]},
             "right": {"columns": ["k", "a", "b"], "key": "k", "rows": [[-1, "say \"hi\", 김", null]]}}"#;
         let run = Run::new(Scenario::from_json(json, &NoFiles).unwrap()).unwrap();
-        let lines = ["\u{feff}\"'=k\",\"이름\",\"k\",\"a\",\"b\"", "-1,\"' =1+1\",-1,\"say \"\"hi\"\", 김\",", ""];
-        assert_eq!(super::result(&run), lines.join("\r\n"));
+        let expected = "\u{feff}\"'=k\",\"이름\",\"k\",\"a\",\"b\"\r\n\
+                        -1,\"' =1+1\",-1,\"say \"\"hi\"\", 김\",\r\n\
+                        -1,-1.5,-1,\"say \"\"hi\"\", 김\",\r\n";
+        let (text, size) = (|most| super::text(&run.tables, &run.outcome.results, most), expected.len() as u64);
+        assert_eq!(text(size), Ok(expected.to_owned()));
+        assert_eq!(text(size - 1), Err(size));
+    }
+
+    #[test]
+    fn a_signed_number_is_not_a_formula() {
+        for number in ["-1,5", "-1.5e-3", "+12%", "-1,234.50", "-007"] {
+            assert!(!super::could_be_formula(number), "{number}");
+        }
+        for formula in ["=1", "-1+1", "+A1", "-e1", "@x", "-", "-inf", "--1", "\t1", "-2+cmd|' /C calc'!A0"] {
+            assert!(super::could_be_formula(formula), "{formula}");
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::counting::the_rows_are_those_of_a_plain_nested_loop;
 use super::{any_scenario, for_all, recorded};
-use crate::data::import::{self, Separator};
-use crate::data::{Cell, Choice};
+use crate::data::Cell;
+use crate::data::import::{self, Format, Separator};
 use crate::scenario::{NoFiles, Refusal, Scenario, link};
 use crate::text::Language;
 use base64::Engine;
@@ -98,13 +98,17 @@ fn any_text_is_a_link_or_a_refusal() {
 
 #[test]
 fn any_bytes_are_a_table_or_a_fault() {
-    let pieces = [",", ",", ";", "\t", "|", "\"", "\n", "\n", "\r", " ", "sep=", "id", "1", "1.0", "주", "\u{feff}"];
+    let pieces = [
+        ",", ",", ";", "\t", "|", "\"", "\n", "\n", "\r", " ", "sep=", "id", "1", "1.0", "주", "\u{feff}", "  ", "--",
+        "+", "│", "├", "::", "NA", "(1 row)",
+    ];
     let delimited = || vec(select(pieces.to_vec()), 0..40).prop_map(|pieces| pieces.concat());
     let bytes = prop_oneof![vec(any::<u8>(), 0..100), damaged(delimited()), delimited().prop_map(String::into_bytes)];
     let encoding = select(vec![encoding_rs::UTF_8, encoding_rs::UTF_8, encoding_rs::EUC_KR, encoding_rs::UTF_16LE]);
-    let choices = (encoding, proptest::option::of(select(Separator::ALL)), any::<bool>());
+    let separators = [&Separator::GUESSED[..], &[Separator::ALIGNED, Separator::new("주").unwrap()]].concat();
+    let choices = (encoding, proptest::option::of(select(separators)), any::<Option<bool>>());
     for_all(10_000, (bytes, choices), |(bytes, (encoding, separator, header))| {
-        match import::read(&encoding.decode(&bytes).0, separator, header) {
+        match import::read(&encoding.decode(&bytes).0, &Format { separator, header, nulls: None }) {
             Err(fault) => assert!(!fault.message().plain(Language::English).is_empty()),
             Ok(sheet) => {
                 let grid = sheet.keyed_on(0);
@@ -113,14 +117,6 @@ fn any_bytes_are_a_table_or_a_fault() {
             }
         }
     });
-}
-
-/// A known fault: with the same separator in the cells on both sides of a line break, a row counts as two lines that
-/// this separator splits, and can outvote the file's own.
-fn misleads_the_guess(row: &[&str]) -> bool {
-    let [before, cell, after] = row else { return false };
-    cell.contains('\n')
-        && Separator::WORDS.iter().any(|separator| before.contains(separator) && after.contains(separator))
 }
 
 #[test]
@@ -137,23 +133,23 @@ fn a_table_survives_being_saved_with_any_separator_and_line_ending() {
         "\"Big\" mug",
         "two\nlines",
         "주전자",
-        "NA",
+        "Null",
         "",
     ];
-    let row = move |width| vec(select(cells.to_vec()), width).prop_filter("misread", |row| !misleads_the_guess(row));
+    let row = move |width| vec(select(cells.to_vec()), width);
     let rows = (1..4usize).prop_flat_map(move |width| vec(row(width), 1..8));
-    let style = (select(Separator::ALL), select(vec!["\n", "\r\n", "\r"]), any::<bool>());
+    let style = (select(Separator::GUESSED.to_vec()), select(vec!["\n", "\r\n", "\r"]), any::<bool>());
     for_all(3_000, (rows, style), |(rows, (separator, ending, quotes_all))| {
         let header: Vec<&str> = ["id", "a", "b", "c"][..=rows[0].len()].to_vec();
         let rows: Vec<Vec<&str>> = rows.iter().map(|row| [&["1"], &row[..]].concat()).collect();
-        let write = |cell: &&str| match quotes_all || cell.contains(separator.word()) || cell.contains(['"', '\n']) {
+        let write = |cell: &&str| match quotes_all || cell.contains(separator.text()) || cell.contains(['"', '\n']) {
             true => format!("\"{}\"", cell.replace('"', "\"\"")),
             false => cell.to_string(),
         };
-        let line = |row: &Vec<&str>| row.iter().map(write).collect::<Vec<_>>().join(separator.word()) + ending;
+        let line = |row: &Vec<&str>| row.iter().map(write).collect::<Vec<_>>().join(separator.text()) + ending;
         let text: String = [&header].into_iter().chain(&rows).map(line).collect();
 
-        let sheet = import::read(&text, None, true).unwrap();
+        let sheet = import::read(&text, &Format { header: Some(true), ..Format::default() }).unwrap();
         let typed: Vec<Vec<Cell>> = rows.iter().map(|row| row.iter().map(|cell| Cell::typed(cell)).collect()).collect();
         assert_eq!((sheet.separator, sheet.rows, sheet.notices), (separator, typed, Vec::new()), "{text:?}");
         assert_eq!(sheet.columns, header);

@@ -11,7 +11,6 @@ impl Scenario {
             return self.clone();
         }
         let mut scenario = Scenario::new(algorithm, self.frames, self.tables.clone());
-        scenario.notices = self.notices.clone();
         for setting in self.given_settings().filter(|setting| setting.is_portable) {
             scenario.state(setting.name, setting.stored);
         }
@@ -41,7 +40,7 @@ impl Scenario {
 
     /// The same algorithm and settings on other tables.
     pub fn on(&self, tables: Both<TableSpec>) -> Scenario {
-        Scenario { tables, notices: Vec::new(), ..self.clone() }
+        Scenario { tables, ..self.clone() }
     }
 
     /// The same scenario with every switch that breaks the join back on.

@@ -119,8 +119,15 @@ pub fn cell(value: &Value) -> Option<Cell> {
     match value {
         Value::Null => Some(Cell::Null),
         Value::String(text) => Some(Cell::Text(text.as_str().into())),
+        Value::Number(number) if number.is_f64() => number.as_f64().and_then(decimal),
         _ => value.as_i64().map(Cell::Integer),
     }
+}
+
+/// A number with a point, as its text. Nothing where it is so large that JSON may have lost digits before the point.
+fn decimal(number: f64) -> Option<Cell> {
+    let text = || if number.fract() == 0.0 { format!("{number:.1}") } else { number.to_string() };
+    (number.abs() < 1e15).then(|| Cell::Text(text().into()))
 }
 
 /// Enough of a value to recognise it in a message.

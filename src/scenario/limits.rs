@@ -15,3 +15,5 @@ pub const BLOOM_HASHES: u32 = 16;
 /// What a link may inflate to.
 pub const LINK_BYTES: usize = 1_000_000;
 pub const RECORDED_STEPS: usize = 1_000_000;
+/// The result's CSV on the page, which has to hold it whole. Chrome's longest string is little more.
+pub const CSV_MEGABYTES: u64 = 500;

@@ -77,6 +77,18 @@ mod tests {
     }
 
     #[test]
+    fn a_column_whose_name_is_repeated_keeps_its_part_in_a_link() {
+        use crate::scenario::Edit;
+        let table = r#"{"columns": ["k", "v", "v"], "key": "k", "rows": [[1, 2, 3]]}"#;
+        let json = format!(r#"{{"algorithm": "spark", "frames": 3, "left": {table}, "right": {table}}}"#);
+        let mut scenario = Scenario::from_json(&json, &NoFiles).unwrap();
+        for edit in [Edit::Key(2), Edit::PartitionBy(Some(1)), Edit::FilterOn(Some(2))] {
+            scenario.tables.left.edit(edit).unwrap();
+        }
+        assert_eq!(unpack(&pack(&scenario).unwrap()), Ok(scenario));
+    }
+
+    #[test]
     fn a_link_that_is_cut_off_anywhere_is_refused() {
         let fixtures = version_1();
         let link = fixtures[0]["link"].as_str().unwrap();

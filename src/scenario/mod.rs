@@ -41,8 +41,6 @@ pub struct Scenario {
     pub options: Options,
     /// The options that were given by name, which are written back even at their defaults.
     stated: BTreeSet<&'static str>,
-    /// What reading the tables' files turned up.
-    pub notices: Vec<Phrase>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +53,8 @@ pub struct TableSpec {
     pub partition_by: Option<usize>,
     pub partition_limit: u32,
     pub filter: Option<Filter>,
+    /// What reading its file turned up.
+    pub notices: Vec<Phrase>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,11 +73,15 @@ pub struct Filter {
 impl Scenario {
     /// With the algorithm's default options.
     pub fn new(algorithm: Algorithm, frames: u32, tables: Both<TableSpec>) -> Scenario {
-        Scenario { frames, tables, options: Options::of(algorithm), stated: BTreeSet::new(), notices: Vec::new() }
+        Scenario { frames, tables, options: Options::of(algorithm), stated: BTreeSet::new() }
     }
 
     pub fn algorithm(&self) -> Algorithm {
         self.options.algorithm()
+    }
+
+    pub fn notices(&self) -> impl Iterator<Item = Phrase> {
+        self.tables.left.notices.iter().chain(&self.tables.right.notices).cloned()
     }
 
     pub fn listed_rows(&self) -> usize {
@@ -96,6 +100,7 @@ impl TableSpec {
             partition_by: None,
             partition_limit: HIVE_PARTITION_LIMIT,
             filter: None,
+            notices: Vec::new(),
         }
     }
 
@@ -125,6 +130,13 @@ impl TableSpec {
             Source::Generated(generator) => (column == 0).then(|| Cell::Integer(generator.offset.into())),
         }
         .unwrap_or(Cell::Integer(0))
+    }
+
+    pub fn has_integer_keys(&self) -> bool {
+        match &self.source {
+            Source::Rows(grid) => !grid.keys().any(|key| matches!(key, Cell::Text(_))),
+            Source::Generated(_) => true,
+        }
     }
 
     pub fn key_column(&self) -> usize {

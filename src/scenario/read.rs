@@ -2,7 +2,8 @@
 
 use super::fields::{self, Fields};
 use super::{Domain, Filter, HIVE_PARTITION_LIMIT, Refusal, Scenario, Setting, Source, TableSpec, VERSION, limits};
-use crate::data::{Both, Distribution, Generator, Grid, Side, import};
+use crate::data::import::{self, Format, Separator};
+use crate::data::{Both, Distribution, Generator, Grid, Side, composed};
 use crate::text::{Phrase, Problem};
 use serde_json::Value;
 use std::rc::Rc;
@@ -42,13 +43,20 @@ impl Scenario {
         }
         fields.integer("version", 1..=VERSION)?;
         fields.allow_only(&["version", "algorithm", "frames", "left", "right", "options"])?;
-        let mut notices = Vec::new();
         let algorithm = fields.require("algorithm", fields.choice("algorithm")?)?;
         let frames = fields.require("frames", fields.count("frames", limits::MIN_FRAMES, limits::FRAMES)?)?;
-        let tables = Both::try_new(|side| {
-            table(&fields.require(side.field(), fields.object(side.field())?)?, side, files, &mut notices)
-        })?;
-        let mut scenario = Scenario { notices, ..Scenario::new(algorithm, frames, tables) };
+        let mut tables =
+            Both::try_new(|side| table(&fields.require(side.field(), fields.object(side.field())?)?, side, files))?;
+        for side in Side::BOTH {
+            let is_file = value[side.field()]["file"].is_string();
+            if is_file
+                && tables[side.other()].has_integer_keys()
+                && let Source::Rows(grid) = &mut tables[side].source
+            {
+                Rc::make_mut(grid).restore_integer_keys();
+            }
+        }
+        let mut scenario = Scenario::new(algorithm, frames, tables);
         if let Some(given) = fields.object("options")? {
             read_options(&given, &mut scenario)?;
         }
@@ -75,22 +83,23 @@ fn read_options(fields: &Fields, scenario: &mut Scenario) -> Result<(), Refusal>
     Ok(())
 }
 
-fn table(fields: &Fields, side: Side, files: &dyn OpenFile, notices: &mut Vec<Phrase>) -> Result<TableSpec, Refusal> {
+fn table(fields: &Fields, side: Side, files: &dyn OpenFile) -> Result<TableSpec, Refusal> {
     let allow = |own: &[&str]| fields.allow_only(&[own, &STORAGE_FIELDS].concat());
     let name = fields.text("name")?.unwrap_or(side.pick("R", "S"));
+    let mut notices = Vec::new();
     let source = if let Some(generate) = fields.object("generate")? {
         allow(&["generate", "key"])?;
         fields.word("key", &Generator::COLUMNS[..1])?;
         Source::Generated(generator(&generate)?)
     } else if let Some(path) = fields.text("file")? {
-        allow(&["file", "key", "header", "encoding", "separator"])?;
-        Source::Rows(Rc::new(imported(fields, path, files, notices)?))
+        allow(&["file", "key", "header", "encoding", "separator", "nulls"])?;
+        Source::Rows(Rc::new(imported(fields, path, files, &mut notices)?))
     } else {
         allow(&["rows", "columns", "key", "generate", "file"])?;
         Source::Rows(Rc::new(listed(fields)?))
     };
     let rows_per_page = fields.count("rows_per_page", 1, limits::ROWS)?.unwrap_or(DEFAULT_ROWS_PER_PAGE);
-    let mut table = TableSpec::new(name, source, rows_per_page);
+    let mut table = TableSpec { notices, ..TableSpec::new(name, source, rows_per_page) };
     let columns = table.columns();
     table.sorted = fields.flag("sorted")?.unwrap_or(false);
     table.buckets = fields.count("buckets", 1, limits::TASKS)?;
@@ -106,10 +115,13 @@ fn table(fields: &Fields, side: Side, files: &dyn OpenFile, notices: &mut Vec<Ph
     Ok(table)
 }
 
-/// The column that a field names: exactly, or else in another letter case.
+/// The column that a field gives by its position, from 1, or names: exactly, or else in another letter case.
 fn column(fields: &Fields, name: &str, columns: &[String]) -> Result<Option<usize>, Refusal> {
+    if fields.get(name).is_some_and(Value::is_number) {
+        return Ok(fields.count(name, 1, columns.len() as u32)?.map(|position| position as usize - 1));
+    }
     let Some(wanted) = fields.text(name)? else { return Ok(None) };
-    let loosely = |text: &str| text.trim().to_lowercase();
+    let loosely = |text: &str| composed(text.trim()).to_lowercase();
     let mut found: Vec<usize> = (0..columns.len()).filter(|&at| columns[at] == wanted).collect();
     if found.is_empty() {
         found.extend((0..columns.len()).filter(|&at| loosely(&columns[at]) == loosely(wanted)));
@@ -179,10 +191,25 @@ fn imported(fields: &Fields, path: &str, files: &dyn OpenFile, notices: &mut Vec
     let in_file = |message: Phrase| message.in_file(path);
     let refuse = |name: &str, message| Refusal::new(&fields.path(name), in_file(message));
     let text = files.open(path, fields.text("encoding")?).map_err(|(name, message)| refuse(name, message))?;
-    let header = fields.flag("header")?.unwrap_or(true);
-    let separator = fields.choice("separator")?;
-    let mut sheet = import::read(&text, separator, header).map_err(|fault| refuse(fault.field(), fault.message()))?;
+    let mut sheet = import::read(&text, &format(fields)?).map_err(|fault| refuse(fault.field(), fault.message()))?;
     notices.extend(sheet.notices.drain(..).map(in_file));
     let key = fields.require("key", column(fields, "key", &sheet.columns)?)?;
     Ok(sheet.keyed_on(key))
+}
+
+fn format<'a>(fields: &Fields<'a>) -> Result<Format<'a>, Refusal> {
+    let separator = |text| {
+        let longest = Separator::MOST_CHARACTERS;
+        Separator::new(text)
+            .ok_or_else(|| fields.refuse("separator", |field| Problem::NotASeparator { field, longest }))
+    };
+    let words = |words: &'a Vec<Value>| {
+        let words: Option<Vec<&str>> = words.iter().map(Value::as_str).collect();
+        words.ok_or_else(|| fields.refuse("nulls", |field| Problem::NotWords { field }))
+    };
+    Ok(Format {
+        separator: fields.text("separator")?.map(separator).transpose()?,
+        header: Some(fields.flag("header")?.unwrap_or(true)),
+        nulls: fields.list("nulls")?.map(words).transpose()?,
+    })
 }

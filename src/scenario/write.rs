@@ -27,10 +27,10 @@ struct WrittenTable<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     generate: Option<WrittenGenerator>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<&'a str>,
+    key: Option<Value>,
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    partition_by: Option<String>,
+    partition_by: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     partition_limit: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,7 +42,7 @@ struct WrittenTable<'a> {
 
 #[derive(Serialize)]
 struct WrittenFilter<'a> {
-    column: String,
+    column: Value,
     equals: &'a Cell,
 }
 
@@ -87,17 +87,23 @@ fn table(table: &TableSpec) -> WrittenTable<'_> {
     WrittenTable {
         name: &table.name,
         columns: grid.map(|grid| &grid.columns[..]),
-        key: grid.map(|grid| &grid.columns[grid.key][..]),
+        key: grid.map(|grid| column(&columns, grid.key)),
         rows: grid.map(|grid| &grid.rows[..]),
         generate,
         rows_per_page: table.rows_per_page,
         sorted: unless(table.sorted, false),
         buckets: table.buckets,
-        partition_by: table.partition_by.map(|column| columns[column].clone()),
+        partition_by: table.partition_by.map(|at| column(&columns, at)),
         partition_limit: unless(table.partition_limit, HIVE_PARTITION_LIMIT),
         filter: (table.filter.as_ref())
-            .map(|filter| WrittenFilter { column: columns[filter.column].clone(), equals: &filter.equals }),
+            .map(|filter| WrittenFilter { column: column(&columns, filter.column), equals: &filter.equals }),
     }
+}
+
+/// Its name, or its position from 1 where another column has the same name.
+fn column(columns: &[String], at: usize) -> Value {
+    let is_repeated = columns.iter().filter(|name| **name == columns[at]).count() > 1;
+    if is_repeated { (at + 1).into() } else { columns[at].as_str().into() }
 }
 
 fn generator(&Generator { keys, rows, distinct, offset, seed, skew }: &Generator) -> WrittenGenerator {

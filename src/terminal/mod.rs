@@ -5,10 +5,13 @@ use crate::scenario::{OpenFile, Refusal, Scenario, limits};
 use crate::text::{FileProblem, Language, Phrase, Problem};
 use crate::{engine, narration};
 use clap::{Parser, Subcommand};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{EUC_KR, Encoding, UTF_8};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+/// What Korean users call euc-kr, which are not among its WHATWG labels.
+const KOREAN_LABELS: [&str; 2] = ["cp949", "ms949"];
 
 /// Runs a join, counting every page IO.
 #[derive(Parser)]
@@ -31,6 +34,8 @@ enum Command {
     Run { file: PathBuf },
     /// Prints a scenario's run, a sentence a line
     Steps { file: PathBuf },
+    /// Prints a scenario's result as CSV
+    Csv { file: PathBuf },
 }
 
 /// Runs the `joinscope` command on the process's arguments.
@@ -40,6 +45,7 @@ pub fn terminal() -> ExitCode {
     let printed = match command {
         Command::Run { file } => print_report(&file, language, &mut out),
         Command::Steps { file } => print_steps(&file, language, &mut out),
+        Command::Csv { file } => print_csv(&file, language, &mut out),
     };
     let (status, written) = match printed {
         Ok(written) => (ExitCode::SUCCESS, written),
@@ -83,6 +89,16 @@ fn print_steps(file: &Path, language: Language, out: &mut impl Write) -> Result<
     }))
 }
 
+fn print_csv(file: &Path, language: Language, out: &mut impl Write) -> Result<io::Result<()>, Refusal> {
+    let scenario = read_scenario(file)?;
+    let tables = engine::prepare(&scenario)?;
+    let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
+    for notice in &tables.notices {
+        eprintln!("{}", notice.plain(language));
+    }
+    Ok(crate::export::csv::write(&tables, &outcome.results, out))
+}
+
 fn read_scenario(file: &Path) -> Result<Scenario, Refusal> {
     let name = file.display().to_string();
     let json = read_text(file, UTF_8).map_err(|message| Refusal::new("scenario", message.in_file(&name)))?;
@@ -105,6 +121,7 @@ struct Folder<'a>(&'a Path);
 impl OpenFile for Folder<'_> {
     fn open(&self, path: &str, label: Option<&str>) -> Result<String, (&'static str, Phrase)> {
         let encoding = match label {
+            Some(label) if KOREAN_LABELS.contains(&label.trim().to_lowercase().as_str()) => EUC_KR,
             Some(label) => Encoding::for_label(label.as_bytes())
                 .ok_or_else(|| ("encoding", FileProblem::UnknownEncoding { label: label.to_owned() }.phrase()))?,
             None => UTF_8,

@@ -6,7 +6,6 @@ import {
   ROOT,
   button,
   choose,
-  clickOn,
   current,
   drawn,
   load,
@@ -36,8 +35,8 @@ for (const { id, scenario, expect, notice, message_has } of await readJson("test
       return assert.ok(await page.isVisible("#import-encoding"));
     }
     if (encoding) await choose(page, "#import-encoding", ENCODINGS[encoding]);
-    if (header === false) await clickOn(page.locator("#import-header"));
     await page.waitForSelector("dialog table");
+    assert.equal(/taken as data/.test(await page.textContent("dialog")), header === false);
     const columns = await page.locator("#import-key option").allTextContents();
     await page.selectOption("#import-key", { index: columns.findIndex((name) => name.toLowerCase() === key) });
     await drawn(page);
@@ -89,6 +88,28 @@ test("a dropped file goes to the table that it lands on, and its separator can b
   await choose(page, "#import-separator", "semicolon");
   await accept(page);
   assert.deepEqual(await cells(page, "right"), [["007", "x|y"]]);
+});
+
+test("a printed table loses its frame, and a doubtful key is shown as one until it is chosen", async (t) => {
+  const page = await open(t);
+  await paste(page, " a | b\n---+---\n 1 | x\n(1 row)\n");
+  assert.equal(await page.textContent("#import-separator option:checked"), "bar");
+  assert.match(await page.textContent("dialog"), /1 row, 2 columns.*only a guess/s);
+  await choose(page, "#import-key", "b");
+  assert.doesNotMatch(await page.textContent("dialog"), /only a guess/);
+});
+
+test("a third dropped file is named as left out", async (t) => {
+  const page = await open(t);
+  await openData(page);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    for (const name of ["a.csv", "b.csv", "c.csv"]) transfer.items.add(new File(["id,n\n1,2\n"], name));
+    return transfer;
+  });
+  await card(page, "left").dispatchEvent("drop", { dataTransfer });
+  await page.waitForSelector("dialog table");
+  assert.match(await page.textContent("dialog .warning"), /Left out: c\.csv/);
 });
 
 test("a workbook is refused with the way to paste it", async (t) => {

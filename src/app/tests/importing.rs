@@ -1,10 +1,21 @@
 use super::*;
-use crate::app::Dialog;
-use crate::app::importing::Adjustment;
+use crate::app::importing::{Adjustment, Certainty};
+use crate::app::{Dialog, Download};
 use crate::scenario::limits;
 
 const PEOPLE: &str = "id,name\n71,Ann\n72,Bo\n";
 const ORDERS: &str = "item,id\npen,72\ncup,72\n";
+
+const STAFF: &str = "id,name,dept_id\n1,Ann,2\n2,Bo,1\n3,Cy,2\n";
+const DEPARTMENTS: &str = "id,dname\n1,Sales\n2,IT\n3,HR\n";
+
+fn adjust(tab: &mut Tab, adjustment: Adjustment) -> &mut Tab {
+    tab.import(ImportAction::Adjust(adjustment))
+}
+
+fn key_names(tab: &Tab) -> [String; 2] {
+    Side::BOTH.map(|side| &tab.scenario().tables[side]).map(|table| table.columns().remove(table.key_column()))
+}
 
 fn fault(tab: &Tab) -> String {
     tab.state.importing.queue[0].sheet.clone().unwrap().unwrap_err().plain(Language::English)
@@ -67,4 +78,85 @@ fn a_file_that_is_read_late_does_not_replace_a_paste() {
     let mut tab = Tab::at("");
     tab.paste(PEOPLE).import(ImportAction::FileRead(Some(ORDERS.into())));
     assert_eq!(tab.accept().keys(Side::Left), "71 72");
+}
+
+#[test]
+fn a_guessed_key_gives_way_to_the_next_paste() {
+    let mut tab = Tab::at("");
+    tab.paste(STAFF).accept().change(Change::Frames(9)).paste(DEPARTMENTS).accept();
+    assert_eq!(key_names(&tab), ["dept_id", "id"]);
+}
+
+#[test]
+fn a_key_chosen_in_the_preview_or_under_data_is_never_flipped() {
+    for (key, name) in [(0, "id"), (1, "name"), (2, "dept_id")] {
+        let mut tab = Tab::at("");
+        adjust(tab.paste(STAFF), Adjustment::Key(key)).accept().paste(DEPARTMENTS).accept();
+        assert_eq!(key_names(&tab)[0], name);
+    }
+    let mut tab = Tab::at("");
+    tab.paste(STAFF).accept().act(Action::edit(Side::Left, Edit::Key(1))).paste(DEPARTMENTS).accept();
+    assert_eq!(key_names(&tab)[0], "name");
+}
+
+#[test]
+fn a_chosen_key_outlasts_the_header_switch_and_an_edit_of_the_text() {
+    let mut tab = Tab::at("");
+    adjust(tab.paste(STAFF), Adjustment::Key(2));
+    for adjustment in [Adjustment::Header(false), Adjustment::Header(true), Adjustment::Text("\"".into())] {
+        assert_eq!(adjust(&mut tab, adjustment).state.importing.queue[0].key, 2);
+    }
+    adjust(&mut tab, Adjustment::Text("id,dept_id,name\n1,2,Ann\n".into())).accept();
+    assert_eq!(key_names(&tab)[0], "dept_id");
+}
+
+#[test]
+fn a_lessons_table_has_no_say_in_the_key() {
+    let mut tab = Tab::at("");
+    let shared = tab.keys(Side::Right).split(' ').next().unwrap().to_owned();
+    let import = &tab.paste(&format!("shop_id,price\n987654,{shared}\n")).state.importing.queue[0];
+    assert_eq!((import.key, import.other_key, import.certainty), (0, None, Certainty::Doubtful));
+}
+
+#[test]
+fn a_first_row_of_data_is_kept_unless_the_user_calls_it_a_header() {
+    let text = "71,Ann\n72,Bo\n";
+    assert_eq!(Tab::at("").paste(text).accept().keys(Side::Left), "71 72");
+    assert_eq!(adjust(Tab::at("").paste(text), Adjustment::Header(true)).accept().keys(Side::Left), "72");
+}
+
+#[test]
+fn files_beyond_the_second_are_named_as_left_out() {
+    let mut tab = Tab::at("");
+    tab.drop_files(&[("a.csv", PEOPLE), ("b.csv", ORDERS), ("c.csv", STAFF)]);
+    assert_eq!(tab.state.importing.left_out, ["c.csv"]);
+    assert!(tab.paste(PEOPLE).state.importing.left_out.is_empty());
+}
+
+#[test]
+fn pasted_tables_drop_a_lessons_broken_switch_but_keep_the_users() {
+    let is_broken = |tab: &Tab| tab.scenario().clone().unbroken().options != tab.scenario().options;
+    let mut tab = Tab::at("#example=rewind");
+    assert!(is_broken(tab.act(Action::Try)));
+    assert!(!is_broken(tab.paste(PEOPLE).accept()));
+    assert!(is_broken(tab.change(Change::Setting("rewind", false.into())).paste(ORDERS).accept()));
+}
+
+#[test]
+fn a_notice_lasts_as_long_as_its_table() {
+    let mut tab = Tab::at("");
+    tab.paste("id,name\n71\n72,Bo\n").accept().paste(ORDERS).accept();
+    assert_eq!(tab.scenario().notices().count(), 1);
+    assert_eq!(tab.type_keys(Side::Left, "72").scenario().notices().count(), 0);
+}
+
+#[test]
+fn a_csv_too_large_for_the_page_is_refused_with_the_way_to_get_it() {
+    let left = serde_json::json!({"columns": ["k", "v"], "key": "k", "rows": [[0, "x".repeat(600_000)]]});
+    let right = serde_json::json!({"generate": {"rows": 1_000, "distinct": 1}});
+    let mut tab = Tab::at("");
+    tab.load(&serde_json::json!({"algorithm": "hash", "frames": 3, "left": left, "right": right}).to_string());
+    let warning = tab.act(Action::Download(Download::Result)).warning();
+    assert!(warning.contains("601 MB") && warning.contains("joinscope csv"), "{warning}");
+    assert!(!tab.other_effects.iter().any(|effect| matches!(effect, Effect::Download { .. })));
 }

@@ -1,10 +1,14 @@
 //! A scenario's tables, ready to join: rows are ids, and keys are interned in order to integers.
 
+mod interned;
 mod near_miss;
+
+pub use interned::KeyOrder;
 
 use crate::data::{Both, Cell, KeyValue, Side};
 use crate::scenario::{Refusal, Scenario, Source, TableSpec, limits};
-use crate::text::{Notice, Phrase, Problem};
+use crate::text::{Phrase, Problem};
+use interned::Interned;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -38,18 +42,6 @@ impl RowId {
     pub fn index(self) -> u32 {
         self.0 & ((1 << Self::INDEX_BITS) - 1)
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum KeyOrder {
-    /// As integers where both key columns hold only those, and else as text.
-    ByType,
-    AsText,
-}
-
-enum Interned {
-    Integers(Vec<i64>),
-    Texts(Vec<String>),
 }
 
 pub struct Table {
@@ -137,33 +129,12 @@ impl Table {
     fn key_cells(&self) -> impl Iterator<Item = Cow<'_, Cell>> {
         self.column(self.spec.key_column())
     }
-
-    fn has_text_keys(&self) -> bool {
-        self.key_cells().any(|cell| matches!(*cell, Cell::Text(_)))
-    }
 }
 
 impl Tables {
     pub(super) fn new(scenario: &Scenario, order: KeyOrder) -> Result<Tables, Refusal> {
         let mut sides = Both::new(|side| Table::new(&scenario.tables[side]));
-        let is_text = Both::new(|side| sides[side].has_text_keys());
-        let interned = if order == KeyOrder::AsText || is_text.left || is_text.right {
-            Interned::Texts(intern(&mut sides, |cell| cell.written().map(Cow::into_owned)))
-        } else {
-            Interned::Integers(intern(&mut sides, |cell| if let Cell::Integer(key) = cell { Some(*key) } else { None }))
-        };
-
-        let mut notices = scenario.notices.clone();
-        for side in Side::BOTH {
-            let (table, other) = (&sides[side], &sides[side.other()]);
-            if !is_text[side] && is_text[side.other()] && table.keys.iter().any(|&key| key != NULL_KEY) {
-                notices.push(
-                    Notice::ComparedAsText { integers: table.spec.name.clone(), texts: other.spec.name.clone() }
-                        .phrase(),
-                );
-            }
-        }
-
+        let (interned, compared_as_text) = Interned::new(&mut sides, order);
         let matches = sides.left.key_counts.iter().zip(&sides.right.key_counts).skip(1);
         let result_rows: u64 = matches.map(|(&left, &right)| u64::from(left) * u64::from(right)).sum();
         if result_rows > limits::RESULT_ROWS {
@@ -172,12 +143,9 @@ impl Tables {
                 Problem::ResultTooLarge { rows: result_rows, limit: limits::RESULT_ROWS },
             ));
         }
-        if result_rows == 0
-            && let Some(hint) = near_miss::explain(&sides)
-        {
-            // First, as it is what the user is looking for.
-            notices.insert(0, hint);
-        }
+        // Hints come first, as they are what the user is looking for.
+        let mut notices = near_miss::hints(&sides, &interned, result_rows);
+        notices.extend(scenario.notices().chain(compared_as_text));
         Ok(Tables { sides, interned, result_rows, notices })
     }
 
@@ -187,15 +155,12 @@ impl Tables {
     }
 
     pub fn has_integer_keys(&self) -> bool {
-        matches!(self.interned, Interned::Integers(_))
+        self.interned.are_integers()
     }
 
     /// Panics on a null key, which no algorithm hashes.
     pub fn key_value(&self, key: Key) -> KeyValue<'_> {
-        match &self.interned {
-            Interned::Integers(keys) => KeyValue::Integer(keys[key as usize - 1]),
-            Interned::Texts(keys) => KeyValue::Text(&keys[key as usize - 1]),
-        }
+        self.interned.value(key)
     }
 
     pub fn key_cell(&self, key: Key) -> Cell {

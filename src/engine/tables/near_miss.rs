@@ -1,35 +1,91 @@
-//! When no keys match, what would have: another letter case, leading zeros, another column.
+//! What would have matched: another letter case, leading zeros, another column.
 
 use super::Table;
-use crate::data::{Both, Side};
+use super::interned::Interned;
+use crate::data::{Both, Side, shortest_decimal};
 use crate::scenario::Source;
 use crate::text::{Notice, Phrase};
-use std::collections::{BTreeSet, HashSet};
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 
-/// A hint needs only a look at the top of each column.
+/// A hint at other columns needs only a look at the top of each.
 const SAMPLE_ROWS: usize = 2_000;
 const SAMPLE_COLUMNS: usize = 12;
+/// Enough pairs of keys that nearly match to see the ways in which they differ.
+const SAMPLE_PAIRS: usize = 1_000;
 
-type Loosen = fn(&str) -> String;
+type Loosen = fn(&str) -> Cow<'_, str>;
 type Hint = fn(String, String) -> Notice;
 
-const LOOSER_MATCHES: [(Hint, Loosen); 3] = [
-    (|left, right| Notice::WouldMatchCase { left, right }, str::to_lowercase),
-    (|left, right| Notice::WouldMatchSpaces { left, right }, |text| text.trim().to_owned()),
-    (|left, right| Notice::WouldMatchZeros { left, right }, |text| text.trim_start_matches('0').to_owned()),
+/// Each way in which two keys may differ, in the order in which they are taken out.
+const DIFFERENCES: [(Hint, Loosen); 5] = [
+    (|left, right| Notice::WouldMatchDates { left, right }, without_time),
+    (|left, right| Notice::WouldMatchSpaces { left, right }, |text| text.split_whitespace().collect()),
+    (|left, right| Notice::WouldMatchCase { left, right }, |text| text.to_lowercase().into()),
+    (|left, right| Notice::WouldMatchZeros { left, right }, without_leading_zeros),
+    (|left, right| Notice::WouldMatchNumbers { left, right }, |text| shortest_decimal(text).unwrap_or(text).into()),
 ];
 
-pub fn explain(tables: &Both<Table>) -> Option<Phrase> {
-    if Side::BOTH.iter().any(|&side| tables[side].selected_count() == 0) {
-        return None;
+pub fn hints(tables: &Both<Table>, interned: &Interned, result_rows: u64) -> Vec<Phrase> {
+    let has_texts = !Side::BOTH.iter().all(|&side| tables[side].spec.has_integer_keys());
+    let mut hints = match interned {
+        Interned::Texts(keys) if has_texts => differences(&near_pairs(tables, keys)),
+        _ => Vec::new(),
+    };
+    if hints.is_empty() && result_rows == 0 && Side::BOTH.iter().all(|&side| tables[side].selected_count() > 0) {
+        hints.push(other_columns(tables).unwrap_or_else(|| Notice::NothingMatches.phrase()));
     }
-    let keys = Both::new(|side| sample(&tables[side], tables[side].spec.key_column()));
-    let looser = LOOSER_MATCHES.iter().find_map(|&(notice, loosen)| {
-        let right: HashSet<String> = keys.right.iter().map(|key| loosen(key)).collect();
-        let left = keys.left.iter().find(|key| right.contains(&loosen(key)))?;
-        Some(notice(left.clone(), keys.right.iter().find(|key| loosen(key) == loosen(left))?.clone()).phrase())
-    });
-    Some(looser.or_else(|| other_columns(tables)).unwrap_or_else(|| Notice::NothingMatches.phrase()))
+    hints
+}
+
+/// Keys without a partner, each with a key of the other table that is nearly the same.
+fn near_pairs<'a>(tables: &Both<Table>, keys: &'a [String]) -> Vec<Both<&'a str>> {
+    let mut pairs = Vec::new();
+    for side in Side::BOTH {
+        let counts = tables[side].key_counts.iter().zip(&tables[side.other()].key_counts).skip(1);
+        let counted = keys.iter().map(String::as_str).zip(counts);
+        let alone = counted.clone().filter(|&(_, (&here, &there))| here > 0 && there == 0);
+        let alone: HashMap<String, &str> = alone.map(|(key, _)| (loosened(key, None), key)).collect();
+        if !alone.is_empty() {
+            let others = counted.filter(|&(_, (_, &there))| there > 0);
+            let pair = |(other, _)| Some(Both::around(side, *alone.get(&loosened(other, None))?, other));
+            pairs.extend(others.filter_map(pair).take(SAMPLE_PAIRS));
+        }
+    }
+    pairs
+}
+
+/// A hint for each difference that keeps some pair apart.
+fn differences(pairs: &[Both<&str>]) -> Vec<Phrase> {
+    let hint = |(kept, (notice, _)): (usize, &(Hint, Loosen))| {
+        let pair = pairs.iter().find(|pair| loosened(pair.left, Some(kept)) != loosened(pair.right, Some(kept)))?;
+        Some(notice(pair.left.to_owned(), pair.right.to_owned()).phrase())
+    };
+    DIFFERENCES.iter().enumerate().filter_map(hint).collect()
+}
+
+/// A key with every difference taken out but the one that is kept.
+fn loosened(key: &str, kept: Option<usize>) -> String {
+    let steps = DIFFERENCES.iter().enumerate().filter(|&(at, _)| Some(at) != kept);
+    steps.fold(key.to_owned(), |key, (_, (_, loosen))| loosen(&key).into_owned())
+}
+
+/// `2024-03-01` for `2024-03-01 09:30:00` or `2024-03-01T09:30Z`.
+fn without_time(text: &str) -> Cow<'_, str> {
+    let is_digit = |mark: char| mark.is_ascii_digit();
+    let is_number = |part: &str| !part.is_empty() && part.chars().all(is_digit);
+    let is_date = |date: &str| date.split(['-', '/', '.']).map(is_number).eq([true; 3]);
+    match text.trim().split_once([' ', 'T']) {
+        Some((date, time)) if is_date(date) && time.contains(':') => date.into(),
+        _ => text.into(),
+    }
+}
+
+fn without_leading_zeros(mut text: &str) -> Cow<'_, str> {
+    while let Some(rest) = text.strip_prefix('0').filter(|rest| rest.starts_with(char::is_alphanumeric)) {
+        text = rest;
+    }
+    text.into()
 }
 
 /// The pair of columns that share the most values.
@@ -93,6 +149,22 @@ mod tests {
     }
 
     #[test]
+    fn a_near_miss_is_named_among_keys_that_match_however_far_down() {
+        let with = |last: &str| keys((0..3_000).map(|key| format!("k{key}")).chain([last.to_owned()]).collect());
+        type Hint = fn(String, String) -> Notice;
+        let cases: [(&str, &str, Hint); 5] = [
+            ("lima", "Lima", |left, right| Notice::WouldMatchCase { left, right }),
+            ("New  York", "New\u{a0}York", |left, right| Notice::WouldMatchSpaces { left, right }),
+            ("02134", "2134", |left, right| Notice::WouldMatchZeros { left, right }),
+            ("2024-03-01", "2024-03-01T09:30:00Z", |left, right| Notice::WouldMatchDates { left, right }),
+            ("3", "3.0", |left, right| Notice::WouldMatchNumbers { left, right }),
+        ];
+        for (left, right, hint) in cases {
+            assert_eq!(first_notice(with(left), with(right)), Some(hint(left.into(), right.into()).phrase()));
+        }
+    }
+
+    #[test]
     fn names_the_columns_that_share_the_most_values() {
         let left = json!({"columns": ["id", "size", "code"], "key": "id", "rows": [[1, 7, 7], [2, 0, 8]]});
         let expected = Notice::WouldMatchColumns { left: "R.code".into(), right: "S.id".into() }.phrase();
@@ -111,8 +183,8 @@ mod tests {
     }
 
     #[test]
-    fn says_nothing_where_a_key_matches_or_a_table_is_empty() {
-        assert_eq!(first_notice(keys(json!(["k", "T"])), keys(json!(["K", "T"]))), None);
+    fn says_nothing_where_the_keys_have_partners_or_a_table_is_empty() {
+        assert_eq!(first_notice(keys(json!(["k", "K", "x"])), keys(json!(["K", "k"]))), None);
         assert_eq!(first_notice(keys(json!([])), keys(json!([1]))), None);
     }
 }

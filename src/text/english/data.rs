@@ -45,6 +45,10 @@ messages! {
         Bar => "bar",
         Semicolon => "semicolon",
         Comma => "comma",
+        Colons => "two colons (::)",
+        ControlA => "Ctrl-A (Hive)",
+        Aligned => "aligned with spaces",
+        Space => "one space",
         Header => "First row is a header",
         Encoding => "Encoding",
         Utf8 => "UTF-8, or by its byte-order mark",
@@ -53,6 +57,9 @@ messages! {
         Accept => "Use this table",
         NowTheOther => "That is one table. *Now paste or open the other*, or keep the lesson’s.",
         Rekeyed { table: String, column: String } => "The key of {table} will be “{column}”, which goes with this one.",
+        KeyInDoubt { column: String } => "*“{column}” as the key is only a guess.* Check it.",
+        TakenAsData => "The first row looks like the rest, so it was taken as data.",
+        FilesLeftOut { names: String } => "A join has two tables, so only the first two files are opened. Left out: {names}.",
         Unreadable => "The browser could not read this file. Open it again.",
     }
 }

@@ -43,7 +43,7 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
             left_lesson(&page, lesson, &after_change(session, text), None)
         }
         None if state.importing.awaits_second_table => {
-            let text = session.scenario.notices.iter().cloned().fold(Data::NowTheOther.phrase(), Phrase::then);
+            let text = session.scenario.notices().fold(Data::NowTheOther.phrase(), Phrase::then);
             html! { <div class="guide note"><p>{ page.prose(&text) }</p></div> }
         }
         None => own_tables(&page, session),

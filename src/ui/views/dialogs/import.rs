@@ -1,9 +1,9 @@
 //! The preview of a table that is being brought in.
 
 use crate::app::Action;
-use crate::app::importing::{Adjustment, Import, ImportAction};
+use crate::app::importing::{Adjustment, Certainty, Import, ImportAction};
+use crate::data::Side;
 use crate::data::import::{Separator, Sheet};
-use crate::data::{Choice, Side};
 use crate::narration::names;
 use crate::text::Data;
 use crate::ui::context::{Page, use_page};
@@ -28,6 +28,17 @@ const ENCODINGS: [(&str, &str); 8] = [
     ("gbk", "GBK"),
 ];
 
+const SEPARATORS: [(Separator, Data); 8] = [
+    (Separator::COMMA, Data::Comma),
+    (Separator::TAB, Data::Tab),
+    (Separator::SEMICOLON, Data::Semicolon),
+    (Separator::BAR, Data::Bar),
+    (Separator::COLONS, Data::Colons),
+    (Separator::CONTROL_A, Data::ControlA),
+    (Separator::ALIGNED, Data::Aligned),
+    (Separator::SPACE, Data::Space),
+];
+
 fn adjust(adjustment: Adjustment) -> Action {
     Action::Import(ImportAction::Adjust(adjustment))
 }
@@ -36,7 +47,7 @@ fn adjust(adjustment: Adjustment) -> Action {
 pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
     let page = use_page();
     let Some(import) = state.importing.queue.first() else { return html! {} };
-    let sheet = import.sheet.as_ref().and_then(|sheet| sheet.as_deref().ok());
+    let sheet = import.table();
     let other = &state.session.scenario.tables[import.side.other()];
     let other_key = import.other_key.filter(|_| sheet.is_some()).and_then(|key| other.columns().into_iter().nth(key));
     let oninput = page.send(|event: InputEvent| {
@@ -55,12 +66,21 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
                     {oninput}
                 />
             }
+            if !state.importing.left_out.is_empty() {
+                <p class="warning">{ page.say(Data::FilesLeftOut { names: state.importing.left_out.join(", ") }) }</p>
+            }
             { fields(&page, import, sheet) }
             { match &import.sheet {
                 Some(Ok(sheet)) => preview(&page, sheet, import.key),
                 Some(Err(message)) => html! { <p class="warning" role="alert">{ page.prose(message) }</p> },
                 None => html! { <p class="muted">{ import.file.is_some().then(|| page.say(Data::Reading)) }</p> },
             } }
+            if sheet.is_some_and(|sheet| !sheet.has_header) && import.format.header.is_none() {
+                <p>{ page.say(Data::TakenAsData) }</p>
+            }
+            if let Some(sheet) = sheet.filter(|_| import.certainty == Certainty::Doubtful) {
+                <p>{ page.prose(&Data::KeyInDoubt { column: names::cut(&sheet.columns[import.key]) }.phrase()) }</p>
+            }
             if let Some(column) = other_key {
                 <p>{ page.say(Data::Rekeyed { table: names::cut(&other.name), column: names::cut(&column) }) }</p>
             }
@@ -80,7 +100,15 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
 }
 
 fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
-    let separator = sheet.map(|sheet| sheet.separator).or(import.separator).unwrap_or(Separator::Comma);
+    let separator = sheet.map(|sheet| sheet.separator.clone()).or(import.format.separator.clone());
+    let (mut separators, mut separator_names): (Vec<Separator>, Vec<AttrValue>) =
+        SEPARATORS.into_iter().map(|(separator, name)| (separator, page.say(name))).unzip();
+    // A `sep=` line may declare any other.
+    if let Some(declared) = separator.clone().filter(|separator| !separators.contains(separator)) {
+        separator_names.push(declared.text().to_owned().into());
+        separators.push(declared);
+    }
+    let separator = separators.iter().position(|listed| Some(listed) == separator.as_ref()).unwrap_or(0);
     let encodings =
         [("utf-8", page.say(Data::Utf8))].into_iter().chain(ENCODINGS.map(|(label, name)| (label, name.into())));
     let (labels, encodings): (Vec<&str>, Vec<AttrValue>) = encodings.unzip();
@@ -105,14 +133,14 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
             <Chooser
                 id="import-separator"
                 label={page.say(Data::Separator)}
-                options={Separator::ALL.iter().map(|&separator| page.say(name_of(separator))).collect::<Vec<_>>()}
-                chosen={separator as usize}
-                on_choose={page.send(|index: usize| adjust(Adjustment::Separator(Separator::ALL[index])))}
+                options={separator_names}
+                chosen={separator}
+                on_choose={page.send(move |index: usize| adjust(Adjustment::Separator(separators[index].clone())))}
             />
             <Switch
                 id="import-header"
                 label={page.say(Data::Header)}
-                is_on={import.header}
+                is_on={import.format.header.or(sheet.map(|sheet| sheet.has_header)).unwrap_or(true)}
                 on_change={page.send(|is_on| adjust(Adjustment::Header(is_on)))}
             />
             if let Some(sheet) = sheet {
@@ -134,15 +162,6 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
                 />
             }
         </div>
-    }
-}
-
-fn name_of(separator: Separator) -> Data {
-    match separator {
-        Separator::Tab => Data::Tab,
-        Separator::Bar => Data::Bar,
-        Separator::Semicolon => Data::Semicolon,
-        Separator::Comma => Data::Comma,
     }
 }
 

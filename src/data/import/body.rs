@@ -1,0 +1,63 @@
+//! Gathers lines into rows of one width, within the limits.
+
+use super::Fault;
+use super::lines::Line;
+use super::nulls::Nulls;
+use crate::data::{Cell, limits};
+use crate::text::{Notice, Phrase};
+
+pub struct Body<'a> {
+    /// The columns up to the last that has a name or a filled cell.
+    pub width: usize,
+    most_cells: usize,
+    nulls: Nulls<'a>,
+    rows: Vec<Vec<Cell>>,
+    /// Each row's line, and the cells that it has, empty ones included.
+    lengths: Vec<(usize, usize)>,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(width: usize, most_cells: usize, null_words: Option<&[&'a str]>) -> Body<'a> {
+        Body { width, most_cells, nulls: Nulls::new(null_words), rows: Vec::new(), lengths: Vec::new() }
+    }
+
+    pub fn push(&mut self, line: &Line) -> Result<(), Fault> {
+        let used = line.used();
+        if used > self.most_cells {
+            return Err(Fault::LongRow { line: line.number, cells: used, columns: self.most_cells });
+        }
+        self.width = self.width.max(used);
+        self.check_size(self.rows.len() + 1)?;
+        self.lengths.push((line.number, line.cells.len()));
+        let mut row = Vec::with_capacity(self.width);
+        row.extend(line.cells[..used].iter().enumerate().map(|(column, cell)| self.nulls.cell(column, cell)));
+        self.rows.push(row);
+        Ok(())
+    }
+
+    pub fn finish(mut self, notices: &mut Vec<Phrase>) -> Result<Vec<Vec<Cell>>, Fault> {
+        self.check_size(self.rows.len())?;
+        let mut short = self.lengths.iter().filter(|&&(_, cells)| cells < self.width);
+        if let Some(&(line, _)) = short.next() {
+            notices.push(Notice::ShortRows { rows: short.count() + 1, line }.phrase());
+        }
+        for row in &mut self.rows {
+            row.reserve_exact(self.width - row.len());
+            row.resize(self.width, Cell::Null);
+        }
+        notices.extend(self.nulls.finish(&mut self.rows));
+        Ok(self.rows)
+    }
+
+    fn check_size(&self, rows: usize) -> Result<(), Fault> {
+        if self.width > limits::COLUMNS as usize {
+            Err(Fault::TooManyColumns)
+        } else if rows > limits::ROWS as usize {
+            Err(Fault::TooManyRows)
+        } else if rows as u64 * self.width as u64 > limits::CELLS {
+            Err(Fault::TooManyCells)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Splits text at a separator, with quotes as CSV has them and as people type them.
+//!
+//! The `csv` crate takes only a one-byte separator and does not tell `"NULL"` from `NULL`. It also splits `1, "a, b"`
+//! in three, and drops the quotes from `"Big" mug`.
+
+use super::Fault;
+use super::lines::{Line, Written, line_breaks};
+use crate::data::limits;
+
+/// A spreadsheet may save its whole width, mostly empty.
+const SPREADSHEET_COLUMNS: usize = 16_384;
+
+/// The rows with a filled cell, up to the first fault.
+pub struct Delimited<'a> {
+    rest: &'a str,
+    separator: String,
+    line: usize,
+}
+
+impl<'a> Delimited<'a> {
+    pub fn new(text: &'a str, separator: &str) -> Delimited<'a> {
+        Delimited { rest: text, separator: separator.to_owned(), line: 1 }
+    }
+
+    fn read_row(&mut self, cells: &mut Vec<Written<'a>>) -> Result<(), Fault> {
+        loop {
+            let cell = self.read_cell()?;
+            if cells.len() >= if cell.is_filled() { limits::COLUMNS as usize } else { SPREADSHEET_COLUMNS } {
+                return Err(Fault::TooManyColumns);
+            }
+            cells.push(cell);
+            match self.rest.strip_prefix(&self.separator) {
+                Some(rest) => self.rest = rest,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    fn read_cell(&mut self) -> Result<Written<'a>, Fault> {
+        let text = if self.separator.starts_with(' ') { self.rest } else { self.rest.trim_start_matches(' ') };
+        let open_quote = Fault::OpenQuote { line: self.line };
+        let (quoted, after) = text.split_at(quoted_length(text).ok_or(open_quote)?);
+        let (unquoted, rest) = after.split_at(self.cell_length(after));
+        self.rest = rest;
+        if !quoted.is_empty() && unquoted.trim().is_empty() {
+            self.line += line_breaks(quoted);
+            Ok(without_quotes(quoted))
+        } else if quoted.contains(['\r', '\n']) {
+            // What seems to close it opens a cell on a later line.
+            Err(open_quote)
+        } else {
+            Ok(Written::bare(&text[..quoted.len() + unquoted.len()]))
+        }
+    }
+
+    fn cell_length(&self, text: &str) -> usize {
+        let (bytes, separator) = (text.as_bytes(), self.separator.as_bytes());
+        let ends_cell = |&at: &usize| {
+            matches!(bytes[at], b'\r' | b'\n') || bytes[at] == separator[0] && bytes[at..].starts_with(separator)
+        };
+        (0..bytes.len()).find(ends_cell).unwrap_or(bytes.len())
+    }
+
+    fn skip_line_breaks(&mut self) {
+        let (breaks, rest) = self.rest.split_at(self.rest.len() - self.rest.trim_start_matches(['\r', '\n']).len());
+        self.line += line_breaks(breaks);
+        self.rest = rest;
+    }
+}
+
+impl<'a> Iterator for Delimited<'a> {
+    type Item = Result<Line<'a>, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut cells = Vec::new();
+        while !self.rest.is_empty() {
+            self.skip_line_breaks();
+            let number = self.line;
+            if let Err(fault) = self.read_row(&mut cells) {
+                self.rest = "";
+                return Some(Err(fault));
+            }
+            if cells.iter().any(Written::is_filled) {
+                return Some(Ok(Line { number, cells }));
+            }
+            cells.clear();
+        }
+        None
+    }
+}
+
+/// From a quote that starts the text to just after the one that closes it. Nothing if none does.
+fn quoted_length(text: &str) -> Option<usize> {
+    let mut length = 0;
+    while text[length..].starts_with('"') {
+        length += text[length + 1..].find('"')? + 2;
+    }
+    Some(length)
+}
+
+fn without_quotes(quoted: &str) -> Written<'_> {
+    let text = quoted[1..quoted.len() - 1].trim();
+    let text =
+        if text.contains(['"', '\r']) { text.replace("\"\"", "\"").replace("\r\n", "\n").into() } else { text.into() };
+    Written { text, is_quoted: true }
+}

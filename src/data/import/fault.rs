@@ -1,0 +1,36 @@
+//! Why a text is not a table.
+
+use crate::data::limits;
+use crate::text::{Phrase, Problem};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    Workbook,
+    Garbled { line: usize },
+    Empty,
+    OpenQuote { line: usize },
+    LongRow { line: usize, cells: usize, columns: usize },
+    TooManyRows,
+    TooManyColumns,
+    TooManyCells,
+}
+
+impl Fault {
+    /// The table's field that can mend it.
+    pub fn field(self) -> &'static str {
+        if matches!(self, Fault::Garbled { .. }) { "encoding" } else { "file" }
+    }
+
+    pub fn message(self) -> Phrase {
+        match self {
+            Fault::Workbook => Problem::Workbook.phrase(),
+            Fault::Garbled { line } => Problem::Garbled { line }.phrase(),
+            Fault::Empty => Problem::EmptyFile.phrase(),
+            Fault::OpenQuote { line } => Problem::OpenQuote { line }.phrase(),
+            Fault::LongRow { line, cells, columns } => Problem::LongRow { line, cells, columns }.phrase(),
+            Fault::TooManyRows => Problem::FileTooManyRows { limit: limits::ROWS }.phrase(),
+            Fault::TooManyColumns => Problem::FileTooManyColumns { limit: limits::COLUMNS }.phrase(),
+            Fault::TooManyCells => Problem::FileTooManyCells { limit: limits::CELLS }.phrase(),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Text, as people save, print and type it, to a table.
+
+mod aligned;
+mod body;
+mod delimited;
+mod fault;
+mod header;
+mod lines;
+mod nulls;
+mod printed;
+mod separator;
+#[cfg(test)]
+mod tests;
+
+pub use fault::Fault;
+pub use separator::Separator;
+
+use super::{Cell, Grid};
+use crate::text::{Notice, Phrase};
+use body::Body;
+use lines::{Line, Lines, line_breaks};
+use separator::Sample;
+
+/// How to read a text. What is left out is guessed.
+#[derive(Clone, Default)]
+pub struct Format<'a> {
+    pub separator: Option<Separator>,
+    pub header: Option<bool>,
+    pub nulls: Option<Vec<&'a str>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub separator: Separator,
+    pub has_header: bool,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+    pub notices: Vec<Phrase>,
+}
+
+/// A table's lines, from its first on.
+struct Split<'a> {
+    separator: Separator,
+    lines: Lines<'a>,
+    /// The most cells that a row may have, if no header says.
+    usual_width: Option<usize>,
+    is_printed: bool,
+    notices: Vec<Phrase>,
+}
+
+/// Reads decoded text.
+pub fn read(text: &str, format: &Format) -> Result<Sheet, Fault> {
+    check_decoded(text)?;
+    let Split { separator, mut lines, usual_width, is_printed, mut notices } = split(text, format.separator.clone());
+    let first = lines.next().ok_or(Fault::Empty)??;
+    let next: Vec<_> = lines.by_ref().take(header::SAMPLE_ROWS).collect();
+    let guess = || is_printed || header::is_header(&first, &next.iter().flatten().collect::<Vec<_>>());
+    let has_header = format.header.unwrap_or_else(guess);
+
+    let most_cells = usual_width.filter(|_| !has_header).unwrap_or(first.cells.len());
+    let (header, first_row) = if has_header { (Some(first), None) } else { (None, Some(Ok(first))) };
+    let mut body = Body::new(header.as_ref().map_or(1, Line::used), most_cells, format.nulls.as_deref());
+    for line in first_row.into_iter().chain(next).chain(lines) {
+        body.push(&line?)?;
+    }
+    let columns = header::column_names(header.as_ref(), body.width, &mut notices);
+    let rows = body.finish(&mut notices)?;
+    if columns.len() == 1 {
+        notices.push(Notice::OneColumn.phrase());
+    }
+    Ok(Sheet { separator, has_header, columns, rows, notices })
+}
+
+impl Sheet {
+    pub fn keyed_on(self, key: usize) -> Grid {
+        Grid { columns: self.columns, key, rows: self.rows }
+    }
+}
+
+fn split(text: &str, given: Option<Separator>) -> Split<'_> {
+    let (declared, text) = separator::declared(text.trim_start_matches('\u{feff}'));
+    let given = given.or(declared);
+    let is_wanted = |table: &printed::Printed| given.as_ref().is_none_or(|given| *given == table.separator);
+    if let Some(printed::Printed { separator, lines, skipped }) = printed::read(text).filter(is_wanted) {
+        let notices = skipped.iter().map(|line| Notice::OutsideTable { text: line.trim().to_owned() }.phrase());
+        return Split { separator, lines, usual_width: None, is_printed: true, notices: notices.collect() };
+    }
+
+    let sample = Sample::of(text);
+    let separator = given.unwrap_or_else(|| sample.likeliest_separator());
+    let usual_width = sample.usual_width(&separator);
+    let (mut lines, mut notices) = (separator.split(text, &sample).peekable(), Vec::new());
+    // A line with one filled cell is a title only above a table of several columns.
+    if let Some(width) = usual_width.filter(|_| sample.has_fuller_lines(&separator)) {
+        while let Some(Ok(title)) = lines.next_if(|line| line.as_ref().is_ok_and(|line| header::is_title(line, width)))
+        {
+            let text = title.cells.iter().map(|cell| &*cell.text).collect();
+            notices.push(Notice::TitleSkipped { line: title.number, title: text }.phrase());
+        }
+    }
+    Split { separator, lines: Box::new(lines), usual_width, is_printed: false, notices }
+}
+
+fn check_decoded(text: &str) -> Result<(), Fault> {
+    // An .xlsx or .ods file is a ZIP archive; an .xls file's signature has these control characters in it.
+    let start: String = text.chars().take(8).collect();
+    if start.starts_with("PK\u{3}\u{4}") || start.contains('\u{11}') && start.contains('\u{1a}') {
+        return Err(Fault::Workbook);
+    }
+    // NULs are UTF-16 read as if it were UTF-8.
+    match text.find([char::REPLACEMENT_CHARACTER, '\0']) {
+        Some(at) => Err(Fault::Garbled { line: line_breaks(&text[..at]) + 1 }),
+        None => Ok(()),
+    }
+}
