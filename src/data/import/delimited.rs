@@ -4,7 +4,7 @@
 //! in three, and drops the quotes from `"Big" mug`.
 
 use super::Fault;
-use super::lines::{Line, Written, line_breaks};
+use super::lines::{Line, Written, line_breaks, split_blank_lines};
 use crate::data::limits;
 
 /// A spreadsheet may save its whole width, mostly empty.
@@ -61,9 +61,10 @@ impl<'a> Delimited<'a> {
         (0..bytes.len()).find(ends_cell).unwrap_or(bytes.len())
     }
 
-    fn skip_line_breaks(&mut self) {
-        let (breaks, rest) = self.rest.split_at(self.rest.len() - self.rest.trim_start_matches(['\r', '\n']).len());
-        self.line += line_breaks(breaks);
+    fn skip_blank_lines(&mut self) {
+        let separator = self.separator.as_bytes();
+        let (blank, rest) = split_blank_lines(self.rest, |byte| byte == b' ' || separator == [byte]);
+        self.line += line_breaks(blank);
         self.rest = rest;
     }
 }
@@ -74,7 +75,7 @@ impl<'a> Iterator for Delimited<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut cells = Vec::new();
         while !self.rest.is_empty() {
-            self.skip_line_breaks();
+            self.skip_blank_lines();
             let number = self.line;
             if let Err(fault) = self.read_row(&mut cells) {
                 self.rest = "";

@@ -39,7 +39,7 @@ fn is_name(top: &str, below: &[&str]) -> Option<bool> {
         Some(false)
     } else if is_number(top) {
         // A column may be named after a year.
-        Some(is_year(top) && !below.iter().any(|text| text.len() == top.len() && is_number(text)))
+        Some(is_year(top) && !below.iter().any(|text| is_year(text)))
     } else if has_digit(top) && most(&|text| shape(text) == shape(top)) {
         Some(false)
     } else {

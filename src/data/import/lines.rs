@@ -40,16 +40,27 @@ impl Line<'_> {
 
 /// Each line that is not blank, with its number.
 pub fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines_with_more_than(text, |byte| byte.is_ascii_whitespace())
+}
+
+pub fn lines_with_more_than(text: &str, is_blank: fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
     let (mut rest, mut number) = (text, 1);
     std::iter::from_fn(move || {
-        let first_mark = rest.find(|mark: char| !mark.is_whitespace())?;
-        let start = rest[..first_mark].rfind(['\r', '\n']).map_or(0, |at| at + 1);
-        number += line_breaks(&rest[..start]);
-        let end = rest[start..].find(['\r', '\n']).map_or(rest.len(), |at| start + at);
-        let line = &rest[start..end];
-        rest = &rest[end..];
-        Some((number, line))
+        let (blank, from_line) = split_blank_lines(rest, is_blank);
+        let line;
+        (line, rest) = from_line.split_at(from_line.find(['\r', '\n']).unwrap_or(from_line.len()));
+        number += line_breaks(blank);
+        (!line.is_empty()).then_some((number, line))
     })
+}
+
+/// The leading lines that have only blank bytes, and the rest. One scan passes over any number of them.
+pub fn split_blank_lines(text: &str, is_blank: impl Fn(u8) -> bool) -> (&str, &str) {
+    let (bytes, is_break) = (text.as_bytes(), |byte: &u8| matches!(byte, b'\r' | b'\n'));
+    match bytes.iter().position(|byte| !is_break(byte) && !is_blank(*byte)) {
+        Some(filled) => text.split_at(bytes[..filled].iter().rposition(is_break).map_or(0, |at| at + 1)),
+        None => (text, ""),
+    }
 }
 
 pub fn line_breaks(text: &str) -> usize {

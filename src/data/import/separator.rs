@@ -2,7 +2,7 @@
 
 use super::aligned::{self, Aligned};
 use super::delimited::Delimited;
-use super::lines::{Line, Lines, filled_lines, line_breaks};
+use super::lines::{Line, Lines, filled_lines, line_breaks, lines_with_more_than};
 use std::borrow::Cow;
 
 /// Enough lines to tell the separator by.
@@ -69,9 +69,9 @@ pub struct Sample(String);
 
 impl Sample {
     pub fn of(text: &str) -> Sample {
-        let has_content = |line: &&str| line.bytes().any(|byte| !b",;| \t".contains(&byte));
+        let is_blank = |byte| matches!(byte, b',' | b';' | b'|' | b' ' | b'\t');
         let mut sample = String::new();
-        for line in filled_lines(text).map(|(_, line)| line).filter(has_content).take(SAMPLE_LINES) {
+        for (_, line) in lines_with_more_than(text, is_blank).take(SAMPLE_LINES) {
             sample.extend([line, "\n"]);
             if sample.len() > SAMPLE_BYTES {
                 break;
