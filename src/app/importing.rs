@@ -1,5 +1,6 @@
 //! A table on its way in from a paste or a file, while its preview is open.
 
+use super::change::Reach;
 use super::key_guess::{Candidate, likeliest_keys};
 use super::{Dialog, Effect, State, editing};
 use crate::data::import::{self, Format, Separator, Sheet};
@@ -297,7 +298,7 @@ fn accept(state: &mut State) {
         let leaves_lesson = state.session.origin.is_some();
         // A switch that a lesson turned off would drop rows of the user's own join.
         let scenario = if leaves_lesson { scenario.unbroken() } else { scenario };
-        editing::replace(state, scenario, true);
+        editing::replace(state, scenario, Reach::Import);
         state.importing.awaits_second_table = leaves_lesson;
     }
     state.importing.next_side = side.other();
