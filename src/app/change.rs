@@ -1,6 +1,7 @@
 //! What the controls can do to a scenario.
 
 use super::undo::CellPlace;
+use crate::data::import::{self, Separator};
 use crate::data::{Distribution, Generator, Side};
 use crate::scenario::{Algorithm, Edit, Scenario, Source};
 use crate::text::Phrase;
@@ -101,10 +102,10 @@ impl Change {
 /// cells would fit, one that another separator splits into just so many.
 pub fn pasted_row(text: &str, width: Option<usize>) -> Option<Vec<String>> {
     let line = text.trim_matches(['\r', '\n']);
-    let split = |separator: u8| {
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(separator).from_reader(line.as_bytes());
-        let cells: Vec<String> = reader.records().next()?.ok()?.iter().map(String::from).collect();
-        (cells.len() > 1 && (separator == b'\t' || Some(cells.len()) == width)).then_some(cells)
+    let split = |separator: &Separator| {
+        let cells = import::cells(line, separator)?;
+        (cells.len() > 1 && (*separator == Separator::TAB || Some(cells.len()) == width)).then_some(cells)
     };
-    (!line.contains(['\r', '\n'])).then(|| b"\t,;|".iter().copied().find_map(split))?
+    (!line.contains(['\r', '\n']))
+        .then(|| [Separator::TAB, Separator::COMMA, Separator::SEMICOLON, Separator::BAR].iter().find_map(split))?
 }

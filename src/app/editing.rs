@@ -77,7 +77,7 @@ pub fn replace(state: &mut State, scenario: Scenario, reach: Reach) {
     let is_own = state.library.own_id().is_some();
     let is_lost = |side: Side| {
         let old = &before.tables[side].source;
-        *old != scenario.tables[side].source && reach.discards(old) && state.library.holds_alone(old)
+        !old.has_same_rows(&scenario.tables[side].source) && reach.discards(old) && state.library.holds_alone(old)
     };
     let starts_entry = !keeps_data && (!is_own || Side::BOTH.into_iter().any(is_lost));
     let saving = match reach {

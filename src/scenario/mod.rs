@@ -89,6 +89,19 @@ impl Scenario {
     }
 }
 
+impl Source {
+    /// Whether the two differ in nothing but the choice of key.
+    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page replaces tables"))]
+    pub fn has_same_rows(&self, other: &Source) -> bool {
+        match (self, other) {
+            (Source::Rows(one), Source::Rows(other)) => {
+                Rc::ptr_eq(one, other) || one.columns == other.columns && one.rows == other.rows
+            }
+            _ => self == other,
+        }
+    }
+}
+
 impl TableSpec {
     pub fn new(name: &str, source: Source, rows_per_page: u32) -> TableSpec {
         TableSpec {

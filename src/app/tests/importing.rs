@@ -83,7 +83,9 @@ fn a_file_that_is_read_late_does_not_replace_a_paste() {
 #[test]
 fn a_guessed_key_gives_way_to_the_next_paste() {
     let mut tab = Tab::at("");
-    tab.paste(STAFF).accept().change(Change::Frames(9)).paste(DEPARTMENTS).accept();
+    let entries = tab.paste(STAFF).accept().storage.lines().count();
+    tab.change(Change::Frames(9)).paste(DEPARTMENTS).accept();
+    assert_eq!(tab.storage.lines().count(), entries);
     assert_eq!(key_names(&tab), ["dept_id", "id"]);
 }
 

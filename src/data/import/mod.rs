@@ -71,6 +71,13 @@ pub fn read(text: &str, format: &Format) -> Result<Sheet, Fault> {
     Ok(Sheet { separator, has_header, columns, rows, notices })
 }
 
+/// The cells of one line, as they are written.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page pastes a row"))]
+pub fn cells(line: &str, separator: &Separator) -> Option<Vec<String>> {
+    let row = delimited::Delimited::new(line, separator.text()).next()?.ok()?;
+    Some(row.cells.into_iter().map(|cell| cell.text.into_owned()).collect())
+}
+
 impl Sheet {
     pub fn keyed_on(self, key: usize) -> Grid {
         Grid { columns: self.columns, key, rows: self.rows }
