@@ -67,7 +67,7 @@ messages! {
         NowTheOther => "That is one table. *Now paste or open the other*, or keep the lesson’s.",
         Rekeyed { table: String, column: String } => "The key of {table} will be “{column}”, which goes with this one.",
         KeyInDoubt { column: String } => "*“{column}” as the key is only a guess.* Check it.",
-        TakenAsData => "The first row looks like the rest, so it was taken as data.",
+        HeaderNotFound => "The first row looks like the rest, so it was taken as data.",
         FilesLeftOut { names: String } => "A join has two tables, so only the first two files are opened. Left out: {names}.",
         Unreadable => "The browser could not read this file. Open it again.",
     }

@@ -76,7 +76,7 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
                 None => html! { <p class="muted">{ import.file.is_some().then(|| page.say(Data::Reading)) }</p> },
             } }
             if sheet.is_some_and(|sheet| !sheet.has_header) && import.format.header.is_none() {
-                <p>{ page.say(Data::TakenAsData) }</p>
+                <p>{ page.say(Data::HeaderNotFound) }</p>
             }
             if let Some(sheet) = sheet.filter(|_| import.certainty == Certainty::Doubtful) {
                 <p>{ page.prose(&Data::KeyInDoubt { column: names::cut(&sheet.columns[import.key]) }.phrase()) }</p>
