@@ -177,6 +177,9 @@ impl Barred {
         if self.has_edges && pieces[0].trim().is_empty() {
             pieces.remove(0);
         }
+        if self.has_edges && pieces.last().is_some_and(|last| last.trim().is_empty()) {
+            pieces.pop();
+        }
         let unescaped = |piece: &'a str| match piece.contains("\\|") {
             true => Written { text: piece.trim().replace("\\|", "|").into(), is_quoted: false },
             false => Written::bare(piece),

@@ -73,6 +73,12 @@ fn a_printed_cell_may_hold_a_bar_or_a_quote() {
 }
 
 #[test]
+fn a_printed_row_with_a_bar_too_many_is_refused() {
+    let fault = read("| k | a |\n|---|---|\n| 10 | x | y |\n", &Format::default());
+    assert_eq!(fault, Err(Fault::LongRow { line: 3, cells: 3, columns: 2 }));
+}
+
+#[test]
 fn dashes_further_down_are_data() {
     assert_eq!(table("| k | a |\n|---|---|\n| - | - |\n|---|---|\n"), "k/a; -/-; ---/---");
     assert_eq!(table("k|a\n1|x\n---|---\n2|y\n"), "k/a; 1/x; ---/---; 2/y");

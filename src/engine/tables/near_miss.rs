@@ -5,6 +5,7 @@ use super::interned::Interned;
 use crate::data::{Both, Side, shortest_decimal};
 use crate::scenario::Source;
 use crate::text::{Notice, Phrase};
+use compact_str::CompactString;
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
@@ -20,7 +21,7 @@ type Hint = fn(String, String) -> Notice;
 /// Each way in which two keys may differ, in the order in which they are taken out.
 const DIFFERENCES: [(Hint, Loosen); 5] = [
     (|left, right| Notice::WouldMatchDates { left, right }, without_time),
-    (|left, right| Notice::WouldMatchSpaces { left, right }, |text| text.split_whitespace().collect()),
+    (|left, right| Notice::WouldMatchSpaces { left, right }, without_spaces),
     (|left, right| Notice::WouldMatchCase { left, right }, |text| text.to_lowercase().into()),
     (|left, right| Notice::WouldMatchZeros { left, right }, without_leading_zeros),
     (|left, right| Notice::WouldMatchNumbers { left, right }, |text| shortest_decimal(text).unwrap_or(text).into()),
@@ -40,17 +41,15 @@ pub fn hints(tables: &Both<Table>, interned: &Interned, result_rows: u64) -> Vec
 
 /// Keys without a partner, each with a key of the other table that is nearly the same.
 fn near_pairs<'a>(tables: &Both<Table>, keys: &'a [String]) -> Vec<Both<&'a str>> {
+    let loose: Vec<CompactString> = keys.iter().map(|key| loosened(key, None)).collect();
     let mut pairs = Vec::new();
     for side in Side::BOTH {
-        let counts = tables[side].key_counts.iter().zip(&tables[side.other()].key_counts).skip(1);
-        let counted = keys.iter().map(String::as_str).zip(counts);
-        let alone = counted.clone().filter(|&(_, (&here, &there))| here > 0 && there == 0);
-        let alone: HashMap<String, &str> = alone.map(|(key, _)| (loosened(key, None), key)).collect();
-        if !alone.is_empty() {
-            let others = counted.filter(|&(_, (_, &there))| there > 0);
-            let pair = |(other, _)| Some(Both::around(side, *alone.get(&loosened(other, None))?, other));
-            pairs.extend(others.filter_map(pair).take(SAMPLE_PAIRS));
-        }
+        // Keys are numbered from 1.
+        let is_in = |side: Side, at: usize| tables[side].key_counts[at + 1] > 0;
+        let alone = (0..keys.len()).filter(|&at| is_in(side, at) && !is_in(side.other(), at));
+        let alone: HashMap<&str, usize> = alone.map(|at| (loose[at].as_str(), at)).collect();
+        let pair = |at: usize| Some(Both::around(side, &*keys[*alone.get(loose[at].as_str())?], &*keys[at]));
+        pairs.extend((0..keys.len()).filter(|&at| is_in(side.other(), at)).filter_map(pair).take(SAMPLE_PAIRS));
     }
     pairs
 }
@@ -65,9 +64,9 @@ fn differences(pairs: &[Both<&str>]) -> Vec<Phrase> {
 }
 
 /// A key with every difference taken out but the one that is kept.
-fn loosened(key: &str, kept: Option<usize>) -> String {
+fn loosened(key: &str, kept: Option<usize>) -> CompactString {
     let steps = DIFFERENCES.iter().enumerate().filter(|&(at, _)| Some(at) != kept);
-    steps.fold(key.to_owned(), |key, (_, (_, loosen))| loosen(&key).into_owned())
+    steps.fold(CompactString::new(key), |key, (_, (_, loosen))| CompactString::new(loosen(&key)))
 }
 
 /// `2024-03-01` for `2024-03-01 09:30:00` or `2024-03-01T09:30Z`.
@@ -79,6 +78,10 @@ fn without_time(text: &str) -> Cow<'_, str> {
         Some((date, time)) if is_date(date) && time.contains(':') => date.into(),
         _ => text.into(),
     }
+}
+
+fn without_spaces(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_whitespace) { text.split_whitespace().collect() } else { text.into() }
 }
 
 fn without_leading_zeros(mut text: &str) -> Cow<'_, str> {

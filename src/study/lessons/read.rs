@@ -140,7 +140,7 @@ fn claim(fields: &Fields, name: &str, sources: &BTreeMap<String, Source>) -> Res
         return Err(Refusal::new(&field, LessonProblem::UnknownFigure { field: field.clone(), known }));
     };
     match fields.cell(name) {
-        Ok(Some(value)) => Ok(Claim { source, figure, value }),
+        Ok(Some(value)) if !fields.get(name).is_some_and(Value::is_f64) => Ok(Claim { source, figure, value }),
         _ => Err(Refusal::new(&field, LessonProblem::NotAFigure { field: field.clone() })),
     }
 }
