@@ -19,7 +19,7 @@ pub type Key = u32;
 pub const NULL_KEY: Key = 0;
 
 /// A row of either table, or of the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RowId(u32);
 
 impl RowId {
@@ -161,6 +161,11 @@ impl Tables {
     /// Panics on a null key, which no algorithm hashes.
     pub fn key_value(&self, key: Key) -> KeyValue<'_> {
         self.interned.value(key)
+    }
+
+    /// Of a row of either table.
+    pub fn key_of(&self, row: RowId) -> Key {
+        self[row.side().expect("a table's row")].keys[row.index() as usize]
     }
 
     pub fn key_cell(&self, key: Key) -> Cell {
