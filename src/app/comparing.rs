@@ -3,8 +3,6 @@
 use super::Effect;
 use super::session::Session;
 use super::work::{self, Lane, Reply, Request, Work};
-use crate::engine;
-use crate::engine::joins::Sizes;
 use crate::scenario::Scenario;
 use crate::study::compare::Comparison;
 
@@ -13,18 +11,13 @@ pub struct Comparing {
     pub on_cluster: bool,
     pub comparison: Option<Comparison>,
     pub is_counting: bool,
-    /// With no comparison, the tables themselves were refused.
-    is_started: bool,
 }
 
 impl Comparing {
+    /// Starts once the session knows the tables' sizes.
     pub(super) fn show(&mut self, session: &Session, effects: &mut Vec<Effect>) {
-        if std::mem::replace(&mut self.is_started, true) {
-            return;
-        }
+        let (None, Some(sizes)) = (&self.comparison, session.sizes.clone()) else { return };
         let scenario = &session.scenario;
-        let known = session.run().map(|run| Sizes::of(&run.tables));
-        let Some(sizes) = known.or_else(|| engine::prepare(scenario).ok().as_ref().map(Sizes::of)) else { return };
         let comparison = self.comparison.insert(Comparison::plan(Scenario::clone(scenario), sizes, self.on_cluster));
         if work::is_quick(scenario) {
             comparison.count_all();
@@ -60,6 +53,6 @@ impl Comparing {
     /// If Compare is on show, it then starts afresh.
     pub(super) fn forget(&mut self, effects: &mut Vec<Effect>) {
         self.stop(effects);
-        (self.comparison, self.is_started) = (None, false);
+        self.comparison = None;
     }
 }

@@ -3,6 +3,7 @@
 use super::work::{self, Lane, Reply, Request, Work};
 use super::{Effect, Shared};
 use crate::engine;
+use crate::engine::joins::Sizes;
 use crate::engine::record::{Io, Phase};
 use crate::engine::tables::RowId;
 use crate::replay::{History, Run};
@@ -44,6 +45,8 @@ pub struct Session {
     pub scenario: Rc<Scenario>,
     pub origin: Option<(Rc<Lesson>, LessonState)>,
     pub status: Status,
+    /// Once the tables are prepared, even if the join is then refused.
+    pub sizes: Option<Sizes>,
     pub step: u32,
     pub bookmarks: Vec<(u32, Phrase)>,
     /// The total IO before the last change of a setting.
@@ -60,6 +63,7 @@ impl Session {
             scenario: Rc::new(scenario),
             origin: None,
             status: Status::Cancelled,
+            sizes: None,
             step: 0,
             bookmarks: Vec::new(),
             total_before: None,
@@ -108,12 +112,21 @@ impl Session {
         };
         self.followed = self.followed.filter(is_same_row);
         let origin = lesson.map(|lesson| (lesson.clone(), LessonState::of(&scenario, &lesson)));
-        *self = Session { scenario, origin, wanted, bookmarks: Vec::new(), total_before: None, ..self.clone() };
+        *self = Session {
+            scenario,
+            origin,
+            wanted,
+            sizes: None,
+            bookmarks: Vec::new(),
+            total_before: None,
+            ..self.clone()
+        };
         self.run_again(effects);
     }
 
     pub(super) fn run_again(&mut self, effects: &mut Vec<Effect>) {
         if work::is_quick(&self.scenario) {
+            self.sizes = engine::prepare(&self.scenario).ok().as_ref().map(Sizes::of);
             self.show(Run::new(Scenario::clone(&self.scenario)));
         } else {
             self.status = Status::Running { counted: Io::default() };
@@ -124,13 +137,16 @@ impl Session {
 
     pub(super) fn hear(&mut self, reply: Reply, effects: &mut Vec<Effect>) {
         let Status::Running { counted } = &mut self.status else { return };
-        if let Reply::Progress(io) = reply {
-            *counted = io;
-            return;
+        match reply {
+            Reply::Progress(io) => *counted = io,
+            Reply::Sized(sizes) => self.sizes = Some(sizes),
+            last => self.end(last, effects),
         }
-        let run = reply.outcome().and_then(|outcome| {
-            Ok(Run::of(Scenario::clone(&self.scenario), engine::prepare(&self.scenario)?, outcome))
-        });
+    }
+
+    fn end(&mut self, reply: Reply, effects: &mut Vec<Effect>) {
+        let scenario = Scenario::clone(&self.scenario);
+        let run = reply.ran(&scenario).map(|(tables, outcome)| Run::of(scenario, tables, outcome));
         effects.extend([Effect::Stop(Lane::Run), Effect::RunEnded(run.as_ref().map(|_| ()).map_err(Refusal::clone))]);
         self.show(run);
     }

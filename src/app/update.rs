@@ -70,9 +70,9 @@ fn apply(state: &mut State, action: Action) {
         Action::RenameSaved { id, name } => state.effects.push(state.library.rename(&id, &name)),
         Action::DeleteSaved { id } => state.effects.push(state.library.delete(&id)),
         Action::Import(action) => importing::apply(state, action),
-        Action::Cancel if state.view == View::Compare => state.compare.stop(&mut state.effects),
+        Action::Cancel if state.compare.comparison.is_some() => state.compare.stop(&mut state.effects),
         Action::Cancel => state.session.cancel(&mut state.effects),
-        Action::RunAgain if state.view == View::Compare => state.compare.forget(&mut state.effects),
+        Action::RunAgain if state.compare.comparison.is_some() => state.compare.forget(&mut state.effects),
         Action::RunAgain => state.session.run_again(&mut state.effects),
         Action::Download(what) => download(state, what),
 

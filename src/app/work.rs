@@ -1,6 +1,8 @@
 //! What the page asks of a worker, and what the worker does about it.
 
+use crate::engine::joins::Sizes;
 use crate::engine::record::Io;
+use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
 use crate::scenario::{NoFiles, Refusal, Scenario};
 use crate::study::compare::{Counted, Variant};
@@ -39,7 +41,10 @@ pub struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Reply {
     Progress(Io),
-    Ran(Result<Box<Outcome>, Refusal>),
+    /// The tables are ready, and the join begins.
+    Sized(Sizes),
+    /// With the tables, which the page would freeze over if it prepared them again.
+    Ran(Result<Box<(Tables, Outcome)>, Refusal>),
     Counted(Counted),
     /// The worker stopped in mid-work.
     Failed,
@@ -61,9 +66,12 @@ impl Request {
         let on_progress = |io| send(Reply::Progress(io));
         match &self.work {
             Work::Run { max_steps } => {
-                let outcome = engine::prepare(scenario)
-                    .and_then(|tables| engine::execute(scenario, &tables, *max_steps, &on_progress));
-                send(Reply::Ran(outcome.map(Box::new)));
+                let ran = engine::prepare(scenario).and_then(|tables| {
+                    send(Reply::Sized(Sizes::of(&tables)));
+                    let outcome = engine::execute(scenario, &tables, *max_steps, &on_progress)?;
+                    Ok(Box::new((tables, outcome)))
+                });
+                send(Reply::Ran(ran));
             }
             Work::Count(variants) => {
                 for variant in variants {
@@ -76,9 +84,9 @@ impl Request {
 
 impl Reply {
     /// Of the last reply to `Work::Run`.
-    pub fn outcome(self) -> Result<Outcome, Refusal> {
+    pub fn ran(self, scenario: &Scenario) -> Result<(Tables, Outcome), Refusal> {
         match self {
-            Reply::Ran(outcome) => outcome.map(|outcome| *outcome),
+            Reply::Ran(ran) => ran.map(|ran| (ran.0.with_specs(scenario), ran.1)),
             other => Err(other.failure()),
         }
     }

@@ -148,12 +148,9 @@ pub fn filter(table: &Table) -> String {
     table.spec.filter.as_ref().map(condition).unwrap_or_default()
 }
 
-/// The cell by which a person would know a row: its first text beside the key, or else its first other cell.
+/// The cell by which a person would know a row, with its column.
 pub fn nickname(table: &Table, row: u32) -> Option<(usize, String)> {
-    let others = || (0..table.columns.len()).filter(|&column| column != table.spec.key_column());
-    let column =
-        others().find(|&column| matches!(*table.cell(row, column), Cell::Text(_))).or_else(|| others().next())?;
-    Some((column, table.cell(row, column).shown()))
+    table.label_column().map(|column| (column, table.cell(row, column).shown()))
 }
 
 /// A row, as a sentence calls it.

@@ -37,6 +37,7 @@ pub enum Edit {
     Generate(Generator),
     /// Turns generated rows into listed ones.
     List,
+    Label(usize),
     RowsPerPage(u32),
     Sorted(bool),
     Buckets(Option<u32>),
@@ -56,7 +57,14 @@ impl Edit {
         use Edit::*;
         !matches!(
             self,
-            RowsPerPage(_) | Sorted(_) | Buckets(_) | PartitionBy(_) | PartitionLimit(_) | FilterOn(_) | Filter(_)
+            Label(_)
+                | RowsPerPage(_)
+                | Sorted(_)
+                | Buckets(_)
+                | PartitionBy(_)
+                | PartitionLimit(_)
+                | FilterOn(_)
+                | Filter(_)
         )
     }
 }
@@ -93,6 +101,7 @@ impl TableSpec {
                     self.source = Source::Rows(Rc::new(Grid { columns: self.columns(), key: 0, rows }));
                 }
             }
+            Edit::Label(column) => self.label = Some(column),
             Edit::RowsPerPage(rows) => self.rows_per_page = rows,
             Edit::Sorted(sorted) => self.sorted = sorted,
             Edit::Buckets(buckets) => self.buckets = buckets,
@@ -162,6 +171,7 @@ impl TableSpec {
                 grid.rows.iter_mut().for_each(|row| _ = row.remove(column));
                 let shifted = |at: usize| (at != column).then_some(at - usize::from(at > column));
                 grid.key -= usize::from(grid.key > column);
+                self.label = self.label.and_then(shifted);
                 self.partition_by = self.partition_by.and_then(shifted);
                 self.filter =
                     self.filter.take().and_then(|filter| Some(Filter { column: shifted(filter.column)?, ..filter }));

@@ -4,6 +4,7 @@ mod algorithm;
 mod derive;
 mod edit;
 mod fields;
+mod label;
 pub mod limits;
 pub mod link;
 mod options;
@@ -47,6 +48,8 @@ pub struct Scenario {
 pub struct TableSpec {
     pub name: String,
     pub source: Source,
+    /// The column that a chip shows beside the key, if one has been chosen.
+    pub label: Option<usize>,
     pub rows_per_page: u32,
     pub sorted: bool,
     pub buckets: Option<u32>,
@@ -110,6 +113,7 @@ impl TableSpec {
             rows_per_page,
             sorted: false,
             buckets: None,
+            label: None,
             partition_by: None,
             partition_limit: HIVE_PARTITION_LIMIT,
             filter: None,

@@ -24,8 +24,8 @@ impl OpenFile for NoFiles {
 
 const DEFAULT_ROWS_PER_PAGE: u32 = 2;
 const MAX_SKEW: u32 = 10;
-const STORAGE_FIELDS: [&str; 7] =
-    ["name", "rows_per_page", "sorted", "buckets", "partition_by", "partition_limit", "filter"];
+const STORAGE_FIELDS: [&str; 8] =
+    ["name", "label", "rows_per_page", "sorted", "buckets", "partition_by", "partition_limit", "filter"];
 
 impl Scenario {
     pub fn from_json(json: &str, files: &dyn OpenFile) -> Result<Scenario, Refusal> {
@@ -106,6 +106,7 @@ fn table(fields: &Fields, side: Side, files: &dyn OpenFile) -> Result<TableSpec,
     let columns = table.columns();
     table.sorted = fields.flag("sorted")?.unwrap_or(false);
     table.buckets = fields.count("buckets", 1, limits::TASKS)?;
+    table.label = column(fields, "label", &columns)?;
     table.partition_by = column(fields, "partition_by", &columns)?;
     table.partition_limit = fields.count("partition_limit", 1, limits::TASKS)?.unwrap_or(HIVE_PARTITION_LIMIT);
     if let Some(filter) = fields.object("filter")? {

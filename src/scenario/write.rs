@@ -28,6 +28,8 @@ struct WrittenTable<'a> {
     generate: Option<WrittenGenerator>,
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<Value>,
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     partition_by: Option<Value>,
@@ -93,6 +95,7 @@ fn table(table: &TableSpec) -> WrittenTable<'_> {
         rows_per_page: table.rows_per_page,
         sorted: unless(table.sorted, false),
         buckets: table.buckets,
+        label: table.label.map(|at| column(&columns, at)),
         partition_by: table.partition_by.map(|at| column(&columns, at)),
         partition_limit: unless(table.partition_limit, HIVE_PARTITION_LIMIT),
         filter: (table.filter.as_ref())

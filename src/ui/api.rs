@@ -83,24 +83,26 @@ fn promise(language: Language) -> (Promise, impl Fn(Answer)) {
 
 fn run(store: &Store, value: JsValue) -> Answer {
     let (scenario, language) = (scenario(&value)?, store.state().language);
-    let (algorithm, tables) = (scenario.algorithm(), engine::prepare(&scenario)?);
+    let algorithm = scenario.algorithm();
     if work::is_quick(&scenario) {
+        let tables = engine::prepare(&scenario)?;
         let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
         return Ok(plain(&Report::new(algorithm, &tables, &outcome, language)));
     }
-    let (promise, settle) = promise(language);
+    let ((promise, settle), request) = (promise(language), Request::new(&scenario, Work::Run { max_steps: 0 }));
     // The worker's own listener keeps it alive until its last reply.
     let worker = Rc::new(RefCell::new(None));
     let on_reply = {
         let worker = worker.clone();
         move |reply: Reply| {
-            if !matches!(reply, Reply::Progress(_)) {
+            if !matches!(reply, Reply::Progress(_) | Reply::Sized(_)) {
                 worker.take();
-                settle(reply.outcome().map(|outcome| plain(&Report::new(algorithm, &tables, &outcome, language))));
+                let ran = reply.ran(&scenario);
+                settle(ran.map(|(tables, outcome)| plain(&Report::new(algorithm, &tables, &outcome, language))));
             }
         }
     };
-    worker.replace(Some(Worker::start(&Request::new(&scenario, Work::Run { max_steps: 0 }), Rc::new(on_reply))));
+    worker.replace(Some(Worker::start(&request, Rc::new(on_reply))));
     Ok(promise.into())
 }
 

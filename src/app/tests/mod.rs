@@ -13,7 +13,7 @@ mod workers;
 use super::address::View;
 use super::change::Change;
 use super::importing::{FileInfo, ImportAction};
-use super::work::{Lane, Request};
+use super::work::{Lane, Reply, Request};
 use super::{Action, Effect, State, update};
 use crate::data::{Cell, Side};
 use crate::scenario::{Edit, NoFiles, Refusal, Scenario, Source};
@@ -87,7 +87,13 @@ impl Tab {
     /// Lets a worker do all of its work.
     fn finish(&mut self, lane: Lane) -> &mut Tab {
         let (request, replies) = (self.workers[&lane].clone(), RefCell::new(Vec::new()));
-        request.perform(&request.scenario().unwrap(), |reply| replies.borrow_mut().push(reply));
+        request.perform(&request.scenario().unwrap(), |reply| {
+            let mut sent: Reply = postcard::from_bytes(&postcard::to_allocvec(&reply).unwrap()).unwrap();
+            if let (Reply::Ran(Ok(sent)), Reply::Ran(Ok(ran))) = (&mut sent, reply) {
+                sent.1.log.packed = ran.1.log.packed;
+            }
+            replies.borrow_mut().push(sent);
+        });
         replies.into_inner().into_iter().fold(self, |tab, reply| tab.act(Action::Reply(lane, reply)))
     }
 

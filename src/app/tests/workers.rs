@@ -1,5 +1,4 @@
 use super::*;
-use crate::app::work::Reply;
 
 #[test]
 fn a_large_run_goes_to_a_worker_and_opens_at_the_step_asked_for_meanwhile() {
@@ -49,4 +48,30 @@ fn a_missing_script_is_not_put_down_to_memory() {
     let mut tab = Tab::at("");
     let excuse = tab.load(LARGE).act(Action::Reply(Lane::Run, Reply::Missing)).state.session.excuse();
     assert!(excuse.plain(Language::English).contains("Reload the page"));
+}
+
+#[test]
+fn compare_waits_for_the_worker_to_size_the_tables_and_asks_no_more_of_refused_ones() {
+    let one_key =
+        LARGE.replace(r#""rows": 1500"#, r#""rows": 9000, "distinct": 1"#).replace("600", r#"600, "distinct": 1"#);
+    let mut tab = Tab::at("");
+    assert!(tab.load(&one_key).act(Action::Show(View::Compare)).state.compare.comparison.is_none());
+    tab.finish(Lane::Run).act(Action::ToggleData);
+    assert!(tab.state.session.sizes.is_none() && tab.workers.is_empty());
+    assert!(tab.load(LARGE).act(Action::Show(View::Compare)).finish(Lane::Run).workers.contains_key(&Lane::Compare));
+}
+
+#[test]
+fn a_workers_tables_are_those_that_the_page_would_have_prepared() {
+    let rows: Vec<String> = (0..400).map(|row| format!(r#"["{}.5"], [{row}]"#, row % 7)).collect();
+    let table = format!(r#"{{"columns": ["k"], "key": "k", "rows": [{}]}}"#, rows.join(","));
+    let mut tab = Tab::at("");
+    tab.load(&format!(r#"{{"algorithm": "sort-merge", "frames": 9, "left": {table}, "right": {table}}}"#));
+    let (sent, own) =
+        (tab.finish(Lane::Run).state.session.run().cloned().unwrap(), crate::engine::prepare(tab.scenario()).unwrap());
+    let keys = |tables: &crate::engine::tables::Tables| {
+        (0..own.key_count() as u32).map(|key| tables.key_cell(key)).collect::<Vec<_>>()
+    };
+    assert_eq!((keys(&sent.tables), &sent.tables[Side::Right].keys), (keys(&own), &own[Side::Right].keys));
+    assert_eq!(sent.tables[Side::Left].spec, own[Side::Left].spec);
 }

@@ -7,7 +7,7 @@ use crate::text::{Phrase, Working, grouped};
 use serde::{Deserialize, Serialize};
 
 /// All that a formula knows of the tables. Pages, rows and keys are those that pass the filters.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sizes {
     /// M and N.
     pub pages: Both<u64>,
@@ -20,7 +20,7 @@ pub struct Sizes {
     pub index_cost: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unfiltered {
     pages: u64,
     rows: u64,

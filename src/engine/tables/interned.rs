@@ -3,6 +3,7 @@
 use super::{Key, Table, intern};
 use crate::data::{Both, Cell, KeyValue, Number, Side, shortest_decimal};
 use crate::text::{Notice, Phrase};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,11 +23,26 @@ enum Kind {
 }
 
 /// The distinct keys of both tables, in order.
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Interned {
     Integers(Vec<i64>),
     /// Each is an integer if it is whole, and else its shortest text.
-    Numbers(Vec<Cell>),
+    Numbers(#[serde(with = "as_written")] Vec<Cell>),
     Texts(Vec<String>),
+}
+
+/// A cell's own serialised form is JSON's, which a worker's reply cannot read back.
+mod as_written {
+    use crate::data::Cell;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(cells: &[Cell], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(cells.iter().map(|cell| cell.written().unwrap_or_default()))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Cell>, D::Error> {
+        Ok(Vec::<String>::deserialize(deserializer)?.iter().map(|text| Cell::typed(text)).collect())
+    }
 }
 
 impl Interned {

@@ -6,7 +6,7 @@ mod near_miss;
 
 pub use interned::KeyOrder;
 
-use crate::data::{Both, Cell, KeyValue, Side};
+use crate::data::{Both, Cell, Generator, KeyValue, Side};
 use crate::scenario::{Refusal, Scenario, Source, TableSpec, limits};
 use crate::text::{Phrase, Problem};
 use interned::Interned;
@@ -45,7 +45,10 @@ impl RowId {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Table {
+    /// Not sent from a worker, as the page has it. `Tables::with_specs` puts it back.
+    #[serde(skip, default = "no_spec")]
     pub spec: TableSpec,
     pub columns: Vec<String>,
     /// Each row's key.
@@ -55,8 +58,14 @@ pub struct Table {
     selected_count: u32,
     distinct_keys: u32,
     generated: Vec<i64>,
+    label_column: Option<usize>,
 }
 
+fn no_spec() -> TableSpec {
+    TableSpec::new("", Source::Generated(Generator::cycle(0, 1)), 1)
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Tables {
     sides: Both<Table>,
     interned: Interned,
@@ -79,7 +88,12 @@ impl Table {
             selected_count: 0,
             distinct_keys: 0,
             generated,
+            label_column: spec.label_column(),
         }
+    }
+
+    pub fn label_column(&self) -> Option<usize> {
+        self.label_column
     }
 
     pub fn cell(&self, row: u32, column: usize) -> Cow<'_, Cell> {
@@ -148,6 +162,14 @@ impl Tables {
         let mut notices = near_miss::hints(&sides, &interned, result_rows);
         notices.extend(scenario.notices().chain(compared_as_text));
         Ok(Tables { sides, interned, result_rows, notices })
+    }
+
+    /// Completes tables that a worker has prepared from this scenario.
+    pub fn with_specs(mut self, scenario: &Scenario) -> Tables {
+        for side in Side::BOTH {
+            self.sides[side].spec = scenario.tables[side].clone();
+        }
+        self
     }
 
     /// One more than the largest key.

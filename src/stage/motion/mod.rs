@@ -106,6 +106,10 @@ impl Painter<'_> {
     /// The scene, with a mover for each row, page, result and pointer that has been anchored.
     pub fn finish(mut self) -> Scene {
         let (mut movers, mut copies) = (Vec::new(), HashMap::new());
+        // A table that was joined beforehand gives a row of its own as the result.
+        let emitted =
+            if let Some(Event::Emit { left, .. }) = self.moment.event { Some(self.run.row(left).id) } else { None };
+        let (joined, results) = (emitted.filter(|row| row.side().is_none()), self.result_count());
         for anchor in self.anchors.iter().filter(|anchor| !anchor.shapes.is_empty()) {
             let (tables, mut shapes) = (&self.run.tables, &mut self.canvas.shapes[anchor.shapes.clone()]);
             let (row, pair) = match anchor.thing {
@@ -115,7 +119,9 @@ impl Painter<'_> {
                 }
                 Thing::Row(at) => (Some(self.run.row(at).id), None),
                 Thing::Trail(row) => (Some(row), None),
-                Thing::Result(number) => (None, Some(self.run.outcome.results[number as usize])),
+                Thing::Result(number) => {
+                    (joined.filter(|_| number + 1 == results), Some(self.run.outcome.results[number as usize]))
+                }
                 // Its rows are movers of their own.
                 Thing::Page(_) if shapes[0].class.kind == Kind::Page => {
                     shapes = &mut shapes[..1];
@@ -204,9 +210,7 @@ impl<'a> Steps<'a> {
             };
             chips.max_by_key(|(_, mover)| rank(mover)).map(|(index, _)| index)
         };
-        // A table that was joined beforehand has the result's own row.
-        let joined = if let Thing::Result(number) = result.id.thing { Some(RowId::joined(number)) } else { None };
-        Side::BOTH.map(|side| RowId::of(side, pair[side])).into_iter().chain(joined).filter_map(last).collect()
+        Side::BOTH.map(|side| RowId::of(side, pair[side])).into_iter().chain(result.row).filter_map(last).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A row as a chip: its key, and as much of the rest as fits.
+//! A row as a chip: its key, and its label if that fits.
 
 use crate::data::{Both, Side};
 use crate::engine::Details;
@@ -23,8 +23,7 @@ const MOST_CELLS: usize = 12;
 pub struct Widths {
     /// Of a chip that shows only its key.
     pub key: i32,
-    /// Of all of a row's other cells, and of the one that it is known by.
-    labels: Both<[i32; 2]>,
+    labels: Both<i32>,
 }
 
 impl Widths {
@@ -32,30 +31,34 @@ impl Widths {
         let sample = |count: usize| (0..count as u32).rev().step_by(count / 12 + 1);
         let keys =
             sample(tables.key_count()).filter(|&key| key > 0).map(|key| KEY.width(&tables.key_cell(key).shown()));
-        let labels = Both::new(|side| {
-            let widths =
-                sample(tables[side].keys.len()).map(|row| labels(&tables[side], row).map(|label| CELL.width(&label)));
-            widths.fold([0, 0], |most, next| [most[0].max(next[0]), most[1].max(next[1])])
-        });
+        let widest = |table: &Table| sample(table.keys.len()).map(|row| CELL.width(&label(table, row))).max();
+        let labels = Both::new(|side| widest(&tables[side]).unwrap_or(0));
         Widths { key: (keys.max().unwrap_or(0) + 12).clamp(28, 90), labels }
     }
 }
 
 struct Chip {
     key: String,
-    /// What stands beside the key: all of it, then shorter ways to say it. Each has the width that its like need.
+    /// What stands beside the key: its label, then shorter ways to say it. Each has the width that its like need.
     labels: Vec<(String, i32)>,
+    /// All of the row's other cells.
+    rest: String,
     tint: Tint,
 }
 
-/// All of a row's other cells, and the one that it is known by.
-fn labels(table: &Table, row: u32) -> [String; 2] {
+fn label(table: &Table, row: u32) -> String {
+    match table.spec.source {
+        Source::Generated(_) => format!("#{row}"),
+        Source::Rows(_) => names::nickname(table, row).map(|(_, name)| name).unwrap_or_default(),
+    }
+}
+
+fn rest(table: &Table, row: u32) -> String {
     if matches!(table.spec.source, Source::Generated(_)) {
-        return [format!("#{row}"), format!("#{row}")];
+        return label(table, row);
     }
     let others = (0..table.columns.len()).filter(|&column| column != table.spec.key_column()).take(MOST_CELLS);
-    let cells: Vec<String> = others.map(|column| table.cell(row, column).shown()).collect();
-    [cells.join(" · "), names::nickname(table, row).map(|(_, name)| name).unwrap_or_default()]
+    others.map(|column| table.cell(row, column).shown()).collect::<Vec<_>>().join(" · ")
 }
 
 impl Painter<'_> {
@@ -73,7 +76,7 @@ impl Painter<'_> {
 
     /// The least width of a chip, and the least with a word beside its key.
     pub fn chip_widths(&self, role: Role) -> [i32; 2] {
-        let word = self.widths.labels.left[1].max(self.widths.labels.right[1]).min(70);
+        let word = self.widths.labels.left.max(self.widths.labels.right).min(70);
         [self.narrowest(role), self.narrowest(role) + word + 6 + if self.is_tagged(role) { 16 } else { 0 }]
     }
 
@@ -83,16 +86,13 @@ impl Painter<'_> {
 
     fn joined(&self, pair: Both<u32>) -> Chip {
         let tables = &self.run.tables;
-        let Both { left, right } = Both::new(|side| labels(&tables[side], pair[side]));
-        let both = |at: usize| {
-            let between = if left[at].is_empty() || right[at].is_empty() { "" } else { " · " };
-            (
-                [left[at].as_str(), &right[at]].join(between),
-                self.widths.labels.left[at] + self.widths.labels.right[at] + 14,
-            )
+        let both = |words: fn(&Table, u32) -> String| {
+            let sides = Side::BOTH.map(|side| words(&tables[side], pair[side]));
+            sides.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join(" · ")
         };
+        let width = self.widths.labels.left + self.widths.labels.right + 14;
         let key = tables.key_cell(tables[Side::Left].keys[pair.left as usize]).shown();
-        Chip { key, labels: vec![both(0), both(1)], tint: Tint::Result }
+        Chip { key, labels: vec![(both(label), width)], rest: both(rest), tint: Tint::Result }
     }
 
     fn chip_of(&self, location: Location, width: i32) -> Chip {
@@ -101,8 +101,7 @@ impl Painter<'_> {
             return self.joined(self.run.outcome.details.prejoined()[row.id.index() as usize]);
         };
         let mut key = tables.key_cell(row.key).shown();
-        let mut labels: Vec<_> =
-            labels(&tables[side], row.id.index()).into_iter().zip(self.widths.labels[side]).collect();
+        let mut labels = vec![(label(&tables[side], row.id.index()), self.widths.labels[side])];
         let is_entry = match role {
             Role::HashTable { .. } => self.moment.is_late(),
             Role::Run { .. } => matches!(self.run.outcome.details, Details::Index(_)),
@@ -126,7 +125,7 @@ impl Painter<'_> {
             }
             labels.push((side.tag().to_owned(), 11));
         }
-        Chip { key, labels, tint: Tint::of(side) }
+        Chip { key, labels, rest: rest(&tables[side], row.id.index()), tint: Tint::of(side) }
     }
 
     /// A row keeps its highlight wherever it is drawn, except in the index, whose entries repeat rows.
@@ -164,9 +163,9 @@ impl Painter<'_> {
     /// A row apart from any pile.
     pub fn loose_chip(&mut self, rect: Rect, row: RowId, state: State) {
         let (tables, side) = (&self.run.tables, row.side().expect("a table's row"));
-        let labels = labels(&tables[side], row.index()).into_iter().map(|label| (label.clone(), CELL.width(&label)));
         let key = tables.key_cell(tables.key_of(row)).shown();
-        self.chip(rect, &Chip { key, labels: labels.collect(), tint: Tint::of(side) }, state);
+        let labels = vec![(label(&tables[side], row.index()), self.widths.labels[side])];
+        self.chip(rect, &Chip { key, labels, rest: rest(&tables[side], row.index()), tint: Tint::of(side) }, state);
     }
 
     /// A tick or a dash, on the chip's corner.
@@ -209,8 +208,8 @@ impl Painter<'_> {
         let label = fitting.map(|at| &chip.labels[at]).or(last).map(|(label, _)| cell_style.font.fit(label, room));
         let label = label.unwrap_or_default();
 
-        let is_whole = label == chip.labels[0].0 && key_style.width(&chip.key) <= rect.w - 4;
-        let whole = (!is_whole).then(|| format!("{} · {}", chip.key, chip.labels[0].0));
+        let is_whole = label.ends_with(&chip.rest) && key_style.width(&chip.key) <= rect.w - 4;
+        let whole = (!is_whole).then(|| format!("{} · {}", chip.key, chip.rest));
         self.canvas.rect(rect, 5, Kind::Chip.tinted(chip.tint).with(state)).whole = whole;
         if label.is_empty() {
             self.canvas.text(rect.inset(2, 0), &key_style.font.fit(&chip.key, rect.w - 4), key_style.middle());

@@ -20,6 +20,7 @@ messages! {
         Open => "Open a file…",
         Name => "Name",
         Key => "Key",
+        Label => "Shown as",
         KeysField => "Or type keys",
         ColumnName { number: usize } => "Name of column {number}",
         Cell { row: usize, column: String } => "Row {row}, {column}",

@@ -20,6 +20,7 @@ translation! {
         Open => "파일 열기…",
         Name => "이름",
         Key => "키",
+        Label => "표시할 열",
         KeysField => "또는 키 입력",
         ColumnName { number } => "{number}번째 열의 이름",
         Cell { row, column } => "{row}행, {column}",

@@ -70,6 +70,12 @@ fn TableCard(&TableCardProps { ref scenario, ref run, side }: &TableCardProps) -
     let id = |what: &str| format!("{}-{what}", side.field());
     let edit = move |edit| Action::edit(side, edit);
     let set_keys = move |keys: String| Ok((!keys.trim().is_empty()).then(|| edit(Edit::Keys(keys))));
+    let columns = table.columns();
+    let others: Vec<usize> = (0..columns.len()).filter(|&column| column != table.key_column()).collect();
+    let set_label = {
+        let others = others.clone();
+        move |index: usize| edit(Edit::Label(others[index]))
+    };
     let paste = Action::Import(ImportAction::Paste(Some(side), String::new()));
     html! {
         <section class="card table" data-side={side.field()}>
@@ -93,6 +99,15 @@ fn TableCard(&TableCardProps { ref scenario, ref run, side }: &TableCardProps) -
                         options={grid.columns.iter().cloned().map(AttrValue::from).collect::<Vec<_>>()}
                         chosen={grid.key}
                         on_choose={page.send(move |column| edit(Edit::Key(column)))}
+                    />
+                }
+                if let Some(label) = table.label_column().filter(|_| others.len() > 1) {
+                    <Chooser
+                        id={id("label")}
+                        label={page.say(Data::Label)}
+                        options={others.iter().map(|&column| columns[column].clone().into()).collect::<Vec<_>>()}
+                        chosen={others.iter().position(|&column| column == label).unwrap_or(0)}
+                        on_choose={page.send(set_label)}
                     />
                 }
                 <Stepper
