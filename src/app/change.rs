@@ -25,20 +25,19 @@ pub enum Reach {
     Cell(CellPlace),
     /// A table's name, key, or some of its rows or columns.
     Rows,
-    /// A whole table, by typed keys or a generator.
-    Sketch,
-    /// A whole table, by a paste or a file.
+    /// A whole table, by typed keys.
+    Keys,
+    /// A whole table, by a paste, a file or Generate.
     Import,
 }
 
 impl Reach {
-    /// Whether such a change to this table throws it away. A list of keys or a generator is merely typed over.
+    /// Whether such a change to this table throws it away. A mere list of keys is typed over.
     pub(super) fn discards(self, table: &Source) -> bool {
         match (self, table) {
             (Reach::Settings | Reach::Cell(_) | Reach::Rows, _) => false,
-            (Reach::Sketch, Source::Generated(_)) => false,
-            (Reach::Sketch, Source::Rows(grid)) => grid.columns != Edit::KEY_LIST_COLUMNS,
-            (Reach::Import, _) => true,
+            (Reach::Keys, Source::Rows(grid)) => !Edit::is_key_list(grid),
+            (Reach::Keys | Reach::Import, _) => true,
         }
     }
 }
@@ -47,8 +46,8 @@ impl Change {
     pub(super) fn reach(&self) -> Reach {
         match self {
             &Change::Table(side, Edit::SetCell { row, column, .. }) => Reach::Cell((side, row, column)),
-            Change::Generate | Change::Table(_, Edit::Keys(_)) => Reach::Sketch,
-            Change::Table(_, Edit::Replace { .. }) => Reach::Import,
+            Change::Table(_, Edit::Keys(_)) => Reach::Keys,
+            Change::Generate | Change::Table(_, Edit::Replace { .. }) => Reach::Import,
             Change::Table(_, edit) if edit.changes_data() => Reach::Rows,
             Change::Table(..)
             | Change::Algorithm(_)

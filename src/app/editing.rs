@@ -44,10 +44,11 @@ pub fn start(
     saved_as: Option<&str>,
 ) {
     state.library.recognise(&scenario, saved_as);
+    state.importing.has_lessons_switches = lesson.is_some();
     run(state, scenario, lesson, position);
     // No link can hold it, so only the storage can bring it back.
     if state.library.own_id().is_none() && !state.fits_a_link() {
-        state.library.start_entry(None, state.now);
+        state.library.adopt(&state.session.scenario, state.now);
         save(state);
     }
 }
@@ -76,10 +77,14 @@ pub fn replace(state: &mut State, scenario: Scenario, reach: Reach) {
         navigation::add_entry(state);
     }
 
+    state.importing.has_lessons_switches &= lesson.is_some() || !keeps_data;
+
     let is_own = state.library.own_id().is_some();
     let is_lost = |side: Side| {
         let old = &before.tables[side].source;
-        !old.has_same_rows(&scenario.tables[side].source) && reach.discards(old) && state.library.holds_alone(old)
+        let is_named = matches!(reach, Reach::Keys | Reach::Import) && state.library.is_named();
+        let is_only_copy = reach.discards(old) && state.library.holds_alone(old);
+        !old.has_same_rows(&scenario.tables[side].source) && (is_named || is_only_copy)
     };
     let starts_entry = !keeps_data && (!is_own || Side::BOTH.into_iter().any(is_lost));
     let saving = match reach {

@@ -52,6 +52,8 @@ pub struct Importing {
     guessed: Vec<Weak<Grid>>,
     /// One table has been brought in, and the other is still a lesson's.
     pub awaits_second_table: bool,
+    /// The settings are a lesson's, or were until its tables were edited.
+    pub(super) has_lessons_switches: bool,
 }
 
 #[derive(Clone)]
@@ -89,6 +91,7 @@ impl Default for Importing {
             next_side: Side::Left,
             guessed: Vec::new(),
             awaits_second_table: false,
+            has_lessons_switches: false,
         }
     }
 }
@@ -232,8 +235,11 @@ fn take_file(state: &mut State, text: Option<String>) {
         None => import.sheet = Some(Err(Data::Unreadable.phrase())),
         Some(text) if text.trim_start().starts_with('{') => match Scenario::from_json(&text, &NoFiles) {
             Ok(scenario) => {
-                state.importing.queue.clear();
+                let others = std::mem::take(&mut state.importing.queue).into_iter().skip(1);
+                let mut names: Vec<String> = others.filter_map(|other| Some(other.file?.name)).collect();
+                names.append(&mut state.importing.left_out);
                 editing::open(state, scenario, None);
+                state.message = (!names.is_empty()).then(|| Data::ScenarioAlone { names: names.join(", ") }.phrase());
             }
             Err(refusal) => import.sheet = Some(Err(refusal.message)),
         },
@@ -265,6 +271,9 @@ fn adjust(state: &mut State, adjustment: Adjustment) {
                 import.name = default_name(side).to_owned();
             }
             import.side = side;
+            if let Some(second) = state.importing.queue.get_mut(1) {
+                second.side = side.other();
+            }
         }
         Adjustment::Name(name) => import.name = name,
         Adjustment::Key(key) => import.choose_key(key),
@@ -297,7 +306,7 @@ fn accept(state: &mut State) {
         state.importing.guessed = Side::BOTH.into_iter().filter_map(guessed_grid).collect();
         let leaves_lesson = state.session.origin.is_some();
         // A switch that a lesson turned off would drop rows of the user's own join.
-        let scenario = if leaves_lesson { scenario.unbroken() } else { scenario };
+        let scenario = if state.importing.has_lessons_switches { scenario.unbroken() } else { scenario };
         editing::replace(state, scenario, Reach::Import);
         state.importing.awaits_second_table = leaves_lesson;
     }

@@ -53,7 +53,7 @@ impl State {
         let (subject, lesson) = match &self.session.origin {
             Some((lesson, LessonState::AsTaught)) => (Subject::Example(lesson.id.clone()), None),
             origin => (
-                self.packed().clone().map_or_else(|| Subject::Saved(self.library.own_id().cloned()), Subject::Packed),
+                self.packed().clone().map_or_else(|| Subject::Saved(self.library.id_on_show()), Subject::Packed),
                 origin.as_ref().map(|(lesson, _)| lesson.id.clone()),
             ),
         };

@@ -1,9 +1,9 @@
 //! The round of Predict that is under way.
 
 use super::session::Session;
+use crate::data::Side;
 use crate::scenario::Scenario;
 use crate::study::quiz::Quiz;
-use std::rc::Rc;
 
 #[derive(Clone, Default)]
 pub struct Predict {
@@ -11,7 +11,7 @@ pub struct Predict {
     /// While Predict is on show.
     pub quiz: Option<Quiz>,
     /// The scenario and the seed that the latest quiz was drawn from.
-    problem: Option<(Rc<Scenario>, u32)>,
+    problem: Option<(Scenario, u32)>,
     /// The latest quiz, while the user looks at something else.
     aside: Option<Quiz>,
 }
@@ -29,7 +29,9 @@ impl Predict {
     pub(super) fn show(&mut self, session: &mut Session) {
         let Some(run) = session.run() else { return };
         let quiz = self.quiz.get_or_insert_with(|| {
-            let problem = (session.scenario.clone(), self.seed);
+            let mut problem = (Scenario::clone(&session.scenario), self.seed);
+            // A link does not carry them.
+            Side::BOTH.into_iter().for_each(|side| problem.0.tables[side].notices.clear());
             let is_same = self.problem.replace(problem.clone()) == Some(problem);
             self.aside.take().filter(|_| is_same).unwrap_or_else(|| Quiz::new(run, self.seed))
         });

@@ -2,14 +2,14 @@
 
 use super::session::Position;
 use crate::data::Side;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Source, TableSpec};
 use crate::study::lessons::Lesson;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 const MOST_STEPS: usize = 100;
 /// Fewer steps are kept of larger tables.
-const MOST_ROWS: usize = 2_000_000;
+const MOST_CELLS: usize = 10_000_000;
 
 /// A table, a row and a column.
 pub type CellPlace = (Side, usize, usize);
@@ -51,7 +51,7 @@ impl UndoStack {
             return;
         }
         self.earlier.push_back(earlier);
-        while self.earlier.len() > MOST_STEPS || self.earlier.len() > 1 && self.listed_rows() > MOST_ROWS {
+        while self.earlier.len() > MOST_STEPS || self.earlier.len() > 1 && self.listed_cells() > MOST_CELLS {
             self.earlier.pop_front();
         }
     }
@@ -65,7 +65,12 @@ impl UndoStack {
         self.typing = None;
     }
 
-    fn listed_rows(&self) -> usize {
-        self.earlier.iter().map(|earlier| earlier.scenario.listed_rows()).sum()
+    fn listed_cells(&self) -> usize {
+        let tables = self.earlier.iter().flat_map(|earlier| Side::BOTH.map(|side| &earlier.scenario.tables[side]));
+        let cells = |table: &TableSpec| match &table.source {
+            Source::Rows(grid) => grid.rows.len() * grid.columns.len(),
+            Source::Generated(_) => 0,
+        };
+        tables.map(cells).sum()
     }
 }

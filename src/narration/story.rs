@@ -15,7 +15,7 @@ pub fn sentence(moment: &Moment, history: &History) -> Phrase {
     if moment.state.finished {
         return ending(moment, history, row);
     }
-    let place = history.stays_until(moment.step).rfind(|stay| !matches!(stay, Stay::Result(_)));
+    let place = history.stays_until(moment.step).next_back();
     let place = place.map_or(Story::JoinedTable.phrase(), |stay| place_name(moment, stay));
     let Some(event) = moment.event else { return Story::Starts { row, key: key(moment, history.row), place }.phrase() };
     if history.stops.binary_search(&moment.step).is_err() {
@@ -67,7 +67,7 @@ fn ending(moment: &Moment, history: &History, row: String) -> Phrase {
         0 if tables[side.other()].spec.filter.is_some() => Story::NonePassed { row, key, other },
         0 => Story::Alone { row, key, other },
         rows @ ..=PARTNERS_NAMED => {
-            Story::Joined { row, key, rows, partners: Phrase::join(results.into_iter().map(partner), ", ") }
+            Story::Joined { row, key, rows, partners: Phrase::join(results.iter().copied().map(partner), ", ") }
         }
         rows => Story::JoinedMany { row, key, rows, other },
     };
@@ -82,7 +82,6 @@ pub fn place_name(moment: &Moment, stay: Stay) -> Phrase {
         }
         Stay::Pile(location) => pile_name(moment, location.pile),
         Stay::Frame(_) => Story::Frame.phrase(),
-        Stay::Result(_) => Story::Result.phrase(),
     }
 }
 

@@ -12,8 +12,6 @@ pub enum Stay {
     Pile(Location),
     /// Read into memory with this page.
     Frame(PageId),
-    /// This row of the result.
-    Result(u32),
 }
 
 pub struct History {
@@ -22,6 +20,9 @@ pub struct History {
     pub stops: Vec<u32>,
     /// Each with the step at which the row gets there.
     stays: Vec<(u32, Stay)>,
+    /// The steps at which it joins, and the rows of the result that come of them.
+    result_steps: Vec<u32>,
+    results: Vec<u32>,
     /// Where it stands in each pile that ever has it.
     locations: BTreeMap<PileId, u32>,
 }
@@ -36,7 +37,8 @@ impl History {
         let locations: BTreeMap<_, _> = piles.into_iter().filter_map(find).collect();
         let stored = locations.iter().filter(|(pile, _)| run.pile(**pile).stored);
         let stays = stored.take(1).map(|(pile, &at)| (0, Stay::Pile(pile.location(at)))).collect();
-        let mut history = History { row, stops: Vec::new(), stays, locations };
+        let mut history =
+            History { row, stops: Vec::new(), stays, result_steps: Vec::new(), results: Vec::new(), locations };
 
         let is_own_result = |number: u32| run.outcome.results[number as usize][side] == row.index();
         let (mut results, mut is_looked_up, mut is_marked) = (0, false, false);
@@ -45,7 +47,7 @@ impl History {
             let is_about_it = match event {
                 Event::Emit { .. } => {
                     results += 1;
-                    is_own_result(results - 1) && history.reach(step, Stay::Result(results - 1))
+                    is_own_result(results - 1) && history.join(step, results - 1)
                 }
                 Event::Lookup { at } => {
                     is_looked_up = history.is_at(at);
@@ -64,7 +66,7 @@ impl History {
         }
         // A run that is recorded by IO has no step for a result.
         for number in (results..run.outcome.results.len() as u32).filter(|&number| is_own_result(number)) {
-            history.reach(run.last_step(), Stay::Result(number));
+            history.join(run.last_step(), number);
         }
         Some(history)
     }
@@ -104,9 +106,15 @@ impl History {
         }
     }
 
-    /// Always true, for the sake of the callers' conditions.
+    /// Always true, as is `reach`, for the sake of the callers' conditions.
+    fn join(&mut self, step: u32, result: u32) -> bool {
+        self.result_steps.push(step);
+        self.results.push(result);
+        true
+    }
+
     fn reach(&mut self, step: u32, stay: Stay) -> bool {
-        if matches!(stay, Stay::Result(_)) || self.stays.iter().all(|&(_, earlier)| earlier != stay) {
+        if self.stays.iter().all(|&(_, earlier)| earlier != stay) {
             self.stays.push((step, stay));
         }
         true
@@ -139,9 +147,8 @@ impl History {
     }
 
     /// Its rows of the result up to a step.
-    pub fn results_until(&self, step: u32) -> Vec<u32> {
-        let number = |stay| if let Stay::Result(number) = stay { Some(number) } else { None };
-        self.stays_until(step).filter_map(number).collect()
+    pub fn results_until(&self, step: u32) -> &[u32] {
+        &self.results[..self.result_steps.partition_point(|&joined| joined <= step)]
     }
 
     /// The next step at which something happens to it, or the one before. The start and the end are always stops.

@@ -5,6 +5,9 @@ use crate::data::{Cell, Generator, Grid};
 use crate::text::{Phrase, Problem};
 use std::rc::Rc;
 
+/// Of a table that `Edit::Keys` makes.
+const KEY_LIST_COLUMNS: [&str; 2] = ["key", "row"];
+
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page makes edits"))]
 pub enum Edit {
@@ -49,8 +52,12 @@ pub enum Edit {
 }
 
 impl Edit {
-    /// Of a table that `Edit::Keys` has made.
-    pub const KEY_LIST_COLUMNS: [&str; 2] = ["key", "row"];
+    /// Whether a table has nothing that typing its keys again would not give.
+    pub fn is_key_list(grid: &Grid) -> bool {
+        let is_numbered =
+            |(row, number): (&Vec<Cell>, u32)| row[1].shown().chars().skip(1).eq(number.to_string().chars());
+        grid.columns == KEY_LIST_COLUMNS && grid.rows.iter().zip(1..).all(is_numbered)
+    }
 
     /// Whether it changes what the table holds, and not just how it is stored.
     pub fn changes_data(&self) -> bool {
@@ -83,7 +90,7 @@ impl TableSpec {
                     .map(|(key, at): (_, u32)| vec![typed_cell(key), Cell::Text(format!("{initial}{at}").into())])
                     .collect();
                 check_rows(rows.len())?;
-                let columns = Edit::KEY_LIST_COLUMNS.map(String::from).to_vec();
+                let columns = KEY_LIST_COLUMNS.map(String::from).to_vec();
                 self.replace(Source::Rows(Rc::new(Grid { columns, key: 0, rows })));
             }
             Edit::Replace { name, grid } => {
@@ -153,6 +160,9 @@ impl TableSpec {
             Edit::Key(column) if column < columns => grid.key = column,
             Edit::AddColumn if columns >= limits::COLUMNS as usize => {
                 return Err(Problem::FileTooManyColumns { limit: limits::COLUMNS }.phrase());
+            }
+            Edit::AddColumn if rows as u64 * (columns as u64 + 1) > limits::CELLS => {
+                return Err(Problem::FileTooManyCells { limit: limits::CELLS }.phrase());
             }
             Edit::AddColumn => {
                 let unused = (columns + 1..).map(|at| format!("c{at}")).find(|name| !grid.columns.contains(name));

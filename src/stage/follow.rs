@@ -30,22 +30,25 @@ impl Painter<'_> {
     /// Draws a line from each of the row's chips to the next.
     pub fn trace(&mut self, history: &History) {
         let mut chips: Vec<Rect> = Vec::new();
-        let mut last = None;
         for stay in history.stays_until(self.moment.step) {
             let rect = match stay {
                 Stay::Pile(location) => self.drawn_at(Thing::Row(location), [Place::Disk, Place::Memory]),
                 Stay::Frame(page) => history
                     .location_in(page.pile)
                     .and_then(|location| self.drawn_at(Thing::Row(location), [Place::Memory; 2])),
-                Stay::Result(number) => self.rect_of(Thing::Result(number)),
             };
             let Some(rect) = rect.filter(|rect| !chips.contains(rect)) else { continue };
-            if let Some(from) = last {
+            if let Some(&from) = chips.last() {
                 self.link(from, rect);
             }
             chips.push(rect);
-            // Each result comes from the row, and not from the result before it.
-            last = if matches!(stay, Stay::Result(_)) { last } else { Some(rect) };
+        }
+        let results = history.results_until(self.moment.step);
+        let is_own =
+            |anchor: &&Anchor| matches!(anchor.thing, Thing::Result(number) if results.binary_search(&number).is_ok());
+        let joined: Vec<Rect> = self.anchors.iter().filter(is_own).map(|anchor| anchor.rect).collect();
+        for (&from, to) in chips.last().into_iter().cycle().zip(joined) {
+            self.link(from, to);
         }
     }
 
@@ -109,7 +112,6 @@ impl Painter<'_> {
         let is_shown = |stay: &Stay| match stay {
             Stay::Pile(_) => true,
             Stay::Frame(_) => !self.run.scenario.algorithm().on_cluster(),
-            Stay::Result(_) => false,
         };
         let mut marks: Vec<Mark> = history.stays_until(step).filter(is_shown).map(Mark::Stay).collect();
         if marks.is_empty() {

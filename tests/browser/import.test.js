@@ -66,7 +66,7 @@ test("two tables pasted on the first screen step through the four first algorith
 
 test("two pasted tables find the column that they share, wherever it stands", async (t) => {
   const page = await open(t);
-  await paste(page, "Name\tStudent ID\nAda\t71\nBo\t72\n");
+  await paste(page, "id\tStudent ID\n8\t71\n9\t72\n");
   await accept(page);
   assert.match(await page.textContent(".guide"), /paste or open the other/);
   await paste(page, "Enrol no\tStudent ID\n1\t72\n2\t72\n3\t71\n");

@@ -6,8 +6,10 @@
 mod entry;
 
 use super::Effect;
+use crate::data::Side;
 use crate::scenario::{Scenario, Source};
 use entry::Entry;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub const KEY: &str = "joinscope.tables";
@@ -21,6 +23,10 @@ pub struct Library {
     own: Option<Own>,
     /// Whether the tables on the page differ from what is saved, as the storage refused them.
     is_unsaved: bool,
+    /// By id, the tables that the storage has refused, for Back to return to while the tab is open.
+    refused: HashMap<String, Rc<Scenario>>,
+    /// The entry that the tables on the page were in until the user deleted it.
+    deleted: Option<String>,
     /// Whether the user has closed the warning of that.
     is_warned: bool,
 }
@@ -72,6 +78,11 @@ impl Library {
         self.own.as_ref().map(|own| &own.id)
     }
 
+    /// For the address, which must never be taken to mean other tables.
+    pub(super) fn id_on_show(&self) -> Option<String> {
+        self.own_id().or(self.deleted.as_ref()).cloned()
+    }
+
     pub(super) fn is_unsaved(&self) -> bool {
         self.is_unsaved
     }
@@ -86,6 +97,9 @@ impl Library {
 
     /// With no id, the latest.
     pub(super) fn find(&self, id: Option<&str>) -> Option<(String, Scenario)> {
+        if let Some((id, scenario)) = id.and_then(|id| self.refused.get_key_value(id)) {
+            return Some((id.clone(), Scenario::clone(scenario)));
+        }
         let mut wanted = self.entries.iter().filter(|entry| id.is_none_or(|id| entry.id == id));
         wanted.find_map(|entry| Some((entry.id.clone(), entry.scenario()?.clone())))
     }
@@ -95,7 +109,13 @@ impl Library {
             let known = self.entries.iter().find(|entry| entry.line == line).cloned();
             known.unwrap_or_else(|| Rc::new(Entry::read(line)))
         };
-        self.entries = stored.lines().map(entry).collect();
+        let entries: Vec<_> = stored.lines().map(entry).collect();
+        let is_gone = |known: &Rc<Entry>| entries.iter().all(|entry| entry.id != known.id);
+        // The entry that has gone may have been the other one with these tables.
+        if let Some(own) = self.own.as_mut().filter(|_| self.entries.iter().any(is_gone)) {
+            own.inherited.clear();
+        }
+        self.entries = entries;
     }
 
     /// A scenario that is one of the saved ones goes on being saved in its place. Of equal ones, `id` picks.
@@ -103,13 +123,35 @@ impl Library {
         let json = (!self.is_empty()).then(|| json_of(scenario)).flatten();
         let is_same = |entry: &&Rc<Entry>| Some(&entry.json) == json.as_ref() || entry.scenario() == Some(scenario);
         let entry = self.entries.iter().filter(is_same).min_by_key(|entry| Some(entry.id.as_str()) != id);
-        self.own = entry.map(|entry| Own { id: entry.id.clone(), saved: Some(entry.clone()), inherited: Vec::new() });
-        self.is_unsaved = false;
+        let refused = self.refused.iter().find(|(_, refused)| ***refused == *scenario).map(|(id, _)| id);
+        self.own = refused.or(entry.map(|entry| &entry.id)).map(|id| self.taken_up(id));
+        (self.is_unsaved, self.is_warned, self.deleted) = (refused.is_some(), false, None);
+    }
+
+    fn taken_up(&self, id: &str) -> Own {
+        let saved = self.entries.iter().find(|entry| entry.id == id).cloned();
+        Own { id: id.to_owned(), saved, inherited: Vec::new() }
+    }
+
+    /// Makes a scenario the user's own, in the entry that has its very tables if there is one.
+    pub(super) fn adopt(&mut self, scenario: &Scenario, now: u64) {
+        let has_tables = |saved: &Scenario| {
+            Side::BOTH.into_iter().all(|side| saved.tables[side].source == scenario.tables[side].source)
+        };
+        match self.entries.iter().find(|entry| entry.scenario().is_some_and(has_tables)) {
+            Some(entry) => self.own = Some(self.taken_up(&entry.id)),
+            None => self.start_entry(None, now),
+        }
     }
 
     /// Whether a table of the user's own would be lost if another took its place in the entry.
     pub(super) fn holds_alone(&self, source: &Source) -> bool {
         self.own.as_ref().is_some_and(|own| !own.inherited.contains(source))
+    }
+
+    /// An entry that the user has named never has a whole table replaced.
+    pub(super) fn is_named(&self) -> bool {
+        self.entries.iter().any(|entry| Some(&entry.id) == self.own_id() && !entry.name.is_empty())
     }
 
     /// What is saved next goes into an entry of its own, which begins from `origin`'s tables.
@@ -121,12 +163,16 @@ impl Library {
 
     /// The time makes it all but certain that no other browser has the id.
     fn unused_id(&self, now: u64) -> String {
-        let is_free = |id: &String| self.own_id() != Some(id) && self.entries.iter().all(|entry| entry.id != *id);
+        let is_free = |id: &String| {
+            self.id_on_show().as_ref() != Some(id)
+                && !self.refused.contains_key(id)
+                && self.entries.iter().all(|entry| entry.id != *id)
+        };
         (now..).map(|time| format!("{time:x}")).find(is_free).expect("the entries are few")
     }
 
     /// Does nothing unless the tables are the user's own.
-    pub(super) fn save(&mut self, scenario: &Scenario, now: u64) -> Option<Effect> {
+    pub(super) fn save(&mut self, scenario: &Rc<Scenario>, now: u64) -> Option<Effect> {
         let own = self.own.as_ref()?;
         let stored = self.entries.iter().find(|entry| entry.id == own.id);
         let name = stored.map(|entry| entry.name.clone()).unwrap_or_default();
@@ -134,6 +180,8 @@ impl Library {
             self.start_entry(None, now);
         }
         self.is_warned = false;
+        // Until the storage says that it has taken them.
+        self.refused.insert(self.own_id()?.clone(), scenario.clone());
         let Some(json) = json_of(scenario) else {
             self.is_unsaved = true;
             return None;
@@ -151,10 +199,15 @@ impl Library {
         write(Write::Tidying, self.entries.iter().map(line).collect::<Vec<_>>().iter().map(String::as_str))
     }
 
-    /// If its tables are on the page they stay there, as a link's would.
+    /// If its tables are on the page they stay there, as a link's would. If they have changes that the storage refused,
+    /// those then take its room.
     pub(super) fn delete(&mut self, id: &str) -> Effect {
-        if self.own.take_if(|own| own.id == id).is_some() {
-            self.is_unsaved = false;
+        if let Some(own) = self.own.take_if(|own| own.id == id) {
+            if self.is_unsaved {
+                self.own = Some(Own { saved: None, ..own });
+            } else {
+                self.deleted = Some(own.id);
+            }
         }
         write(Write::Tidying, self.entries.iter().filter(|entry| entry.id != id).map(|entry| entry.line.as_str()))
     }
@@ -162,7 +215,8 @@ impl Library {
     /// Takes back the entry that an edit has just made, unless the user has named it or another tab has changed it.
     pub(super) fn withdraw(&mut self) -> Option<Effect> {
         let saved = self.own.as_ref()?.saved.clone()?;
-        let is_untouched = saved.name.is_empty() && self.entries.iter().any(|entry| entry.line == saved.line);
+        let is_untouched =
+            !self.is_unsaved && saved.name.is_empty() && self.entries.iter().any(|entry| entry.line == saved.line);
         is_untouched.then(|| self.delete(&saved.id))
     }
 
@@ -173,6 +227,9 @@ impl Library {
         }
         if let (Write::OwnTables, Some(own)) = (why, &mut self.own) {
             self.is_unsaved = stored.is_none();
+            if stored.is_some() {
+                self.refused.remove(&own.id);
+            }
             own.saved = self.entries.iter().find(|entry| entry.id == own.id).cloned();
         }
     }

@@ -162,3 +162,21 @@ fn a_csv_too_large_for_the_page_is_refused_with_the_way_to_get_it() {
     assert!(warning.contains("601 MB") && warning.contains("joinscope csv"), "{warning}");
     assert!(!tab.other_effects.iter().any(|effect| matches!(effect, Effect::Download { .. })));
 }
+
+#[test]
+fn two_files_never_go_to_one_side_and_none_is_left_out_in_silence() {
+    let mut tab = Tab::at("");
+    tab.drop_files(&[("a.csv", PEOPLE), ("b.csv", ORDERS)]).import(ImportAction::Adjust(Adjustment::Side(Side::Right)));
+    tab.accept().accept();
+    assert_eq!(Side::BOTH.map(|side| tab.scenario().tables[side].name.as_str()), ["b", "a"]);
+    let scenario = tab.scenario().to_json();
+    assert!(tab.drop_files(&[("a.json", &scenario), ("b.csv", ORDERS)]).warning().contains("b.csv"));
+}
+
+#[test]
+fn a_lessons_broken_switch_is_mended_by_a_paste_after_an_edit_but_the_users_own_is_kept() {
+    let is_whole = |tab: &Tab| tab.scenario().clone().unbroken().options == tab.scenario().options;
+    let mut tab = Tab::at("#example=rewind");
+    assert!(is_whole(tab.act(Action::Try).type_cell(0, "1").paste(PEOPLE).accept()));
+    assert!(!is_whole(tab.change(Change::Setting("rewind", false.into())).paste(ORDERS).accept()));
+}

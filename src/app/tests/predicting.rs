@@ -26,3 +26,11 @@ fn another_problem_or_asking_for_it_starts_again() {
     assert_eq!(turn(scored().change(Change::Frames(9))), Turn::GuessingTotal);
     assert_eq!(turn(scored().go("#example=rewind&view=predict&seed=3")), Turn::GuessingTotal);
 }
+
+#[test]
+fn a_files_notice_does_not_make_it_another_problem() {
+    let mut tab = Tab::at("");
+    tab.paste("k,a,b\n2,x,y\n5,z\n").accept().act(Action::Show(View::Predict)).act(Action::GuessTotal(1)).wait();
+    let before = turn(&tab);
+    assert_eq!(turn(tab.go("#example=grace").back()), before);
+}

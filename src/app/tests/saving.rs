@@ -139,3 +139,46 @@ fn a_line_of_version_1_is_edited_in_its_place_however_its_numbers_were_written()
     let ids = tab.saved();
     assert_eq!(tab.change(Change::Frames(4)).reloaded().saved(), ids);
 }
+
+#[test]
+fn generate_and_typed_keys_spare_an_entry_that_is_named_or_has_been_worked_on() {
+    let keys = || Change::Table(Side::Left, Edit::Keys("5".into()));
+    let worked_on = Action::edit(Side::Left, Edit::SetCell { row: 0, column: 1, text: "Ada".into() });
+    let named = |tab: &Tab| Action::RenameSaved { id: tab.saved()[0].clone(), name: "Week 3".into() };
+    let typed = || {
+        let mut tab = Tab::at("");
+        tab.type_keys(Side::Left, "1").type_keys(Side::Right, "2");
+        tab
+    };
+    assert_eq!(typed().change(Change::Generate).saved().len(), 2);
+    assert_eq!(typed().act(worked_on).change(keys()).saved_keys(), ["5 | 2", "1 | 2"]);
+    assert_eq!(typed().act(named(&typed())).change(keys()).saved_keys(), ["5 | 2", "1 | 2"]);
+}
+
+#[test]
+fn a_table_is_not_written_over_once_the_other_entry_with_it_has_gone() {
+    let mut tab = Tab::at("");
+    let id = tab.paste(PEOPLE).accept().paste(ORDERS).accept().saved()[0].clone();
+    tab.paste("id,name\n5,Cy\n").accept().act(Action::DeleteSaved { id }).paste("id,item\n5,ink\n").accept();
+    assert_eq!(tab.saved_keys(), ["5 | 5", "5 | 72 72"]);
+}
+
+#[test]
+fn tables_that_the_storage_refused_come_back_with_back_and_take_their_old_entrys_room() {
+    let mut tab = Tab::at("");
+    let id = tab.load(&wide(1)).saved()[0].clone();
+    tab.quota = tab.storage.len();
+    tab.type_cell(0, "1234").go("#example=grace").back();
+    assert!(tab.keys(Side::Left) == "1234" && tab.warning().contains("cannot be saved"));
+    tab.quota += 10;
+    assert_eq!(tab.act(Action::DeleteSaved { id }).saved_keys(), ["1234 | 1"]);
+}
+
+#[test]
+fn large_tables_are_saved_once_under_any_algorithm_and_a_deleted_entrys_address_opens_no_other() {
+    let mut tab = Tab::at("");
+    tab.load(&wide(2)).load(&wide(1)).load(&wide(1).replace("hash", "sort-merge"));
+    let id = tab.saved()[0].clone();
+    assert_eq!(tab.saved().len(), 2);
+    assert!(tab.act(Action::DeleteSaved { id }).wait().reloaded().warning().contains("not saved in this browser"));
+}

@@ -69,6 +69,7 @@ messages! {
         Rekeyed { table: String, column: String } => "The key of {table} will be “{column}”, which goes with this one.",
         KeyInDoubt { column: String } => "*“{column}” as the key is only a guess.* Check it.",
         HeaderNotFound => "The first row looks like the rest, so it was taken as data.",
+        ScenarioAlone { names: String } => "A scenario file has both of its tables, so it is opened alone. Left out: {names}.",
         FilesLeftOut { names: String } => "A join has two tables, so only the first two files are opened. Left out: {names}.",
         Unreadable => "The browser could not read this file. Open it again.",
     }

@@ -69,6 +69,7 @@ translation! {
         Rekeyed { table, column } => "{table}의 키는 이 키와 짝이 맞는 “{column}”{column~으로/로} 바뀝니다.",
         KeyInDoubt { column } => "*키 “{column}”{column~은/는} 추측일 뿐입니다.* 맞는지 확인하세요.",
         HeaderNotFound => "첫 행이 나머지 행과 비슷해서 데이터로 읽었습니다.",
+        ScenarioAlone { names } => "시나리오 파일에는 두 테이블이 모두 있어 이 파일만 엽니다. 열지 않은 파일: {names}.",
         FilesLeftOut { names } => "조인할 테이블은 둘이어서 처음 두 파일만 엽니다. 제외한 파일: {names}.",
         Unreadable => "브라우저가 이 파일을 읽지 못했습니다. 다시 열어 보세요.",
     }

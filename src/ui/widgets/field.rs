@@ -79,6 +79,16 @@ pub fn Field(props: &FieldProps) -> Html {
             }
         }
     };
+    // Typing that ends where it began is no `change`.
+    let onblur = {
+        let (draft, is_own_change, value) = (draft.clone(), is_own_change.clone(), value.clone());
+        move |event: FocusEvent| {
+            is_own_change.take();
+            if text_of(&event) == value {
+                draft.set(None);
+            }
+        }
+    };
     let onchange = page.clone().send({
         let (draft, accept) = (draft.clone(), accept.clone());
         move |event: Event| {
@@ -109,14 +119,14 @@ pub fn Field(props: &FieldProps) -> Html {
     let value = draft.as_ref().map_or_else(|| value.clone(), |typed| typed.clone().into());
     html! {
         if *has_lines.borrow() {
-            <textarea aria-label={name} {id} {class} {placeholder} {value} {oninput} {onchange} />
+            <textarea aria-label={name} {id} {class} {placeholder} {value} {oninput} {onchange} {onblur} />
         } else {
             <input
                 type="text"
                 autocomplete="off"
                 aria-label={name}
                 aria-invalid={is_wrong.then_some("true")}
-                {id} {class} {style} {inputmode} {placeholder} {value} {oninput} {onchange} {onkeydown}
+                {id} {class} {style} {inputmode} {placeholder} {value} {oninput} {onchange} {onblur} {onkeydown}
             />
         }
     }
