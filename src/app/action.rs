@@ -22,6 +22,8 @@ pub enum Action {
     AddressPauseOver,
     /// What the storage holds under `library::KEY` after another tab has written it.
     TablesStored(String),
+    /// Likewise, under `progress::KEY`.
+    ProgressStored(String),
     /// The text of an `Effect::SaveTables`, or nothing if the storage refused it.
     TablesSaved(Write, Option<String>),
     Reply(Lane, Reply),
@@ -34,6 +36,8 @@ pub enum Action {
     NextLanguage,
     ToggleData,
     ToggleMore,
+    /// The pseudocode, while presenting.
+    ToggleCode,
     Say(Phrase),
     /// What was typed in a field is complete, and can be used.
     FieldAccepted,

@@ -52,6 +52,7 @@ pub fn start(
 
 fn run(state: &mut State, scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>, position: Position) {
     state.message = None;
+    state.slide = None;
     state.importing.awaits_second_table = false;
     state.predict.put_aside();
     state.compare.forget(&mut state.effects);

@@ -16,6 +16,8 @@ pub enum Effect {
     /// Stores this under `library::KEY`. Answered by `Action::TablesSaved`.
     SaveTables(Write, String),
     RememberLanguage(Language),
+    /// Stores this under `progress::KEY`.
+    RememberProgress(String),
     FullScreen(bool),
     /// Starts a worker, in place of any in that lane. Answered by `Action::Reply`s.
     Start(Lane, Request),

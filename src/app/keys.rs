@@ -1,11 +1,12 @@
 //! The keyboard, which works wherever the focus is, unless that is somewhere that needs the key itself.
 
+use super::address::View;
 use super::{Action, Dialog, State};
 use crate::replay::StepSize;
 use crate::text::Ui;
 
 /// The keys, and what they do.
-pub const LISTED: [(&[&str], Ui); 11] = [
+pub const LISTED: [(&[&str], Ui); 12] = [
     (&["→", "PageDown"], Ui::KeyNext),
     (&["←", "PageUp"], Ui::KeyBack),
     (&["Shift+→", "Shift+←"], Ui::KeyPhase),
@@ -14,6 +15,7 @@ pub const LISTED: [(&[&str], Ui); 11] = [
     (&["1…4"], Ui::KeyNumbers),
     (&["A…E"], Ui::KeyLetters),
     (&["F"], Ui::KeyPresent),
+    (&["P"], Ui::KeyCode),
     (&["Ctrl+Z"], Ui::KeyUndo),
     (&["Esc"], Ui::KeyEscape),
     (&["?"], Ui::KeyHelp),
@@ -76,6 +78,17 @@ pub fn action(state: &State, press: &KeyPress) -> Option<Action> {
         "Escape" if state.layout.is_presenting => Some(Action::Present(false)),
         "Escape" if state.layout.shows_data => Some(Action::ToggleData),
         _ if state.view.has_stage() => on_stage(state, press),
+        _ if state.view == View::Compare => in_compare(state, press),
+        _ => None,
+    }
+}
+
+fn in_compare(state: &State, press: &KeyPress) -> Option<Action> {
+    let is_presenting = state.layout.is_presenting;
+    match (press.key.as_str(), press.letter()) {
+        ("ArrowRight" | "PageDown", _) if is_presenting => Some(Action::NEXT),
+        ("ArrowLeft" | "PageUp", _) if is_presenting => Some(Action::BACK),
+        (_, Some(b'F')) => Some(Action::Present(!is_presenting)),
         _ => None,
     }
 }
@@ -90,6 +103,7 @@ fn on_stage(state: &State, press: &KeyPress) -> Option<Action> {
         ("Home", _) => Action::Seek(0),
         ("End", _) => Action::Seek(u32::MAX),
         (_, Some(b'F')) => Action::Present(!state.layout.is_presenting),
+        (_, Some(b'P')) if state.layout.is_presenting => Action::ToggleCode,
         (_, Some(letter)) if is_quiz => Action::Answer(letter.checked_sub(b'A')?.into()),
         _ => {
             let index = press.digit()?.checked_sub(1)?;

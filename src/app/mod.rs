@@ -15,6 +15,8 @@ pub mod library;
 mod navigation;
 pub mod player;
 mod predict;
+pub mod presenting;
+pub mod progress;
 pub mod session;
 mod shared;
 mod state;

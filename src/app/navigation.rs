@@ -21,12 +21,16 @@ pub struct Navigation {
     /// What is shown in place of a link that did not open. The link stays in the address until that changes.
     stand_in: Option<String>,
     /// Browsers limit how often the address may change, so steps are written only now and then.
-    is_paused: bool,
+    pub(super) is_paused: bool,
 }
 
 impl Navigation {
     pub fn end_pause(&mut self) {
         self.is_paused = false;
+    }
+
+    pub fn shows_stand_in(&self) -> bool {
+        self.stand_in.is_some()
     }
 
     /// Another scenario is written at once, or a reload would lose it.
@@ -97,7 +101,7 @@ fn write(state: &mut State) {
 
 /// An address that cannot be opened leaves a working page, and says why.
 pub fn follow(state: &mut State, fragment: &str) {
-    let address = Address::parse(fragment);
+    let address = resumed(state, fragment);
     state.navigation.shown = fragment.into();
     state.language = address.language.unwrap_or(state.language);
     state.layout.is_embedded = address.embed;
@@ -114,6 +118,19 @@ pub fn follow(state: &mut State, fragment: &str) {
     }
     state.show(address.view);
     state.navigation.stand_in = refusal.map(|_| state.address().fragment());
+}
+
+/// An address that asks for nothing but a language leads to where the student left off, or to the first lesson.
+fn resumed(state: &State, fragment: &str) -> Address {
+    let address = Address::parse(fragment);
+    if address != (Address { language: address.language, ..Address::default() }) || fragment.contains("step=") {
+        return address;
+    }
+    let (lesson, step) = match lessons::find(&state.progress.lesson) {
+        Some(lesson) => (lesson, state.progress.step),
+        None => (lessons::first(), 0),
+    };
+    Address { subject: Subject::Example(lesson.id.clone()), step, ..address }
 }
 
 fn open_subject(state: &mut State, address: &Address) -> Result<(), Refusal> {

@@ -1,7 +1,7 @@
 //! Stepping and playing.
 
-use super::State;
 use super::address::View;
+use super::{State, presenting};
 use crate::replay::StepSize;
 use crate::text::Ui;
 
@@ -40,8 +40,11 @@ impl Player {
 }
 
 pub fn step_size(state: &State) -> StepSize {
-    let is_long = state.session.run().is_some_and(|run| run.last_step() > LONG_RUN);
-    state.player.chosen_step_size.unwrap_or(if is_long { StepSize::Io } else { StepSize::Row })
+    state.player.chosen_step_size.unwrap_or(match state.session.run() {
+        Some(run) if state.layout.is_presenting => presenting::step_size(&state.session, run),
+        Some(run) if run.last_step() > LONG_RUN => StepSize::Io,
+        _ => StepSize::Row,
+    })
 }
 
 /// A step of any size stops at a lesson's bookmark. In Predict, a step forward is the next question.
@@ -67,6 +70,7 @@ pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
 pub(super) fn seek(state: &mut State, step: u32) {
     if state.predict.quiz.is_none() {
         state.player.is_playing = false;
+        state.slide = None;
         state.session.seek(step);
     }
 }
@@ -74,6 +78,7 @@ pub(super) fn seek(state: &mut State, step: u32) {
 pub(super) fn toggle(state: &mut State) {
     state.player.is_playing = !state.player.is_playing && state.view == View::Watch;
     if state.player.is_playing && state.session.is_finished() {
+        state.slide = None;
         state.session.step = 0;
     }
 }

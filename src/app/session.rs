@@ -71,6 +71,15 @@ impl Session {
         self.origin.as_ref().map(|(lesson, _)| lesson.clone())
     }
 
+    pub fn standing(&self) -> Option<LessonState> {
+        self.origin.as_ref().map(|&(_, standing)| standing)
+    }
+
+    /// That of the bookmark at the step that is shown.
+    pub fn note(&self) -> Option<Phrase> {
+        self.bookmarks.iter().find(|(step, _)| *step == self.step).map(|(_, note)| note.clone())
+    }
+
     pub fn is_running(&self) -> bool {
         matches!(self.status, Status::Running { .. })
     }

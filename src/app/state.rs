@@ -7,11 +7,13 @@ use super::library::Library;
 use super::navigation::Navigation;
 use super::player::Player;
 use super::predict::Predict;
+use super::presenting::Slide;
+use super::progress::Progress;
 use super::session::Session;
 use super::undo::UndoStack;
 use super::{Dialog, Effect};
 use crate::study::homework::Assignment;
-use crate::study::lessons;
+use crate::study::lessons::{self, Headline};
 use crate::text::{Language, Phrase, Ui};
 
 #[derive(Clone)]
@@ -20,12 +22,14 @@ pub struct State {
     pub player: Player,
     pub undo: UndoStack,
     pub library: Library,
+    pub progress: Progress,
     pub importing: Importing,
     pub(super) navigation: Navigation,
 
     pub view: View,
     pub dialog: Option<Dialog>,
     pub layout: Layout,
+    pub slide: Option<Slide>,
     pub language: Language,
     pub message: Option<Phrase>,
 
@@ -55,6 +59,7 @@ pub struct Layout {
     pub is_embedded: bool,
     pub shows_data: bool,
     pub shows_more: bool,
+    pub shows_code: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,7 +72,7 @@ pub struct Homework {
 
 impl State {
     /// The first action must be `Action::Navigated`, which says what to show.
-    pub fn new(language: Language, stored_tables: &str) -> State {
+    pub fn new(language: Language, stored_tables: &str, stored_progress: &str) -> State {
         let mut library = Library::default();
         library.read(stored_tables);
         State {
@@ -75,11 +80,13 @@ impl State {
             player: Player::default(),
             undo: UndoStack::default(),
             library,
+            progress: Progress::read(stored_progress),
             importing: Importing::default(),
             navigation: Navigation::default(),
             view: View::Watch,
             dialog: None,
             layout: Layout::default(),
+            slide: None,
             language,
             message: None,
             predict: Predict::default(),
@@ -101,8 +108,19 @@ impl State {
         self.library.needs_warning().then_some(Warning { message, offers_saved_tables: can_free })
     }
 
+    /// Predict asks about the IO, and one machine has no other cost.
+    pub fn headline(&self) -> Headline {
+        let algorithm = self.session.scenario.algorithm();
+        match self.session.lesson() {
+            _ if self.view == View::Predict || !algorithm.on_cluster() => Headline::Io,
+            Some(lesson) if lesson.scenario().algorithm().on_cluster() => lesson.headline,
+            _ => Headline::of(algorithm),
+        }
+    }
+
     pub(super) fn show(&mut self, view: View) {
         self.view = view;
+        self.slide = None;
         self.player.is_playing = false;
         self.predict.put_aside();
         self.homework.too_large = None;

@@ -2,8 +2,9 @@
 
 use super::address::View;
 use super::library::Write;
+use super::progress::Progress;
 use super::work::Lane;
-use super::{Action, Dialog, Download, Effect, State, editing, importing, navigation, player};
+use super::{Action, Dialog, Download, Effect, State, editing, importing, navigation, player, presenting, progress};
 use crate::export::csv;
 use crate::study::lessons;
 use crate::study::quiz;
@@ -19,6 +20,7 @@ fn apply(state: &mut State, action: Action) {
         Action::Navigated(fragment) => navigation::follow(state, &fragment),
         Action::AddressPauseOver => state.navigation.end_pause(),
         Action::TablesStored(text) => state.library.read(&text),
+        Action::ProgressStored(text) => state.progress.done.extend(Progress::read(&text).done),
         Action::TablesSaved(why, text) => {
             state.library.written(why, text.as_deref());
             // Room may have been made.
@@ -39,6 +41,7 @@ fn apply(state: &mut State, action: Action) {
         }
         Action::ToggleData => state.layout.shows_data = !state.layout.shows_data,
         Action::ToggleMore => state.layout.shows_more = !state.layout.shows_more,
+        Action::ToggleCode => state.layout.shows_code = !state.layout.shows_code,
         Action::Say(message) => state.message = Some(message),
         Action::Dismiss if state.message.is_none() => state.library.dismiss_warning(),
         Action::Dismiss => state.message = None,
@@ -47,6 +50,7 @@ fn apply(state: &mut State, action: Action) {
             state.undo.end_typing();
         }
 
+        Action::Step { forward, size } if state.layout.is_presenting => presenting::step(state, forward, size),
         Action::Step { forward, size } => player::step(state, forward, size),
         Action::Seek(step) => player::seek(state, step),
         Action::StepSize(size) => state.player.chosen_step_size = Some(size),
@@ -110,6 +114,7 @@ fn settle(state: &mut State) {
         View::Watch | View::Homework => {}
     }
     state.player.is_playing &= state.session.run().is_some() || state.session.is_running();
+    progress::keep_up(state);
     navigation::keep_up(state);
 }
 
@@ -124,6 +129,7 @@ fn present(state: &mut State, is_on: bool) {
     if is_on != state.layout.is_presenting {
         state.layout.is_presenting = is_on;
         state.layout.shows_data = false;
+        state.slide = None;
         state.effects.push(Effect::FullScreen(is_on));
     }
 }

@@ -9,6 +9,7 @@ use crate::scenario::{Scenario, Source, TableSpec};
 use crate::text::{Ask, Phrase};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
+use std::collections::BTreeSet;
 
 const QUESTIONS: usize = 7;
 /// Not every step makes a question, so each kind is drawn from up to this many times.
@@ -29,6 +30,8 @@ pub struct Quiz {
     pub turn: Turn,
     pub total_guessed: u64,
     pub answers: Vec<usize>,
+    /// The questions whose answers were shown and not given, from 1. The total is 0. They are not scored.
+    revealed: BTreeSet<usize>,
 }
 
 impl Quiz {
@@ -44,7 +47,7 @@ impl Quiz {
             }
         }
         questions.sort_by_key(|question| question.step);
-        Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new() }
+        Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new(), revealed: BTreeSet::new() }
     }
 
     pub fn guess_total(&mut self, total: u64) {
@@ -68,6 +71,36 @@ impl Quiz {
         if let Turn::Telling(at) = self.turn {
             self.ask(at + 1);
         }
+    }
+
+    pub fn reveal_or_go_on(&mut self, run: &Run) {
+        match self.turn {
+            Turn::GuessingTotal => {
+                self.revealed.insert(0);
+                self.guess_total(run.outcome.io.total());
+            }
+            Turn::Asking(at) => {
+                self.revealed.insert(at + 1);
+                self.answer(self.questions[at].answer);
+            }
+            Turn::Telling(_) | Turn::Scoring => self.go_on(),
+        }
+    }
+
+    /// Going back to a question takes its answer back.
+    pub fn go_back(&mut self) {
+        self.turn = match (self.turn, self.answers.len().checked_sub(1)) {
+            (Turn::Telling(at), _) => {
+                self.answers.pop();
+                self.revealed.remove(&(at + 1));
+                Turn::Asking(at)
+            }
+            (_, Some(answered)) => Turn::Telling(answered),
+            (_, None) => {
+                self.revealed.clear();
+                Turn::GuessingTotal
+            }
+        };
     }
 
     fn ask(&mut self, at: usize) {
@@ -102,7 +135,9 @@ impl Quiz {
                 let wrong = Ask::Wrong { choice: question.asked.choices[self.answers[at]].1.clone() };
                 vec![Some(wrong.phrase()), question.rule.clone(), caption]
             }
+            Turn::Telling(at) if self.revealed.contains(&(at + 1)) => vec![self.questions[at].rule.clone(), caption],
             Turn::Telling(_) => vec![Some(Ask::Right.phrase()), caption],
+            Turn::Scoring if self.revealed.len() > self.questions.len() => vec![caption],
             Turn::Scoring => return self.score(run.outcome.io.total()),
         };
         Phrase::join(parts.into_iter().flatten(), " ")
@@ -110,10 +145,11 @@ impl Quiz {
 
     /// The guess at the total counts as a question.
     fn score(&self, total: u64) -> Phrase {
-        let (guessed, questions) = (self.total_guessed, self.questions.len() + 1);
+        let (guessed, questions) = (self.total_guessed, self.questions.len() + 1 - self.revealed.len());
         let right = questions - self.misses().count() - usize::from(guessed != total);
         let verdict = if guessed == total { Ask::TotalRight { total } } else { Ask::TotalWrong { guessed, total } };
-        Ask::Score { right, questions }.phrase().then(verdict)
+        let score = Ask::Score { right, questions }.phrase();
+        if self.revealed.contains(&0) { score } else { score.then(verdict) }
     }
 
     /// Each question that was answered wrongly, with its number from 1.

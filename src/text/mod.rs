@@ -5,6 +5,7 @@
 mod macros;
 
 mod english;
+mod glossary;
 mod korean;
 mod listing;
 mod numbers;

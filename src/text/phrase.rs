@@ -26,6 +26,8 @@ enum Form {
 pub struct Span {
     pub text: String,
     pub strong: bool,
+    /// It comes from no template.
+    pub is_value: bool,
 }
 
 impl Phrase {
@@ -69,8 +71,8 @@ impl Phrase {
 
     fn write(&self, language: Language, strong: bool, spans: &mut Vec<Span>) {
         match &*self.0 {
-            Form::Literal(text) => append(spans, text, strong),
-            Form::Translated(texts) => append(spans, &texts[language as usize], strong),
+            Form::Literal(text) => add(spans, text, strong, true),
+            Form::Translated(texts) => add(spans, &texts[language as usize], strong, true),
             Form::Filled(templates, values) => fill(&templates[language as usize], values, language, strong, spans),
             Form::Joined(parts, separator) => {
                 for (at, part) in parts.iter().enumerate() {
@@ -103,10 +105,14 @@ fn fill(template: &str, values: &[(Text, Phrase)], language: Language, mut stron
 }
 
 fn append(spans: &mut Vec<Span>, text: &str, strong: bool) {
+    add(spans, text, strong, false);
+}
+
+fn add(spans: &mut Vec<Span>, text: &str, strong: bool, is_value: bool) {
     match spans.last_mut() {
         _ if text.is_empty() => {}
-        Some(last) if last.strong == strong => last.text.push_str(text),
-        _ => spans.push(Span { text: text.to_owned(), strong }),
+        Some(last) if (last.strong, last.is_value) == (strong, is_value) => last.text.push_str(text),
+        _ => spans.push(Span { text: text.to_owned(), strong, is_value }),
     }
 }
 
@@ -158,8 +164,8 @@ mod tests {
     #[test]
     fn a_value_is_never_read_as_markup() {
         let spans = phrase(1_000).spans(Language::English);
-        assert_eq!(spans[0], Span { text: "*{pages}".into(), strong: true });
-        assert_eq!(spans[1], Span { text: " in 1,000 pages".into(), strong: false });
+        assert_eq!(spans[0], Span { text: "*{pages}".into(), strong: true, is_value: true });
+        assert_eq!(spans[1], Span { text: " in 1,000 pages".into(), strong: false, is_value: false });
     }
 
     #[test]

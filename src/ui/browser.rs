@@ -1,6 +1,6 @@
 //! The browser's own facilities, each behind one small function. Those that a browser may refuse fail quietly here.
 
-use crate::app::library;
+use crate::app::{library, progress};
 use crate::text::Language;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -22,6 +22,10 @@ pub fn store(key: &str, value: &str) -> bool {
 
 pub fn stored_tables() -> String {
     recall(library::KEY).unwrap_or_default()
+}
+
+pub fn stored_progress() -> String {
+    recall(progress::KEY).unwrap_or_default()
 }
 
 pub fn preferred_language() -> Language {

@@ -34,12 +34,25 @@ impl Page {
     /// A phrase with its emphasis.
     pub fn prose(&self, phrase: &Phrase) -> Html {
         html! {
-            for span in phrase.spans(self.language) {
-                if span.strong {
-                    <strong>{ span.text }</strong>
-                } else {
-                    <span>{ span.text }</span>
-                }
+            for spans in phrase.spans(self.language).chunk_by(|one, next| one.strong == next.strong) {
+                <@{if spans[0].strong { "strong" } else { "span" }}>
+                    { spans.iter().map(|span| &*span.text).collect::<String>() }
+                </@>
+            }
+        }
+    }
+
+    /// Likewise, with terms that explain themselves. A meaning is an attribute, so it is no part of the text.
+    pub fn glossed(&self, phrase: &Phrase) -> Html {
+        html! {
+            for passage in phrase.glossed(self.language) {
+                <@{if passage.strong { "strong" } else { "span" }}
+                    class={passage.meaning.is_some().then_some("term")}
+                    tabindex={passage.meaning.is_some().then_some("0")}
+                    aria-description={passage.meaning.map(|meaning| self.say(meaning))}
+                >
+                    { passage.text }
+                </@>
             }
         }
     }

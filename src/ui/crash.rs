@@ -3,6 +3,7 @@
 use super::browser;
 use crate::app::State;
 use crate::scenario::Scenario;
+use crate::study::lessons;
 use crate::text::{Language, Ui};
 use gloo::events::EventListener;
 use gloo::utils::{document, window};
@@ -45,7 +46,12 @@ fn explain(language: Language, scenario: Rc<Scenario>, cause: &str) -> Result<()
     let reload = element("button", "primary", &say(Ui::Reload))?;
     EventListener::new(&reload, "click", |_| _ = window().location().reload()).forget();
     let start_over = element("button", "", &say(Ui::StartOver))?;
-    EventListener::new(&start_over, "click", |_| _ = window().location().assign(&browser::site())).forget();
+    let go_to_first = |_: &_| {
+        // An address that names nothing would lead back here.
+        browser::write_address(&format!("#example={}", lessons::first().id), true);
+        _ = window().location().reload();
+    };
+    EventListener::new(&start_over, "click", go_to_first).forget();
     let save = element("button", "", &say(Ui::SaveTheseTables))?;
     let download = move |_: &_| browser::download("joinscope-scenario.json", "application/json", &scenario.to_json());
     EventListener::new(&save, "click", download).forget();

@@ -15,9 +15,10 @@ type Handler = fn(&Store, &Event) -> Option<Action>;
 
 pub fn listen(store: &Store) -> Vec<EventListener> {
     let (window, document) = (window(), document());
-    let handlers: [(&EventTarget, &str, Handler); 8] = [
+    let handlers: [(&EventTarget, &str, Handler); 9] = [
         (&window, "popstate", |_, _| Some(Action::Navigated(browser::fragment()))),
         (&window, "storage", |_, _| Some(Action::TablesStored(browser::stored_tables()))),
+        (&window, "storage", |_, _| Some(Action::ProgressStored(browser::stored_progress()))),
         // A page that comes back from the browser's cache has missed what other tabs stored.
         (&window, "pageshow", |_, _| Some(Action::TablesStored(browser::stored_tables()))),
         (&document, "fullscreenchange", |_, _| (!browser::is_full_screen()).then_some(Action::Present(false))),

@@ -6,7 +6,7 @@ use super::worker::Worker;
 use super::{browser, crash};
 use crate::app::importing::{FileInfo, ImportAction};
 use crate::app::work::Lane;
-use crate::app::{self, Action, Effect, Shared, State, library};
+use crate::app::{self, Action, Effect, Shared, State, library, progress};
 use crate::data::Side;
 use crate::scenario::Refusal;
 use gloo::events::EventListener;
@@ -99,6 +99,7 @@ impl Store {
                 return Some(Action::TablesSaved(why, browser::store(library::KEY, &text).then_some(text)));
             }
             Effect::RememberLanguage(language) => browser::prefer_language(language),
+            Effect::RememberProgress(text) => _ = browser::store(progress::KEY, &text),
             Effect::FullScreen(is_on) => browser::set_full_screen(is_on),
             Effect::Start(lane, request) => {
                 let on_reply = Rc::new(move |reply| store.dispatch(Action::Reply(lane, reply)));

@@ -5,6 +5,8 @@ mod importing;
 mod keys;
 mod playing;
 mod predicting;
+mod presenting;
+mod progress;
 mod saving;
 mod undoing;
 mod workers;
@@ -24,6 +26,7 @@ struct Tab {
     state: State,
     history: Vec<String>,
     storage: String,
+    progress: String,
     /// The most bytes that the storage takes.
     quota: usize,
     workers: HashMap<Lane, Request>,
@@ -38,11 +41,17 @@ impl Tab {
         Tab::with_storage(fragment, "")
     }
 
+    /// With no fragment, on the rewind lesson.
     fn with_storage(fragment: &str, storage: &str) -> Tab {
+        Tab::visiting(if fragment.is_empty() { "#example=rewind" } else { fragment }, storage, "")
+    }
+
+    fn visiting(fragment: &str, storage: &str, progress: &str) -> Tab {
         let mut tab = Tab {
-            state: State::new(Language::English, storage),
+            state: State::new(Language::English, storage, progress),
             history: Vec::new(),
             storage: storage.into(),
+            progress: progress.into(),
             quota: 5_000_000,
             workers: HashMap::new(),
             run_ends: Vec::new(),
@@ -72,6 +81,7 @@ impl Tab {
                 self.storage = text.clone();
                 return Some(Action::TablesSaved(why, Some(text)));
             }
+            Effect::RememberProgress(text) => self.progress = text,
             Effect::Start(lane, request) => _ = self.workers.insert(lane, request),
             Effect::Stop(lane) => _ = self.workers.remove(&lane),
             Effect::RunEnded(end) => self.run_ends.push(end),

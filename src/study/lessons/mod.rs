@@ -3,9 +3,13 @@
 
 mod bookmark;
 mod figure;
+mod headline;
 mod read;
 #[cfg(test)]
 mod tests;
+mod thumbnail;
+
+pub use headline::Headline;
 
 use crate::replay::Run;
 use crate::scenario::Scenario;
@@ -25,6 +29,11 @@ thread_local! {
 #[derive(Debug, PartialEq)]
 pub struct Lesson {
     pub id: String,
+    /// Whether it is on the short route through the course.
+    pub is_core: bool,
+    pub headline: Headline,
+    /// The names of the settings that it is about. With none, its algorithm's are shown.
+    pub settings: Vec<String>,
     scenario: Scenario,
     tried: Scenario,
     title: Phrase,
@@ -48,7 +57,12 @@ pub fn find(id: &str) -> Option<Rc<Lesson>> {
     all().find(|lesson| lesson.id == id)
 }
 
-/// The lesson that the page opens on.
+/// The lesson that a first visit opens on.
+pub fn first() -> Rc<Lesson> {
+    all().next().expect("the course has lessons")
+}
+
+/// The lesson that a link opens if it has a step or a view but no subject. Released links rely on it.
 pub fn opening() -> Rc<Lesson> {
     find("rewind").expect("the opening lesson is in the course")
 }
@@ -67,6 +81,19 @@ fn built_in(file: &File) -> Lesson {
 }
 
 impl Lesson {
+    /// Its place in the course, from 1.
+    pub fn number(&self) -> usize {
+        all().take_while(|other| other.id != self.id).count() + 1
+    }
+
+    pub fn next(&self) -> Option<Rc<Lesson>> {
+        all().nth(self.number())
+    }
+
+    pub fn previous(&self) -> Option<Rc<Lesson>> {
+        all().nth(self.number().checked_sub(2)?)
+    }
+
     pub fn scenario(&self) -> Scenario {
         self.scenario.clone()
     }

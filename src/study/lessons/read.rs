@@ -1,8 +1,8 @@
 //! From JSON to a lesson, refusing whatever the format does not allow.
 
-use super::Lesson;
 use super::bookmark::Bookmark;
 use super::figure::{Claim, Figure, Source};
+use super::{Headline, Lesson};
 use crate::data::{Cell, Choice};
 use crate::scenario::{Fields, NoFiles, Refusal, Scenario};
 use crate::text::template::{self, Fault};
@@ -11,6 +11,22 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 
 const VERSION: i64 = 1;
+const FIELDS: [&str; 11] =
+    ["version", "id", "core", "headline", "settings", "scenario", "try", "text", "bookmarks", "others", "figures"];
+/// The settings that are not an algorithm's options.
+const COMMON_SETTINGS: [&str; 11] = [
+    "frames",
+    "rows_per_page",
+    "swap",
+    "left.sorted",
+    "right.sorted",
+    "left.buckets",
+    "right.buckets",
+    "left.partition_by",
+    "right.partition_by",
+    "left.filter",
+    "right.filter",
+];
 /// Each other run is a copy of the tables, and each bookmark a search of the run.
 const MAX_OTHERS_OR_BOOKMARKS: usize = 50;
 
@@ -34,7 +50,7 @@ fn lesson(fields: &Fields) -> Result<Lesson, Refusal> {
         return Err(Refusal::new("version", Problem::NewerVersion { found: version, supported: VERSION }));
     }
     fields.integer("version", 1..=VERSION)?;
-    fields.allow_only(&["version", "id", "scenario", "try", "text", "bookmarks", "others", "figures"])?;
+    fields.allow_only(&FIELDS)?;
     let id = fields.require("id", fields.text("id")?)?;
     check_name("id", id)?;
 
@@ -55,6 +71,9 @@ fn lesson(fields: &Fields) -> Result<Lesson, Refusal> {
     let bookmark = |(at, value)| bookmark(&Fields::of(value, format!("bookmarks[{at}]"))?, &claims);
     Ok(Lesson {
         id: id.to_owned(),
+        is_core: fields.flag("core")?.unwrap_or(false),
+        headline: fields.choice("headline")?.unwrap_or(Headline::of(scenario.algorithm())),
+        settings: settings(fields, &scenario)?,
         scenario,
         tried,
         title: phrase(&text, "title", &claims)?,
@@ -66,6 +85,19 @@ fn lesson(fields: &Fields) -> Result<Lesson, Refusal> {
         others,
         claims,
     })
+}
+
+fn settings(fields: &Fields, scenario: &Scenario) -> Result<Vec<String>, Refusal> {
+    let known: Vec<&str> = scenario.settings().iter().map(|setting| setting.name).chain(COMMON_SETTINGS).collect();
+    let setting = |value: &Value| match value.as_str() {
+        Some(name) if known.contains(&name) => Ok(name.to_owned()),
+        _ => Err(fields.refuse("settings", |field| Problem::NotOneOf {
+            field,
+            found: value.to_string(),
+            choices: known.join(", "),
+        })),
+    };
+    fields.list("settings")?.into_iter().flatten().map(setting).collect()
 }
 
 /// A name goes into addresses and slots as it is.

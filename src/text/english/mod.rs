@@ -2,6 +2,7 @@
 
 mod cluster_steps;
 mod code;
+mod course;
 mod data;
 mod labels;
 mod names;
@@ -14,6 +15,7 @@ mod study;
 mod working;
 
 pub use cluster_steps::ClusterStep;
+pub use course::{Course, Meaning};
 pub use data::Data;
 pub use labels::Label;
 pub use names::Name;

@@ -4,6 +4,7 @@
 
 mod cluster_steps;
 mod code;
+mod course;
 mod data;
 mod labels;
 mod names;

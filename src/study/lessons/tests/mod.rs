@@ -183,3 +183,36 @@ fn the_thing_to_try_changes_the_scenario() {
         assert_ne!(lesson.tried(), lesson.scenario(), "{}", lesson.id);
     }
 }
+
+#[test]
+fn the_core_route_is_about_ten_lessons_from_the_first() {
+    assert!((9..=12).contains(&all().filter(|lesson| lesson.is_core).count()));
+    assert!(super::first().is_core && super::first().previous().is_none());
+}
+
+#[test]
+fn each_big_number_rises_from_nothing_to_its_total_as_the_run_goes() {
+    for lesson in all().filter(|lesson| lesson.headline != super::Headline::Io) {
+        let case = Case::of(lesson);
+        let at = |step| case.lesson.headline.at(&case.run.at(step));
+        let counts: Vec<u64> = (0..=case.run.last_step()).map(at).collect();
+        let [first, .., before_last, last] = counts[..] else { panic!("too short") };
+        assert!(counts.is_sorted() && first == 0 && before_last == last && last > 0, "{}: {counts:?}", case.lesson.id);
+    }
+}
+
+#[test]
+fn every_lesson_has_a_thumbnail_from_a_small_run() {
+    for lesson in all() {
+        let tables = super::thumbnail::small(&lesson.scenario()).tables;
+        assert!(tables.left.row_count() + tables.right.row_count() <= 300, "{}", lesson.id);
+        assert!(lesson.thumbnail().is_some_and(|scene| scene.shapes.len() > 10), "{}", lesson.id);
+    }
+}
+
+#[test]
+fn a_setting_that_the_algorithm_lacks_is_refused() {
+    let mut file = file_values().remove(0);
+    file["settings"] = serde_json::json!(["frames", "reducers"]);
+    assert_eq!(Lesson::from_json(&file.to_string()).unwrap_err().field, "settings");
+}

@@ -1,0 +1,46 @@
+//! How far a student has come in the course, which is kept in the browser.
+
+use super::address::View;
+use super::session::LessonState;
+use super::{Effect, State};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+pub const KEY: &str = "joinscope.progress";
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// The id of the lesson that was last open.
+    pub lesson: String,
+    pub step: u32,
+    /// The ids of those that were watched to the last step.
+    pub done: BTreeSet<String>,
+}
+
+impl Progress {
+    /// Whatever cannot be read is a first visit.
+    pub fn read(stored: &str) -> Progress {
+        serde_json::from_str(stored).unwrap_or_default()
+    }
+}
+
+/// Steps are stored no more often than the address is written. An embedded page is part of someone else's.
+pub(super) fn keep_up(state: &mut State) {
+    let Some((lesson, standing)) = &state.session.origin else { return };
+    if state.layout.is_embedded || state.navigation.shows_stand_in() {
+        return;
+    }
+    let is_watched = *standing == LessonState::AsTaught && state.view == View::Watch;
+    let is_newly_done = is_watched && state.session.is_finished() && state.progress.done.insert(lesson.id.clone());
+    let is_same_lesson = state.progress.lesson == lesson.id;
+    let step = match (is_watched, is_same_lesson) {
+        (true, _) => state.session.wanted_step(),
+        (false, true) => state.progress.step,
+        (false, false) => 0,
+    };
+    if is_newly_done || !is_same_lesson || (step != state.progress.step && !state.navigation.is_paused) {
+        (state.progress.lesson, state.progress.step) = (lesson.id.clone(), step);
+        state.effects.push(Effect::RememberProgress(serde_json::json!(state.progress).to_string()));
+    }
+}

@@ -1,0 +1,100 @@
+use super::*;
+use crate::app::presenting::Slide;
+use crate::app::session::LessonState;
+use crate::study::lessons::{self, Headline};
+use crate::study::quiz::Turn;
+
+type Stop = ((String, u32), LessonState, Option<Slide>);
+
+impl Tab {
+    fn presenting(fragment: &str) -> Tab {
+        let mut tab = Tab::at(fragment);
+        tab.click(Action::Present(true));
+        tab
+    }
+
+    fn click(&mut self, action: Action) -> Stop {
+        if self.act(action).state.session.is_running() {
+            self.finish(Lane::Run);
+        }
+        let (id, step) = self.place();
+        let step = if self.state.session.run().is_some() { step } else { 0 };
+        ((id, step), self.state.session.standing().unwrap(), self.state.slide)
+    }
+}
+
+#[test]
+fn two_keys_walk_through_every_lesson_to_the_next_and_back_the_same_way() {
+    for lesson in lessons::all() {
+        let mut tab = Tab::presenting(&format!("#example={}", lesson.id));
+        let bookmarks = tab.state.session.bookmarks.clone();
+        let mut stops = vec![tab.click(Action::Seek(0))];
+        while tab.state.slide != Some(Slide::Takeaway) {
+            stops.push(tab.click(Action::NEXT));
+            assert!(stops.len() < 250, "{} takes too many clicks", lesson.id);
+        }
+        let mut parts: Vec<_> = stops.iter().map(|&(_, standing, slide)| (standing, slide)).collect();
+        parts.dedup();
+        let (taught, tried) = (LessonState::AsTaught, LessonState::AsTried);
+        assert_eq!(
+            parts,
+            [(taught, None), (taught, Some(Slide::Count)), (tried, None), (tried, Some(Slide::Takeaway))]
+        );
+        assert!(bookmarks.iter().all(|&(step, _)| stops.contains(&((lesson.id.clone(), step), taught, None))));
+
+        let after = tab.click(Action::NEXT);
+        match lesson.next() {
+            Some(next) => assert_eq!(after, ((next.id.clone(), 0), taught, None)),
+            None => assert_eq!(stops.pop(), Some(after)),
+        }
+        for stop in stops.into_iter().rev() {
+            assert_eq!(tab.click(Action::BACK), stop);
+        }
+    }
+}
+
+#[test]
+fn a_slide_gives_way_to_a_seek_to_playing_and_to_the_end_of_presenting() {
+    for action in [Action::Seek(u32::MAX), Action::TogglePlay, Action::Present(false), Action::Change(Change::Swap)] {
+        let mut tab = Tab::presenting("#example=rewind&step=999");
+        assert_eq!(tab.act(Action::NEXT).state.slide, Some(Slide::Count));
+        assert_eq!(tab.act(action).state.slide, None);
+    }
+}
+
+#[test]
+fn a_clicker_reveals_predicts_answers_and_only_given_ones_are_scored() {
+    let mut tab = Tab::presenting("#example=rewind&view=predict");
+    let quiz = |tab: &Tab| tab.state.predict.quiz.clone().unwrap();
+    let mut turns = Vec::new();
+    while quiz(&tab).turn != Turn::Scoring {
+        turns.push(quiz(&tab).turn);
+        tab.act(if quiz(&tab).turn == Turn::Asking(1) {
+            Action::Answer(quiz(&tab).questions[1].answer)
+        } else {
+            Action::NEXT
+        });
+    }
+    let score = quiz(&tab).sentence(tab.state.session.run().unwrap(), None);
+    assert_eq!(score.plain(Language::English), "You got 1 of 1 right.");
+    for turn in turns.into_iter().rev() {
+        assert_eq!(quiz(tab.act(Action::BACK)).turn, turn);
+    }
+}
+
+#[test]
+fn a_clicker_steps_through_b_in_compare() {
+    let mut tab = Tab::presenting("#example=rewind&view=compare");
+    assert_eq!(tab.act(Action::NEXT).scenario().frames, 5);
+    assert_eq!(tab.act(Action::BACK).act(Action::BACK).act(Action::BACK).scenario().frames, 3);
+}
+
+#[test]
+fn the_big_number_is_the_lessons_own_where_its_run_has_one() {
+    let mut tab = Tab::at("#example=skew");
+    assert_eq!(tab.state.headline(), Headline::Slowest);
+    assert_eq!(tab.act(Action::Try).state.headline(), Headline::Slowest);
+    assert_eq!(tab.change(Change::Algorithm(crate::scenario::Algorithm::Hash)).state.headline(), Headline::Io);
+    assert_eq!(Tab::at("#example=skew&view=predict").state.headline(), Headline::Io);
+    assert_eq!(Tab::at("#example=reduce-side").state.headline(), Headline::Sent);
+}

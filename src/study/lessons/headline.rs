@@ -1,0 +1,56 @@
+//! The one big number: the cost that a lesson is about.
+
+use crate::data::{Choice, choices};
+use crate::engine::record::Counter;
+use crate::engine::storage::Role;
+use crate::replay::Moment;
+use crate::scenario::Algorithm;
+
+choices! {
+    Headline {
+        Io = "io",
+        Sent = "sent",
+        Held = "peak_held",
+        Slowest = "slowest_load",
+    }
+}
+
+impl Headline {
+    /// Where no lesson says otherwise.
+    pub fn of(algorithm: Algorithm) -> Headline {
+        match algorithm {
+            Algorithm::ReduceSide | Algorithm::MapSide | Algorithm::Spark => Headline::Sent,
+            Algorithm::SecondarySort => Headline::Held,
+            _ => Headline::Io,
+        }
+    }
+
+    /// Counted up to the moment.
+    pub fn at(self, moment: &Moment) -> u64 {
+        let (state, outcome) = (&moment.state, &moment.run.outcome);
+        // A run that was too long to record has only its totals.
+        let counters = if state.finished { &outcome.counters } else { &state.counters };
+        match self {
+            Headline::Io => state.io.total(),
+            Headline::Sent => counters[Counter::NetworkRecords],
+            Headline::Held => counters[Counter::PeakHeld],
+            Headline::Slowest if state.finished => outcome.details.slowest_load().into(),
+            Headline::Slowest => most_taken_in(moment).into(),
+        }
+    }
+}
+
+/// The most rows that a task which joins has fetched, or gone through.
+fn most_taken_in(Moment { run, state, .. }: &Moment) -> u32 {
+    let mut fetched = vec![0; run.outcome.details.tasks().len()];
+    for (pile, progress) in run.outcome.piles.iter().zip(&state.piles) {
+        if let Role::Fetched { reducer } = pile.role {
+            fetched[reducer as usize] += progress.rows;
+        }
+    }
+    let read = run.outcome.details.joining_tasks().map(|task| {
+        let inputs = task.inputs.left.iter().chain(&task.inputs.right);
+        inputs.map(|&pile| state.progress(pile).used).sum::<u32>().min(task.load)
+    });
+    read.chain(fetched).max().unwrap_or(0)
+}

@@ -1,0 +1,40 @@
+//! A lesson's stage, to be shown small.
+
+use super::Lesson;
+use crate::data::{Both, Generator};
+use crate::replay::Run;
+use crate::scenario::{Scenario, Source, TableSpec};
+use crate::stage::{self, Room, Scene};
+use crate::text::Language;
+
+/// Larger tables are scaled down to this many rows together, so that no thumbnail holds the page up.
+const MOST_ROWS: u32 = 280;
+/// Enough to sort those in two passes.
+const SCALED_FRAMES: u32 = 16;
+const ROOM: Room = Room { width: 880, height: 440, language: Language::English };
+
+impl Lesson {
+    /// At its middle bookmark.
+    pub fn thumbnail(&self) -> Option<Scene> {
+        let run = Run::new(small(&self.scenario)).ok()?;
+        let bookmarks = self.bookmarks(&run);
+        let step = bookmarks.get(bookmarks.len() / 2).map_or(run.last_step() / 2, |&(step, _)| step);
+        Some(stage::scene(&run.at(step), ROOM, false, None))
+    }
+}
+
+pub(super) fn small(scenario: &Scenario) -> Scenario {
+    let factor = (scenario.tables.left.row_count() + scenario.tables.right.row_count()).div_ceil(MOST_ROWS);
+    if factor <= 1 {
+        return scenario.clone();
+    }
+    let scaled = |table: &TableSpec| match table.source {
+        Source::Generated(generator) => {
+            let (rows, distinct) = (generator.rows.div_ceil(factor), generator.distinct.div_ceil(factor));
+            let source = Source::Generated(Generator { rows, distinct, ..generator });
+            TableSpec { source, rows_per_page: table.rows_per_page.div_ceil(factor), ..table.clone() }
+        }
+        _ => table.clone(),
+    };
+    scenario.with_frames(scenario.frames.min(SCALED_FRAMES)).on(Both::new(|side| scaled(&scenario.tables[side])))
+}

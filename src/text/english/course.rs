@@ -1,0 +1,48 @@
+use crate::text::Phrase;
+
+messages! {
+    /// The list of lessons, the big number, and what Present shows between a lesson's runs.
+    Course {
+        Core => "core",
+        CoreOnly => "Core route only",
+        CoreRoute { done: usize, lessons: usize } => "Short of time? The *core route* is {lessons} lessons, of which you have done {done}.",
+        Done => "Done",
+
+        PageIos => "page IOs",
+        OfRecords { total: u64 } => "of {total:record/records}",
+        OverTheNetwork => "over the network",
+        RowsHeld => "rows held",
+        AtMostAtOnce => "at most, at once",
+        RowsTakenIn => "rows taken in",
+        BySlowestTask => "by the slowest task",
+        PageIo => "Page IO",
+        RecordsSoFar => "Records over the network",
+
+        Count => "The count",
+        CountAndFormula => "The count against the formula",
+        Costs => "What this job cost",
+        ToTry => "Try",
+        WhatWillChange { change: Phrase } => "*Try: {change}.* What will change?",
+        Takeaway => "Takeaway",
+        AsTaught => "The lesson’s run",
+        UpNext { lesson: Phrase } => "Next: {lesson}",
+        LastLesson => "That was the last lesson.",
+    }
+}
+
+messages! {
+    /// What the words of `glossary.rs` mean.
+    Meaning {
+        Page => "Page: a few rows stored together. A disk reads and writes only whole pages.",
+        Frame => "Frame: room in memory for one page. B is the number of frames.",
+        Io => "IO: one page read from disk, or written to it. It is slow, so a join’s cost is counted in IOs.",
+        Run => "Run: a sorted piece of a table, written to disk to be merged with the others.",
+        Split => "Split: the part of a table that one mapper reads.",
+        Partition => "Partition: one of the parts that rows are divided into, by a hash of the key or by a column’s value.",
+        Bucket => "Bucket: the rows whose keys hash to the same number, in a hash table or in a file of their own.",
+        Probe => "Probe: to look a row’s key up in the hash table.",
+        Mapper => "Mapper: a task that reads one part of the input, a row at a time.",
+        Reducer => "Reducer: a task that is sent the rows of some keys, and deals with them a group at a time.",
+        Shuffle => "Shuffle: sending each row over the network to the task that is in charge of its key.",
+    }
+}
