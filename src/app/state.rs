@@ -11,7 +11,9 @@ use super::presenting::Slide;
 use super::progress::Progress;
 use super::session::Session;
 use super::undo::UndoStack;
-use super::{Dialog, Effect};
+use super::{Dialog, Effect, Shared};
+use crate::narration::{self, story};
+use crate::replay::{History, Moment};
 use crate::study::homework::Assignment;
 use crate::study::lessons::{self, Headline};
 use crate::text::{Language, Phrase, Ui};
@@ -115,6 +117,19 @@ impl State {
             _ if self.view == View::Predict || !algorithm.on_cluster() => Headline::Io,
             Some(lesson) if lesson.scenario().algorithm().on_cluster() => lesson.headline,
             _ => Headline::of(algorithm),
+        }
+    }
+
+    /// A row is followed in Watch only.
+    pub fn followed(&self) -> Option<&Shared<History>> {
+        self.session.history.as_ref().filter(|_| self.view == View::Watch)
+    }
+
+    /// What is said of a moment, outside Predict.
+    pub fn sentence(&self, moment: &Moment) -> Phrase {
+        match self.followed() {
+            Some(history) => story::sentence(moment, history),
+            None => narration::caption(moment).sentence,
         }
     }
 

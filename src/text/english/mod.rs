@@ -11,6 +11,7 @@ mod problems;
 mod questions;
 mod settings;
 mod steps;
+mod story;
 mod study;
 mod working;
 
@@ -26,5 +27,6 @@ pub use problems::{LessonProblem, Notice, Problem};
 pub use questions::Ask;
 pub use settings::SettingName;
 pub use steps::{HashStep, SortStep, Step};
+pub use story::Story;
 pub use study::Study;
 pub use working::Working;
