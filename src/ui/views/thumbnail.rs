@@ -1,0 +1,54 @@
+//! A lesson's stage drawn small: its boxes and lines, with no words and nothing to point at.
+
+use crate::stage::{Form, Scene, Shape};
+use crate::study::lessons::Lesson;
+use gloo::timers::callback::Timeout;
+use std::rc::Rc;
+use yew::prelude::*;
+
+/// Each is drawn in a task of its own, so that a list of them opens at once.
+const MILLISECONDS_APART: u32 = 10;
+
+#[derive(Properties, PartialEq)]
+pub struct ThumbnailProps {
+    pub lesson: Rc<Lesson>,
+    /// How many are to be drawn before it.
+    #[prop_or_default]
+    pub turn: u32,
+}
+
+#[function_component]
+pub fn Thumbnail(&ThumbnailProps { ref lesson, turn }: &ThumbnailProps) -> Html {
+    let scene = use_state(|| None::<Scene>);
+    use_effect_with(lesson.id.clone(), {
+        let (scene, lesson) = (scene.setter(), lesson.clone());
+        move |_| {
+            let timer = Timeout::new(turn * MILLISECONDS_APART, move || scene.set(lesson.thumbnail()));
+            move || drop(timer)
+        }
+    });
+    html! {
+        <div class="thumbnail" aria-hidden="true">
+            if let Some(scene) = &*scene {
+                <svg class="scene" viewBox={format!("0 0 {} {}", scene.width, scene.height)}>
+                    { for scene.shapes.iter().filter_map(outline) }
+                </svg>
+            }
+        </div>
+    }
+}
+
+fn outline(shape: &Shape) -> Option<Html> {
+    let class: Classes = shape.class.names().map(|name| format!("s-{name}")).collect();
+    Some(match &shape.form {
+        Form::Text { .. } => return None,
+        Form::Box { rect, radius } => {
+            let [x, y, width, height, rx] = [rect.x, rect.y, rect.w, rect.h, *radius].map(|units| units.to_string());
+            html! { <rect {class} {x} {y} {width} {height} {rx} /> }
+        }
+        Form::Path(path) => html! { <path {class} d={path.clone()} /> },
+        Form::Cells { lines, size, gap } => html! {
+            <path {class} d={lines.clone()} stroke-width={size.to_string()} stroke-dasharray={format!("{size} {gap}")} />
+        },
+    })
+}

@@ -1,0 +1,72 @@
+//! What Present shows in the stage's place: the count against the formula, and the takeaway.
+
+use crate::data::Choice;
+use crate::engine;
+use crate::engine::joins::Formula;
+use crate::replay::{Moment, Run};
+use crate::study::lessons::{Headline, Lesson};
+use crate::text::{Course, Ui, grouped};
+use crate::ui::context::Page;
+use crate::ui::views::thumbnail::Thumbnail;
+use crate::ui::views::{big_number, meter};
+use yew::prelude::*;
+
+/// `end` is the run's last step. A cluster has no formula, and four costs instead.
+pub fn count(page: &Page, end: &Moment, headline: Headline) -> Html {
+    html! {
+        <section class="card slide">
+            if let Some(formula) = &end.run.outcome.formula {
+                <h2>{ page.say(Course::CountAndFormula) }</h2>
+                { against_formula(page, end.run, formula) }
+            } else {
+                <h2>{ page.say(Course::Costs) }</h2>
+                <div class="tiles">
+                    for &cost in Headline::ALL {
+                        <div aria-current={(cost == headline).to_string()}>
+                            <b>{ grouped(cost.at(end)) }</b><span>{ page.say(big_number::name(cost)) }</span>
+                        </div>
+                    }
+                </div>
+            }
+        </section>
+    }
+}
+
+fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
+    let (io, sizes) = (run.outcome.io, meter::sizes(run));
+    let width = |part: u64| format!("width:{}%", 100.0 * part as f64 / io.total().max(formula.total).max(1) as f64);
+    html! {
+        <div class="tally">
+            <h3>{ page.say(Ui::Textbook) }</h3>
+            if let Some(textbook) = engine::textbook(&run.scenario, &sizes) {
+                <p>{ page.say(textbook.symbols) }{ format!(" = {}", textbook.numbers) }</p>
+            }
+            <div class="track"><div class="expected" style={width(formula.total)} /></div>
+            <b>{ grouped(formula.total) }</b>
+
+            <h3>{ page.say(Ui::ThisRun) }</h3>
+            <p>{ page.say(Ui::ReadsAndWrites { reads: io.reads, writes: io.writes }) }</p>
+            <div class="track">
+                <div class="reads" style={width(io.reads)} /><div class="writes" style={width(io.writes)} />
+            </div>
+            <b>{ grouped(io.total()) }</b>
+        </div>
+    }
+}
+
+pub fn takeaway(page: &Page, lesson: &Lesson) -> Html {
+    html! {
+        <section class="card slide takeaway">
+            <h2>{ page.say(Course::Takeaway) }</h2>
+            <p role="status">{ page.prose(&lesson.takeaway()) }</p>
+            <div class="up-next">
+                if let Some(next) = lesson.next() {
+                    <span>{ page.say(Course::UpNext { lesson: next.title() }) }</span>
+                    <Thumbnail lesson={next} />
+                } else {
+                    <span>{ page.say(Course::LastLesson) }</span>
+                }
+            </div>
+        </section>
+    }
+}
