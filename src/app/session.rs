@@ -81,6 +81,10 @@ impl Session {
         self.origin.as_ref().map(|&(_, standing)| standing)
     }
 
+    pub fn bookmark_steps(&self) -> Vec<u32> {
+        self.bookmarks.iter().map(|&(step, _)| step).collect()
+    }
+
     /// That of the bookmark at the step that is shown.
     pub fn note(&self) -> Option<Phrase> {
         self.bookmarks.iter().find(|(step, _)| *step == self.step).map(|(_, note)| note.clone())

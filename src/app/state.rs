@@ -9,7 +9,7 @@ use super::player::Player;
 use super::predict::Predict;
 use super::presenting::Slide;
 use super::progress::Progress;
-use super::session::Session;
+use super::session::{LessonState, Session};
 use super::undo::UndoStack;
 use super::{Dialog, Effect, Shared};
 use crate::narration::{self, story};
@@ -118,6 +118,15 @@ impl State {
             Some(lesson) if lesson.scenario().algorithm().on_cluster() => lesson.headline,
             _ => Headline::of(algorithm),
         }
+    }
+
+    /// A lesson opens with its question in the sentence's place, so that there is one thing to read. Present has room
+    /// for both.
+    pub fn opening_question(&self) -> Option<Phrase> {
+        let session = &self.session;
+        let is_opening = session.step == 0 && session.run().is_some() && session.standing() == Some(LessonState::AsTaught);
+        let is_watched = self.view == View::Watch && !self.layout.is_presenting && self.followed().is_none();
+        session.lesson().filter(|_| is_opening && is_watched).map(|lesson| lesson.question())
     }
 
     /// A row is followed in Watch only.

@@ -28,7 +28,7 @@ static TERMS: [Term; 13] = [
     Term { after: &["smaller", "the", "#"], ..term(Meaning::Split, &["splits"], "스플릿") },
     term(Meaning::Partition, &["partition", "partitions"], "파티션"),
     term(Meaning::Bucket, &["bucket", "buckets"], "버킷"),
-    term(Meaning::Probe, &["probe", "probes"], "프로브"),
+    term(Meaning::Probe, &["probe", "probes"], "탐색"),
     term(Meaning::Mapper, &["mapper", "mappers"], "매퍼"),
     term(Meaning::Reducer, &["reducer", "reducers"], "리듀서"),
     term(Meaning::Shuffle, &["shuffle", "shuffled"], "셔플"),

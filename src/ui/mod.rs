@@ -8,6 +8,7 @@ mod crash;
 mod events;
 mod room;
 mod root;
+mod scroll;
 mod standalone;
 mod store;
 mod views;

@@ -1,7 +1,7 @@
 //! How much room the page gives a picture.
 
 use gloo::utils::{document, window};
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::Element;
 
 /// Makes the stage's keys 24 px in a 1280×720 window.
 const PRESENTING_SCALE: f64 = 1.28;
@@ -36,19 +36,6 @@ pub fn measure(picture: &Element, fit: Fit) -> Option<(i32, i32)> {
     Some(((width / scale).max(least_width) as i32, (height / scale).max(LEAST_HEIGHT) as i32))
 }
 
-fn is_phone() -> bool {
+pub fn is_phone() -> bool {
     window().inner_width().ok().and_then(|width| width.as_f64()).is_some_and(|width| width <= PHONE_WINDOW)
-}
-
-/// On a phone the stage is taller than the screen, so it scrolls to where the step happened.
-pub fn show_the_step() {
-    if !is_phone() {
-        return;
-    }
-    let lit = |selector| document().query_selector(selector).ok().flatten();
-    if let Some(shape) = lit(".s-head").or_else(|| lit(".s-chip:is(.s-now, .s-trouble)")) {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        shape.scroll_into_view_with_scroll_into_view_options(&options);
-    }
 }

@@ -3,9 +3,11 @@
 use super::context::Page;
 use super::store::Store;
 use super::views::{Compare, DataPanel, Dialogs, Header, Homework, Watch};
+use super::widgets::{IconButton, icon};
 use super::{browser, events};
 use crate::app::Action;
 use crate::app::address::View;
+use crate::text::Ui;
 use gloo::timers::callback::Interval;
 use yew::prelude::*;
 
@@ -33,7 +35,7 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
 
     let (layout, session) = (state.layout, &state.session);
     html! {
-        <ContextProvider<Page> context={page}>
+        <ContextProvider<Page> context={page.clone()}>
             <div
                 class="page"
                 data-presenting={layout.is_presenting.then_some("")}
@@ -57,6 +59,16 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
                         />
                     }
                 </div>
+                if layout.is_presenting {
+                    <div class="way-out">
+                        <IconButton
+                            path={icon::CLOSE}
+                            name={page.say(Ui::StopPresenting)}
+                            is_quiet=true
+                            onclick={page.click(Action::Present(false))}
+                        />
+                    </div>
+                }
                 <Dialogs state={state.clone()} />
                 <i id="rem" />
             </div>

@@ -102,6 +102,11 @@ impl Lesson {
         self.title.clone()
     }
 
+    /// The title after its number.
+    pub fn heading(&self) -> Phrase {
+        Phrase::join([self.number().into(), self.title()], ". ")
+    }
+
     pub fn question(&self) -> Phrase {
         self.question.clone()
     }

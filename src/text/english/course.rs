@@ -8,7 +8,6 @@ messages! {
         CoreRoute { done: usize, lessons: usize } => "Short of time? The *core route* is {lessons} lessons, of which you have done {done}.",
         Done => "Done",
 
-        PageIos => "page IOs",
         OfRecords { total: u64 } => "of {total:record/records}",
         OverTheNetwork => "over the network",
         RowsHeld => "rows held",
@@ -16,7 +15,9 @@ messages! {
         RowsTakenIn => "rows taken in",
         BySlowestTask => "by the slowest task",
         PageIo => "Page IO",
-        RecordsSoFar => "Records over the network",
+        RecordsSent => "Records over the network",
+        MostHeld => "Most rows held",
+        SlowestTask => "Slowest task, in rows",
 
         Count => "The count",
         CountAndFormula => "The count against the formula",
@@ -24,7 +25,6 @@ messages! {
         ToTry => "Try",
         WhatWillChange { change: Phrase } => "*Try: {change}.* What will change?",
         Takeaway => "Takeaway",
-        AsTaught => "The lesson’s run",
         UpNext { lesson: Phrase } => "Next: {lesson}",
         LastLesson => "That was the last lesson.",
     }

@@ -57,10 +57,7 @@ messages! {
         ReadsAndWrites { reads: u64, writes: u64 } => "{reads:read/reads} · {writes:write/writes}",
         Textbook => "Textbook answer",
         Hidden => "Hidden until the end",
-        PeakHeld => "Most rows held",
-        RecordsSent => "Records sent",
         BytesSent => "Bytes sent",
-        SlowestTask => "Slowest task, rows",
         Pseudocode => "Pseudocode",
 
         First => "First step",

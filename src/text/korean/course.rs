@@ -6,7 +6,6 @@ translation! {
         CoreRoute { done, lessons } => "시간이 없다면 *핵심 경로*의 수업 {lessons}개만 보세요. 그중 {done}개를 마쳤습니다.",
         Done => "완료",
 
-        PageIos => "페이지 IO",
         OfRecords { total } => "레코드 {total}개 중",
         OverTheNetwork => "네트워크로 전송",
         RowsHeld => "보관한 행",
@@ -14,7 +13,9 @@ translation! {
         RowsTakenIn => "받은 행",
         BySlowestTask => "가장 느린 태스크",
         PageIo => "페이지 IO",
-        RecordsSoFar => "네트워크로 전송한 레코드",
+        RecordsSent => "네트워크로 전송한 레코드",
+        MostHeld => "최대 보관 행 수",
+        SlowestTask => "가장 느린 태스크 (행)",
 
         Count => "집계",
         CountAndFormula => "집계한 값과 공식의 값",
@@ -22,7 +23,6 @@ translation! {
         ToTry => "해 보기",
         WhatWillChange { change } => "*해 보기: {change}.* 무엇이 달라질까요?",
         Takeaway => "정리",
-        AsTaught => "수업의 실행",
         UpNext { lesson } => "다음: {lesson}",
         LastLesson => "마지막 수업이었습니다.",
     }
@@ -38,7 +38,7 @@ translation! {
         Split => "스플릿: 테이블에서 매퍼 하나가 읽는 부분.",
         Partition => "파티션: 키의 해시나 열의 값에 따라 행을 나눈 조각 하나.",
         Bucket => "버킷: 키의 해시가 같은 행들. 해시 테이블의 한 칸이나 파일 하나에 들어갑니다.",
-        Probe => "프로브: 행의 키를 해시 테이블에서 찾아보는 일.",
+        Probe => "탐색(프로브): 행의 키를 해시 테이블에서 찾아보는 일.",
         Mapper => "매퍼: 입력의 한 부분을 한 행씩 읽는 태스크.",
         Reducer => "리듀서: 맡은 키의 행을 받아 그룹 단위로 처리하는 태스크.",
         Shuffle => "셔플: 각 행을 그 키를 맡은 태스크로 네트워크를 통해 보내는 일.",

@@ -55,10 +55,7 @@ translation! {
         ReadsAndWrites { reads, writes } => "읽기 {reads} · 쓰기 {writes}",
         Textbook => "교과서의 답",
         Hidden => "끝나면 공개",
-        PeakHeld => "최대 보관 행 수",
-        RecordsSent => "전송한 레코드",
         BytesSent => "전송한 바이트",
-        SlowestTask => "가장 느린 태스크 (행)",
         Pseudocode => "의사 코드",
 
         First => "처음으로",

@@ -1,5 +1,6 @@
 //! The bar at the top: what to run, how to look at it, and the page's own switches.
 
+use super::menu::Menu;
 use crate::app::address::View;
 use crate::app::change::Change;
 use crate::app::{Action, Dialog};
@@ -9,7 +10,7 @@ use crate::scenario::{Algorithm, Family};
 use crate::text::Ui;
 use crate::ui::browser;
 use crate::ui::context::use_page;
-use crate::ui::widgets::{Icon, IconButton, Select, icon};
+use crate::ui::widgets::{Icon, Select, icon};
 use std::collections::BTreeSet;
 use yew::prelude::*;
 
@@ -72,29 +73,22 @@ pub fn Header(&HeaderProps { algorithm, view, shows_data }: &HeaderProps) -> Htm
                 <button
                     type="button"
                     class="wide-only"
-                    disabled={!view.has_stage()}
+                    disabled={view == View::Homework}
                     onclick={page.click(Action::Present(true))}
                 >
                     { page.say(Ui::Present) }
                 </button>
-                <button
-                    type="button"
-                    class="quiet"
-                    lang={page.language.next().code()}
-                    onclick={page.click(Action::NextLanguage)}
-                >
-                    { page.say(Ui::OtherLanguage) }
-                </button>
-                <IconButton path={icon::THEME} name={page.say(Ui::Theme)} is_quiet=true onclick={toggle_theme} />
-                <button
-                    type="button"
-                    class="square quiet wide-only"
-                    title={page.say(Ui::Keys)}
-                    aria-label={page.say(Ui::Keys)}
-                    onclick={open(Dialog::Keys)}
-                >
-                    { "?" }
-                </button>
+                <Menu id="menu" name={page.say(Ui::Menu)} face={html! { <Icon path={icon::MENU} /> }}>
+                    <button type="button" lang={page.language.next().code()} onclick={page.click(Action::NextLanguage)}>
+                        { page.say(Ui::OtherLanguage) }
+                    </button>
+                    <button type="button" onclick={toggle_theme}>
+                        { page.say(Ui::Theme) }<Icon path={icon::THEME} />
+                    </button>
+                    <button type="button" class="wide-only" onclick={open(Dialog::Keys)}>
+                        { page.say(Ui::Keys) }<kbd aria-hidden="true">{ "?" }</kbd>
+                    </button>
+                </Menu>
             </div>
         </header>
     }

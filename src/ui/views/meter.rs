@@ -1,45 +1,42 @@
-//! The IO counted so far, beside the textbook's answer or the cluster's counters.
+//! The big number so far, beside the textbook's answer or the cluster's other costs.
 
-use crate::app::Shared;
-use crate::data::Side;
+use super::big_number;
+use crate::app::{Shared, State};
+use crate::data::{Choice, Side};
 use crate::engine;
 use crate::engine::joins::{Formula, Sizes};
-use crate::engine::record::{Counter, Counters, Io};
+use crate::engine::record::Counter;
 use crate::narration::names;
-use crate::replay::Run;
+use crate::replay::{Moment, Run};
+use crate::study::lessons::Headline;
+use crate::study::quiz::Turn;
 use crate::text::{Ui, grouped};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::Figure;
 use yew::prelude::*;
 
-#[derive(Properties, PartialEq)]
-pub struct MeterProps {
-    pub run: Shared<Run>,
-    pub io: Io,
-    pub counters: Counters,
-    pub is_finished: bool,
-    /// Predict keeps the textbook's answer until the end.
-    pub hides_answer: bool,
-    pub shows_hadoop_counters: bool,
-}
-
-#[function_component]
-pub fn Meter(props: &MeterProps) -> Html {
-    let (page, &MeterProps { ref run, io, is_finished, hides_answer, .. }) = (use_page(), props);
+pub fn meter(page: &Page, state: &State, run: &Shared<Run>, moment: &Moment) -> Html {
+    let (headline, io, is_finished) = (state.headline(), moment.state.io, moment.state.finished);
+    // Predict keeps the textbook's answer until the end.
+    let is_hidden = state.predict.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring);
     html! {
         <section class="card meter">
-            <h2>{ page.say(if is_finished { Ui::ThisRun } else { Ui::IoSoFar }) }</h2>
-            <div class="total">
-                <b id="io">{ grouped(io.total()) }</b>
-                <span>{ page.say(Ui::ReadsAndWrites { reads: io.reads, writes: io.writes }) }</span>
-            </div>
+            if headline == Headline::Io {
+                <h2>{ page.say(if is_finished { Ui::ThisRun } else { Ui::IoSoFar }) }</h2>
+                <div class="total">
+                    <b id="io">{ grouped(io.total()) }</b>
+                    <span>{ page.say(Ui::ReadsAndWrites { reads: io.reads, writes: io.writes }) }</span>
+                </div>
+            } else {
+                { big_number::big_number(page, headline, moment) }
+            }
             if let Some(formula) = &run.outcome.formula {
-                <TextbookAnswer run={run.clone()} total={formula.total} is_hidden={hides_answer} />
+                <TextbookAnswer run={run.clone()} total={formula.total} {is_hidden} />
                 if is_finished {
-                    { differences(&page, formula, io.total()) }
+                    { differences(page, formula, io.total()) }
                 }
             } else {
-                { cluster(&page, props) }
+                { cluster(page, moment, headline, state.layout.shows_more) }
             }
         </section>
     }
@@ -94,19 +91,21 @@ pub fn differences(page: &Page, formula: &Formula, total: u64) -> Html {
     }
 }
 
-fn cluster(page: &Page, MeterProps { run, counters, is_finished, shows_hadoop_counters, .. }: &MeterProps) -> Html {
-    let counters = if *is_finished { &run.outcome.counters } else { counters };
+fn cluster(page: &Page, moment: &Moment, headline: Headline, shows_more: bool) -> Html {
+    let Moment { run, state, .. } = moment;
+    let counters = if state.finished { &run.outcome.counters } else { &state.counters };
     let count = |counter: Counter| grouped(counters[counter]);
     html! {
         <div class="textbook">
-            <Figure name={page.say(Ui::RecordsSent)} value={count(Counter::NetworkRecords)} />
-            <Figure name={page.say(Ui::BytesSent)} value={count(Counter::NetworkBytes)} />
-            <Figure name={page.say(Ui::PeakHeld)} value={count(Counter::PeakHeld)} />
-            if *is_finished {
-                <Figure name={page.say(Ui::SlowestTask)} value={grouped(run.outcome.details.slowest_load())} />
+            for &cost in Headline::ALL.iter().filter(|&&cost| cost != headline) {
+                <div class="figure">
+                    <span>{ page.say(big_number::name(cost)) }</span>
+                    <b id={(cost == Headline::Io).then_some("io")}>{ grouped(cost.at(moment)) }</b>
+                </div>
             }
-            if *shows_hadoop_counters {
+            if shows_more {
                 <div class="counters">
+                    <Figure name={page.say(Ui::BytesSent)} value={count(Counter::NetworkBytes)} />
                     for &(name, counter) in names::hadoop_counters(&run.outcome.details) {
                         <Figure {name} value={count(counter)} />
                     }

@@ -1,16 +1,19 @@
 //! The parts of the page. A view that draws on most of the state is given all of it; the rest name what they need, so
 //! that a step does not draw them again.
 
+mod big_number;
 mod compare;
 mod data;
 mod dialogs;
 mod guide;
 mod header;
 mod homework;
+mod menu;
 mod meter;
 mod rows_per_page;
 mod settings;
 mod storage;
+mod thumbnail;
 mod waiting;
 mod watch;
 

@@ -9,6 +9,10 @@ pub const FIRST: &str = "M6 5v14M18 6l-7 6 7 6";
 pub const LAST: &str = "M18 5v14M6 6l7 6-7 6";
 pub const BACK: &str = "M19 12H5m6-6l-6 6 6 6";
 pub const NEXT: &str = "M5 12h14m-6-6l6 6-6 6";
+pub const TICK: &str = "M5 13l5 5 9-11";
+pub const CODE: &str = "M8 7l-5 5 5 5M16 7l5 5-5 5";
+pub const MENU: &str = "M4 7h16M4 12h16M4 17h16";
+pub const UP: &str = "M7 14l5-5 5 5";
 pub const PLAY: &str = "M8 5v14l11-7z";
 pub const PAUSE: &str = "M8 5v14M16 5v14";
 

@@ -38,7 +38,10 @@ pub fn Dialogs(StateProps { state }: &StateProps) -> Html {
         (!event.target_unchecked_into::<HtmlDialogElement>().open()).then_some(Action::CloseDialog)
     });
     let content = state.dialog.map(|dialog| match dialog {
-        Dialog::Lessons => (page.say(Ui::Lessons), html! { <LessonList current={state.session.lesson()} /> }),
+        Dialog::Lessons => {
+            let (current, done) = (state.session.lesson(), state.progress.done.clone());
+            (page.say(Ui::Lessons), html! { <LessonList {current} {done} /> })
+        }
         Dialog::Share => (page.say(Ui::Share), html! { <Share state={state.clone()} /> }),
         Dialog::Saved => (page.say(Data::Saved), html! { <SavedList entries={state.library.listed()} /> }),
         Dialog::Keys => (page.say(Ui::Keys), shortcuts(&page)),

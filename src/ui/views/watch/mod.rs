@@ -2,23 +2,28 @@
 
 mod controls;
 mod predict;
+mod present;
+mod slides;
 mod timeline;
 
 use super::StateProps;
 use super::guide::{Guide, WarningBar};
-use super::meter::Meter;
+use super::big_number::big_number;
+use super::meter::meter;
 use super::settings::Settings;
 use super::waiting::Waiting;
 use crate::app::address::Address;
-use crate::app::{Action, Shared, State, player};
+use crate::app::presenting::Slide;
+use crate::app::{Shared, State, player};
 use crate::narration::{self, Caption};
 use crate::replay::{Moment, Run};
 use crate::stage;
-use crate::study::quiz::{self, Question, Quiz, Turn};
-use crate::text::{Line, Listing, Ui, grouped};
+use crate::study::quiz::{self, Question, Quiz};
+use crate::text::{Line, Listing, Ui};
 use crate::ui::context::{Page, use_page};
-use crate::ui::room::{self, Fit};
-use crate::ui::widgets::{IconButton, Picture, icon};
+use crate::ui::room::Fit;
+use crate::ui::scroll;
+use crate::ui::widgets::Picture;
 use controls::Controls;
 use predict::{ProblemBar, QuizControls};
 use yew::prelude::*;
@@ -26,9 +31,12 @@ use yew::prelude::*;
 #[function_component]
 pub fn Watch(StateProps { state }: &StateProps) -> Html {
     let (page, session, layout) = (use_page(), &state.session, state.layout);
-    use_effect_with(session.step, |_| room::show_the_step());
-
     let quiz = state.predict.quiz.as_ref();
+    use_effect_with((session.step, state.opened, quiz.map(|quiz| quiz.turn)), |_| {
+        let timers = scroll::show_the_step();
+        move || drop(timers)
+    });
+
     let question = quiz.and_then(Quiz::open_question);
     let moment = session.run().map(|run| shown_moment(run, session.step, question));
     let caption = moment.as_ref().filter(|_| question.is_none()).map(narration::caption);
@@ -38,49 +46,74 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
         (Some((quiz, run)), _) => quiz.sentence(run, caption.as_ref().map(|caption| caption.sentence.clone())),
         (None, _) => moment.as_ref().map_or_else(|| session.excuse(), |moment| state.sentence(moment)),
     };
+    let opening_question = state.opening_question();
+    let (is_sentence_seen, is_takeaway) = (opening_question.is_none(), state.slide == Some(Slide::Takeaway));
     html! {
         <main class="watch">
+            if layout.is_presenting {
+                { present::banner(&page, state, moment.as_ref()) }
+            }
             <div class="upper">
                 <div class="lead">
-                    if let Some(warning) = state.warning() {
-                        <WarningBar {warning} />
-                    } else if !layout.is_bare() && quiz.is_some() {
-                        <ProblemBar seed={state.predict.seed} />
-                    } else if !layout.is_bare() {
-                        <Guide state={state.clone()} />
-                    }
-                    if let Some(run) = session.run() {
-                        { stage(&page, state, run, is_trouble) }
-                    } else {
-                        <Waiting state={state.clone()} />
-                    }
+                    { bar(state) }
+                    { match (state.slide, session.lesson(), session.run().zip(moment.as_ref())) {
+                        (Some(Slide::Takeaway), Some(lesson), _) => slides::takeaway(&page, &lesson),
+                        (Some(Slide::Count), _, Some((_, end))) => slides::count(&page, end, state.headline()),
+                        (_, _, Some((run, _))) => stage(&page, state, run, is_trouble),
+                        (_, _, None) => html! { <Waiting state={state.clone()} /> },
+                    } }
                 </div>
-                if !layout.is_bare() && !layout.shows_data {
-                    { side(state, moment.as_ref(), caption.as_ref()) }
+                if layout.is_presenting && layout.shows_code {
+                    { pseudocode(moment.as_ref(), caption.as_ref()) }
+                } else if !layout.is_bare() && !layout.shows_data {
+                    { side(&page, state, moment.as_ref(), caption.as_ref()) }
                 }
             </div>
             <div class="lower">
-                <div class="caption" data-trouble={is_bad_news.then_some("")}>
-                    <p id="caption" aria-live="polite" aria-atomic="true">{ page.prose(&sentence) }</p>
-                    if let Some(moment) = &moment {
-                        <div class="count">
-                            <b>{ grouped(moment.state.io.total()) }</b><span>{ page.say(Ui::Io) }</span>
-                        </div>
+                <div class="caption" data-trouble={is_bad_news.then_some("")} hidden={is_takeaway}>
+                    if let Some(question) = &opening_question {
+                        <p id="question">{ page.glossed(question) }</p>
                     }
-                    { way_out(&page, state) }
+                    <p id="caption" class={(!is_sentence_seen).then_some("unseen")} aria-live="polite" aria-atomic="true">
+                        { if is_sentence_seen { page.glossed(&sentence) } else { page.prose(&sentence) } }
+                    </p>
+                    if let Some(moment) = moment.as_ref().filter(|_| !layout.is_presenting) {
+                        { big_number(&page, state.headline(), moment) }
+                    }
+                    if layout.is_embedded && !layout.is_presenting {
+                        { link_to_full_page(&page, state) }
+                    }
                 </div>
                 if quiz.is_some() {
                     <QuizControls state={state.clone()} />
-                } else if !layout.is_presenting {
+                } else if layout.is_presenting {
+                    { present::strip(&page, state) }
+                } else {
                     <Controls
                         run={session.run().cloned()}
                         step={session.step}
+                        bookmarks={session.bookmark_steps()}
                         step_size={player::step_size(state)}
                         player={state.player}
                     />
                 }
             </div>
         </main>
+    }
+}
+
+/// What stands above the stage. An embedded lesson keeps its notes.
+fn bar(state: &Shared<State>) -> Html {
+    let (layout, is_quiz) = (state.layout, state.predict.quiz.is_some());
+    let is_lesson = state.session.origin.is_some() && !is_quiz;
+    html! {
+        if let Some(warning) = state.warning() {
+            <WarningBar {warning} />
+        } else if !layout.is_bare() && is_quiz {
+            <ProblemBar seed={state.predict.seed} />
+        } else if !layout.is_bare() || (is_lesson && !layout.is_presenting) {
+            <Guide state={state.clone()} />
+        }
     }
 }
 
@@ -104,26 +137,26 @@ fn stage(page: &Page, state: &State, run: &Shared<Run>, is_trouble: bool) -> Htm
     html! { <Picture name={page.say(Ui::Stage)} run={run.clone()} {fit} {draw} {can_follow} /> }
 }
 
-fn side(state: &State, moment: Option<&Moment>, caption: Option<&Caption>) -> Html {
+fn side(page: &Page, state: &State, moment: Option<&Moment>, caption: Option<&Caption>) -> Html {
     let shows_more = state.layout.shows_more;
-    let listing = moment.filter(|moment| !shows_more && !moment.state.finished).and_then(narration::listing);
     html! {
         <div class="side">
             if let Some((run, moment)) = state.session.run().zip(moment) {
-                <Meter
-                    run={run.clone()}
-                    io={moment.state.io}
-                    counters={moment.state.counters}
-                    is_finished={moment.state.finished}
-                    hides_answer={state.predict.quiz.as_ref().is_some_and(|quiz| quiz.turn != Turn::Scoring)}
-                    shows_hadoop_counters={!shows_more}
-                />
+                { meter(page, state, run, moment) }
             }
-            if let Some(listing) = listing {
-                <Pseudocode {listing} lit={caption.and_then(|caption| caption.line)} />
+            if !shows_more {
+                { pseudocode(moment, caption) }
             }
             <Settings scenario={state.session.scenario.clone()} {shows_more} />
         </div>
+    }
+}
+
+fn pseudocode(moment: Option<&Moment>, caption: Option<&Caption>) -> Html {
+    html! {
+        if let Some(listing) = moment.filter(|moment| !moment.state.finished).and_then(narration::listing) {
+            <Pseudocode {listing} lit={caption.and_then(|caption| caption.line)} />
+        }
     }
 }
 
@@ -145,24 +178,15 @@ fn Pseudocode(&PseudocodeProps { listing, lit }: &PseudocodeProps) -> Html {
     }
 }
 
-fn way_out(page: &Page, state: &State) -> Html {
+fn link_to_full_page(page: &Page, state: &State) -> Html {
     html! {
-        if state.layout.is_presenting {
-            <IconButton
-                path={icon::CLOSE}
-                name={page.say(Ui::StopPresenting)}
-                is_quiet=true
-                onclick={page.click(Action::Present(false))}
-            />
-        } else if state.layout.is_embedded {
-            <a
-                href={Address { embed: false, ..state.address() }.fragment()}
-                target="_blank"
-                title={page.say(Ui::OpenInFull)}
-                aria-label={page.say(Ui::OpenInFull)}
-            >
-                { "JoinScope ↗" }
-            </a>
-        }
+        <a
+            href={Address { embed: false, ..state.address() }.fragment()}
+            target="_blank"
+            title={page.say(Ui::OpenInFull)}
+            aria-label={page.say(Ui::OpenInFull)}
+        >
+            { "JoinScope ↗" }
+        </a>
     }
 }

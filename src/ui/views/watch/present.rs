@@ -37,7 +37,7 @@ fn banner_text(state: &State) -> (Phrase, bool) {
         let algorithm = Phrase::from(names::algorithm(session.scenario.algorithm())).strong();
         return (Phrase::join([algorithm, Phrase::join(tables, " ⋈ ")], " · "), false);
     };
-    let asked = lesson.heading().strong().then(lesson.question());
+    let asked = Phrase::join([lesson.heading().strong(), lesson.question()], " · ");
     let is_over = session.is_finished() || (session.run().is_none() && !session.is_running());
     match standing {
         LessonState::Changed => (Ui::ChangedFrom { lesson: lesson.title() }.phrase(), false),

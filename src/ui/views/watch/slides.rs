@@ -2,7 +2,7 @@
 
 use crate::data::Choice;
 use crate::engine;
-use crate::engine::joins::Formula;
+use crate::engine::joins::{Formula, Sizes};
 use crate::replay::{Moment, Run};
 use crate::study::lessons::{Headline, Lesson};
 use crate::text::{Course, Ui, grouped};
@@ -18,6 +18,7 @@ pub fn count(page: &Page, end: &Moment, headline: Headline) -> Html {
             if let Some(formula) = &end.run.outcome.formula {
                 <h2>{ page.say(Course::CountAndFormula) }</h2>
                 { against_formula(page, end.run, formula) }
+                { meter::differences(page, formula, end.state.io.total()) }
             } else {
                 <h2>{ page.say(Course::Costs) }</h2>
                 <div class="tiles">
@@ -33,7 +34,7 @@ pub fn count(page: &Page, end: &Moment, headline: Headline) -> Html {
 }
 
 fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
-    let (io, sizes) = (run.outcome.io, meter::sizes(run));
+    let (io, sizes) = (run.outcome.io, Sizes::of(&run.tables));
     let width = |part: u64| format!("width:{}%", 100.0 * part as f64 / io.total().max(formula.total).max(1) as f64);
     html! {
         <div class="tally">

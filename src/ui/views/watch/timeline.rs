@@ -1,4 +1,4 @@
-//! The run from end to end: its phases, IOs and rewinds, and the step that is shown.
+//! The run from end to end: its phases, IOs, rewinds and bookmarks, and the step that is shown.
 
 use crate::app::{Action, Shared};
 use crate::engine::record::Phase;
@@ -12,15 +12,19 @@ use yew::prelude::*;
 
 /// The timeline's width in its own units. Marks closer than one are drawn once.
 const WIDTH: u64 = 400;
+/// A pointer within this share of the timeline from a bookmark means the bookmark.
+const SNAP: f64 = 0.015;
 
 #[derive(Properties, PartialEq)]
 pub struct TimelineProps {
     pub run: Shared<Run>,
     pub step: u32,
+    #[prop_or_default]
+    pub bookmarks: Vec<u32>,
 }
 
 #[function_component]
-pub fn Timeline(&TimelineProps { ref run, step }: &TimelineProps) -> Html {
+pub fn Timeline(&TimelineProps { ref run, step, ref bookmarks }: &TimelineProps) -> Html {
     let (page, phases, last) = (use_page(), &run.timeline.phases, run.last_step());
     let ios = use_memo(run.clone(), |run| marks(run, &run.timeline.io_steps, "14v6"));
     let rewinds = use_memo(run.clone(), |run| marks(run, &run.timeline.rewinds, "7v0"));
@@ -39,10 +43,29 @@ pub fn Timeline(&TimelineProps { ref run, step }: &TimelineProps) -> Html {
         }
     };
     let now = phases.iter().rfind(|&&(start, _)| start <= step).map(|&(_, phase)| name(phase));
-    let oninput = page.send(move |event: InputEvent| {
-        let share = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
-        Action::Seek((share * f64::from(last)).round() as u32)
+    let share_of = move |step: u32| f64::from(step) / f64::from(last);
+    let oninput = page.send({
+        let bookmarks = bookmarks.clone();
+        move |event: InputEvent| {
+            let share = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
+            let pointed = (share * f64::from(last)).round() as u32;
+            let near = bookmarks.iter().copied().filter(|&bookmark| (share_of(bookmark) - share).abs() < SNAP);
+            Action::Seek(near.min_by_key(|bookmark| bookmark.abs_diff(pointed)).unwrap_or(pointed))
+        }
     });
+    let bookmark = |(&at, number): (&u32, u32)| {
+        html! {
+            <span
+                class="bookmark"
+                role="img"
+                aria-label={page.say(Ui::Bookmark { number, step: at })}
+                aria-current={(at == step).to_string()}
+                style={format!("left:{}%", 100.0 * share_of(at))}
+            >
+                { number }
+            </span>
+        }
+    };
     html! {
         <div class="timeline">
             <div class="phases" aria-hidden="true">{ for phases.iter().enumerate().map(span) }</div>
@@ -57,9 +80,10 @@ pub fn Timeline(&TimelineProps { ref run, step }: &TimelineProps) -> Html {
                 aria-label={page.say(Ui::Timeline)}
                 title={now.unwrap_or_default()}
                 aria-valuetext={page.say(Ui::StepOf { step, steps: last })}
-                value={(f64::from(step) / f64::from(last)).to_string()}
+                value={share_of(step).to_string()}
                 {oninput}
             />
+            <div class="bookmarks">{ for bookmarks.iter().zip(1..).map(bookmark) }</div>
         </div>
     }
 }
@@ -77,7 +101,7 @@ fn marks(run: &Run, steps: &[u32], mark: &str) -> AttrValue {
 
 /// The step's number, and the legend of the timeline's marks.
 #[function_component]
-pub fn StepCount(&TimelineProps { ref run, step }: &TimelineProps) -> Html {
+pub fn StepCount(&TimelineProps { ref run, step, .. }: &TimelineProps) -> Html {
     let (page, steps) = (use_page(), run.last_step());
     let skips_rewinds = matches!(run.scenario.options, Options::SortMerge(merge) if !merge.rewind);
     html! {
