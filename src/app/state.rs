@@ -124,7 +124,8 @@ impl State {
     /// for both.
     pub fn opening_question(&self) -> Option<Phrase> {
         let session = &self.session;
-        let is_opening = session.step == 0 && session.run().is_some() && session.standing() == Some(LessonState::AsTaught);
+        let is_opening =
+            session.step == 0 && session.run().is_some() && session.standing() == Some(LessonState::AsTaught);
         let is_watched = self.view == View::Watch && !self.layout.is_presenting && self.followed().is_none();
         session.lesson().filter(|_| is_opening && is_watched).map(|lesson| lesson.question())
     }

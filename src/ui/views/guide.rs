@@ -56,35 +56,17 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
 }
 
 fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
-    let note = session.bookmarks.iter().find(|(step, _)| *step == session.step).map(|(_, note)| note.clone());
-    let note = note.or_else(|| session.is_finished().then(|| lesson.takeaway()));
+    let note = session.note().or_else(|| session.is_finished().then(|| lesson.takeaway()));
     let class = classes!("guide", note.is_some().then_some("note"));
-    let text = note.unwrap_or_else(|| Phrase::join([lesson.title(), ".".into()], "").strong().then(lesson.question()));
-    let bookmark = |(&(step, _), number): (&(u32, Phrase), u32)| {
-        let (name, is_here) = (page.say(Ui::Bookmark { number, step }), step == session.step);
-        let onclick = page.click(Action::Seek(step));
-        html! {
-            <button
-                type="button"
-                class="bookmark"
-                title={&name}
-                aria-label={&name}
-                aria-pressed={is_here.to_string()}
-                {onclick}
-            >
-                { number }
-            </button>
-        }
-    };
     html! {
         <div {class}>
-            <p aria-live="polite">{ page.prose(&text) }</p>
+            <p class={note.is_none().then_some("title")} aria-live="polite">
+                { note.map_or_else(|| page.prose(&lesson.heading().strong()), |note| page.glossed(&note)) }
+            </p>
             if session.is_finished() {
                 <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
                     { page.say(Ui::Try { change: lesson.to_try() }) }
                 </button>
-            } else {
-                <div class="bookmarks">{ for session.bookmarks.iter().zip(1..).map(bookmark) }</div>
             }
         </div>
     }

@@ -7,8 +7,8 @@ mod slides;
 mod timeline;
 
 use super::StateProps;
-use super::guide::{Guide, WarningBar};
 use super::big_number::big_number;
+use super::guide::{Guide, WarningBar};
 use super::meter::meter;
 use super::settings::Settings;
 use super::waiting::Waiting;
