@@ -14,6 +14,7 @@ pub const LISTED: [(&[&str], Ui); 12] = [
     (&["Home", "End"], Ui::KeyEnds),
     (&["1…4"], Ui::KeyNumbers),
     (&["A…E"], Ui::KeyLetters),
+    (&["↑", "↓", "Enter"], Ui::KeyFollow),
     (&["F"], Ui::KeyPresent),
     (&["P"], Ui::KeyCode),
     (&["Ctrl+Z"], Ui::KeyUndo),

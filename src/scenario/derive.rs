@@ -1,6 +1,6 @@
 //! Scenarios made from another: under another algorithm, on other tables, with another B, or with nothing broken.
 
-use super::options::DEFAULT_FANOUT;
+use super::options::{DEFAULT_FANOUT, ENOUGH};
 use super::{Algorithm, Domain, Options, Scenario, TableSpec};
 use crate::data::Both;
 
@@ -11,7 +11,6 @@ impl Scenario {
             return self.clone();
         }
         let mut scenario = Scenario::new(algorithm, self.frames, self.tables.clone());
-        scenario.notices = self.notices.clone();
         for setting in self.given_settings().filter(|setting| setting.is_portable) {
             scenario.state(setting.name, setting.stored);
         }
@@ -39,9 +38,19 @@ impl Scenario {
         scenario
     }
 
+    /// The same scenario with no more partitions than it needs, unless it gives their number.
+    pub fn with_enough_partitions(mut self) -> Scenario {
+        if let Options::GraceHash(join) | Options::HybridHash(join) = self.options
+            && join.partitions.is_none()
+        {
+            self.state("partitions", ENOUGH.into());
+        }
+        self
+    }
+
     /// The same algorithm and settings on other tables.
     pub fn on(&self, tables: Both<TableSpec>) -> Scenario {
-        Scenario { tables, notices: Vec::new(), ..self.clone() }
+        Scenario { tables, ..self.clone() }
     }
 
     /// The same scenario with every switch that breaks the join back on.

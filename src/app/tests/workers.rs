@@ -29,7 +29,11 @@ fn a_worker_that_fails_is_told_of_and_the_run_can_be_tried_again() {
 #[test]
 fn compare_counts_in_its_own_worker_until_it_is_done_or_left() {
     let mut tab = Tab::at("");
-    tab.load(LARGE).finish(Lane::Run).act(Action::Show(View::Compare)).finish(Lane::Compare);
+    tab.load(LARGE).finish(Lane::Run).act(Action::Show(View::Compare));
+    // The later rounds find where the winner changes.
+    while tab.workers.contains_key(&Lane::Compare) {
+        tab.finish(Lane::Compare);
+    }
     assert!(tab.state.compare.comparison.as_ref().unwrap().is_done() && tab.workers.is_empty());
     assert!(tab.act(Action::RunAgain).workers.contains_key(&Lane::Compare));
     assert!(tab.act(Action::Show(View::Watch)).workers.is_empty());

@@ -147,7 +147,7 @@ fn side(page: &Page, state: &State, moment: Option<&Moment>, caption: Option<&Ca
             if !shows_more {
                 { pseudocode(moment, caption) }
             }
-            <Settings scenario={state.session.scenario.clone()} {shows_more} />
+            <Settings scenario={state.session.scenario.clone()} run={state.session.run().cloned()} {shows_more} />
         </div>
     }
 }
