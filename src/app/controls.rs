@@ -7,6 +7,7 @@ use crate::scenario::{
     Algorithm, ENOUGH, Family, Options, PartitionOptions, Partitions, Scenario, Setting, Steps, Strategy, limits,
 };
 use crate::study::homework::Assignment;
+use crate::study::lessons::Lesson;
 use crate::text::Ui;
 
 /// Part-filled pages pile up once they add one part in this many to the textbook's answer.
@@ -32,6 +33,23 @@ pub enum Storage {
     PartitionLimit,
     FilterColumn,
     FilterValue,
+}
+
+impl Control {
+    /// In a lesson's `settings`.
+    pub(super) fn name(self) -> Option<String> {
+        Some(match self {
+            Control::Frames => "frames".to_owned(),
+            Control::RowsPerPage => "rows_per_page".to_owned(),
+            Control::Setting(name) => name.to_owned(),
+            Control::Swap => "swap".to_owned(),
+            Control::Table(side, Storage::Sorted) => format!("{}.sorted", side.field()),
+            Control::Table(side, Storage::Buckets) => format!("{}.buckets", side.field()),
+            Control::Table(side, Storage::PartitionBy) => format!("{}.partition_by", side.field()),
+            Control::Table(side, Storage::FilterColumn) => format!("{}.filter", side.field()),
+            Control::Table(_, Storage::PartitionLimit | Storage::FilterValue) | Control::Word(_) => return None,
+        })
+    }
 }
 
 const MEMORY: [Control; 2] = [Control::Frames, Control::RowsPerPage];

@@ -49,7 +49,7 @@ impl Page {
                 <@{if passage.strong { "strong" } else { "span" }}
                     class={passage.meaning.is_some().then_some("term")}
                     tabindex={passage.meaning.is_some().then_some("0")}
-                    aria-description={passage.meaning.map(|meaning| self.say(meaning))}
+                    aria-description={passage.meaning.clone().map(|meaning| self.say(meaning))}
                 >
                     { passage.text }
                 </@>

@@ -18,7 +18,7 @@ fn enough_partitions_are_offered_once_part_filled_pages_pile_up() {
     assert_eq!(wasted(scenario.clone()), None);
     assert!(wasted(scenario.with_frames(150)) > Some(200));
     let accepted = Change::Setting("partitions", ENOUGH.into()).applied_to(&scenario.with_frames(150)).unwrap();
-    assert!(controls::shown(&accepted, false).contains(&Control::Word("partitions")));
+    assert!(controls::shown(&accepted, None, false).contains(&Control::Word("partitions")));
     assert_eq!(wasted(accepted), None);
 }
 
@@ -36,7 +36,7 @@ fn an_active_filter_is_on_show_under_every_algorithm_and_in_every_view() {
     for &algorithm in Algorithm::ALL {
         let scenario = lessons::find("pruning").unwrap().scenario().under(algorithm);
         for shown in [
-            controls::shown(&scenario, false),
+            controls::shown(&scenario, None, false),
             controls::of_compare(&scenario, false),
             controls::of_homework(&scenario),
         ] {
@@ -64,5 +64,18 @@ fn sparks_partitions_say_why_exactly_when_they_change_nothing() {
                 "{strategy}, {left:?}, {right:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_lesson_shows_just_the_settings_that_it_is_about_and_the_rest_behind_more() {
+    for lesson in lessons::all() {
+        let shown = |shows_more| controls::shown(&lesson.scenario(), Some(&lesson), shows_more);
+        let mut named: Vec<String> = shown(false).into_iter().filter_map(Control::name).collect();
+        let mut wanted = lesson.settings.clone();
+        named.sort();
+        wanted.sort();
+        assert!(named == wanted && (1..=3).contains(&named.len()), "{}: {named:?}", lesson.id);
+        assert_eq!(shown(true), controls::shown(&lesson.scenario(), None, true));
     }
 }

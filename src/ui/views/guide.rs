@@ -1,4 +1,4 @@
-//! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
+//! The bar above the stage: the lesson's title, notes and takeaway, or whatever the user has to be told.
 
 use super::StateProps;
 use crate::app::change::Change;
@@ -8,7 +8,7 @@ use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::narration::names;
 use crate::scenario::ENOUGH;
-use crate::study::lessons::{self, Lesson};
+use crate::study::lessons::Lesson;
 use crate::text::{Data, Phrase, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
@@ -41,10 +41,7 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
     let (page, session) = (use_page(), &state.session);
     match &session.origin {
         Some((lesson, LessonState::AsTaught)) => taught(&page, session, lesson),
-        Some((lesson, LessonState::AsTried)) => {
-            let next = lessons::all().skip_while(|other| other.id != lesson.id).nth(1);
-            left_lesson(&page, lesson, &lesson.tried_note(), next, false)
-        }
+        Some((lesson, LessonState::AsTried)) => left_lesson(&page, lesson, &lesson.tried_note(), lesson.next(), false),
         Some((lesson, LessonState::Changed)) => {
             let text = notices(session).unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase());
             left_lesson(&page, lesson, &after_change(session, text), None, wasted_io(session).is_some())
@@ -80,7 +77,7 @@ fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<
     let back = Action::Lesson(lesson.clone());
     html! {
         <div class="guide note">
-            <p>{ page.prose(text) }</p>
+            <p>{ page.glossed(text) }</p>
             if offers_enough {
                 { enough_button(page) }
             }

@@ -7,6 +7,7 @@ use crate::app::controls::{self, Control};
 use crate::app::{Action, Shared};
 use crate::replay::Run;
 use crate::scenario::{Domain, Family, Scenario, Setting, limits};
+use crate::study::lessons::Lesson;
 use crate::text::Ui;
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{Chooser, Stepper, Switch};
@@ -18,13 +19,16 @@ use yew::prelude::*;
 pub struct SettingsProps {
     pub scenario: Rc<Scenario>,
     pub run: Option<Shared<Run>>,
+    pub lesson: Option<Rc<Lesson>>,
     pub shows_more: bool,
 }
 
 #[function_component]
-pub fn Settings(&SettingsProps { ref scenario, ref run, shows_more }: &SettingsProps) -> Html {
+pub fn Settings(&SettingsProps { ref scenario, ref run, ref lesson, shows_more }: &SettingsProps) -> Html {
     let page = use_page();
-    let has_more = controls::shown(scenario, true) != controls::shown(scenario, false);
+    let shown = |shows_more| controls::shown(scenario, lesson.as_deref(), shows_more);
+    // A cluster's counters wait behind it too.
+    let has_more = shown(true) != shown(false) || scenario.algorithm().on_cluster();
     html! {
         <section class="card settings">
             <div class="heading">
@@ -40,7 +44,7 @@ pub fn Settings(&SettingsProps { ref scenario, ref run, shows_more }: &SettingsP
                     </button>
                 }
             </div>
-            for control in controls::shown(scenario, shows_more) {
+            for control in shown(shows_more) {
                 <ScenarioControl {scenario} run={run.clone()} {control} />
             }
         </section>

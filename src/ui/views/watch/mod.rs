@@ -147,7 +147,12 @@ fn side(page: &Page, state: &State, moment: Option<&Moment>, caption: Option<&Ca
             if !shows_more {
                 { pseudocode(moment, caption) }
             }
-            <Settings scenario={state.session.scenario.clone()} run={state.session.run().cloned()} {shows_more} />
+            <Settings
+                scenario={state.session.scenario.clone()}
+                run={state.session.run().cloned()}
+                lesson={state.session.lesson()}
+                {shows_more}
+            />
         </div>
     }
 }

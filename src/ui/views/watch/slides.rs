@@ -34,7 +34,7 @@ pub fn count(page: &Page, end: &Moment, headline: Headline) -> Html {
 }
 
 fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
-    let (io, sizes) = (run.outcome.io, Sizes::of(&run.tables));
+    let (io, sizes) = (run.outcome.io, Sizes::of(&run.tables).under(run.scenario.algorithm()));
     let width = |part: u64| format!("width:{}%", 100.0 * part as f64 / io.total().max(formula.total).max(1) as f64);
     html! {
         <div class="tally">
