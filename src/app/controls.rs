@@ -80,10 +80,17 @@ fn of_stage(scenario: &Scenario) -> Vec<Control> {
     groups.concat()
 }
 
-/// The stage's controls that are on show. An active filter, or a switch that overrides a count, always is.
-pub fn shown(scenario: &Scenario, shows_more: bool) -> Vec<Control> {
-    let first = always_shown(scenario);
-    let is_shown = |&(at, control): &(usize, Control)| shows_more || at < first || is_in_force(scenario, control);
+/// The stage's controls that are on show: those that the lesson is about, or else the first few. Nothing that changes
+/// the rows or overrides another control waits behind "More".
+pub fn shown(scenario: &Scenario, lesson: Option<&Lesson>, shows_more: bool) -> Vec<Control> {
+    let lesson =
+        lesson.filter(|lesson| !lesson.settings.is_empty() && lesson.scenario().algorithm() == scenario.algorithm());
+    let is_telling = |at: usize, control: Control| match lesson {
+        Some(lesson) => control.name().is_some_and(|name| lesson.settings.contains(&name)),
+        None => at < always_shown(scenario),
+    };
+    let is_shown =
+        |&(at, control): &(usize, Control)| shows_more || is_telling(at, control) || is_in_force(scenario, control);
     of_stage(scenario).into_iter().enumerate().filter(is_shown).map(|(_, control)| control).collect()
 }
 

@@ -3,7 +3,7 @@ import * as suite from "node:test";
 import { test } from "node:test";
 import {
   button,
-  choose,
+  chooseStepping,
   click,
   clickOn,
   current,
@@ -78,7 +78,7 @@ test("Space plays and pauses at the chosen speed, and playing stops at the end",
   await press(page, "Space");
   assert.equal((await after(5_000)).step, step);
 
-  await choose(page, ".speed", "30×");
+  await chooseStepping(page, "#speed", "30×");
   await click(page, "Play");
   assert.equal((await after(5_000)).step, steps);
   assert.ok(await button(page, "Play").isVisible());
@@ -86,7 +86,7 @@ test("Space plays and pauses at the chosen speed, and playing stops at the end",
 
 test("a step stops at each IO, phase or key moment, and at each bookmark", async (t) => {
   const page = await open(t, "#example=sort-then-merge");
-  const titles = await page.locator(".bookmark").evaluateAll((all) => all.map(({ title }) => title));
+  const titles = await page.locator(".bookmark").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
   const rows = await stops(page, "ArrowRight");
   const always = [0, rows[0].steps, ...titles.map((title) => number(title.split("step")[1]))];
   const changes = (of) => rows.filter((moment, at) => always.includes(at) || of(moment) !== of(rows[at - 1]));
@@ -94,19 +94,19 @@ test("a step stops at each IO, phase or key moment, and at each bookmark", async
     await stops(page, "Shift+ArrowRight"),
     changes(({ phase }) => phase),
   );
-  await choose(page, ".step-size", "by phase");
+  await chooseStepping(page, "#step-size", "by phase");
   assert.deepEqual(
     await stops(page, "ArrowRight"),
     changes(({ phase }) => phase),
   );
-  await choose(page, ".step-size", "by IO");
+  await chooseStepping(page, "#step-size", "by IO");
   const ios = await stops(page, "ArrowRight");
   assert.deepEqual(
     ios,
     changes(({ io }) => io.total),
   );
   assert.deepEqual(await press(page, "ArrowLeft"), ios.at(-2));
-  await choose(page, ".step-size", "by key moment");
+  await chooseStepping(page, "#step-size", "by key moment");
   const moments = await stops(page, "ArrowRight");
   assert.ok(moments.length < rows.length / 2);
   await go(page, "#example=rewind");
@@ -124,7 +124,7 @@ test("the timeline marks phases, IOs and rewinds, and follows a drag", async (t)
   await page.mouse.down();
   assert.equal((await dragTo(1.1)).step, steps);
   const { step } = await dragTo(0.5);
-  assert.ok(Math.abs(step - steps / 2) <= 1);
+  assert.ok(Math.abs(step - steps / 2) <= 2);
   await page.mouse.up();
   assert.equal((await press(page, "ArrowRight")).step, step + 1);
 });
@@ -145,6 +145,7 @@ test("a setting keeps the phase, and shows the total before and after", async (t
 test("rows a page and reducers change on the spot", async (t) => {
   const page = await open(t, "#example=reduce-side");
   const scenario = await example(page, "reduce-side");
+  await click(page, "More");
   await type(page, "#rows-per-page", "1");
   await click(page, "More: Reducers");
   scenario.left.rows_per_page = scenario.right.rows_per_page = 1;

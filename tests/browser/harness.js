@@ -82,8 +82,9 @@ export function site({ before, after }) {
     await shared.browser.close();
     shared.server.close();
   });
-  const open = async (test, fragment = "", options = {}) => {
-    const { page, errors } = await visit(shared.browser, shared.server.url + fragment, options);
+  // With no fragment it is the rewind lesson. "#" is a visit that names nothing.
+  const open = async (test, fragment, options = {}) => {
+    const { page, errors } = await visit(shared.browser, shared.server.url + (fragment || "#example=rewind"), options);
     test.after(async () => {
       await page.context().close();
       assert.deepEqual(errors, []);
@@ -118,7 +119,27 @@ export const load = (page, scenario) => page.evaluate((scenario) => joinscope.lo
 export const seek = (page, step) => page.evaluate((step) => showStep(step), step);
 export const choose = (page, selector, label) => page.selectOption(selector, { label }).then(() => drawn(page));
 export const clickOn = (locator) => locator.click().then(() => drawn(locator.page()));
-export const click = (within, name) => clickOn(button(within, name));
+
+/** The menu that each of these buttons is in. */
+const MENUS = {
+  "First step": "#stepping",
+  "Last step": "#stepping",
+  "Switch between light and dark": "#menu",
+  한국어: "#menu",
+  English: "#menu",
+};
+
+export async function click(within, name) {
+  if (MENUS[name]) await clickOn(within.locator(MENUS[name]));
+  await clickOn(button(within, name));
+}
+
+/** Chooses the step size or the speed. */
+export async function chooseStepping(page, selector, label) {
+  await clickOn(page.locator("#stepping"));
+  await choose(page, selector, label);
+  await clickOn(page.locator("#stepping"));
+}
 
 /** Follows a link within the open page. */
 export function go(page, fragment) {

@@ -50,6 +50,8 @@ async function measureSteps(most) {
       size,
     );
     note("sentence", less, all("#caption"), size);
+    note("note", less, all(".guide p"), size);
+    note("cut", more, all(".guide p"), below);
     note("key", less, all(".s-chip + text"), size);
   }
   return worst;
@@ -88,14 +90,16 @@ test("every lesson at 1280×720", async (t) => {
 test("presenting at 1280×720", async (t) => {
   const page = await open(t);
   await click(page, "Present");
-  await t.test("shows only the stage, the count and the sentence, full screen", async () => {
+  await t.test("shows only the question, the count, the stage and the sentence, full screen", async () => {
     await page.waitForFunction(() => document.fullscreenElement);
-    for (const part of ["#picture svg", ".count", "#caption"]) assert.ok(await page.isVisible(part), part);
-    for (const part of ["header", ".side", ".controls", ".guide"]) assert.ok(await page.isHidden(part), part);
+    for (const part of ["#picture svg", ".count", "#caption", ".guide"]) assert.ok(await page.isVisible(part), part);
+    for (const part of ["header", ".side", ".controls"]) assert.ok(await page.isHidden(part), part);
   });
   const check = await survey(page, ["en"], FULL ? 20 : 3);
   await t.test("does not scroll", () => check("down", (pixels) => pixels <= 0));
   await t.test("has a sentence of at least 24 px", () => check("sentence", (pixels) => pixels >= 24));
+  await t.test("has notes of at least 22 px", () => check("note", (pixels) => pixels >= 22));
+  await t.test("cuts no note short", () => check("cut", (pixels) => pixels <= 2));
   await t.test("has keys of at least 24 px", () => check("key", (pixels) => pixels >= 24));
   await t.test("ends with Escape", async () => {
     await press(page, "Escape");

@@ -49,9 +49,9 @@ async function eachLesson(t, language, check, lessons = examples) {
 
 const tour = (t, language, check) => eachLesson(t, language, check, touredLessons);
 
-test("the page opens on the rewind, ready to step", async (t) => {
-  const page = await open(t);
-  await addressWith(page, "example=rewind(&|$)");
+test("a first visit opens on the first lesson, ready to step", async (t) => {
+  const page = await open(t, "#");
+  await addressWith(page, "example=what-is-a-join(&|$)");
   assert.equal(await page.isVisible("dialog"), false);
   assert.equal((await press(page, "ArrowRight")).step, 1);
 });
@@ -109,7 +109,8 @@ test("every lesson opens in Korean, with its moments and its takeaway", (t) =>
     const notes = new Set();
     for (const key of ["Home", ...moments, "End"]) {
       await press(page, key);
-      const [note, sentence] = await page.locator(".guide p, #caption").allTextContents();
+      const note = await page.textContent(key === "Home" ? "#question" : ".guide p");
+      const sentence = await page.textContent("#caption");
       for (const text of [note, sentence]) {
         assert.match(text, HANGUL);
         assert.doesNotMatch(text, UNFILLED);

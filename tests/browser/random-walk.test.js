@@ -91,7 +91,8 @@ function actions(page, random, lessons) {
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   };
   const play = async () => {
-    await on(".speed", select)();
+    await on("#stepping[aria-expanded=false]", point)();
+    await on("#speed", select)();
     await page.keyboard.press("Space");
   };
   const back = () =>

@@ -87,6 +87,7 @@ test("after a number and Enter the arrows step, and without Enter the stage foll
 for (const view of ["watch", "compare"]) {
   test(`in ${view}, one table's rows a page never overwrite the other's`, async (t) => {
     const page = await open(t, `#example=classic&view=${view}`);
+    if (view === "watch") await click(page, "More");
     await type(page, "#rows-per-page", "80");
     await click(page, "Less: Rows a page of R");
     const { left, right } = await shownScenario(page);

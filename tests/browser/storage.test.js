@@ -112,7 +112,7 @@ test("an entry has a date, can be named, and goes only when its deletion is conf
 test("what a second tab saves is not written over", async (t) => {
   const page = await open(t);
   const other = await page.context().newPage();
-  await other.goto(open.shared.server.url);
+  await other.goto(`${open.shared.server.url}#example=rewind`);
   await openData(other);
   await type(other, "#left-keys", OWN);
   await openData(page);

@@ -24,6 +24,10 @@ async function startLongRun(page) {
   await page.waitForSelector("progress");
 }
 
+async function presses(page, ...keys) {
+  for (const key of keys) await press(page, key);
+}
+
 const PREDICT = "#example=rewind&view=predict";
 
 const PLACES = {
@@ -38,6 +42,16 @@ const PLACES = {
   "a broken link": { fragment: "#s=abc" },
   "a run under way": { reach: startLongRun },
   presenting: { fragment: "#example=index-lookup&step=8", reach: (page) => press(page, "f") },
+  "presenting the pseudocode": { fragment: "#example=rewind&step=8", reach: (page) => presses(page, "f", "p") },
+  "presenting the count": { fragment: "#example=grace-count&step=999", reach: (page) => presses(page, "f", "PageDown") },
+  "presenting the takeaway": {
+    fragment: "#example=skew&step=999",
+    reach: (page) => presses(page, "f", "PageDown", "PageDown", "End", "PageDown"),
+  },
+  "presenting Compare": { fragment: "#example=grace&view=compare", reach: (page) => press(page, "f") },
+  "a first visit": { fragment: "#" },
+  "the page's menu": { reach: (page) => clickOn(page.locator("#menu")) },
+  "the stepping menu": { reach: (page) => clickOn(page.locator("#stepping")) },
   embedded: { fragment: "#example=bloom-filter&step=20&embed", reach: staged },
   "Predict's guess": { fragment: PREDICT },
   "Predict's question": { fragment: PREDICT, reach: (page) => predict(page, 0) },

@@ -39,7 +39,7 @@ pub const BEYOND_FIGURES: &[(&str, Check)] = &[
         vec![pages_for_each_customer(run), results(run) / data_reads(run), pages_for_each_customer(&case.tried())]
     }),
     ("rewind", |case| {
-        // The page opens on this lesson, so its point comes early.
+        // Its point comes early.
         assert!(case.steps[1] < 10);
         // Each customer's second order.
         assert!(case.tried().missing.iter().all(|(_, pair)| [1, 5].contains(&pair.left)));

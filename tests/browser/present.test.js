@@ -1,0 +1,107 @@
+// Present, with nothing but a clicker's two keys.
+
+import assert from "node:assert/strict";
+import * as suite from "node:test";
+import { test } from "node:test";
+import { examples, go, number, press, site, staged } from "./harness.js";
+
+const open = site(suite);
+const seen = (page) => page.innerText("main");
+
+async function presenting(t, fragment) {
+  const page = await open(t, fragment);
+  await press(page, "f");
+  return page;
+}
+
+test("two keys walk from the question to the next lesson, and back", async (t) => {
+  const page = await presenting(t, "#example=rewind");
+  const screens = [await seen(page)];
+  while (/merge rewinds/.test(await page.title())) {
+    await press(page, "PageDown");
+    screens.push(await seen(page));
+    assert.ok(screens.length < 60);
+  }
+  const parts = [
+    /How can a merge that walks forward/,
+    /does not look ahead/,
+    /Only by going back/,
+    /A new key needs no rewind/,
+    /against the formula[^]*M \+ N[^]*6 reads/,
+    /Try: Turn the rewind off/,
+    /3 of the 7 rows go missing/,
+    /sends s back to the mark[^]*Next: When a rewind costs IO/,
+    /When does it cost reads/,
+  ];
+  const places = parts.map((part) => screens.findIndex((screen) => part.test(screen)));
+  assert.ok(places[0] === 0 && places.every((place, at) => at === 0 || place > places[at - 1]), `${places}`);
+  for (const screen of screens.reverse().slice(1)) {
+    await press(page, "PageUp");
+    assert.equal(await seen(page), screen);
+  }
+});
+
+test("every slide fits the screen, in both languages", async (t) => {
+  const page = await presenting(t);
+  const overflow = (boxes) => Math.max(...boxes.map((box) => box.scrollHeight - box.clientHeight));
+  for (const language of ["en", "ko"]) {
+    for (const { id } of (await examples(page)).filter(({ scenario }) => scenario.left.rows)) {
+      await go(page, `#example=${id}&step=9999&lang=${language}`);
+      for (const keys of [["PageDown"], ["PageDown", "End", "PageDown"]]) {
+        for (const key of keys) await press(page, key);
+        assert.ok(await page.isVisible(".slide"), id);
+        assert.equal(await page.locator("html, .slide").evaluateAll(overflow), 0, `${id} (${language})`);
+      }
+    }
+  }
+});
+
+test("P shows the pseudocode at its line, and hides it", async (t) => {
+  const page = await presenting(t, "#example=rewind&step=6");
+  await press(page, "p");
+  assert.match(await page.textContent(".code [aria-current=true]"), /emit/);
+  await press(page, "p");
+  assert.ok(await page.isHidden(".code"));
+});
+
+test("Predict reveals each answer, and Compare goes from B to B", async (t) => {
+  const page = await presenting(t, "#example=rewind&view=predict");
+  await press(page, "PageDown");
+  await press(page, "PageDown");
+  assert.equal(await page.locator(".choice.right").count(), 1);
+  await press(page, "PageUp");
+  assert.equal(await page.locator(".choice.right").count(), 0);
+
+  await go(page, "#example=grace&view=compare");
+  await press(page, "PageDown");
+  assert.ok(await page.isHidden("header"));
+  assert.equal(await page.inputValue("#frames"), "5");
+});
+
+test("the big number is the lesson's own, watched, embedded or presented", async (t) => {
+  const page = await open(t);
+  const count = page.locator(".count:visible");
+  for (const way of ["", "&embed", "present"]) {
+    if (way === "present") await press(page, "f");
+    for (const [id, words, total] of [
+      ["reduce-side", /over the network/, 9],
+      ["secondary-sort", /rows held/, 1],
+    ]) {
+      await go(page, `#example=${id}${way.startsWith("&") ? way : ""}`);
+      assert.match(await count.innerText(), words);
+      assert.equal(number(await count.locator("b").innerText()), 0);
+      await press(page, "End");
+      assert.equal(number(await count.locator("b").innerText()), total);
+    }
+  }
+});
+
+test("an embed keeps the question, the notes and the takeaway", async (t) => {
+  const page = await open(t, "#example=rewind&embed");
+  await staged(page);
+  assert.match(await page.innerText("#question"), /find every pair/);
+  await press(page, "2");
+  assert.match(await page.innerText(".guide"), /Only by going back/);
+  await press(page, "End");
+  assert.match(await page.innerText(".guide"), /back to the mark/);
+});
