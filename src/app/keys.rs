@@ -6,7 +6,7 @@ use crate::replay::StepSize;
 use crate::text::Ui;
 
 /// The keys, and what they do.
-pub const LISTED: [(&[&str], Ui); 12] = [
+pub const LISTED: [(&[&str], Ui); 13] = [
     (&["→", "PageDown"], Ui::KeyNext),
     (&["←", "PageUp"], Ui::KeyBack),
     (&["Shift+→", "Shift+←"], Ui::KeyPhase),
