@@ -7,12 +7,14 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 /// What a question or a sentence names, the most needed first.
-const NAMED: [&str; 5] = [
+const NAMED: [&str; 7] = [
     "#picture .s-choice",
     "#picture .s-chip:is(.s-now, .s-trouble):not(.s-passer *)",
     "#picture .s-chip.s-followed:not(.s-passer *)",
-    "#picture :is(.s-now, .s-trouble):not(.s-arrow, .s-wire, .s-passer *)",
+    "#picture .s-head",
+    "#picture :is(.s-now, .s-trouble):not(.s-pill, .s-passer *)",
     "#picture .s-pointer",
+    "#picture .s-pill",
 ];
 /// Once the stage is drawn, and again when its rows have landed.
 const WAITS: [u32; 2] = [0, 600];

@@ -6,7 +6,7 @@ translation! {
         CoreRoute { done, lessons } => "시간이 없다면 *핵심 경로*의 수업 {lessons}개만 보세요. 그중 {done}개를 마쳤습니다.",
         Done => "완료",
 
-        OfRecords { total } => "레코드 {total}개 중",
+        OfRecords { total } => "/ 레코드 {total}개",
         OverTheNetwork => "네트워크로 전송",
         RowsHeld => "보관한 행",
         AtMostAtOnce => "한 번에 최대",

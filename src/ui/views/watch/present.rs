@@ -3,7 +3,7 @@
 use super::timeline::Timeline;
 use crate::app::address::View;
 use crate::app::presenting::Slide;
-use crate::app::session::LessonState;
+use crate::app::session::{LessonState, Status};
 use crate::app::{Action, State};
 use crate::data::Side;
 use crate::narration::names;
@@ -38,14 +38,18 @@ fn banner_text(state: &State) -> (Phrase, bool) {
         return (Phrase::join([algorithm, Phrase::join(tables, " ⋈ ")], " · "), false);
     };
     let asked = Phrase::join([lesson.heading().strong(), lesson.question()], " · ");
-    let is_over = session.is_finished() || (session.run().is_none() && !session.is_running());
     match standing {
         LessonState::Changed => (Ui::ChangedFrom { lesson: lesson.title() }.phrase(), false),
         // A note could give an answer away.
         _ if state.view == View::Predict => (lesson.heading().strong(), false),
         _ if state.slide.is_some() => (asked, false),
         LessonState::AsTaught => session.note().map_or((asked, session.step == 0), |note| (note, true)),
-        LessonState::AsTried if is_over => (lesson.tried_note(), true),
+        LessonState::AsTried if session.is_finished() => (lesson.tried_note(), true),
+        // A refusal has no first step at which to say what is tried.
+        LessonState::AsTried if matches!(session.status, Status::Refused(_)) => {
+            let tried = Phrase::from(Ui::Try { change: lesson.to_try() }).strong();
+            (Phrase::join([tried, lesson.tried_note()], " · "), true)
+        }
         LessonState::AsTried => (Course::WhatWillChange { change: lesson.to_try() }.phrase(), session.step == 0),
     }
 }
