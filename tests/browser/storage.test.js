@@ -193,7 +193,8 @@ test("a panic says so, and the user's tables can be saved and are there after it
       throw new Error("no more shapes");
     };
   });
-  await click(page, "Last step");
+  await page.evaluate(() => joinscope.seek(Infinity));
+  await page.waitForSelector("#crash");
   assert.match(await page.textContent("[role=alert]"), /saved tables are safe/);
   assert.match(errors[0], /panicked/);
 
