@@ -107,6 +107,7 @@ test("the result downloads as CSV with a byte-order mark and no formula", async 
 
 test("a scenario file is saved, and opens again", async (t) => {
   const page = await open(t, "#example=bloom-filter");
+  await click(page, "More");
   await click(page, "More: Frames, B");
   const [text, end] = [await download(page, "Scenario file"), await press(page, "End")];
   assert.deepEqual(JSON.parse(text), { ...(await example(page, "bloom-filter")), frames: 5 });

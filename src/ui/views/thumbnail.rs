@@ -48,7 +48,12 @@ fn outline(shape: &Shape) -> Option<Html> {
         }
         Form::Path(path) => html! { <path {class} d={path.clone()} /> },
         Form::Cells { lines, size, gap } => html! {
-            <path {class} d={lines.clone()} stroke-width={size.to_string()} stroke-dasharray={format!("{size} {gap}")} />
+            <path
+                {class}
+                d={lines.clone()}
+                stroke-width={size.to_string()}
+                stroke-dasharray={format!("{size} {gap}")}
+            />
         },
     })
 }

@@ -74,7 +74,12 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
                     if let Some(question) = &opening_question {
                         <p id="question">{ page.glossed(question) }</p>
                     }
-                    <p id="caption" class={(!is_sentence_seen).then_some("unseen")} aria-live="polite" aria-atomic="true">
+                    <p
+                        id="caption"
+                        class={(!is_sentence_seen).then_some("unseen")}
+                        aria-live="polite"
+                        aria-atomic="true"
+                    >
                         { if is_sentence_seen { page.glossed(&sentence) } else { page.prose(&sentence) } }
                     </p>
                     if let Some(moment) = moment.as_ref().filter(|_| !layout.is_presenting) {
