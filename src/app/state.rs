@@ -7,13 +7,15 @@ use super::library::Library;
 use super::navigation::Navigation;
 use super::player::Player;
 use super::predict::Predict;
-use super::session::Session;
+use super::presenting::Slide;
+use super::progress::Progress;
+use super::session::{LessonState, Session};
 use super::undo::UndoStack;
 use super::{Dialog, Effect, Shared};
 use crate::narration::{self, story};
 use crate::replay::{History, Moment};
 use crate::study::homework::Assignment;
-use crate::study::lessons;
+use crate::study::lessons::{self, Headline};
 use crate::text::{Language, Phrase, Ui};
 
 #[derive(Clone)]
@@ -22,12 +24,14 @@ pub struct State {
     pub player: Player,
     pub undo: UndoStack,
     pub library: Library,
+    pub progress: Progress,
     pub importing: Importing,
     pub(super) navigation: Navigation,
 
     pub view: View,
     pub dialog: Option<Dialog>,
     pub layout: Layout,
+    pub slide: Option<Slide>,
     pub language: Language,
     pub message: Option<Phrase>,
 
@@ -57,6 +61,7 @@ pub struct Layout {
     pub is_embedded: bool,
     pub shows_data: bool,
     pub shows_more: bool,
+    pub shows_code: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,7 +74,7 @@ pub struct Homework {
 
 impl State {
     /// The first action must be `Action::Navigated`, which says what to show.
-    pub fn new(language: Language, stored_tables: &str) -> State {
+    pub fn new(language: Language, stored_tables: &str, stored_progress: &str) -> State {
         let mut library = Library::default();
         library.read(stored_tables);
         State {
@@ -77,11 +82,13 @@ impl State {
             player: Player::default(),
             undo: UndoStack::default(),
             library,
+            progress: Progress::read(stored_progress),
             importing: Importing::default(),
             navigation: Navigation::default(),
             view: View::Watch,
             dialog: None,
             layout: Layout::default(),
+            slide: None,
             language,
             message: None,
             predict: Predict::default(),
@@ -103,6 +110,26 @@ impl State {
         self.library.needs_warning().then_some(Warning { message, offers_saved_tables: can_free })
     }
 
+    /// Predict asks about the IO, and one machine has no other cost.
+    pub fn headline(&self) -> Headline {
+        let algorithm = self.session.scenario.algorithm();
+        match self.session.lesson() {
+            _ if self.view == View::Predict || !algorithm.on_cluster() => Headline::Io,
+            Some(lesson) if lesson.scenario().algorithm().on_cluster() => lesson.headline,
+            _ => Headline::of(algorithm),
+        }
+    }
+
+    /// A lesson opens with its question in the sentence's place, so that there is one thing to read. Present has room
+    /// for both.
+    pub fn opening_question(&self) -> Option<Phrase> {
+        let session = &self.session;
+        let is_opening =
+            session.step == 0 && session.run().is_some() && session.standing() == Some(LessonState::AsTaught);
+        let is_watched = self.view == View::Watch && !self.layout.is_presenting && self.followed().is_none();
+        session.lesson().filter(|_| is_opening && is_watched).map(|lesson| lesson.question())
+    }
+
     /// A row is followed in Watch only.
     pub fn followed(&self) -> Option<&Shared<History>> {
         self.session.history.as_ref().filter(|_| self.view == View::Watch)
@@ -118,6 +145,7 @@ impl State {
 
     pub(super) fn show(&mut self, view: View) {
         self.view = view;
+        self.slide = None;
         self.player.is_playing = false;
         self.predict.put_aside();
         self.homework.too_large = None;
