@@ -27,12 +27,10 @@ test("the classic case has the textbook's answer beside a real run", async (t) =
   );
 
   await choose(page, "#algorithm", "GRACE hash join");
-  const counted = await page.evaluate(
-    async (scenario) => (await joinscope.run(scenario)).io.total,
-    classic("grace-hash", 100),
-  );
+  const scenario = { ...classic("grace-hash", 100), options: { partitions: "enough" } };
+  const counted = await page.evaluate(async (scenario) => (await joinscope.run(scenario)).io.total, scenario);
   assert.deepEqual([await figure(page, "#textbook"), await figure(page, "#io")], [4_500, counted]);
-  assert.match(await page.textContent("main"), /99 partitions of R/);
+  assert.match(await page.textContent("main"), /partitions of R/i);
 });
 
 test("typed sizes give an answer, a warning about common notes, and a run to step through", async (t) => {

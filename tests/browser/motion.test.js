@@ -39,7 +39,8 @@ async function flightsAfter(key) {
   await new Promise(requestAnimationFrame).then(drawn);
   const before = places();
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  await drawn();
+  // A sentence of another length changes the stage's room, and so takes a second draw.
+  for (let draws = 0; draws < 3; draws++) await drawn();
   const flights = chips().flatMap((chip) =>
     chip.getAnimations().map((animation) => {
       animation.pause();

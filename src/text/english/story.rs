@@ -5,7 +5,7 @@ messages! {
     Story {
         Following { row: String } => "Following {row}",
         Stop => "Stop following",
-        Follow { row: String } => "Follow this row: {row}",
+        Follow => "Enter follows this row. Up and Down choose another.",
         Frame => "a frame",
         Result => "the result",
         Results { rows: usize } => "{rows:result/results}",

@@ -3,7 +3,7 @@ translation! {
     Story {
         Following { row } => "{row} 추적 중",
         Stop => "추적 그만하기",
-        Follow { row } => "이 행 추적하기: {row}",
+        Follow => "Enter로 이 행을 추적하고, 위아래 화살표로 다른 행을 고릅니다.",
         Frame => "프레임",
         Result => "결과",
         Results { rows } => "결과 {rows}행",

@@ -181,10 +181,6 @@ impl Chips<'_> {
         let (row, is_current) = (mover.row.and_then(row_name), self.current == Some(mover.id));
         let tabindex = (*can_follow && row.is_some()).then_some(if is_current { "0" } else { "-1" });
         let whole = shapes[0].whole.clone();
-        let name = is_current.then(|| {
-            let words = shapes.iter().filter_map(|shape| shape.form.text());
-            self.page.say(Story::Follow { row: whole.clone().unwrap_or(words.collect::<Vec<_>>().join(" · ")) })
-        });
         html! {
             <g
                 data-mover={hash(&mover.id).to_string()}
@@ -192,7 +188,7 @@ impl Chips<'_> {
                 data-whole={whole}
                 style={from.map(|&from| flight(from, (0, 0)))}
                 role={is_current.then_some("button")}
-                aria-label={name}
+                aria-description={is_current.then(|| self.page.say(Story::Follow))}
                 {key} {class} {tabindex}
             >
                 { for shapes.iter().zip(0..).map(|(shape, key)| shape::element(self.page, shape, key)) }
