@@ -23,6 +23,8 @@ choices!(Kind {
     Pairs = "pairs",
     Trail = "trail",
     Bit = "bit",
+    Area = "area",
+    Limit = "limit",
     Track = "track",
     Bar = "bar",
     Piece = "piece",
@@ -97,6 +99,7 @@ impl Kind {
         use Kind::*;
         match self {
             Panel | Band => Layer::Backing,
+            Area | Limit => Layer::Holders,
             Group | Page | Cells => Layer::Holders,
             Wire | Halo | Arrow => Layer::Lines,
             Badge | Sign => Layer::Front,

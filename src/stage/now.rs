@@ -72,7 +72,7 @@ impl Painter<'_> {
         lines.pop().into_iter().chain([self.say(choice)]).collect()
     }
 
-    fn call_out(&mut self, lines: &[String]) {
+    pub fn call_out(&mut self, lines: &[String]) {
         let Some(last) = lines.last() else { return };
         let (room, joined) = (self.callout, lines.join(",  "));
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
@@ -114,6 +114,9 @@ impl Painter<'_> {
             }
             Event::Emit { left, right } => {
                 let result = Thing::Result(self.moment.state.counters[Counter::Results] as u32 - 1);
+                if let Some(comparison) = self.rect_of(Thing::Working) {
+                    return self.carry(comparison, result, Place::Memory);
+                }
                 let mut sources = [left, right].map(|location| self.nearest(location)).into_iter().flatten();
                 let (one, other) = (sources.next()?, sources.next());
                 // Of two rows side by side, only the nearer has a clear way.
@@ -144,7 +147,11 @@ impl Painter<'_> {
     }
 
     fn point(&mut self, from: Rect, to: Rect) -> Option<()> {
-        self.canvas.arrow(from, to, self.now);
+        if self.run.scenario.algorithm().on_cluster() {
+            self.canvas.arrow(from, to, self.now);
+        } else {
+            self.connect(self.rect_of(Thing::Working).unwrap_or(from), to);
+        }
         Some(())
     }
 

@@ -29,6 +29,8 @@ pub enum Thing {
     Pointer(Side),
     Bucket(u32),
     Partition(u32),
+    /// What the step works out, a comparison or a hash. Its arrow leaves from there.
+    Working,
     Reducer(u32),
     /// The task at work, for the pages that it reads into frames that are not drawn.
     Task,

@@ -1,5 +1,6 @@
 //! Several piles, each under its name: the tables, the runs of a pass, the files of a directory.
 
+use super::headings::HEADINGS_HEIGHT;
 use super::pages::{NUMBER_WIDTH, Zoom};
 use crate::engine::record::PileId;
 use crate::engine::storage::Role;
@@ -36,7 +37,8 @@ impl Painter<'_> {
 
         let chip_widths = self.chip_widths(self.run.pile(first).role);
         let line_height = |line: &[PileId], zoom: Zoom, width: i32| {
-            line.iter().map(|&pile| zoom.height(self.run.pile(pile), width)).max().unwrap_or(0) + LINE + 2 + PILE_GAP
+            let height = |&pile: &PileId| zoom.height(self.run.pile(pile), width) + self.headings_height(pile, zoom);
+            line.iter().map(height).max().unwrap_or(0) + LINE + 2 + PILE_GAP
         };
         let layout = |columns: i32| {
             let width = rect.column(0, columns, PILE_GAP).w;
@@ -47,11 +49,12 @@ impl Painter<'_> {
             (columns, Zoom::closest(width, chip_widths, NUMBER_WIDTH, fits))
         };
         let layouts = (1..=most_columns.min(piles.len() as i32)).rev().map(layout);
-        let Some((columns, zoom)) =
-            layouts.max_by_key(|&(columns, zoom)| zoom.detail(rect.column(0, columns, PILE_GAP).w, chip_widths[1]))
-        else {
-            return;
+        let longest_name = piles.iter().map(|&pile| TITLE.width(&name(self, pile))).max().unwrap_or(0);
+        let merit = |&(columns, zoom): &(i32, Zoom)| {
+            let width = rect.column(0, columns, PILE_GAP).w;
+            (zoom.detail(width, chip_widths[1]), longest_name <= width)
         };
+        let Some((columns, zoom)) = layouts.max_by_key(merit) else { return };
         let width = rect.column(0, columns, PILE_GAP).w;
         let heights: Vec<i32> = piles.chunks(columns as usize).map(|line| line_height(line, zoom, width)).collect();
         for (line, height) in piles.chunks(columns as usize).zip(heights) {
@@ -60,6 +63,10 @@ impl Painter<'_> {
                 self.named_pile(line_rect.column(column, columns, PILE_GAP), pile, &name(self, pile), zoom);
             }
         }
+    }
+
+    fn headings_height(&self, pile: PileId, zoom: Zoom) -> i32 {
+        if self.run.pile(pile).role == Role::Table && matches!(zoom, Zoom::Rows(_)) { HEADINGS_HEIGHT } else { 0 }
     }
 
     fn is_complete(&self, pile: PileId) -> bool {
@@ -80,7 +87,11 @@ impl Painter<'_> {
         } else {
             self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));
         }
+        let headings = rect.cut_top(self.headings_height(id, zoom));
         self.pile(rect, id, zoom);
+        if let Some(side) = pile.side.filter(|_| headings.h > 0) {
+            self.column_headings(headings, side, &[id]);
+        }
         if let Some(pages) = self.find(Thing::Pile(id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
             self.canvas.rect(pages, 8, Kind::Pruned.with_if(self.now, self.is_at_work(id)));
         }

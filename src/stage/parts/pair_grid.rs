@@ -5,14 +5,14 @@ use crate::engine::record::{Granularity, Phase, PileId};
 use crate::stage::canvas::{HEADING, LINE, NOTE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::stage::painter::Painter;
+use crate::stage::painter::{PANEL_GAP, Painter};
 use crate::text::Label;
 
 /// The order of more comparisons than this is only a tangle.
 const LONGEST_TRAIL: u32 = 150;
 
 impl Painter<'_> {
-    /// Takes its room from the foot of `rect`. `walked` is each table in the order of the grid, if it is one pile.
+    /// Takes a panel from the foot of `rect`. `walked` is each table in the order of the grid, if it is one pile.
     pub fn pair_grid(&mut self, rect: &mut Rect, walked: Both<Option<PileId>>) {
         let grid = &self.run.pairs;
         let Both { left: down, right: across } = Both::new(|side| grid.cells[side] as i32);
@@ -20,8 +20,11 @@ impl Painter<'_> {
             return;
         }
         let margin = self.widths.key.min(44) - 6;
-        let size = ((rect.h / 2 - 2 * LINE) / down).min((rect.w - margin) / across).clamp(3, 26);
-        let mut area = rect.cut_bottom(2 * LINE + 6 + (size * down).max(14));
+        let size = ((rect.h / 2 - 3 * LINE) / down).min((rect.w - 16 - margin) / across).clamp(3, 26);
+        let panel = rect.cut_bottom(2 * LINE + 18 + (size * down).max(14));
+        rect.cut_bottom(PANEL_GAP);
+        self.canvas.rect(panel, 10, Kind::Panel.plain());
+        let mut area = panel.inset(8, 6);
         let (mut compared, mut paths) = (Vec::new(), [String::new(), String::new(), String::new()]);
         let heading = area.cut_top(LINE + 6);
         let (mut top, side_margin) = (area.cut_top(LINE), area.cut_left(margin));

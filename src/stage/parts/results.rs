@@ -19,14 +19,18 @@ impl Painter<'_> {
         }
     }
 
+    /// Its place is kept, and stays blank until there is something to show.
+    pub fn results(&mut self, rect: Rect) {
+        let has_lost_rows = self.run.missing.first().is_some_and(|&(step, _)| step <= self.moment.step);
+        if self.result_count() > 0 || has_lost_rows || self.moment.state.finished {
+            let inner = self.result_panel(rect);
+            self.result_rows(inner);
+        }
+    }
+
     /// Draws the panel, and returns the room in it.
     pub fn result_panel(&mut self, rect: Rect) -> Rect {
         self.panel(rect, Place::Disk, &self.say(Label::Result { rows: self.result_count() }))
-    }
-
-    pub fn results(&mut self, rect: Rect) {
-        let inner = self.result_panel(rect);
-        self.result_rows(inner);
     }
 
     /// The latest rows that fit.

@@ -1,18 +1,20 @@
 //! Build and probe: on whole tables, or on one pair of partitions.
 
-use super::partition_tree;
-use crate::data::Side;
+use super::{partition, partition_tree};
+use crate::data::{Both, Side};
 use crate::engine::operators::Fate;
 use crate::engine::record::{Phase, PileId};
 use crate::replay::Frame;
+use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::FrameBox;
+use crate::stage::parts::working::WORKING_WIDTH;
 use crate::text::Label;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(inputs) = painter.run.inputs() else { return };
-    let [disk, memory, result] = painter.columns(painter.area(), [270, 480, 200]);
+    let [disk, memory, result] = painter.columns(painter.area(), [280, 480, 190]);
     let is_probing = phase == Phase::Probe;
     if is_probing && painter.moment.is_late() {
         painter.cursors.push(inputs.left.location(0));
@@ -21,8 +23,6 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     painter
         .named_piles(inner, &[inputs.left, inputs.right], |painter, pile| painter.say(painter.moment.pile_name(pile)));
 
-    let mut inner = painter.memory_panel(memory);
-    painter.bloom_filter(&mut inner);
     let mut boxes =
         vec![FrameBox::or_else(painter.frame_with(if is_probing { inputs.right } else { inputs.left }), Label::Input)];
     if painter.moment.is_late() {
@@ -31,40 +31,59 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
             Label::Fetch,
         ));
     }
-    frames_and_table(painter, inner, boxes, &[inputs.left, inputs.right]);
+    frames_and_table(painter, memory, boxes, inputs, true);
     painter.results(result);
 }
 
 pub fn draw_pair(painter: &mut Painter) {
-    let [disk, memory, result] = painter.columns(painter.area(), [370, 400, 180]);
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskPartitions));
+    let Some(tables) = painter.run.inputs() else { return };
+    let [disk, memory, result] = partition::places(painter);
+    let mut inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskPartitions));
+    painter.shelf(&mut inner, &Side::BOTH.map(|side| painter.shelved(tables[side])));
     partition_tree::draw(painter, inner, u8::MAX);
 
-    let mut inner = painter.memory_panel(memory);
-    let tables: Vec<PileId> = painter.run.inputs().iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
     match painter.moment.pair() {
-        Some(pair) if pair.fate == Fate::Join && painter.moment.state.table.is_some() => {
-            let (build, probe) = (pair.piles[pair.smaller()], pair.piles[pair.smaller().other()]);
-            let is_probing = painter.used(probe) > 0 || painter.frame_with(probe) != Frame::Empty;
-            let input = FrameBox::or_else(painter.frame_with(if is_probing { probe } else { build }), Label::Input);
-            frames_and_table(painter, inner, vec![input], &tables);
+        Some(pair) if pair.fate == Fate::Loop => {
+            // A nested loop comes back to its inner pages.
+            painter.cursors.push(pair.piles[pair.smaller().other()].location(0));
+            let inner = painter.memory_panel(memory);
+            painter.comparing_frames(inner, painter.most_places(&[tables.left, tables.right]));
         }
         pair => {
-            // A nested loop comes back to its inner pages.
-            painter.cursors.extend(pair.map(|pair| pair.piles[pair.smaller().other()].location(0)));
-            painter.output_frame(&mut inner);
-            painter.frame_boxes(inner, painter.numbered_frames(true), painter.most_places(&tables));
+            let piles: Option<[PileId; 2]> =
+                pair.map(|pair| [pair.piles[pair.smaller()], pair.piles[pair.smaller().other()]]);
+            let input = piles.map_or(Frame::Empty, |[build, probe]| {
+                let is_probing = painter.used(probe) > 0 || painter.frame_with(probe) != Frame::Empty;
+                painter.frame_with(if is_probing { probe } else { build })
+            });
+            frames_and_table(painter, memory, vec![FrameBox::or_else(input, Label::Input)], tables, false);
         }
     }
     painter.results(result);
 }
 
-fn frames_and_table(painter: &mut Painter, mut rect: Rect, boxes: Vec<FrameBox>, tables: &[PileId]) {
-    let mut frames = rect.cut_left((rect.w * 36 / 100).min(170));
-    rect.cut_left(rect.w / 11);
-    if frames.h > 150 {
-        painter.output_frame(&mut frames);
+/// The frames that rows come in by and the one that they leave by. All the others are the hash table's.
+fn frames_and_table(painter: &mut Painter, panel: Rect, inputs: Vec<FrameBox>, tables: Both<PileId>, has_bloom: bool) {
+    let mut rect = painter.hashing_panel(panel);
+    let bloom = if has_bloom { painter.bloom_room(&mut rect) } else { None };
+    let count = painter.run.scenario.frames as usize - inputs.len() - 1;
+    let is_the_tables = |frame: &&Frame| frame.page().is_some() && inputs.iter().all(|input| input.frame != **frame);
+    let mut held: Vec<Frame> = painter.frames.iter().filter(is_the_tables).copied().collect();
+    held.sort_by_key(|frame| frame.page());
+
+    let (mut column, gutter) =
+        (rect.cut_left((rect.w * 35 / 100).min(170)), rect.cut_left(WORKING_WIDTH.min(rect.w / 3)));
+    painter.idle_frames(&mut column, 0, true);
+    painter.input_frames(column, inputs, painter.most_places(&[tables.left, tables.right]));
+
+    painter.canvas.text(rect.cut_top(LINE), &painter.say(Label::TableFrames { frames: count }), NOTE);
+    painter.table_frames(&mut rect, &held, count);
+    if painter.moment.pair().is_none_or(|pair| pair.fate == Fate::Join) {
+        painter.hash_table(rect);
     }
-    painter.frame_boxes(frames, boxes, painter.most_places(tables));
-    painter.hash_table(rect);
+    painter.hash_tag(gutter);
+    painter.comparison_as_callout();
+    if let Some(room) = bloom {
+        painter.bloom_filter(room, gutter);
+    }
 }

@@ -7,11 +7,17 @@ use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::stage::parts::columns::PileColumn;
+use crate::stage::parts::headings::HEADINGS_HEIGHT;
 use crate::stage::parts::pages::{Rows, places};
 use crate::text::{Label, one_decimal};
 
 const NODE_GAP: i32 = 8;
 const NODE_HEIGHT: i32 = 40;
+
+/// The outer table, the index, memory and the result.
+pub fn panels(painter: &Painter) -> [Rect; 4] {
+    painter.columns(painter.area(), [150, 470, 175, 155])
+}
 
 pub fn draw(painter: &mut Painter) {
     let details = &painter.run.outcome.details;
@@ -20,11 +26,13 @@ pub fn draw(painter: &mut Painter) {
     // Lookups come back to these again and again, so none is ever done with.
     painter.cursors.extend(details.index_levels().iter().chain([&inputs.right]).map(|pile| pile.location(0)));
     painter.cursors.extend(painter.moment.state.pointers.left.and_then(|pointer| pointer.location));
-    let [outer, index, memory, result] = painter.columns(painter.area(), [150, 480, 165, 155]);
+    let [outer, index, memory, result] = panels(painter);
 
     let mut inner = painter.panel(outer, Place::Disk, &painter.say(Label::Disk));
     painter.canvas.text(inner.cut_top(LINE + 4), &painter.moment.table(Side::Left), TITLE.tinted(Tint::Left));
+    let headings = inner.cut_top(HEADINGS_HEIGHT);
     painter.pile_columns(&[PileColumn { rect: inner, pile: inputs.left, numbers_right: false }]);
+    painter.column_headings(headings, Side::Left, &[inputs.left]);
 
     let right = painter.moment.table(Side::Right);
     let kind = if painter.run.scenario.tables.right.sorted {
@@ -45,14 +53,12 @@ pub fn draw(painter: &mut Painter) {
     tree(painter, inner, details.index_levels());
     edges(painter, details.index_levels(), inputs.right);
 
-    let mut inner = painter.memory_panel(memory);
-    if !is_building {
-        painter.output_frame(&mut inner);
-    }
+    let inner = painter.memory_panel(memory);
     let piles: Vec<PileId> = details.index_levels().iter().copied().chain([inputs.left, inputs.right]).collect();
     painter.cursors.clear();
     painter.cursors.extend(piles.iter().map(|pile| pile.location(0)));
-    painter.frame_boxes(inner, painter.numbered_frames(!is_building), painter.most_places(&piles));
+    painter.numbered_frames(inner, !is_building, painter.most_places(&piles));
+    painter.comparison_as_callout();
     painter.results(result);
 }
 

@@ -1,64 +1,105 @@
 //! Partitioning: a row goes from the input frame to the frame of its partition, and full frames go to disk.
+//! The partitions then cross to the left, to be read by the join.
 
 use super::partition_tree;
 use crate::data::Side;
 use crate::engine::joins::hybrid::RESIDENT;
-use crate::engine::record::{Phase, PileId};
+use crate::engine::record::{Event, Phase};
 use crate::engine::storage::Role;
 use crate::replay::Frame;
+use crate::stage::class::Kind;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{PANEL_GAP, Painter, Place, Thing};
-use crate::stage::parts::frames::{CALLOUT_HEIGHT, FrameBox, MOST_FRAME_BOXES};
+use crate::stage::parts::capacity::Capacity;
+use crate::stage::parts::frames::{FrameBox, MOST_FRAME_BOXES};
+use crate::stage::parts::working::WORKING_WIDTH;
 use crate::text::{Label, Name};
+
+const CAPACITY_HEIGHT: i32 = 96;
+
+/// What is read, memory, and what comes out, which are the same in every phase. Under memory goes what it can handle.
+pub fn places(painter: &mut Painter) -> [Rect; 3] {
+    let [read, mut memory, written] = painter.columns(painter.area(), [280, 405, 265]);
+    if let Some(capacity) = two_passes(painter) {
+        // On a phone memory cannot spare the room, and the panel after it has a line to itself.
+        if painter.is_narrow() {
+            let panel = Rect { y: written.bottom() + PANEL_GAP, h: CAPACITY_HEIGHT, ..written };
+            capacity_panel(painter, panel, &capacity);
+        } else if painter.run.scenario.options.bloom().is_none() {
+            capacity_panel(painter, memory.cut_bottom(CAPACITY_HEIGHT), &capacity);
+            memory.cut_bottom(PANEL_GAP);
+        }
+    }
+    [read, memory, written]
+}
+
+fn capacity_panel(painter: &mut Painter, rect: Rect, capacity: &Capacity) {
+    painter.canvas.rect(rect, 10, Kind::Panel.plain());
+    painter.capacity(rect.inset(10, 4), capacity);
+}
+
+/// The smaller table's first partitions, each of which must fit a hash table. A hybrid join has other limits.
+fn two_passes(painter: &Painter) -> Option<Capacity> {
+    let (run, tables) = (painter.run, painter.run.inputs()?);
+    let pairs = run.outcome.details.partitions();
+    let lines = pairs.first().filter(|_| painter.moment.hybrid_shares().is_none())?.siblings;
+    let side = if run.pile(tables.left).pages() <= run.pile(tables.right).pages() { Side::Left } else { Side::Right };
+    let piles = pairs.iter().take_while(|pair| pair.level == 0).map(|pair| pair.piles[side]).collect();
+    let down = if lines == run.scenario.frames - 1 {
+        Label::PartitionsDown { partitions: lines }
+    } else {
+        Label::ChosenPartitionsDown { partitions: lines }
+    };
+    let pages_a_line = run.scenario.frames - 2;
+    Some(Capacity { side, piles, lines, pages_a_line, names: [down, Label::PartitionAcross { pages: pages_a_line }] })
+}
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(tables) = painter.run.inputs() else { return };
     let level = if let Phase::Split { level } = phase { level } else { 0 };
     let is_hybrid = level == 0 && painter.moment.hybrid_shares().is_some();
-    let sources = if level == 0 { Some(tables) } else { painter.moment.pair().map(|pair| pair.piles) };
-    let sources: Vec<PileId> = sources.iter().flat_map(|both| Side::BOTH.map(|side| both[side])).collect();
+    let sources = painter.moment.pair().map_or(tables, |pair| pair.piles);
 
-    let [disk, memory, mut partitions] = painter.columns(painter.area(), [245, 385, 320]);
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput));
-    painter.named_piles(inner, &sources, |painter, pile| {
-        let side = painter.run.pile(pile).side.unwrap_or(Side::Left);
+    let [disk, memory, mut partitions] = places(painter);
+    let mut inner = painter.panel(disk, Place::Disk, &painter.say(Label::DiskInput));
+    if sources != tables {
+        painter.shelf(&mut inner, &Side::BOTH.map(|side| painter.shelved(tables[side])));
+    }
+    painter.named_piles(inner, &[sources.left, sources.right], |painter, pile| {
+        let table = painter.moment.table(painter.run.pile(pile).side.unwrap_or(Side::Left));
         let number = painter.moment.state.pair.map(|pair| painter.moment.partition_number(pair));
-        format!("{} {}", painter.moment.table(side), number.unwrap_or_default())
+        number.map_or(table.clone(), |number| format!("{table} {number}"))
     });
 
-    let mut inner = painter.memory_panel(memory);
-    // Murmur3's figures need the panel's whole width; a short sum stands under the row that it is about.
-    let has_short_sums = painter.run.scenario.options.hashes_by_mod();
-    inner.h += CALLOUT_HEIGHT;
-    painter.callout = inner.cut_bottom(if has_short_sums { 0 } else { 52 });
-    if level == 0 {
-        painter.bloom_filter(&mut inner);
-    }
-    let places = painter.most_places(&[tables.left, tables.right]);
-    let mut before = inner.cut_left(inner.w * 42 / 100);
-    inner.cut_left(inner.w / 4);
-    if painter.moment.state.has_output_frame && before.h > 260 {
-        painter.output_frame(&mut before);
-    }
-    let input_height = (25 + 34 * places.min(4)).min(before.h - 56);
-    before.cut_top((before.h - input_height - 76).max(0) / 2);
-    let held = sources.iter().map(|&pile| painter.frame_with(pile)).find(|frame| *frame != Frame::Empty);
-    painter.frame_boxes(
-        before.cut_top(input_height),
-        vec![FrameBox::or_else(held.unwrap_or_default(), Label::Input)],
-        places,
-    );
-    if has_short_sums {
-        painter.callout = Rect { h: before.h.min(76), ..before.inset(-6, 0) };
-    }
-    painter.arrange_frames(inner, partition_frames(painter, level), places, true);
-
     if is_hybrid {
-        painter.results(partitions.cut_bottom(partitions.h * 3 / 10));
-        partitions.cut_bottom(PANEL_GAP);
+        painter.results(partitions.cut_top(partitions.h * 3 / 10));
+        partitions.cut_top(PANEL_GAP);
     }
     let inner = painter.panel(partitions, Place::Disk, &painter.say(Label::DiskPartitions));
     partition_tree::draw(painter, inner, level);
+
+    let mut inner = painter.hashing_panel(memory);
+    let bloom = if level == 0 { painter.bloom_room(&mut inner) } else { None };
+    let (mut column, gutter) = (inner.cut_left(inner.w * 35 / 100), inner.cut_left(WORKING_WIDTH.max(inner.w * 2 / 5)));
+    let (boxes, has_output) = (partition_frames(painter, level), painter.moment.state.has_output_frame);
+    let free = (painter.run.scenario.frames as usize - 1 - usize::from(has_output)).saturating_sub(boxes.len());
+    painter.idle_frames(&mut column, free, has_output);
+    let held =
+        Side::BOTH.map(|side| painter.frame_with(sources[side])).into_iter().find(|frame| *frame != Frame::Empty);
+    let places = painter.most_places(&[tables.left, tables.right]);
+    painter.input_frames(column, vec![FrameBox::or_else(held.unwrap_or_default(), Label::Input)], places);
+    painter.arrange_frames(inner, boxes, places, true);
+    painter.hash_tag(gutter);
+    painter.comparison_as_callout();
+    if let Some(room) = bloom {
+        painter.bloom_filter(room, gutter);
+    }
+    // A hybrid join's share in memory is probed where it lies.
+    if let Some(Event::Probe { .. }) = painter.moment.event
+        && let (Some(row), Some(share)) = (painter.rect_of(Thing::Working), painter.rect_of(Thing::Partition(RESIDENT)))
+    {
+        painter.connect(row, share);
+    }
 }
 
 /// A frame for each partition being written, and all the frames of a hybrid join's share in memory.

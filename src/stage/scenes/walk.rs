@@ -1,47 +1,54 @@
 //! Two pointers walking two tables: the merge with its mark and rewind, and the nested loops.
 
+use super::sort;
 use crate::data::{Both, Side};
 use crate::engine::Details;
 use crate::engine::joins::nested_loop::Outer;
 use crate::engine::record::{Event, Location, Phase, PileId};
-use crate::engine::tables::NULL_KEY;
 use crate::stage::canvas::{BIG, KEY, LINE, NOTE, TITLE, curve};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::stage::parts::columns::PileColumn;
+use crate::stage::parts::headings::HEADINGS_HEIGHT;
 use crate::text::Label;
-use std::cmp::Ordering;
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let details = &painter.run.outcome.details;
     let Some(inputs) = painter.run.inputs() else { return };
     let piles =
         Both::new(|side| if phase == Phase::Merge { details.merged(side).to_vec() } else { vec![inputs[side]] });
-    let [disk, memory, result] = painter.columns(painter.area(), [540, 195, 215]);
-    let inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk));
-    tables(painter, inner, &piles, phase == Phase::Loops);
+    let [disk, memory, mut result] = sort::places(painter);
+    let mut inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk));
+    painter.shelf(&mut inner, &sort::done_with(painter, phase));
+    pointed_tables(painter, inner, &piles, phase == Phase::Loops);
 
-    let mut inner = painter.memory_panel(memory);
-    painter.output_frame(&mut inner);
-    painter.frame_boxes(inner, painter.numbered_frames(true), painter.most_places(&[inputs.left, inputs.right]));
+    let inner = painter.memory_panel(memory);
+    painter.comparing_frames(inner, painter.most_places(&[inputs.left, inputs.right]));
 
-    let mut inner = painter.result_panel(result);
     let compared = Both::new(|side| painter.run.outcome.compared(side));
-    painter
-        .pair_grid(&mut inner, Both::new(|side| compared[side].first().copied().filter(|_| compared[side].len() == 1)));
-    painter.result_rows(inner);
+    painter.pair_grid(
+        &mut result,
+        Both::new(|side| compared[side].first().copied().filter(|_| compared[side].len() == 1)),
+    );
+    painter.results(result);
+}
+
+/// Two tables that a task has in memory, so that their keys are compared right between the pointers.
+pub fn tables(painter: &mut Painter, rect: Rect, piles: &Both<Vec<PileId>>, is_loop: bool) {
+    pointed_tables(painter, rect, piles, is_loop);
+    sign_between_pointers(painter);
 }
 
 /// Both tables with the pointers between them, and room on the right for the rewind.
-pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, is_loop: bool) {
+fn pointed_tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, is_loop: bool) {
     let pointers = Both::new(|side| pointer(painter, side, &piles[side], is_loop));
     painter.cursors.extend([pointers.left, pointers.right].into_iter().flatten());
     let margin = rect.cut_right(if is_loop { 0 } else { (rect.w / 5).min(104) });
-    let gutter = (rect.w * 2 / 7).clamp(64, 104);
+    let gutter = (rect.w / 4).clamp(64, 104);
     let mut columns = Both { left: rect.column(0, 2, gutter), right: rect.column(1, 2, gutter) };
 
-    let mut pile_columns = Vec::new();
+    let (mut pile_columns, mut headings) = (Vec::new(), Vec::new());
     for side in Side::BOTH {
         if piles[side].len() > 1 {
             painter
@@ -54,7 +61,9 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
             (true, Side::Right, table) => Label::Inner { table },
             (false, _, table) => Label::Sorted { table },
         };
-        let title = columns[side].cut_top(LINE + 4);
+        let mut title = columns[side].cut_top(LINE + 2);
+        title.w += side.pick(gutter / 3, margin.w);
+        headings.push((side, columns[side].cut_top(HEADINGS_HEIGHT)));
         painter.canvas.first_fitting(title, &[&painter.say(role), &name], TITLE.tinted(Tint::of(side)));
         // Room for a pointer past the end.
         let rect = Rect { h: columns[side].h - if is_loop { 0 } else { LINE }, ..columns[side] };
@@ -65,10 +74,12 @@ pub fn tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, 
         }));
     }
     painter.pile_columns(&pile_columns);
+    for (side, strip) in headings {
+        painter.column_headings(strip, side, &piles[side]);
+    }
 
     let heights = Both::new(|side| pointers[side].map(|location| height_of(painter, location, columns[side])));
     let tips = Both { left: columns.left.right() + 3, right: columns.right.x - 3 };
-    comparison(painter, tips, heights, pointers);
     for side in Side::BOTH {
         let Some(y) = heights[side] else { continue };
         let (away, colour) = (side.pick(1, -1), Tint::of(side));
@@ -135,18 +146,11 @@ fn height_of(painter: &Painter, location: Location, column: Rect) -> i32 {
     }
 }
 
-fn comparison(painter: &mut Painter, tips: Both<i32>, heights: Both<Option<i32>>, pointers: Both<Option<Location>>) {
-    use Event::*;
-    let Some(Compare { .. } | Emit { .. } | Mark { .. } | NoRewind { .. }) = painter.moment.event else { return };
-    let (Some(left), Some(right)) = (pointers.left, pointers.right) else { return };
-    let (Some(y0), Some(y1)) = (heights.left, heights.right) else { return };
-    let (left, right) = (painter.run.row(left).key, painter.run.row(right).key);
-    let sign = match left.cmp(&right) {
-        Ordering::Equal if left != NULL_KEY => "=",
-        _ if left == NULL_KEY || right == NULL_KEY || painter.moment.state.phase == Some(Phase::Loops) => "≠",
-        Ordering::Less => "<",
-        _ => ">",
-    };
+fn sign_between_pointers(painter: &mut Painter) {
+    let pointer = |side| painter.rect_of(Thing::Pointer(side));
+    let (Some(left), Some(right)) = (pointer(Side::Left), pointer(Side::Right)) else { return };
+    let Some(sign) = painter.compared_rows().map(|rows| painter.sign(rows)) else { return };
+    let (tips, y0, y1) = (Both { left: left.x, right: right.right() }, left.mid_y(), right.mid_y());
     let middle = (tips.left + tips.right) / 2;
     // In a thin gutter the pointers' letters leave no room between them.
     let lift = if tips.right - tips.left < 92 && (y0 - y1).abs() < 50 { (y0 - y1).abs() / 2 + 27 } else { 0 };

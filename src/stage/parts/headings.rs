@@ -1,0 +1,37 @@
+//! The names of a table's columns, over its chips.
+
+use crate::data::Side;
+use crate::engine::record::PileId;
+use crate::narration::names;
+use crate::scenario::Source;
+use crate::stage::canvas::{Form, NOTE};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Painter, Place, Thing};
+
+pub const HEADINGS_HEIGHT: i32 = 16;
+
+impl Painter<'_> {
+    /// Writes in `strip`, over the first chip that these piles of one table have on disk.
+    pub fn column_headings(&mut self, strip: Rect, side: Side, piles: &[PileId]) {
+        let first = self.anchors.iter().find(|anchor| {
+            anchor.place == Place::Disk && matches!(anchor.thing, Thing::Row(row) if piles.contains(&row.pile))
+        });
+        let Some(chip) = first else { return };
+        let words = self.canvas.shapes[chip.shapes.clone()].iter();
+        let has_label = words.filter(|shape| matches!(shape.form, Form::Text { .. })).count() > 1;
+        let (table, over) = (&self.run.tables[side], Rect { x: chip.rect.x, w: chip.rect.w, ..strip });
+        let key = &table.columns[table.spec.key_column()];
+        if !has_label {
+            self.canvas.text(over.inset(-4, 0), key, NOTE.middle());
+            return;
+        }
+        let is_numbered = matches!(table.spec.source, Source::Generated(_));
+        let label = names::nickname(table, 0).filter(|_| !is_numbered).map_or("", |(column, _)| &table.columns[column]);
+        let needed = NOTE.width(key) + 8 + NOTE.width(label);
+        let mut over = over.inset(((over.w - needed) / 2).clamp(-4, 7), 0);
+        let key_room = (over.w - 8 - NOTE.width(label)).max(over.w / 2);
+        let key_width = self.canvas.text(Rect { w: key_room, ..over }, key, NOTE);
+        over.cut_left(key_width + 8);
+        self.canvas.text(over, label, NOTE.end());
+    }
+}
