@@ -4,6 +4,8 @@
 //! `JOINSCOPE_FULL` set, that is every step of a lesson or random run of up to 5,000 steps, in both languages. Longer
 //! runs and the growing tables are still sampled, but more closely.
 
+mod single_machine;
+
 use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
 use super::{Form, Room, Scene, Shape, scene};

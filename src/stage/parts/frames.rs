@@ -4,7 +4,7 @@ use super::cells::{Cells, ranges};
 use super::pages::{PAGE_EDGE, PageView, Rows, places};
 use super::working::WORKING_WIDTH;
 use crate::data::Side;
-use crate::engine::record::{Event, PageId, Phase, PileId};
+use crate::engine::record::{Event, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::replay::Frame;
 use crate::stage::canvas::{LINE, NOTE};
