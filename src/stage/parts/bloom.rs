@@ -29,7 +29,7 @@ impl Painter<'_> {
         self.run.scenario.options.bloom()?;
         let is_roomy = rect.h > 330;
         Some(BloomRoom {
-            rect: rect.cut_bottom(FAN_HEIGHT + BIT_HEIGHT + LINE * if is_roomy { 4 } else { 1 }),
+            rect: rect.cut_bottom(FAN_HEIGHT + BIT_HEIGHT + LINE * if is_roomy { 5 } else { 1 }),
             is_roomy,
         })
     }
@@ -37,7 +37,7 @@ impl Painter<'_> {
     /// The key at work comes down `gutter` from its frame, so that is drawn first.
     pub fn bloom_filter(&mut self, BloomRoom { mut rect, is_roomy }: BloomRoom, gutter: Rect) {
         let Some(filter) = self.run.scenario.options.bloom() else { return };
-        let (fan, strip) = (rect.cut_top(FAN_HEIGHT), rect.cut_top(BIT_HEIGHT));
+        let (fan, strip) = (rect.cut_top(FAN_HEIGHT + if is_roomy { LINE } else { 0 }), rect.cut_top(BIT_HEIGHT));
         let shown = filter.bits.min(BLOOM_BITS_SHOWN);
         let pitch = (strip.w / shown as i32).clamp(2, WIDEST_BIT);
         let cell = |bit: u32| Rect { x: strip.x + bit as i32 * pitch, w: pitch - 1 - pitch / 12, ..strip };
@@ -62,7 +62,7 @@ impl Painter<'_> {
                 self.canvas.path(line, Kind::Wire.with(state));
                 self.canvas.rect(cell(bit).inset(-2, -2), 5, Kind::Ring.with(state));
                 let next = bits.get(at + 1).map_or(rest.right(), |&next| (cell(bit).right() + cell(next).x) / 2);
-                let room = rest.cut_left(next - rest.x);
+                let room = rest.cut_left(next - rest.x).inset(4, 0);
                 if is_roomy && self.moment.side(row) == Side::Right {
                     self.bit_setter(room, cell(bit), bit);
                 }

@@ -7,9 +7,9 @@ use crate::stage::canvas::{LINE, NOTE, TITLE};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::Painter;
-use crate::text::Label;
+use crate::text::{Label, grouped};
 
-const LARGEST_CELL: i32 = 30;
+const LARGEST_CELL: i32 = 40;
 
 pub struct Capacity {
     pub side: Side,
@@ -24,18 +24,22 @@ pub struct Capacity {
 impl Painter<'_> {
     /// The words stand beside the rectangle in a wide `rect`, and under it in a tall one.
     pub fn capacity(&mut self, mut rect: Rect, capacity: &Capacity) {
-        let mut words = if rect.w > 2 * rect.h { rect.cut_right(rect.w * 3 / 5) } else { rect.cut_bottom(4 * LINE) };
+        let is_wide = rect.w > 2 * rect.h;
+        let mut words = if is_wide { rect.cut_right(rect.w * 3 / 5) } else { rect.cut_bottom(4 * LINE) };
         words.cut_top((words.h - 4 * LINE) / 2);
         let Capacity { side, lines, pages_a_line, .. } = *capacity;
         let written: Vec<u32> = capacity.piles.iter().map(|&id| self.moment.state.progress(id).pages_on_disk).collect();
         let room_in = |line: u32| if line < lines { pages_a_line } else { 0 };
-        self.page_area(rect.inset(4, 4), capacity, &written, room_in);
+        self.page_area(rect.inset(if is_wide { 16 } else { 2 }, 4), capacity, &written, room_in);
 
         for name in &capacity.names {
             self.canvas.text(words.cut_top(LINE), &self.say(name.clone()), NOTE.tinted(Tint::Plain));
         }
         let pages = u64::from(lines) * u64::from(pages_a_line);
-        self.canvas.text(words.cut_top(LINE), &self.say(Label::RoomFor { pages }), TITLE);
+        let (product, short) =
+            (format!("{lines} × {pages_a_line} = {}", grouped(pages)), self.say(Label::RoomFor { pages }));
+        let long = self.say(Label::TwoPassesHold { product: product.clone() });
+        self.canvas.first_fitting(words.cut_top(LINE), &[&long, &short, &product], TITLE);
         let outside: u32 = written.iter().zip(0..).map(|(pages, line)| pages.saturating_sub(room_in(line))).sum();
         let is_whole = capacity.piles.iter().zip(&written).all(|(&id, &pages)| pages == self.run.pile(id).pages());
         let (verdict, tint) = match outside {

@@ -13,7 +13,7 @@ use crate::stage::geometry::{Rect, div_up, window};
 use crate::stage::painter::{Painter, Place, Thing};
 use crate::text::{Label, Phrase};
 
-const CALLOUT_HEIGHT: i32 = 36;
+const CALLOUT_HEIGHT: i32 = 34;
 const FRAME_GAP: i32 = 5;
 const NARROWEST_FRAME: i32 = 76;
 /// Of a frame that shows no rows, with the gap under it.
@@ -55,6 +55,7 @@ impl Painter<'_> {
             self.frame_cells(&mut inner);
         }
         self.callout = inner.cut_bottom(CALLOUT_HEIGHT);
+        inner.cut_bottom(FRAME_GAP);
         inner
     }
 
@@ -62,7 +63,7 @@ impl Painter<'_> {
     /// sum its place.
     pub fn hashing_panel(&mut self, rect: Rect) -> Rect {
         let mut inner = self.memory_panel(rect);
-        inner.h += CALLOUT_HEIGHT;
+        inner.h += CALLOUT_HEIGHT + FRAME_GAP;
         self.callout = inner.cut_bottom(if self.run.scenario.options.hashes_by_mod() { 0 } else { 52 });
         inner
     }

@@ -4,7 +4,7 @@ use crate::data::Side;
 use crate::engine::record::PileId;
 use crate::narration::names;
 use crate::scenario::Source;
-use crate::stage::canvas::{Form, NOTE};
+use crate::stage::canvas::NOTE;
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
 
@@ -17,8 +17,8 @@ impl Painter<'_> {
             anchor.place == Place::Disk && matches!(anchor.thing, Thing::Row(row) if piles.contains(&row.pile))
         });
         let Some(chip) = first else { return };
-        let words = self.canvas.shapes[chip.shapes.clone()].iter();
-        let has_label = words.filter(|shape| matches!(shape.form, Form::Text { .. })).count() > 1;
+        let has_label =
+            self.canvas.shapes[chip.shapes.clone()].iter().filter_map(|shape| shape.form.text()).count() > 1;
         let (table, over) = (&self.run.tables[side], Rect { x: chip.rect.x, w: chip.rect.w, ..strip });
         let key = &table.columns[table.spec.key_column()];
         if !has_label {

@@ -173,7 +173,9 @@ impl Painter<'_> {
         } else {
             State::Plain
         };
-        if is_written && rows.number_width != 0 && page.number < 99 {
+        // A page's arrow leaves where a number on its right would be.
+        let has_number = rows.number_width > 0 || rows.number_width < 0 && self.now_page != Some(page);
+        if is_written && has_number && page.number < 99 {
             let x = if rows.number_width > 0 { x - 2 } else { rect.right() + 2 };
             self.canvas.text(Rect::new(x, y, NUMBER_WIDTH, h), &(page.number + 1).to_string(), NOTE.middle());
         }

@@ -13,7 +13,7 @@ const HEAD: i32 = 11;
 const CLEARANCE: i32 = 2;
 /// A bend is as bad as a detour of this length, and a tight squeeze as several bends.
 const BEND_COST: i32 = 24;
-const SQUEEZE_COST: i32 = 60;
+const SQUEEZE_COST: i32 = 140;
 const CORNER_RADIUS: i32 = 10;
 
 /// A way out of a box: a point on its edge, and the first at which a line may turn.
@@ -62,13 +62,14 @@ impl Painter<'_> {
         use Kind::*;
         let shapes = self.canvas.shapes.iter().filter_map(|shape| match shape.form {
             Form::Box { rect, .. } if matches!(shape.class.kind, Page | Chip | Pill | Flag | Bit | Limit) => Some(rect),
-            Form::Text { bounds, .. } => Some(bounds),
+            // Lines of text are too close together to pass between.
+            Form::Text { bounds, .. } => Some(bounds.inset(0, -2)),
             _ => None,
         });
         let is_solid = |thing| matches!(thing, Thing::Pointer(_)) || whole_piles && matches!(thing, Thing::Pile(_));
         let things = self.anchors.iter().filter(|anchor| anchor.place == Place::Disk && is_solid(anchor.thing));
         let mut kept: Vec<Rect> = Vec::new();
-        for rect in things.map(|anchor| anchor.rect).chain([self.callout]).chain(shapes) {
+        for rect in things.map(|anchor| anchor.rect.inset(4, 0)).chain([self.callout]).chain(shapes) {
             let is_an_end = [from, to].iter().any(|&end| overlap(rect, end.inset(3, 3)));
             if rect.h > 0 && !is_an_end && !kept.iter().any(|&other| other.union(rect) == other) {
                 kept.push(rect);
@@ -115,7 +116,7 @@ fn exits(rect: Rect, reaches: &[(i32, i32)], obstacles: &[Rect], stage: Rect) ->
         reaches.iter().map(move |&(reach, cost)| Exit { edge, turn: (edge.0 + dx * reach, edge.1 + dy * reach), cost })
     });
     // Where panels stand one below the other, the margin of the stage leads past them.
-    let margin = Exit { edge: (rect.right(), y), turn: (stage.right() - 4, y), cost: SQUEEZE_COST };
+    let margin = Exit { edge: (rect.right(), y), turn: (stage.right() - 4, y), cost: BEND_COST };
     let has_room = margin.turn.0 - margin.edge.0 >= reaches.iter().map(|&(reach, _)| reach).min().unwrap_or(0);
     let is_on_stage = |exit: &Exit| (stage.x..stage.right()).contains(&exit.turn.0) && exit.turn.1 > stage.y;
     let all = near.chain(has_room.then_some(margin));
@@ -124,11 +125,12 @@ fn exits(rect: Rect, reaches: &[(i32, i32)], obstacles: &[Rect], stage: Rect) ->
 
 /// The corners of the best line that leaves one box, runs along one level lane, and enters the other.
 fn shortest(from: Rect, to: Rect, obstacles: &[Rect], stage: Rect) -> Option<Vec<Point>> {
-    let starts = exits(from, &[(14, 0), (48, 0), (8, BEND_COST), (3, SQUEEZE_COST)], obstacles, stage);
+    let starts = exits(from, &[(14, 0), (48, 0), (8, BEND_COST), (4, SQUEEZE_COST)], obstacles, stage);
     let ends = exits(to, &[(HEAD + 12, 0), (HEAD + 28, 0), (HEAD + 2, BEND_COST)], obstacles, stage);
     let solid = [obstacles, &[from, to]].concat();
     let beside = |rect: &Rect| {
-        [(8, 0), (0, SQUEEZE_COST)].map(|(gap, cost)| [(rect.y - gap, cost), (rect.bottom() + gap, cost)])
+        [(10, 0), (4, BEND_COST), (0, SQUEEZE_COST)]
+            .map(|(gap, cost)| [(rect.y - gap, cost), (rect.bottom() + gap, cost)])
     };
     let mut lanes: BTreeSet<(i32, i32)> = obstacles.iter().flat_map(beside).flatten().collect();
     lanes.extend(starts.iter().chain(&ends).map(|exit| (exit.turn.1, 0)));

@@ -11,7 +11,7 @@ use crate::stage::painter::{Painter, Place, Thing};
 use std::cmp::Ordering;
 
 /// The room beside the frames for a comparison or a hash.
-pub const WORKING_WIDTH: i32 = 78;
+pub const WORKING_WIDTH: i32 = 72;
 
 impl Painter<'_> {
     /// The two rows whose keys this step compares.
@@ -27,11 +27,12 @@ impl Painter<'_> {
         }
     }
 
-    /// A nested loop asks only whether keys are equal.
+    /// A nested loop asks only whether keys are equal, and a lookup whether an entry is large enough.
     pub fn sign(&self, rows: Both<Location>) -> &'static str {
         let (left, right) = (self.run.row(rows.left).key, self.run.row(rows.right).key);
         let is_loop = matches!(self.moment.state.phase, Some(Phase::Loops | Phase::JoinPairs));
         match left.cmp(&right) {
+            Ordering::Less | Ordering::Equal if matches!(self.moment.event, Some(Event::Descend { .. })) => "≤",
             Ordering::Equal if left != NULL_KEY => "=",
             _ if left == NULL_KEY || right == NULL_KEY || is_loop => "≠",
             Ordering::Less => "<",

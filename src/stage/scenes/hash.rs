@@ -10,7 +10,7 @@ use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place};
 use crate::stage::parts::frames::FrameBox;
 use crate::stage::parts::working::WORKING_WIDTH;
-use crate::text::Label;
+use crate::text::{Label, Name};
 
 pub fn draw(painter: &mut Painter, phase: Phase) {
     let Some(inputs) = painter.run.inputs() else { return };
@@ -72,11 +72,12 @@ fn frames_and_table(painter: &mut Painter, panel: Rect, inputs: Vec<FrameBox>, t
     held.sort_by_key(|frame| frame.page());
 
     let (mut column, gutter) =
-        (rect.cut_left((rect.w * 35 / 100).min(170)), rect.cut_left(WORKING_WIDTH.min(rect.w / 3)));
+        (rect.cut_left((rect.w * 32 / 100).min(170)), rect.cut_left(WORKING_WIDTH.min(rect.w / 3)));
     painter.idle_frames(&mut column, 0, true);
     painter.input_frames(column, inputs, painter.most_places(&[tables.left, tables.right]));
 
-    painter.canvas.text(rect.cut_top(LINE), &painter.say(Label::TableFrames { frames: count }), NOTE);
+    let names = [painter.say(Label::TableFrames { frames: count }), painter.say(Name::HashTable)];
+    painter.canvas.first_fitting(rect.cut_top(LINE), &[&names[0], &names[1]], NOTE);
     painter.table_frames(&mut rect, &held, count);
     if painter.moment.pair().is_none_or(|pair| pair.fate == Fate::Join) {
         painter.hash_table(rect);

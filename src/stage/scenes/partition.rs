@@ -26,7 +26,10 @@ pub fn places(painter: &mut Painter) -> [Rect; 3] {
             let panel = Rect { y: written.bottom() + PANEL_GAP, h: CAPACITY_HEIGHT, ..written };
             capacity_panel(painter, panel, &capacity);
         } else if painter.run.scenario.options.bloom().is_none() {
-            capacity_panel(painter, memory.cut_bottom(CAPACITY_HEIGHT), &capacity);
+            let rows = painter.run.tables[capacity.side].spec.rows_per_page as i32;
+            let for_frames = 60 + capacity.lines.clamp(3, 20) as i32 * (30 + 34 * rows.min(6));
+            let height = (memory.h - for_frames).clamp(CAPACITY_HEIGHT, CAPACITY_HEIGHT * 3 / 2);
+            capacity_panel(painter, memory.cut_bottom(height), &capacity);
             memory.cut_bottom(PANEL_GAP);
         }
     }
@@ -80,7 +83,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
 
     let mut inner = painter.hashing_panel(memory);
     let bloom = if level == 0 { painter.bloom_room(&mut inner) } else { None };
-    let (mut column, gutter) = (inner.cut_left(inner.w * 35 / 100), inner.cut_left(WORKING_WIDTH.max(inner.w * 2 / 5)));
+    let (mut column, gutter) = (inner.cut_left(inner.w * 32 / 100), inner.cut_left(WORKING_WIDTH.max(inner.w * 2 / 5)));
     let (boxes, has_output) = (partition_frames(painter, level), painter.moment.state.has_output_frame);
     let free = (painter.run.scenario.frames as usize - 1 - usize::from(has_output)).saturating_sub(boxes.len());
     painter.idle_frames(&mut column, free, has_output);

@@ -2,7 +2,7 @@
 
 use crate::data::Side;
 use crate::engine::operators::{Fate, PartitionPair};
-use crate::engine::record::Phase;
+use crate::engine::record::{Event, Phase};
 use crate::stage::canvas::{KEY, LINE, NOTE, TITLE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
@@ -37,13 +37,18 @@ pub fn draw(painter: &mut Painter, mut rect: Rect, depth: u8) {
     let weights: Vec<u32> =
         leaves.iter().map(|&pair| pairs[pair as usize].pages).map(|pages| pages.left.max(pages.right)).collect();
     let active: Vec<bool> = leaves.iter().map(|pair| is_at_work(pair) || current == Some(*pair)).collect();
+    // On other steps a lit edge would be taken for the arrow that runs along it.
+    let is_new = matches!(painter.moment.event, Some(Event::Pair { .. }));
     let mut piles = Vec::new();
     let mut branches: Vec<(u32, Rect)> = Vec::new();
     for (at, band) in painter.bands(rect, &weights, if leaves.len() > 9 { 20 } else { 35 }, focus.unwrap_or(0)) {
         let (index, pair) = (leaves[at], &pairs[leaves[at] as usize]);
         let indent = i32::from(pair.level).min(DEEPEST_INDENT) * INDENT;
         let mut label = Rect::new(band.x + indent, band.y, band.w - indent, band.h);
-        let inner = Rect { x: band.x, w: band.w, ..painter.band(label, active[at]) };
+        let inner = Rect { x: band.x, w: band.w, ..painter.band(label, active[at] && is_new) };
+        if active[at] && !is_new {
+            painter.canvas.rect(label.inset(-5, 0), 8, Kind::Band.with(State::Held));
+        }
         label = label.cut_left(margin - indent - 2);
         let number = painter.moment.partition_number(index);
         let style = if leaves.len() <= 9 && KEY.width(&number) <= label.w { KEY } else { TITLE };

@@ -15,7 +15,9 @@ use crate::stage::parts::frames::{FrameBox, MOST_FRAME_BOXES};
 use crate::stage::parts::shelf::Shelved;
 use crate::text::Label;
 
-const CAPACITY_HEIGHT: i32 = 180;
+const CAPACITY_HEIGHT: i32 = 200;
+/// The table that is not being sorted keeps small.
+const WAITING_HEIGHT: i32 = 170;
 
 /// What is read, memory, and what comes out. They are the same for a sort and for the join that follows it.
 pub fn places(painter: &Painter) -> [Rect; 3] {
@@ -64,9 +66,10 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let mut aside = inner.cut_left(inner.w * 44 / 100);
     inner.cut_left(16);
     if matches!(phase, Phase::Sort { .. }) {
+        aside.cut_bottom(LINE / 2);
         painter.capacity(aside.cut_bottom(CAPACITY_HEIGHT.min(aside.h * 3 / 5)), &two_passes(run, side));
     }
-    painter.named_piles(Rect { h: aside.h.min(CAPACITY_HEIGHT) - LINE / 2, ..aside }, &waiting, name);
+    painter.named_piles(Rect { h: (aside.h - 4).min(WAITING_HEIGHT), ..aside }, &waiting, name);
     painter.named_piles(inner, &inputs, name);
     let inner = painter.panel(after, Place::Disk, &heading(painter, pass, outputs.len(), Label::Disk));
     painter.named_piles(inner, &outputs, name);
@@ -75,7 +78,7 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     let places =
         painter.most_places(&[inputs.first(), outputs.first()].into_iter().flatten().copied().collect::<Vec<_>>());
     // Arrows between frames turn beside them.
-    inner.cut_right(22);
+    inner.cut_right(if painter.is_narrow() { 0 } else { 22 });
     if pass == Some(0) {
         painter.numbered_frames(inner, false, places);
     } else {

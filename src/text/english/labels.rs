@@ -61,6 +61,7 @@ messages! {
         PartitionsDown { partitions: u32 } => "↕ B − 1 = {partitions} partitions",
         ChosenPartitionsDown { partitions: u32 } => "↕ {partitions} partitions",
         PartitionAcross { pages: u32 } => "↔ B − 2 = {pages:page/pages} each",
+        TwoPassesHold { product: String } => "2 passes hold {product} pages",
         RoomFor { pages: u64 } => "2 passes hold {pages:page/pages}",
         PagesSoFar { pages: u32 } => "{pages:page/pages} so far",
         AllFit { pages: u32 } => "{pages:page/pages}, fits",

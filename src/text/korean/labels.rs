@@ -59,6 +59,7 @@ translation! {
         PartitionsDown { partitions } => "↕ 파티션 B − 1 = {partitions}개",
         ChosenPartitionsDown { partitions } => "↕ 파티션 {partitions}개",
         PartitionAcross { pages } => "↔ 각 B − 2 = {pages}페이지",
+        TwoPassesHold { product } => "두 패스 한도: {product}페이지",
         RoomFor { pages } => "두 패스 한도: {pages}페이지",
         PagesSoFar { pages } => "지금까지 {pages}",
         AllFit { pages } => "{pages}페이지, 들어감",
