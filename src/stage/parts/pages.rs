@@ -1,7 +1,7 @@
 //! A pile as pages on a disk, at the closest zoom that fits.
 
 use super::cells::Cells;
-use crate::engine::record::{PageId, PileId};
+use crate::engine::record::{Event, PageId, PileId};
 use crate::engine::storage::{Pile, Role};
 use crate::stage::canvas::NOTE;
 use crate::stage::class::{Kind, State, Tint};
@@ -173,8 +173,10 @@ impl Painter<'_> {
         } else {
             State::Plain
         };
-        // A page's arrow leaves where a number on its right would be.
-        let has_number = rows.number_width > 0 || rows.number_width < 0 && self.now_page != Some(page);
+        // The step's arrow needs the place of the number: it comes to a page from the left, and leaves to the right.
+        let is_write = matches!(self.moment.event, Some(Event::Write { .. }));
+        let is_in_the_way = self.now_page == Some(page) && is_write == (rows.number_width > 0);
+        let has_number = rows.number_width != 0 && !is_in_the_way;
         if is_written && has_number && page.number < 99 {
             let x = if rows.number_width > 0 { x - 2 } else { rect.right() + 2 };
             self.canvas.text(Rect::new(x, y, NUMBER_WIDTH, h), &(page.number + 1).to_string(), NOTE.middle());

@@ -32,9 +32,11 @@ impl Painter<'_> {
         } else {
             let Some(mut points) = self.way(from, to) else { return };
             let last = points.len() - 1;
-            let tip = points[last];
-            points[last] = towards(tip, points[last - 1], HEAD);
-            (rounded(&points), points[last], tip)
+            // In a tight gap the head reaches into what it points at.
+            let (before, edge) = (points[last - 1], points[last]);
+            let neck = towards(edge, before, HEAD.min(distance(edge, before) - 1));
+            points[last] = neck;
+            (rounded(&points), neck, towards(neck, edge, HEAD))
         };
         self.canvas.path(shaft, Kind::Arrow.with(self.now));
         let (x, y) = ((tip.1 - neck.1) * 2 / 3, (tip.0 - neck.0) * 2 / 3);
@@ -125,8 +127,9 @@ fn exits(rect: Rect, reaches: &[(i32, i32)], obstacles: &[Rect], stage: Rect) ->
 
 /// The corners of the best line that leaves one box, runs along one level lane, and enters the other.
 fn shortest(from: Rect, to: Rect, obstacles: &[Rect], stage: Rect) -> Option<Vec<Point>> {
-    let starts = exits(from, &[(14, 0), (48, 0), (8, BEND_COST), (4, SQUEEZE_COST)], obstacles, stage);
-    let ends = exits(to, &[(HEAD + 12, 0), (HEAD + 28, 0), (HEAD + 2, BEND_COST)], obstacles, stage);
+    let starts = exits(from, &[(14, 0), (48, 0), (8, BEND_COST), (3, SQUEEZE_COST)], obstacles, stage);
+    let ends =
+        exits(to, &[(HEAD + 12, 0), (HEAD + 28, 0), (HEAD + 2, BEND_COST), (3, 2 * SQUEEZE_COST)], obstacles, stage);
     let solid = [obstacles, &[from, to]].concat();
     let beside = |rect: &Rect| {
         [(10, 0), (4, BEND_COST), (0, SQUEEZE_COST)]
@@ -134,11 +137,15 @@ fn shortest(from: Rect, to: Rect, obstacles: &[Rect], stage: Rect) -> Option<Vec
     };
     let mut lanes: BTreeSet<(i32, i32)> = obstacles.iter().flat_map(beside).flatten().collect();
     lanes.extend(starts.iter().chain(&ends).map(|exit| (exit.turn.1, 0)));
-    lanes.retain(|&(y, _)| stage.y < y && y < stage.bottom());
+    let mut lanes: Vec<_> = lanes.into_iter().filter(|&(y, _)| stage.y < y && y < stage.bottom()).collect();
+    lanes.sort_by_key(|&(y, cost)| (y - from.mid_y()).abs() + (y - to.mid_y()).abs() + cost);
 
     let mut best: Option<(i32, [Point; 6])> = None;
-    for (start, end) in starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end))) {
-        for &(y, lane_cost) in &lanes {
+    for (y, lane_cost) in lanes {
+        // A lane is of use only to those that can reach it.
+        let reaches = |exit: &&Exit| is_clear(exit.turn, (exit.turn.0, y), &solid);
+        let ends: Vec<&Exit> = ends.iter().filter(reaches).collect();
+        for (start, end) in starts.iter().filter(reaches).flat_map(|start| ends.iter().map(move |end| (start, end))) {
             let points = [start.edge, start.turn, (start.turn.0, y), (end.turn.0, y), end.turn, end.edge];
             let length: i32 = points.windows(2).map(|leg| distance(leg[0], leg[1])).sum();
             let cost = length + lane_cost + start.cost + end.cost;
@@ -147,9 +154,7 @@ fn shortest(from: Rect, to: Rect, obstacles: &[Rect], stage: Rect) -> Option<Vec
             }
             let Some(corners) = corners(&points) else { continue };
             let cost = cost + BEND_COST * (corners.len() as i32 - 2);
-            if best.is_none_or(|(least, _)| cost < least)
-                && points[1..5].windows(2).all(|leg| is_clear(leg[0], leg[1], &solid))
-            {
+            if best.is_none_or(|(least, _)| cost < least) && is_clear(points[2], points[3], &solid) {
                 best = Some((cost, points));
             }
         }

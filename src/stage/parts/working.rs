@@ -78,7 +78,8 @@ impl Painter<'_> {
     pub fn hash_tag(&mut self, gutter: Rect) {
         let Some(sum) = self.moment.event.and_then(|event| arithmetic::of(self.moment, event)) else { return };
         let row = self.now_rows.first().and_then(|&row| self.find(Thing::Row(row), Place::Memory));
-        let Some(chip) = row.map(|anchor| anchor.rect).filter(|chip| chip.right() <= gutter.x) else { return };
+        let borders = |chip: &Rect| (gutter.x - 16..=gutter.x).contains(&chip.right());
+        let Some(chip) = row.map(|anchor| anchor.rect).filter(borders) else { return };
         let texts = [format!("h = {}", sum.slot()), sum.slot().to_string()];
         let room = gutter.right() - chip.right() - 16;
         let Some(words) = texts.iter().find(|words| TITLE.width(words) + 14 <= room) else { return };

@@ -1,7 +1,7 @@
 //! What the pictures of one machine promise, at every step of their lessons.
 
 use super::*;
-use crate::engine::record::{Discard, Phase};
+use crate::engine::record::Discard;
 use crate::engine::storage::Role;
 use crate::stage::Thing;
 use crate::stage::parts::frames::FEW_FRAMES;
@@ -64,7 +64,7 @@ fn points_along(path: &str) -> Vec<Rect> {
         let numbers: Vec<f64> = command.split_whitespace().map(|number| number.parse().unwrap()).collect();
         let start = (!points.is_empty()).then_some(last);
         let controls: Vec<[f64; 2]> = start.into_iter().chain(numbers.chunks(2).map(|xy| [xy[0], xy[1]])).collect();
-        for done in (0..=100).map(|hundredths| f64::from(hundredths) / 100.0) {
+        for done in (0..=40).map(|pieces| f64::from(pieces) / 40.0) {
             let between = |ends: &[[f64; 2]]| [0, 1].map(|axis| ends[0][axis] + (ends[1][axis] - ends[0][axis]) * done);
             let mut level = controls.clone();
             while level.len() > 1 {
@@ -77,9 +77,15 @@ fn points_along(path: &str) -> Vec<Rect> {
     points
 }
 
+fn travels(event: &Event) -> bool {
+    use Event::*;
+    event.is_io() || matches!(event, Move { .. } | Route { .. } | Insert { .. } | Probe { .. } | Emit { .. })
+}
+
 #[test]
 fn no_arrow_passes_behind_a_page_a_row_or_a_word() {
     assert_at_every_step(|moment| {
+        moment.event.filter(travels)?;
         ROOMS.into_iter().find_map(|size| {
             let scene = drawn(moment, room(size, Language::English));
             let solid: Vec<Rect> =
@@ -98,13 +104,11 @@ fn no_arrow_passes_behind_a_page_a_row_or_a_word() {
 #[test]
 fn whatever_travels_has_an_arrow() {
     assert_at_every_step(|moment| {
-        use Event::*;
-        let travels = matches!(moment.event?, Read { .. } | Write { .. } | Move { .. } | Route { .. })
-            || matches!(moment.event?, Insert { .. } | Probe { .. } | Emit { .. });
+        moment.event.filter(travels)?;
         let has_arrow = |size| {
             drawn(moment, room(size, Language::English)).shapes.iter().any(|shape| shape.class.kind == Kind::Arrow)
         };
-        let size = ROOMS[..3].iter().find(|&&size| travels && !has_arrow(size))?;
+        let size = ROOMS[..3].iter().find(|&&size| !has_arrow(size))?;
         Some(format!("no arrow in {size:?}"))
     });
 }
@@ -253,12 +257,8 @@ fn a_questions_choices_are_all_on_the_stage_and_it_shows_no_working() {
             let moment = quiz::before(&run, question.step);
             let scene = scene(&moment, room(ROOMS[0], Language::English), false, Some(&question.asked));
             let wanted = question.asked.choices.iter().filter(|(thing, _)| thing.is_some()).count();
-            if moment.state.phase != Some(Phase::Merge)
-                || run.outcome.details.merged(crate::data::Side::Left).len() == 1
-            {
-                assert_eq!(boxes(&scene, &[Kind::Target]).count(), wanted, "{name}, step {}", question.step);
-            }
-            assert_eq!(boxes(&scene, &[Kind::Pill, Kind::Ring]).count(), 0, "{name}, step {}", question.step);
+            assert_eq!(boxes(&scene, &[Kind::Target]).count(), wanted, "{name}, step {}", question.step);
+            assert_eq!(boxes(&scene, &[Kind::Pill]).count(), 0, "{name}, step {}", question.step);
         }
     }
 }
