@@ -2,7 +2,6 @@
 
 use crate::data::Side;
 use crate::engine::record::PileId;
-use crate::narration::names;
 use crate::scenario::Source;
 use crate::stage::canvas::NOTE;
 use crate::stage::geometry::Rect;
@@ -26,7 +25,7 @@ impl Painter<'_> {
             return;
         }
         let is_numbered = matches!(table.spec.source, Source::Generated(_));
-        let label = names::nickname(table, 0).filter(|_| !is_numbered).map_or("", |(column, _)| &table.columns[column]);
+        let label = table.label_column().filter(|_| !is_numbered).map_or("", |column| &table.columns[column]);
         let needed = NOTE.width(key) + 8 + NOTE.width(label);
         let mut over = over.inset(((over.w - needed) / 2).clamp(-4, 7), 0);
         let key_room = (over.w - 8 - NOTE.width(label)).max(over.w / 2);
