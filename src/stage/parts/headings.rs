@@ -10,12 +10,12 @@ use crate::stage::painter::{Painter, Place, Thing};
 pub const HEADINGS_HEIGHT: i32 = 16;
 
 impl Painter<'_> {
-    /// Writes in `strip`, over the first chip that these piles of one table have on disk.
+    /// Writes in `strip`, over the first chip that these piles of one table have on disk, if that is right below.
     pub fn column_headings(&mut self, strip: Rect, side: Side, piles: &[PileId]) {
         let first = self.anchors.iter().find(|anchor| {
             anchor.place == Place::Disk && matches!(anchor.thing, Thing::Row(row) if piles.contains(&row.pile))
         });
-        let Some(chip) = first else { return };
+        let Some(chip) = first.filter(|chip| chip.rect.y < strip.bottom() + HEADINGS_HEIGHT) else { return };
         let has_label =
             self.canvas.shapes[chip.shapes.clone()].iter().filter_map(|shape| shape.form.text()).count() > 1;
         let (table, over) = (&self.run.tables[side], Rect { x: chip.rect.x, w: chip.rect.w, ..strip });

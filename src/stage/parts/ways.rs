@@ -114,7 +114,9 @@ fn exits(rect: Rect, reaches: &[(i32, i32)], obstacles: &[Rect], stage: Rect) ->
     let (x, y) = (rect.mid_x(), rect.mid_y());
     let sides =
         [((rect.right(), y), (1, 0)), ((rect.x, y), (-1, 0)), ((x, rect.bottom()), (0, 1)), ((x, rect.y), (0, -1))];
-    let near = sides.into_iter().flat_map(|(edge, (dx, dy))| {
+    // A pointer may stand at a page's first row.
+    let low = (rect.h > 50).then_some(((rect.right(), rect.bottom() - 14), (1, 0)));
+    let near = sides.into_iter().chain(low).flat_map(|(edge, (dx, dy))| {
         reaches.iter().map(move |&(reach, cost)| Exit { edge, turn: (edge.0 + dx * reach, edge.1 + dy * reach), cost })
     });
     // Where panels stand one below the other, the margin of the stage leads past them.
@@ -128,8 +130,8 @@ fn exits(rect: Rect, reaches: &[(i32, i32)], obstacles: &[Rect], stage: Rect) ->
 /// The corners of the best line that leaves one box, runs along one level lane, and enters the other.
 fn shortest(from: Rect, to: Rect, obstacles: &[Rect], stage: Rect) -> Option<Vec<Point>> {
     let starts = exits(from, &[(14, 0), (48, 0), (8, BEND_COST), (3, SQUEEZE_COST)], obstacles, stage);
-    let ends =
-        exits(to, &[(HEAD + 12, 0), (HEAD + 28, 0), (HEAD + 2, BEND_COST), (3, 2 * SQUEEZE_COST)], obstacles, stage);
+    let far = [12, 28, 80, 160].map(|beyond| (HEAD + beyond, 0));
+    let ends = exits(to, &[&far[..], &[(HEAD + 2, BEND_COST), (3, 2 * SQUEEZE_COST)]].concat(), obstacles, stage);
     let solid = [obstacles, &[from, to]].concat();
     let beside = |rect: &Rect| {
         [(10, 0), (4, BEND_COST), (0, SQUEEZE_COST)]
