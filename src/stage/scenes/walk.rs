@@ -20,7 +20,10 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
         Both::new(|side| if phase == Phase::Merge { details.merged(side).to_vec() } else { vec![inputs[side]] });
     let [disk, memory, mut result] = sort::places(painter);
     let mut inner = painter.panel(disk, Place::Disk, &painter.say(Label::Disk));
-    painter.shelf(&mut inner, &sort::done_with(painter, phase));
+    // A followed row's trail tells of the earlier passes, and takes the room.
+    if painter.followed.is_none() {
+        painter.shelf(&mut inner, &sort::done_with(painter, phase));
+    }
     pointed_tables(painter, inner, &piles, phase == Phase::Loops);
 
     let inner = painter.memory_panel(memory);
@@ -62,7 +65,7 @@ fn pointed_tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId
             (false, _, table) => Label::Sorted { table },
         };
         let mut title = columns[side].cut_top(LINE + 2);
-        title.w += side.pick(gutter / 3, margin.w);
+        title.w += side.pick(gutter / 3, 0);
         headings.push((side, columns[side].cut_top(HEADINGS_HEIGHT)));
         painter.canvas.first_fitting(title, &[&painter.say(role), &name], TITLE.tinted(Tint::of(side)));
         // Room for a pointer past the end.
