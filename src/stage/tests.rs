@@ -226,7 +226,8 @@ fn the_merge_of_long_tables_begins_on_their_first_rows() {
     let run = Run::new(lessons::find("classic").unwrap().scenario()).unwrap();
     let &(merge, _) = run.timeline.phases.last().unwrap();
     for step in merge..merge + 3 {
-        assert_eq!(words(&run, step).iter().filter(|(text, _)| text.starts_with("rows 1–")).count(), 2, "step {step}");
+        let is_the_start = |(text, _): &(String, i32)| text.starts_with("rows 1–") || text == "from row 1";
+        assert_eq!(words(&run, step).into_iter().filter(is_the_start).count(), 2, "step {step}");
     }
 }
 
