@@ -4,6 +4,8 @@
 //! `JOINSCOPE_FULL` set, that is every step of a lesson or random run of up to 5,000 steps, in both languages. Longer
 //! runs and the growing tables are still sampled, but more closely.
 
+mod single_machine;
+
 use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
 use super::{Form, Room, Scene, Shape, scene};
@@ -224,7 +226,8 @@ fn the_merge_of_long_tables_begins_on_their_first_rows() {
     let run = Run::new(lessons::find("classic").unwrap().scenario()).unwrap();
     let &(merge, _) = run.timeline.phases.last().unwrap();
     for step in merge..merge + 3 {
-        assert_eq!(words(&run, step).iter().filter(|(text, _)| text.starts_with("rows 1–")).count(), 2, "step {step}");
+        let is_the_start = |(text, _): &(String, i32)| text.starts_with("rows 1–") || text == "from row 1";
+        assert_eq!(words(&run, step).into_iter().filter(is_the_start).count(), 2, "step {step}");
     }
 }
 
