@@ -80,6 +80,7 @@ pub const BIG: Style = style(26, true, Tint::Plain);
 pub const KEY: Style = style(19, true, Tint::Plain);
 pub const LARGE_KEY: Style = style(23, true, Tint::Plain);
 pub const LARGE_CELL: Style = style(18, false, Tint::Plain);
+pub const STAGE_NAME: Style = style(17, true, Tint::Plain);
 pub const TITLE: Style = style(15, true, Tint::Plain);
 pub const CELL: Style = style(15, false, Tint::Plain);
 pub const HEADING: Style = style(14, true, Tint::Muted);

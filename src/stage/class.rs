@@ -7,6 +7,12 @@ choices!(Kind {
     Panel = "panel",
     Band = "band",
     Group = "group",
+    Glow = "glow",
+    Outline = "outline",
+    Rows = "rows",
+    Ribbon = "ribbon",
+    Bracket = "bracket",
+    Load = "load",
     Page = "page",
     Cells = "cells",
     Wire = "wire",
@@ -98,6 +104,7 @@ impl Kind {
         match self {
             Panel | Band => Layer::Backing,
             Group | Page | Cells => Layer::Holders,
+            Glow | Outline | Rows | Ribbon | Bracket | Load => Layer::Holders,
             Wire | Halo | Arrow => Layer::Lines,
             Badge | Sign => Layer::Front,
             Text | Head | Chip | Ring | Pill | Flag | Pointer | Pairs | Trail | Bit | Track | Bar | Piece | Strike

@@ -44,6 +44,10 @@ impl Rect {
         Rect::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
+    pub fn overlaps(self, other: Rect) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+    }
+
     /// Takes a strip off this rectangle, and returns the strip.
     pub fn cut_top(&mut self, h: i32) -> Rect {
         let strip = Rect::new(self.x, self.y, self.w, h.min(self.h));

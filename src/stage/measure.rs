@@ -25,7 +25,7 @@ impl Font {
         let table = if self.bold { &BOLD } else { &REGULAR };
         let hundredths = match letter {
             ' '..='~' => table[letter as usize - 0x20],
-            '·' => 34,
+            '·' | '\u{a0}' => 34,
             // Other letters come from the system's fonts, so these err on the wide side.
             '\0'..='\u{10ff}' | '−' | '⌊' | '⌋' | '“' | '”' | '’' => 72,
             '\u{1100}'..='\u{ffff}' => 100,
@@ -36,6 +36,18 @@ impl Font {
 
     pub fn width(self, text: &str) -> i32 {
         (text.chars().take(LONGEST).map(|letter| self.advance(letter)).sum::<i32>() + 99) / 100
+    }
+
+    /// Breaks a text at its spaces into lines of at most `width`, where its words allow.
+    pub fn wrap(self, text: &str, width: i32) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split(' ') {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line} {word}")) <= width => *line += &format!(" {word}"),
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        lines
     }
 
     /// The text, or as much of it as fits before an ellipsis.

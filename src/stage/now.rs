@@ -43,7 +43,8 @@ impl Painter<'_> {
             }
             return;
         }
-        let Some(event) = self.moment.event else { return };
+        // The cluster's scene marks its own steps.
+        let Some(event) = self.moment.event.filter(|_| !self.run.scenario.algorithm().on_cluster()) else { return };
         self.movement(event);
         let lines = match event {
             Event::Read { again: true, .. } => vec![self.say(Label::ReadAgain)],

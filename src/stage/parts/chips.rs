@@ -63,7 +63,7 @@ impl Painter<'_> {
     pub fn is_tagged(&self, role: Role) -> bool {
         use Role::*;
         self.run.outcome.details.job().is_some()
-            && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. } | Held { .. })
+            && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. })
     }
 
     /// The least width of a chip in a pile with this role.
@@ -116,7 +116,11 @@ impl Painter<'_> {
             labels = vec![(row_id.clone(), CELL.width(&row_id))];
         } else if self.is_tagged(role) && self.run.outcome.details.job().is_some_and(|job| job.composite) {
             let roomy = format!("({key}, {})", side.tag());
-            key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
+            key = if self.widths.key + 64 + self.widths.labels[side][1] <= width {
+                roomy
+            } else {
+                format!("{key},{}", side.tag())
+            };
         } else if self.is_tagged(role) {
             for (label, width) in &mut labels {
                 *label = format!("{}: {label}", side.tag());
@@ -188,7 +192,7 @@ impl Painter<'_> {
         let large_room = if fitting.is_some() { spare } else { rect.w - 8 };
         let (key_style, cell_style) = if rect.h >= 31 && width * 5 / 4 <= large_room {
             (LARGE_KEY, LARGE_CELL)
-        } else if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w {
+        } else if rect.h >= KEY.font.size && KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w {
             (KEY, CELL)
         } else {
             (TITLE, CELL)

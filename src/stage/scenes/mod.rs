@@ -1,22 +1,17 @@
 //! One picture for each idea. The algorithm and its phase pick the scene.
 
+mod cluster;
 mod hash;
 mod index;
-mod map_join;
 mod partition;
 mod partition_tree;
-mod pipeline;
-mod reduce;
-mod shuffle;
 mod sort;
-mod spark;
 mod summary;
 mod walk;
 
 use super::painter::Painter;
 use crate::engine::record::Phase;
 use crate::scenario::Algorithm;
-use pipeline::MapOnly;
 
 pub fn draw(painter: &mut Painter) {
     use Algorithm::*;
@@ -31,11 +26,8 @@ pub fn draw(painter: &mut Painter) {
         Hash => hash::draw(painter, phase),
         GraceHash | HybridHash if phase == Phase::JoinPairs => hash::draw_pair(painter),
         GraceHash | HybridHash => partition::draw(painter, phase),
-        ReduceSide | SecondarySort => reduce::draw(painter, phase),
-        MapSide => map_join::draw(painter, phase, MapOnly::CopiedTable),
-        BucketMap => map_join::draw(painter, phase, MapOnly::CopiedBuckets),
-        SortMergeBucket => map_join::draw(painter, phase, MapOnly::MergedBuckets),
-        PrejoinedScan => map_join::draw(painter, phase, MapOnly::Scan),
-        Spark => spark::draw(painter, phase),
+        ReduceSide | SecondarySort | MapSide | BucketMap | SortMergeBucket | PrejoinedScan | Spark => {
+            cluster::draw(painter)
+        }
     }
 }

@@ -1,0 +1,71 @@
+//! A task's rows of the result, beside the rows that made them.
+
+use super::Cluster;
+use super::lane::Lane;
+use crate::data::{Both, Side};
+use crate::engine::record::{Event, PileId};
+use crate::engine::tables::RowId;
+use crate::stage::class::{State, Tint};
+use crate::stage::geometry::Rect;
+use crate::stage::painter::{Place, Thing};
+use std::ops::Range;
+
+impl Cluster<'_, '_> {
+    /// Draws those of `results` that are there so far. Each is level with its row in the pile `beside`, unless a row
+    /// has several. Then they share the height of `rows` in the lane.
+    pub fn results(&mut self, lane: Lane, rows: Range<u32>, results: Range<u32>, beside: Option<PileId>) {
+        let count = self.painter.result_count();
+        let so_far = results.start..results.end.min(count);
+        let newest = count.checked_sub(1).filter(|_| matches!(self.moment.event, Some(Event::Emit { .. })));
+        let levels = beside.and_then(|pile| self.levels(pile, results.clone()));
+        let shared = lane.shared(rows, results.len() as u32);
+        let mut chips = so_far.clone();
+        if levels.is_none() && !shared.has_chips() {
+            self.bands(shared, so_far.len() as u32, |_| (Tint::Result, State::Plain));
+            chips = newest.filter(|newest| so_far.contains(newest)).map_or(0..0, |newest| newest..newest + 1);
+        }
+        for result in chips {
+            let at = result - results.start;
+            let rect = match &levels {
+                Some(levels) => Rect { x: lane.room.x, w: lane.room.w, ..levels[at as usize] },
+                None if shared.has_chips() => shared.chip(at),
+                None => shared.confined(0..results.len() as u32).chip(at),
+            };
+            let (state, first_shape) = (
+                if newest == Some(result) { self.painter.now } else { State::Plain },
+                self.painter.canvas.shapes.len(),
+            );
+            self.painter.result_chip(rect, self.run.outcome.results[result as usize], state);
+            self.painter.anchor(Thing::Result(result), Place::Memory, rect, first_shape);
+        }
+    }
+
+    fn streamed_row(&self, pair: Both<u32>) -> RowId {
+        RowId::of(self.method.streamed(), pair[self.method.streamed()])
+    }
+
+    fn levels(&self, pile: PileId, results: Range<u32>) -> Option<Vec<Rect>> {
+        let mut levels = Vec::new();
+        for result in results {
+            let chip = self.chip_in(pile, self.streamed_row(self.run.outcome.results[result as usize]));
+            levels.push(chip.filter(|chip| !levels.contains(chip))?);
+        }
+        Some(levels)
+    }
+
+    /// The rows that have been lost by now.
+    pub fn lost(&self) -> &[(u32, Both<u32>)] {
+        &self.run.missing[..self.run.missing.partition_point(|&(step, _)| step <= self.moment.step)]
+    }
+
+    /// Beside each left row of `pile` that has lost its partners, the first row that it should have given.
+    pub fn lost_results(&mut self, lane: Lane, pile: PileId) {
+        let firsts: Vec<_> =
+            self.lost().chunk_by(|one, next| one.1.left == next.1.left).map(|lost| lost[0].1).collect();
+        for pair in firsts {
+            if let Some(level) = self.chip_in(pile, RowId::of(Side::Left, pair.left)) {
+                self.painter.result_chip(Rect { x: lane.room.x, w: lane.room.w, ..level }, pair, State::Missing);
+            }
+        }
+    }
+}
