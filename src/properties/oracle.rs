@@ -29,6 +29,11 @@ pub fn keys(scenario: &Scenario) -> Both<BTreeMap<u32, Cell>> {
     })
 }
 
+/// The same for every row, as if there were no filter.
+pub fn unfiltered_keys(scenario: &Scenario) -> Both<BTreeMap<u32, Cell>> {
+    keys(&scenario.on(Both::new(|side| TableSpec { filter: None, ..scenario.tables[side].clone() })))
+}
+
 fn rows(table: &TableSpec) -> Vec<Vec<Cell>> {
     match &table.source {
         Source::Rows(grid) => grid.rows.clone(),

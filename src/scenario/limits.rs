@@ -4,6 +4,8 @@ pub use crate::data::limits::*;
 
 pub const RESULT_ROWS: u64 = 5_000_000;
 pub const COMPARISONS: u64 = 20_000_000_000;
+/// Inner pages that a nested loop asks for, over all of its scans.
+pub const SCANNED_PAGES: u64 = 1_000_000_000;
 pub const MIN_FRAMES: u32 = 3;
 pub const FRAMES: u32 = 1_000_000;
 /// Mappers, reducers, Spark partitions, buckets and directories.
@@ -15,3 +17,5 @@ pub const BLOOM_HASHES: u32 = 16;
 /// What a link may inflate to.
 pub const LINK_BYTES: usize = 1_000_000;
 pub const RECORDED_STEPS: usize = 1_000_000;
+/// The result's CSV on the page, which has to hold it whole. Chrome's longest string is little more.
+pub const CSV_MEGABYTES: u64 = 500;
