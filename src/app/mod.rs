@@ -12,6 +12,7 @@ pub mod importing;
 mod key_guess;
 pub mod keys;
 pub mod library;
+pub mod mappers;
 mod navigation;
 pub mod player;
 mod predict;

@@ -111,7 +111,7 @@ fn for_too_many_tasks() {
     check("reduce-side", directories(150), [raise]);
     check("reduce-side", directories(10_001), [unpartition("R", "left.partition_by")]);
     let splits = json!({"left": table(10_001, 10_001), "options.rows_per_split": 1});
-    check("reduce-side", splits, [(vec![SettingName::RowsPerSplit.phrase()], json!({"options.rows_per_split": 2}))]);
+    check("reduce-side", splits, [(vec![SettingName::Mappers.phrase()], json!({"options.rows_per_split": 2}))]);
     let uneven = json!({
         "left": table(20_000, 3), "left.rows_per_page": 1, "left.partition_by": "id", "options.partitions": 10_000,
     });

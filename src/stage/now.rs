@@ -51,8 +51,6 @@ impl Painter<'_> {
             Event::Read { .. } => vec![self.say(Label::Read)],
             Event::Write { .. } => vec![self.say(Label::Write)],
             Event::Hit { .. } => vec![self.say(Label::Hit)],
-            Event::Prune { .. } => vec![self.say(Label::Pruned)],
-            Event::Send { from, .. } => vec![self.say(Label::Sent { records: self.run.pile(from).len() })],
             Event::Discard { why: Discard::BloomFilter, .. } => vec![self.say(Label::Stopped)],
             Event::Discard { .. } => vec![self.say(Label::Dropped)],
             _ => self.arithmetic(event),
@@ -92,23 +90,13 @@ impl Painter<'_> {
     fn movement(&mut self, event: Event) -> Option<()> {
         match event {
             Event::Read { page, .. } => {
-                let frame =
-                    [Thing::Page(page), Thing::Task].into_iter().find(|&to| self.find(to, Place::Memory).is_some());
-                self.carry(self.find(Thing::Page(page), Place::Disk)?.rect, frame?, Place::Memory)
+                self.carry(self.find(Thing::Page(page), Place::Disk)?.rect, Thing::Page(page), Place::Memory)
             }
             Event::Write { page, .. } => {
                 self.carry(self.find(Thing::Page(page), Place::Memory)?.rect, Thing::Page(page), Place::Disk)
             }
-            Event::Move { from, to }
-            | Event::Route { from, to }
-            | Event::Insert { from, to }
-            | Event::Map { from, to } => self.carry(self.nearest(from)?, Thing::Row(to), Place::Memory),
-            Event::Take { at, held, .. } => {
-                let last = held.pile.location(held.at.checked_sub(1)?);
-                if self.run.row(last).id != self.run.row(at).id {
-                    return None;
-                }
-                self.carry(self.nearest(at)?, Thing::Row(last), Place::Memory)
+            Event::Move { from, to } | Event::Route { from, to } | Event::Insert { from, to } => {
+                self.carry(self.nearest(from)?, Thing::Row(to), Place::Memory)
             }
             Event::Probe { at, .. } => {
                 self.point(self.nearest(at)?, self.rect_of(Thing::Bucket(self.moment.bucket_of(at)?))?)
@@ -123,15 +111,6 @@ impl Painter<'_> {
                     self.point(other, self.rect_of(result)?);
                 }
                 self.carry(nearer, result, Place::Memory)
-            }
-            Event::Send { from, to } => {
-                let place =
-                    if self.find(Thing::Pile(to.pile), Place::Disk).is_some() { Place::Disk } else { Place::Memory };
-                let source = self.rect_of(Thing::Pile(from))?;
-                match self.find(Thing::Row(to), Place::Memory).map(|anchor| anchor.rect) {
-                    Some(first_row) => self.point(source, first_row),
-                    None => self.carry(source, Thing::Pile(to.pile), place),
-                }
             }
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use super::Room;
 use super::canvas::{Canvas, HEADING, LINE, NOTE};
-use super::class::{Kind, State, Tint};
+use super::class::{Kind, State};
 use super::geometry::Rect;
 use super::parts::chips::Widths;
 use crate::data::Side;
@@ -30,8 +30,6 @@ pub enum Thing {
     Bucket(u32),
     Partition(u32),
     Reducer(u32),
-    /// The task at work, for the pages that it reads into frames that are not drawn.
-    Task,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,11 +106,6 @@ impl<'a> Painter<'a> {
 
     pub fn say(&self, words: impl Into<Phrase>) -> String {
         self.canvas.say(words)
-    }
-
-    /// The colour of words about this step.
-    pub fn now_tint(&self) -> Tint {
-        if self.now == State::Trouble { Tint::Trouble } else { Tint::Now }
     }
 
     pub fn area(&self) -> Rect {

@@ -4,6 +4,8 @@
 //! `JOINSCOPE_FULL` set, that is every step of a lesson or random run of up to 5,000 steps, in both languages. Longer
 //! runs and the growing tables are still sampled, but more closely.
 
+mod cluster;
+
 use super::class::{Kind, State, Tint};
 use super::geometry::Rect;
 use super::{Form, Room, Scene, Shape, scene};
@@ -23,10 +25,6 @@ const ROOMS: [(i32, i32); 4] = [(958, 480), (981, 467), (824, 476), (366, 340)];
 
 fn room((width, height): (i32, i32), language: Language) -> Room {
     Room { width, height, language }
-}
-
-fn overlap(one: Rect, other: Rect) -> bool {
-    one.x < other.right() && other.x < one.right() && one.y < other.bottom() && other.y < one.bottom()
 }
 
 fn contains(outer: Rect, inner: Rect) -> bool {
@@ -52,14 +50,14 @@ pub fn fault(scene: &Scene) -> Option<String> {
         if *size < 14 || !contains(Rect::new(0, 0, scene.width, scene.height), *bounds) {
             return Some(format!("“{text}” is too small or off the stage"));
         }
-        if let Some((_, other, _)) = texts[..at].iter().find(|(other, ..)| overlap(*bounds, *other)) {
+        if let Some((_, other, _)) = texts[..at].iter().find(|(other, ..)| bounds.overlaps(*other)) {
             return Some(format!("“{text}” overlaps “{other}”"));
         }
-        if chips.iter().chain(&panels).any(|&rect| overlap(rect, *bounds) && !contains(rect, *bounds)) {
+        if chips.iter().chain(&panels).any(|&rect| rect.overlaps(*bounds) && !contains(rect, *bounds)) {
             return Some(format!("“{text}” crosses the edge of a box"));
         }
     }
-    if let Some(at) = (0..chips.len()).find(|&at| chips[..at].iter().any(|&other| overlap(chips[at], other))) {
+    if let Some(at) = (0..chips.len()).find(|&at| chips[..at].iter().any(|&other| chips[at].overlaps(other))) {
         return Some(format!("two chips overlap at {:?}", chips[at]));
     }
     let astray = boxes(scene, &[Kind::Chip, Kind::Page, Kind::Band])

@@ -187,12 +187,16 @@ test("a refused change says the way out, and can be undone", async (t) => {
   assert.equal((await press(page, "ArrowRight")).step, 1);
 });
 
-test("a Spark partition's merge opens, with its pointers", async (t) => {
-  const page = await open(t, "#example=spark-sort-merge&step=999");
-  await clickOn(button(page, /^open its merge/).last());
-  const { step, steps } = await current(page);
-  assert.ok(step < steps);
-  assert.equal(await page.locator(".s-pointer:not(.s-ghost)").count(), 2);
-  await clickOn(button(page, /^open its merge/).first());
-  assert.ok((await current(page)).step < step);
+test("mappers are set by a count, which shows how many there really are", async (t) => {
+  const page = await open(t, "#example=map-side");
+  await click(page, "More: Mappers");
+  assert.match(await page.textContent("#picture"), /mapper 2/);
+  await click(page, "More: Mappers");
+  assert.equal(await page.inputValue("#mappers"), "6");
+  assert.match(await page.textContent("#picture"), /mapper 5/);
+});
+
+test("a Spark task's merge shows its pointers", async (t) => {
+  const page = await open(t, "#example=spark-sort-merge&step=72");
+  assert.equal(await page.locator(".s-pointer").count(), 2);
 });

@@ -74,7 +74,7 @@ pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32)
         } else if system == System::Spark {
             ("options.partitions".into(), Problem::LowerPartitions)
         } else {
-            ("options.rows_per_split".into(), Problem::RaiseSplit)
+            ("options.rows_per_split".into(), Problem::LowerMappers)
         };
         let problem = Problem::TooManyMappers { table: name, mappers: splits().count(), limit: limits::TASKS };
         return Err(Refusal::new(&field, problem.phrase().then(advice)));

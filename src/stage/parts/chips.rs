@@ -117,11 +117,7 @@ impl Painter<'_> {
             labels = vec![(row_id.clone(), CELL.width(&row_id))];
         } else if self.is_tagged(role) && self.run.outcome.details.job().is_some_and(|job| job.composite) {
             let roomy = format!("({key}, {})", side.tag());
-            key = if self.widths.key + 64 + self.widths.labels[side][1] <= width {
-                roomy
-            } else {
-                format!("{key},{}", side.tag())
-            };
+            key = if self.chip_widths(role)[1] + 30 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {
             for (label, width) in &mut labels {
                 *label = format!("{}: {label}", side.tag());
@@ -155,6 +151,23 @@ impl Painter<'_> {
             State::Used
         } else {
             State::Plain
+        };
+        let first_shape = self.canvas.shapes.len();
+        self.chip(rect, &self.chip_of(location, rect.w), state);
+        if let Some(verdict) = verdict {
+            self.badge(rect, verdict);
+        }
+        self.anchor(Thing::Row(location), place, rect, first_shape);
+    }
+
+    /// For a scene that shows a row in several places at once, and so says itself how each of them looks.
+    pub fn row_as(&mut self, rect: Rect, location: Location, place: Place, state: State, shows_verdict: bool) {
+        let row = self.run.row(location).id;
+        let verdict = self.run.verdicts.at(row, self.moment.step).filter(|_| shows_verdict);
+        let state = match state {
+            _ if self.followed.is_some_and(|history| history.row == row) => State::Followed,
+            State::Plain | State::Used if verdict == Some(Verdict::Alone) => State::Alone,
+            state => state,
         };
         let first_shape = self.canvas.shapes.len();
         self.chip(rect, &self.chip_of(location, rect.w), state);
@@ -202,7 +215,7 @@ impl Painter<'_> {
             State::Missing => (Tint::Trouble, Tint::Plain),
             State::Followed => (Tint::Inverse, Tint::Inverse),
             State::Alone => (Tint::Muted, Tint::Muted),
-            State::Used => (chip.tint, Tint::Muted),
+            State::Used | State::Ghost => (chip.tint, Tint::Muted),
             _ => (chip.tint, Tint::Plain),
         };
         let key_style = key_style.tinted(key_tint);

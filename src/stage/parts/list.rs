@@ -41,10 +41,6 @@ impl Painter<'_> {
         }
     }
 
-    pub fn whole_list(&mut self, rect: Rect, id: PileId) {
-        self.list(rect, id, 0..self.run.pile(id).len(), 8);
-    }
-
     /// The rows of a pile that have chips, with those chips.
     pub fn chips_of(&self, pile: PileId) -> Vec<(u32, Rect)> {
         let chip = |anchor: &Anchor| match anchor.thing {

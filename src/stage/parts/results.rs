@@ -54,7 +54,7 @@ impl Painter<'_> {
     }
 
     /// The name of the file that a Hadoop task starts with this row.
-    fn part_file(&self, row: u32) -> Option<String> {
+    pub fn part_file(&self, row: u32) -> Option<String> {
         if self.run.scenario.algorithm().family() != Family::Hadoop {
             return None;
         }

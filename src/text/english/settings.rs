@@ -14,6 +14,7 @@ messages! {
         EntriesPerPage => "Entries a frame",
         Partitions => "Partitions",
         EnoughPartitions => "Just enough partitions",
+        Mappers => "Mappers",
         Reducers => "Reducers",
         RowsPerSplit => "Rows a split",
         BPosition => "Tag B arrives",

@@ -121,7 +121,7 @@ translation! {
         SortedByKey => "키 순으로 정렬",
         Inserted => "해시 테이블에 삽입",
         Matches { matches } => "탐색: {matches}개 일치",
-        Called { values } => "호출 한 번, 값 {values}개",
+        Called { values } => "reduce() 호출: 값 {values}개",
         IsHeld => "메모리에 보관",
         HeldInVain => "보관해도 소용없음",
         WaitsForB => "보관: B를 기다림",

@@ -14,6 +14,7 @@ translation! {
         EntriesPerPage => "프레임당 엔트리 수",
         Partitions => "파티션 수",
         EnoughPartitions => "필요한 만큼만 분할",
+        Mappers => "매퍼 수",
         Reducers => "리듀서 수",
         RowsPerSplit => "스플릿당 행 수",
         BPosition => "태그 B 도착 순서",

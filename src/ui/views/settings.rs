@@ -4,10 +4,11 @@ use super::rows_per_page::RowsPerPage;
 use super::storage::StorageControl;
 use crate::app::change::Change;
 use crate::app::controls::{self, Control};
+use crate::app::mappers::Mappers;
 use crate::app::{Action, Shared};
 use crate::replay::Run;
 use crate::scenario::{Domain, Family, Scenario, Setting, limits};
-use crate::text::Ui;
+use crate::text::{SettingName, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{Chooser, Stepper, Switch};
 use serde_json::Value;
@@ -71,6 +72,7 @@ pub fn ScenarioControl(&ScenarioControlProps { ref scenario, ref run, control }:
             />
         },
         Control::RowsPerPage => html! { <RowsPerPage {scenario} /> },
+        Control::Setting(name @ "rows_per_split") => mappers(&page, scenario, run.as_deref(), name),
         Control::Setting(name) => html! {
             <>
                 { setting(&page, scenario, run.as_deref(), name) }
@@ -91,6 +93,15 @@ pub fn ScenarioControl(&ScenarioControlProps { ref scenario, ref run, control }:
 
 fn named(scenario: &Scenario, name: &str) -> Setting {
     scenario.settings().into_iter().find(|setting| setting.name == name).expect("one of its settings")
+}
+
+fn mappers(page: &Page, scenario: &Scenario, run: Option<&Run>, name: &'static str) -> Html {
+    let mappers = Mappers::of(scenario, run);
+    let rows_per_split = named(scenario, name).value().as_u64().map_or(limits::ROWS, |rows| rows as u32);
+    let (value, range) = (mappers.count(rows_per_split), mappers.range());
+    let neighbours = mappers.neighbours(value);
+    let action = move |count| Action::Change(Change::Setting(name, mappers.rows_per_split(count).into()));
+    html! { <Stepper id="mappers" label={page.say(SettingName::Mappers)} {value} {range} {neighbours} {action} /> }
 }
 
 /// Switched off, the count is back at its default.

@@ -3,10 +3,11 @@
 use super::Cluster;
 use super::cards::CARD_FOOT;
 use super::network::EMPTY_NOTE;
-use crate::stage::Form;
+use crate::engine::record::Event;
 use crate::stage::canvas::{HEADING, TITLE};
 use crate::stage::class::{Kind, Tint};
 use crate::stage::geometry::Rect;
+use crate::stage::{Form, Shape};
 
 const LINE_HEIGHT: i32 = 18;
 const PADDING: i32 = 7;
@@ -33,7 +34,7 @@ impl Bubble {
 impl Cluster<'_, '_> {
     pub fn call_out(&mut self, subject: Rect, words: &str) {
         let beside = [190, 112].map(|width| Bubble::of(words, width).at(subject.right() + TAIL + 2, subject.mid_y()));
-        let is_crossing = matches!(self.moment.event, Some(crate::engine::record::Event::Send { .. }));
+        let is_crossing = matches!(self.moment.event, Some(Event::Send { .. }));
         let bubble = match beside.into_iter().find(|bubble| self.is_clear(bubble.rect)) {
             Some(bubble) => bubble,
             None if self.painter.is_narrow() => return self.in_foot(subject, words),
@@ -56,7 +57,7 @@ impl Cluster<'_, '_> {
 
     /// Whether a rectangle lies in one card, and covers no row and no word.
     fn is_clear(&self, rect: Rect) -> bool {
-        let is_covered = |shape: &crate::stage::Shape| match shape.form {
+        let is_covered = |shape: &Shape| match shape.form {
             Form::Text { bounds, .. } => bounds.overlaps(rect),
             Form::Box { rect: other, .. } => {
                 matches!(shape.class.kind, Kind::Chip | Kind::Rows | Kind::Load | Kind::Flag) && other.overlaps(rect)

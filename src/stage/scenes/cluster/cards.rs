@@ -13,7 +13,7 @@ use crate::stage::geometry::{Rect, window};
 use crate::stage::painter::{Place, Thing};
 use crate::text::Label;
 
-const MOST_PITCH: i32 = 40;
+const MOST_PITCH: i32 = 36;
 /// Enough for the row at work, however far the card is zoomed out.
 const LEAST_BODY: i32 = 24;
 /// On a phone, a card has a line for the step's callout.
@@ -141,10 +141,14 @@ impl Cluster<'_, '_> {
     fn stack_cards(&mut self, mut area: Rect, owners: &[Owner]) {
         let callout = if self.painter.is_narrow() { CARD_FOOT } else { 0 };
         let [roomy, tight] = [ROOMY, TIGHT].map(|spacing| Spacing { foot: spacing.foot + callout, ..spacing });
-        let room = |height: i32| (height + tight.between) / (tight.title + LEAST_BODY + tight.foot + tight.between);
         let mut shown = 0..owners.len() as u32;
-        if owners.len() as i32 > room(area.h) {
-            shown = window(shown, room(area.h - LINE), self.focus(owners) as u32);
+        let least = tight.title + tight.foot + tight.between;
+        let fits = |owners: &[Owner]| {
+            owners.len() as i32 * least <= area.h + tight.between
+                && tight.height(&owners.iter().map(|&owner| self.need(owner)).collect::<Vec<_>>(), 0.0) <= area.h
+        };
+        if !fits(owners) {
+            shown = window(shown, (area.h - LINE + tight.between) / (least + LEAST_BODY), self.focus(owners) as u32);
             self.painter.more(&mut area, owners.len() - shown.len());
         }
         let owners = &owners[shown.start as usize..shown.end as usize];
@@ -154,14 +158,16 @@ impl Cluster<'_, '_> {
 
         let (spare, busy) = (area.h - spacing.height(&needs, pitch), needs.iter().filter(|need| need.rows > 0).count());
         let stretch = (spare / busy.max(1) as i32).clamp(0, 40);
-        area.cut_top((spare - stretch * busy as i32).max(0) / 2);
+        if !self.painter.is_narrow() {
+            area.cut_top((spare - stretch * busy as i32).max(0) / 2);
+        }
         for (&owner, need) in owners.iter().zip(needs) {
             let stretch = if need.rows > 0 { stretch } else { 0 };
             let rect = area.cut_top(spacing.title + need.body(pitch) + spacing.foot + stretch);
             area.cut_top(spacing.between);
             let mut inner = rect.inset(CARD_PADDING, 0);
             let title = inner.cut_top(spacing.title);
-            inner.cut_top(stretch / 3);
+            inner.cut_top(stretch * 2 / 5);
             self.cards.push(Card { owner, rect, title, body: inner.cut_top(need.body(pitch)), pitch });
         }
     }
@@ -188,7 +194,8 @@ impl Cluster<'_, '_> {
         let rest = title.cut_right(match (joins, file) {
             (false, _) => 0,
             (true, None) => title.w - 84,
-            (true, Some(_)) => title.w * if self.has_straggler() { 5 } else { 2 } / 10,
+            (true, Some(_)) if self.has_straggler() => title.w / 2,
+            (true, Some(_)) => (title.w - 280).clamp(0, 110),
         });
         if let Some(task) = task {
             let style = TITLE.tinted(if is_at_work { Tint::Now } else { Tint::Plain });

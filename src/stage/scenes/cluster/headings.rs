@@ -6,7 +6,7 @@ use crate::engine::cluster::Job;
 use crate::engine::record::{Event, Phase};
 use crate::engine::storage::Role;
 use crate::scenario::{Algorithm, Strategy};
-use crate::stage::canvas::{HEADING, NOTE, STAGE_NAME, TITLE, polyline};
+use crate::stage::canvas::{HEADING, NOTE, STAGE_NAME, Style, TITLE, polyline};
 use crate::stage::class::{Kind, Tint};
 use crate::stage::geometry::Rect;
 use crate::text::{Label, Name, Phrase};
@@ -113,6 +113,7 @@ impl Cluster<'_, '_> {
         let column = match (self.moment.event?, self.method) {
             (Event::Finish(_) | Event::Emit { .. }, _) => Result,
             (_, Method::MergeBuckets | Method::Scan) => Outer,
+            (Event::Prune { pile }, _) => self.file_column(pile),
             (Event::Send { .. }, _) => return Some(Over::Gap),
             (Event::Read { page, .. }, method) => match self.run.pile(page.pile) {
                 pile if matches!(pile.role, Role::Segment { .. }) => return Some(Over::Gap),
@@ -168,10 +169,11 @@ impl Cluster<'_, '_> {
         let is_off = heading.piece.is_some_and(|(_, is_on)| !is_on);
         let is_absent = !self.method.uses_network() && !matches!(heading.over, Over::Column(_));
         let is_centred = !matches!(heading.over, Over::Column(_));
-        let aligned = |style: crate::stage::canvas::Style| if is_centred { style.middle() } else { style };
+        let aligned = |style: Style| if is_centred { style.middle() } else { style };
         let tint = match (is_running, is_absent) {
             (true, _) => Tint::Now,
             (false, true) => Tint::Muted,
+            (false, false) if is_off => Tint::Trouble,
             (false, false) => Tint::Plain,
         };
         let (name, line) = (self.painter.say(heading.name.clone()), rect.cut_top(HEADING_LINE + 1));
@@ -192,12 +194,16 @@ impl Cluster<'_, '_> {
             (heading.over == Over::Column(Column::Result) && lost > 0).then_some(Label::Missing { rows: lost });
         let style = aligned(if is_off || missing.is_some() { NOTE.tinted(Tint::Trouble) } else { NOTE });
         if let Some(does) = missing.or(heading.does.clone()) {
-            self.painter.canvas.text(rect.cut_top(HEADING_LINE), &self.painter.say(does), style);
+            let (does, line) = (self.painter.say(does), rect.cut_top(HEADING_LINE));
+            // Only trouble is worth a line that is cut short.
+            let texts: &[&str] = if is_off || lost > 0 && heading.does.is_none() { &[&does] } else { &[&does, ""] };
+            self.painter.canvas.first_fitting(line, texts, style);
         }
         if let Some((piece, is_on)) = heading.piece {
             let words = if is_on { piece.to_owned() } else { self.painter.say(Label::Without { piece }) };
             piece_room.cut_top(2 * HEADING_LINE);
-            let style = if is_on { HEADING } else { HEADING.tinted(Tint::Trouble) };
+            let style = if HEADING.width(&words) <= piece_room.w { HEADING } else { NOTE };
+            let style = if is_on { style } else { style.tinted(Tint::Trouble) };
             self.painter.canvas.text(piece_room.cut_top(HEADING_LINE), &words, style);
         }
     }

@@ -1,7 +1,9 @@
 //! A column of rows in a card: chips while they fit, and then bands as thick as their rows.
 
 use super::Cluster;
+use super::layout::Method;
 use crate::engine::record::{Location, PileId};
+use crate::engine::storage::Role;
 use crate::engine::tables::RowId;
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
@@ -10,7 +12,7 @@ use std::ops::Range;
 
 /// With less height for a row, it is part of a band.
 pub const LEAST_PITCH: i32 = 17;
-const TALLEST_CHIP: i32 = 34;
+const TALLEST_CHIP: i32 = 30;
 /// The height of the row at work, over its band.
 const CLOSE_UP: i32 = 24;
 
@@ -158,18 +160,19 @@ impl Cluster<'_, '_> {
     }
 
     fn chip(&mut self, rect: Rect, location: Location, state: State) {
-        let (is_lit, first_shape) = (self.lit.contains(&location), self.painter.canvas.shapes.len());
-        let now_rows = std::mem::replace(&mut self.painter.now_rows, is_lit.then_some(location).into_iter().collect());
-        self.painter.row(rect, location, self.place(location.pile), state != State::Plain);
-        self.painter.now_rows = now_rows;
-        if state == State::Ghost && !is_lit {
-            for shape in &mut self.painter.canvas.shapes[first_shape..] {
-                match shape.class.kind {
-                    Kind::Chip => shape.class.state = State::Ghost,
-                    _ => shape.class.tint = Tint::Muted,
-                }
+        let pile = self.run.pile(location.pile);
+        // Whether a row has matched is shown once, where it is joined.
+        let shows_verdict = match pile.role {
+            Role::Merged { .. } => true,
+            Role::Fetched { .. } => state != State::Ghost,
+            Role::HashTable { .. } => matches!(self.method, Method::Exchange(_)),
+            Role::Input { .. } => {
+                !matches!(self.method, Method::Exchange(_)) && pile.side.is_some_and(|side| !self.method.sends(side))
             }
-        }
+            _ => false,
+        };
+        let state = if self.lit.contains(&location) { self.painter.now } else { state };
+        self.painter.row_as(rect, location, self.place(location.pile), state, shows_verdict);
     }
 
     fn covers_a_chip(&self, rect: Rect) -> bool {

@@ -83,7 +83,7 @@ impl Method {
         use Column::*;
         match self {
             _ if !self.uses_network() => vec![(Space, 96)],
-            Method::Reduce(_) => vec![(Input, 108), (Space, 30), (Output, 128), (Route, 30)],
+            Method::Reduce(_) => vec![(Input, 104), (Space, 28), (Output, 126), (Route, 30)],
             Method::Exchange(_) => vec![(Input, 94), (Space, 24), (Output, 94), (Route, 30)],
             Method::Broadcast(_) => vec![(Input, 112), (Space, 34), (Output, 112)],
             _ => vec![(Input, 146)],
@@ -95,7 +95,7 @@ impl Method {
         let merge = [(Outer, 94), (Pointers, 68), (Inner, 94), (Mark, 54)];
         let mut columns = match self {
             Method::Reduce(job) => {
-                vec![(Arrived, 128), (Calls, if job.groups_by_tag { 114 } else { 100 }), (Held, 108), (Space, 22)]
+                vec![(Arrived, 136), (Calls, if job.groups_by_tag { 114 } else { 100 }), (Held, 108), (Space, 22)]
             }
             Method::Exchange(plan) if plan.strategy == Strategy::SortMerge => {
                 [&[(Arrived, 94), (Space, 22)], &merge[..]].concat()

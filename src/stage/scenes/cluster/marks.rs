@@ -5,7 +5,7 @@ use super::cards::Owner;
 use super::layout::{Column, Method};
 use crate::data::Side;
 use crate::engine::cluster::TaskKind;
-use crate::engine::record::{Event, Location, PageId, PileId};
+use crate::engine::record::{Event, Location, PageId, Phase, PileId};
 use crate::engine::storage::Role;
 use crate::narration::{arithmetic, names};
 use crate::stage::class::{Kind, State};
@@ -151,8 +151,7 @@ impl Cluster<'_, '_> {
         let label = match event {
             Event::Begin(phase) => Label::Begins { phase: names::phase(phase, &self.run.tables) },
             Event::Task { task }
-                if self.task(task).kind == TaskKind::Reducer
-                    && self.moment.phase() == Some(crate::engine::record::Phase::Shuffle) =>
+                if self.task(task).kind == TaskKind::Reducer && self.moment.phase() == Some(Phase::Shuffle) =>
             {
                 Label::Fetches { task: self.moment.task_name(task) }
             }

@@ -2,6 +2,7 @@
 
 use super::Cluster;
 use super::cards::Owner;
+use crate::engine::cluster::DRIVER;
 use crate::engine::record::{Event, Location, PileId};
 use crate::engine::storage::Role;
 use crate::stage::canvas::{LINE, NOTE, curve, polyline};
@@ -57,8 +58,7 @@ impl Cluster<'_, '_> {
     /// The file or hash table that a task's copy was made from.
     fn original(&self, copy: PileId) -> Option<PileId> {
         let first = self.run.pile(copy).ids.first();
-        let is_sent =
-            |role| matches!(role, Role::Input { .. } | Role::HashTable { task: crate::engine::cluster::DRIVER, .. });
+        let is_sent = |role| matches!(role, Role::Input { .. } | Role::HashTable { task: DRIVER, .. });
         self.run.piles(|pile| is_sent(pile.role) && pile.ids.first() == first).pop()
     }
 

@@ -124,15 +124,19 @@ impl Cluster<'_, '_> {
         }
     }
 
-    pub fn file(&mut self, card: Card, file: PileId) {
-        let column = match self.method {
-            _ if self.run.pile(file).side.is_some_and(|side| self.method.sends(side)) => Column::Input,
+    pub fn file_column(&self, file: PileId) -> Column {
+        let side = self.run.pile(file).side;
+        match self.method {
+            _ if side.is_some_and(|side| self.method.sends(side)) => Column::Input,
             Method::Exchange(_) => Column::Arrived,
-            _ if self.run.pile(file).side == Some(self.method.streamed()) => Column::Outer,
+            _ if side == Some(self.method.streamed()) => Column::Outer,
             _ => Column::Inner,
-        };
+        }
+    }
+
+    pub fn file(&mut self, card: Card, file: PileId) {
         let rows = self.run.pile(file).len();
-        let lane = self.lane(card, column, rows);
+        let lane = self.lane(card, self.file_column(file), rows);
         self.files(lane, &[file]);
         if self.is_pruned(file) && self.painter.used(file) > 0 {
             let (span, is_now) = (lane.span(0..rows), self.painter.is_at_work(file));

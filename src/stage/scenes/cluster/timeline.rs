@@ -32,6 +32,7 @@ impl Cluster<'_, '_> {
         }
     }
 
+    /// Without a straggler, the room names the file that the task writes.
     pub fn load(&mut self, rect: Rect, task: u32) {
         let (rows, load, most) = (self.known_load(task), self.task(task).load, self.run.outcome.details.slowest_load());
         if self.hides_loads() || rows == 0 && load > 0 {
@@ -39,7 +40,10 @@ impl Cluster<'_, '_> {
         }
         let count = self.painter.say(if load == 0 { Label::Idle } else { Label::Rows { rows } });
         if !self.has_straggler() {
-            self.painter.canvas.first_fitting(rect, &[&count, ""], NOTE.end());
+            let results = &self.task(task).results;
+            let is_begun = !results.is_empty() && results.start < self.painter.result_count();
+            let note = if load == 0 { Some(count) } else { self.painter.part_file(results.start).filter(|_| is_begun) };
+            self.painter.canvas.first_fitting(rect, &[&note.unwrap_or_default(), ""], NOTE.end());
             return;
         }
         let mut track = Rect::around(rect.mid_x(), rect.mid_y(), rect.w, 16);
