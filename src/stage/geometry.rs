@@ -76,12 +76,6 @@ impl Rect {
         let pitch = (self.w + gap) / count.max(1);
         Rect::new(self.x + index * pitch, self.y, pitch - gap, self.h)
     }
-
-    /// One of `count` equal rows.
-    pub fn row(self, index: i32, count: i32, gap: i32) -> Rect {
-        let pitch = (self.h + gap) / count.max(1);
-        Rect::new(self.x, self.y + index * pitch, self.w, pitch - gap)
-    }
 }
 
 pub fn div_up(count: i32, by: i32) -> i32 {

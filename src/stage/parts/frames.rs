@@ -77,7 +77,7 @@ impl Painter<'_> {
             Phase::Sort { side, pass: 0 } => side,
             _ => return None,
         };
-        self.pile_with(Role::Filtered, Some(side))?;
+        self.run.piles(|pile| pile.role == Role::Filtered && pile.side == Some(side)).first()?;
         Some(FrameBox { purpose: Some(Label::FilterFrame.phrase()), ..FrameBox::of(self.moment.state.filter_frame) })
     }
 
