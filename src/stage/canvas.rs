@@ -154,6 +154,11 @@ impl Canvas {
         self.add(class, Form::Box { rect, radius })
     }
 
+    /// On a phone, a scene may be taller than its room.
+    pub fn extend_to(&mut self, bottom: i32) {
+        self.bottom = self.bottom.max(bottom);
+    }
+
     pub fn path(&mut self, path: String, class: Class) {
         if !path.is_empty() {
             self.add(class, Form::Path(path));

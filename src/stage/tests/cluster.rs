@@ -11,8 +11,12 @@ use std::collections::HashMap;
 /// A 1366×650 window.
 const LOW: (i32, i32) = (1040, 420);
 
+/// A lesson's tables in a job with reducers.
 fn run_with(lesson: &str, options: &[(&'static str, Value)]) -> Run {
     let mut scenario = lessons::find(lesson).unwrap().scenario();
+    if scenario.algorithm() == Algorithm::MapSide {
+        scenario = scenario.under(Algorithm::ReduceSide);
+    }
     for (name, value) in options {
         scenario.state(name, value.clone());
     }
@@ -68,7 +72,7 @@ fn every_step_of_a_lesson_is_marked() {
 
 #[test]
 fn with_up_to_six_mappers_and_reducers_every_row_is_a_chip_and_a_call_is_one_labelled_group() {
-    for (lesson, splits) in [("secondary-sort", [6, 3, 2]), ("skew", [9, 3, 2])] {
+    for (lesson, splits) in [("secondary-sort", [6, 3, 2]), ("skew", [9, 5, 3]), ("map-side-wrong", [6, 3, 2])] {
         for (rows_per_split, reducers) in splits.into_iter().flat_map(|rows| (1..=6).map(move |count| (rows, count))) {
             let run = run_with(lesson, &[("rows_per_split", rows_per_split.into()), ("reducers", reducers.into())]);
             let calls: usize = run.outcome.details.tasks().iter().map(|task| task.calls.len()).sum();

@@ -43,6 +43,7 @@ pub fn draw(painter: &mut Painter) {
     let (moment, run) = (painter.moment, painter.run);
     let method = Method::of(run);
     let (layout, lit) = (Layout::new(painter, method), painter.now_rows.clone());
+    painter.canvas.extend_to(layout.joiners.body.bottom());
     let mut cluster = Cluster { painter, moment, run, method, layout, lit, cards: Vec::new(), placed: Vec::new() };
     cluster.deal_cards();
     cluster.plan();
