@@ -52,7 +52,6 @@ impl Form {
 /// What a click on a shape does.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Target {
-    Seek(u32),
     StopFollowing,
     Answer(usize),
     Open(Algorithm, u32),

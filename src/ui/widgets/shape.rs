@@ -84,7 +84,6 @@ fn class(shape: &Shape) -> Classes {
 
 fn action(target: Target) -> Action {
     match target {
-        Target::Seek(step) => Action::Seek(step),
         Target::StopFollowing => Action::Follow(None),
         Target::Answer(choice) => Action::Answer(choice),
         Target::Open(algorithm, frames) => Action::OpenVariant(Variant { algorithm, frames, strategy: None }),
