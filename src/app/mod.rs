@@ -16,6 +16,8 @@ pub mod mappers;
 mod navigation;
 pub mod player;
 mod predict;
+pub mod presenting;
+pub mod progress;
 pub mod session;
 mod shared;
 mod state;

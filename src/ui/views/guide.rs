@@ -1,4 +1,4 @@
-//! The bar above the stage: the lesson's question, notes and takeaway, or whatever the user has to be told.
+//! The bar above the stage: the lesson's title, notes and takeaway, or whatever the user has to be told.
 
 use super::StateProps;
 use crate::app::change::Change;
@@ -8,7 +8,7 @@ use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::narration::names;
 use crate::scenario::ENOUGH;
-use crate::study::lessons::{self, Lesson};
+use crate::study::lessons::Lesson;
 use crate::text::{Data, Phrase, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
@@ -41,10 +41,7 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
     let (page, session) = (use_page(), &state.session);
     match &session.origin {
         Some((lesson, LessonState::AsTaught)) => taught(&page, session, lesson),
-        Some((lesson, LessonState::AsTried)) => {
-            let next = lessons::all().skip_while(|other| other.id != lesson.id).nth(1);
-            left_lesson(&page, lesson, &lesson.tried_note(), next, false)
-        }
+        Some((lesson, LessonState::AsTried)) => left_lesson(&page, lesson, &lesson.tried_note(), lesson.next(), false),
         Some((lesson, LessonState::Changed)) => {
             let text = notices(session).unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase());
             left_lesson(&page, lesson, &after_change(session, text), None, wasted_io(session).is_some())
@@ -58,35 +55,17 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
 }
 
 fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
-    let note = session.bookmarks.iter().find(|(step, _)| *step == session.step).map(|(_, note)| note.clone());
-    let note = note.or_else(|| session.is_finished().then(|| lesson.takeaway()));
+    let note = session.note().or_else(|| session.is_finished().then(|| lesson.takeaway()));
     let class = classes!("guide", note.is_some().then_some("note"));
-    let text = note.unwrap_or_else(|| Phrase::join([lesson.title(), ".".into()], "").strong().then(lesson.question()));
-    let bookmark = |(&(step, _), number): (&(u32, Phrase), u32)| {
-        let (name, is_here) = (page.say(Ui::Bookmark { number, step }), step == session.step);
-        let onclick = page.click(Action::Seek(step));
-        html! {
-            <button
-                type="button"
-                class="bookmark"
-                title={&name}
-                aria-label={&name}
-                aria-pressed={is_here.to_string()}
-                {onclick}
-            >
-                { number }
-            </button>
-        }
-    };
     html! {
         <div {class}>
-            <p aria-live="polite">{ page.prose(&text) }</p>
+            <p class={note.is_none().then_some("title")} aria-live="polite">
+                { note.map_or_else(|| page.prose(&lesson.heading().strong()), |note| page.glossed(&note)) }
+            </p>
             if session.is_finished() {
                 <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
                     { page.say(Ui::Try { change: lesson.to_try() }) }
                 </button>
-            } else {
-                <div class="bookmarks">{ for session.bookmarks.iter().zip(1..).map(bookmark) }</div>
             }
         </div>
     }
@@ -98,7 +77,7 @@ fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<Rc<
     let back = Action::Lesson(lesson.clone());
     html! {
         <div class="guide note">
-            <p>{ page.prose(text) }</p>
+            <p>{ page.glossed(text) }</p>
             if offers_enough {
                 { enough_button(page) }
             }
