@@ -52,7 +52,6 @@ impl Form {
 /// What a click on a shape does.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Target {
-    Seek(u32),
     StopFollowing,
     Answer(usize),
     Open(Algorithm, u32),
@@ -80,6 +79,7 @@ pub const BIG: Style = style(26, true, Tint::Plain);
 pub const KEY: Style = style(19, true, Tint::Plain);
 pub const LARGE_KEY: Style = style(23, true, Tint::Plain);
 pub const LARGE_CELL: Style = style(18, false, Tint::Plain);
+pub const STAGE_NAME: Style = style(17, true, Tint::Plain);
 pub const TITLE: Style = style(15, true, Tint::Plain);
 pub const CELL: Style = style(15, false, Tint::Plain);
 pub const HEADING: Style = style(14, true, Tint::Muted);
@@ -151,6 +151,11 @@ impl Canvas {
     pub fn rect(&mut self, rect: Rect, radius: i32, class: Class) -> &mut Shape {
         self.bottom = self.bottom.max(rect.bottom());
         self.add(class, Form::Box { rect, radius })
+    }
+
+    /// On a phone, a scene may be taller than its room.
+    pub fn extend_to(&mut self, bottom: i32) {
+        self.bottom = self.bottom.max(bottom);
     }
 
     pub fn path(&mut self, path: String, class: Class) {

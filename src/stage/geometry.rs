@@ -44,6 +44,10 @@ impl Rect {
         Rect::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
+    pub fn overlaps(self, other: Rect) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+    }
+
     /// Takes a strip off this rectangle, and returns the strip.
     pub fn cut_top(&mut self, h: i32) -> Rect {
         let strip = Rect::new(self.x, self.y, self.w, h.min(self.h));
@@ -71,12 +75,6 @@ impl Rect {
     pub fn column(self, index: i32, count: i32, gap: i32) -> Rect {
         let pitch = (self.w + gap) / count.max(1);
         Rect::new(self.x + index * pitch, self.y, pitch - gap, self.h)
-    }
-
-    /// One of `count` equal rows.
-    pub fn row(self, index: i32, count: i32, gap: i32) -> Rect {
-        let pitch = (self.h + gap) / count.max(1);
-        Rect::new(self.x, self.y + index * pitch, self.w, pitch - gap)
     }
 }
 

@@ -66,7 +66,7 @@ impl Painter<'_> {
     pub fn is_tagged(&self, role: Role) -> bool {
         use Role::*;
         self.run.outcome.details.job().is_some()
-            && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. } | Held { .. })
+            && matches!(role, Emitted { .. } | Segment { .. } | Fetched { .. } | Merged { .. })
     }
 
     /// The least width of a chip in a pile with this role.
@@ -117,7 +117,7 @@ impl Painter<'_> {
             labels = vec![(row_id.clone(), CELL.width(&row_id))];
         } else if self.is_tagged(role) && self.run.outcome.details.job().is_some_and(|job| job.composite) {
             let roomy = format!("({key}, {})", side.tag());
-            key = if self.widths.key + 44 <= width { roomy } else { format!("{key},{}", side.tag()) };
+            key = if self.chip_widths(role)[1] + 30 <= width { roomy } else { format!("{key},{}", side.tag()) };
         } else if self.is_tagged(role) {
             for (label, width) in &mut labels {
                 *label = format!("{}: {label}", side.tag());
@@ -160,6 +160,23 @@ impl Painter<'_> {
         self.anchor(Thing::Row(location), place, rect, first_shape);
     }
 
+    /// For a scene that shows a row in several places at once, and so says itself how each of them looks.
+    pub fn row_as(&mut self, rect: Rect, location: Location, place: Place, state: State, shows_verdict: bool) {
+        let row = self.run.row(location).id;
+        let verdict = self.run.verdicts.at(row, self.moment.step).filter(|_| shows_verdict);
+        let state = match state {
+            _ if self.followed.is_some_and(|history| history.row == row) => State::Followed,
+            State::Plain | State::Used if verdict == Some(Verdict::Alone) => State::Alone,
+            state => state,
+        };
+        let first_shape = self.canvas.shapes.len();
+        self.chip(rect, &self.chip_of(location, rect.w), state);
+        if let Some(verdict) = verdict {
+            self.badge(rect, verdict);
+        }
+        self.anchor(Thing::Row(location), place, rect, first_shape);
+    }
+
     /// A row apart from any pile.
     pub fn loose_chip(&mut self, rect: Rect, row: RowId, state: State) {
         let (tables, side) = (&self.run.tables, row.side().expect("a table's row"));
@@ -189,7 +206,7 @@ impl Painter<'_> {
         let large_room = if fitting.is_some() { spare } else { rect.w - 8 };
         let (key_style, cell_style) = if rect.h >= 31 && width * 5 / 4 <= large_room {
             (LARGE_KEY, LARGE_CELL)
-        } else if KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w {
+        } else if rect.h >= KEY.font.size && KEY.width(&chip.key).max(self.widths.key - 12) + 6 <= rect.w {
             (KEY, CELL)
         } else {
             (TITLE, CELL)
@@ -198,7 +215,7 @@ impl Painter<'_> {
             State::Missing => (Tint::Trouble, Tint::Plain),
             State::Followed => (Tint::Inverse, Tint::Inverse),
             State::Alone => (Tint::Muted, Tint::Muted),
-            State::Used => (chip.tint, Tint::Muted),
+            State::Used | State::Ghost => (chip.tint, Tint::Muted),
             _ => (chip.tint, Tint::Plain),
         };
         let key_style = key_style.tinted(key_tint);
