@@ -37,12 +37,6 @@ pub fn draw(painter: &mut Painter, phase: Phase) {
     painter.results(result);
 }
 
-/// Two tables that a task has in memory, so that their keys are compared right between the pointers.
-pub fn tables(painter: &mut Painter, rect: Rect, piles: &Both<Vec<PileId>>, is_loop: bool) {
-    pointed_tables(painter, rect, piles, is_loop);
-    sign_between_pointers(painter);
-}
-
 /// Both tables with the pointers between them, and room on the right for the rewind.
 fn pointed_tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId>>, is_loop: bool) {
     let pointers = Both::new(|side| pointer(painter, side, &piles[side], is_loop));
@@ -86,13 +80,14 @@ fn pointed_tables(painter: &mut Painter, mut rect: Rect, piles: &Both<Vec<PileId
     for side in Side::BOTH {
         let Some(y) = heights[side] else { continue };
         let (away, colour) = (side.pick(1, -1), Tint::of(side));
+        let first_shape = painter.canvas.shapes.len();
         painter.canvas.triangle((tips[side], y), -16 * away, Kind::Pointer.tinted(colour));
         painter.canvas.text(
             Rect::around(tips[side] + 25 * away, y - 1, 14, LINE),
             side.pointer(),
             KEY.middle().tinted(colour),
         );
-        painter.locate(Thing::Pointer(side), Place::Disk, Rect::around(tips[side] + 16 * away, y, 34, 30));
+        painter.anchor(Thing::Pointer(side), Place::Disk, Rect::around(tips[side] + 16 * away, y, 34, 30), first_shape);
     }
     if let Some(mark) = painter.moment.state.mark.and_then(|mark| mark.location) {
         mark_and_rewind(painter, mark, columns.right, margin);
@@ -147,22 +142,6 @@ fn height_of(painter: &Painter, location: Location, column: Rect) -> i32 {
         (.., Some((_, chip))) => (chip.bottom() + 18).min(column.bottom() - 8),
         _ => painter.find(Thing::Pile(location.pile), Place::Disk).map_or(column.y + 12, |anchor| anchor.rect.mid_y()),
     }
-}
-
-fn sign_between_pointers(painter: &mut Painter) {
-    let pointer = |side| painter.rect_of(Thing::Pointer(side));
-    let (Some(left), Some(right)) = (pointer(Side::Left), pointer(Side::Right)) else { return };
-    let Some(sign) = painter.compared_rows().map(|rows| painter.sign(rows)) else { return };
-    let (tips, y0, y1) = (Both { left: left.x, right: right.right() }, left.mid_y(), right.mid_y());
-    let middle = (tips.left + tips.right) / 2;
-    // In a thin gutter the pointers' letters leave no room between them.
-    let lift = if tips.right - tips.left < 92 && (y0 - y1).abs() < 50 { (y0 - y1).abs() / 2 + 27 } else { 0 };
-    if (y0 - y1).abs() > 20 {
-        painter.canvas.wire((middle - 14, y0), (middle + 14, y1), Kind::Wire.with(painter.now));
-    }
-    let badge = Rect::around(middle, (y0 + y1) / 2 - lift, 28, 28);
-    painter.canvas.rect(badge, 14, Kind::Pill.with(painter.now));
-    painter.canvas.text(badge, sign, KEY.middle().tinted(Tint::Inverse));
 }
 
 fn mark_and_rewind(painter: &mut Painter, mark: Location, column: Rect, margin: Rect) {

@@ -29,10 +29,16 @@ impl Cluster<'_, '_> {
         for side in Side::BOTH {
             let Some(y) = heights[side] else { continue };
             let (tip, away, tint) = (side.pick(gutter.x, gutter.right()), side.pick(1, -1), Tint::of(side));
+            let first_shape = self.painter.canvas.shapes.len();
             self.painter.canvas.triangle((tip, y), -11 * away, Kind::Pointer.tinted(tint));
             let letter = Rect::around(tip + 16 * away, y - 1, 10, 16);
             self.painter.canvas.text(letter, side.pointer(), TITLE.middle().tinted(tint));
-            self.painter.locate(Thing::Pointer(side), Place::Memory, Rect::around(tip + 11 * away, y, 26, 24));
+            self.painter.anchor(
+                Thing::Pointer(side),
+                Place::Memory,
+                Rect::around(tip + 11 * away, y, 26, 24),
+                first_shape,
+            );
         }
         if let Some((left, right)) = heights.left.zip(heights.right) {
             self.comparison(Rect::around(gutter.mid_x(), (left + right) / 2, 20, 20));
