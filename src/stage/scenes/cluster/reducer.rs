@@ -166,7 +166,7 @@ impl Cluster<'_, '_> {
     fn mark_fault(&mut self, span: Rect, fault: Label) {
         self.painter.canvas.rect(span.inset(-3, 1), 7, Kind::Outline.with(State::Missing));
         let cell = self.layout.cell(Column::Held, span);
-        let cell = Rect { w: cell.w + 8, ..cell };
+        let cell = Rect { w: self.layout.cell(Column::Result, span).x - 4 - cell.x, ..cell };
         self.painter.canvas.text(cell, &self.painter.say(fault), HEADING.tinted(Tint::Trouble));
     }
 }
