@@ -31,8 +31,7 @@ impl History {
     /// Nothing if the tables have no such row.
     pub fn of(run: &Run, row: RowId) -> Option<History> {
         let side = row.side().filter(|&side| row.index() < run.scenario.tables[side].row_count())?;
-        // An inner node of an index borrows a row's key, and is not the row.
-        let piles = run.piles(|pile| !matches!(pile.role, Role::IndexLevel { height: 1.. }));
+        let piles = run.piles(|pile| pile.role.holds_rows());
         let find = |pile: PileId| Some((pile, run.pile(pile).ids.iter().position(|&id| id == row)? as u32));
         let locations: BTreeMap<_, _> = piles.into_iter().filter_map(find).collect();
         let stored = locations.iter().filter(|(pile, _)| run.pile(**pile).stored);

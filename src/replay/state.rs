@@ -168,7 +168,7 @@ impl State {
             Event::Descend { entry } | Event::Found { first: entry, .. } => self.path.push(entry),
 
             Event::Pair { node } => {
-                self.pair = Some(node);
+                (self.pair, self.table) = (Some(node), None);
                 self.clear_work();
             }
             Event::Table { pile, buckets } => self.table = Some((pile, buckets)),

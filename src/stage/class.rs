@@ -35,7 +35,6 @@ choices!(Kind {
     Bar = "bar",
     Piece = "piece",
     Strike = "strike",
-    Icon = "icon",
     Pruned = "pruned",
     Grid = "grid",
     Series = "series",
@@ -111,7 +110,7 @@ impl Kind {
             Wire | Halo | Arrow => Layer::Lines,
             Badge | Sign => Layer::Front,
             Text | Head | Chip | Ring | Pill | Flag | Pointer | Pairs | Trail | Bit | Track | Bar | Piece | Strike
-            | Icon | Pruned | Grid | Series | Point | Target => Layer::Front,
+            | Pruned | Grid | Series | Point | Target => Layer::Front,
         }
     }
 

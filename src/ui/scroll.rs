@@ -12,7 +12,7 @@ const NAMED: [&str; 7] = [
     "#picture .s-chip:is(.s-now, .s-trouble):not(.s-passer *)",
     "#picture .s-chip.s-followed:not(.s-passer *)",
     "#picture .s-head",
-    "#picture :is(.s-now, .s-trouble):not(.s-pill, .s-passer *)",
+    "#picture :is(.s-now, .s-trouble):not(.s-pill, .s-piece, .s-passer *)",
     "#picture .s-pointer",
     "#picture .s-pill",
 ];

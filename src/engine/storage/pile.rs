@@ -71,6 +71,13 @@ pub enum Role {
     },
 }
 
+impl Role {
+    /// An inner node of an index borrows a row's key, and is not the row.
+    pub fn holds_rows(self) -> bool {
+        !matches!(self, Role::IndexLevel { height: 1.. })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pile {
     pub role: Role,

@@ -7,7 +7,6 @@ use super::geometry::Rect;
 use super::painter::{Painter, Place, Thing};
 use crate::data::{Both, Side};
 use crate::engine::record::{Event, PileId};
-use crate::engine::storage::Role;
 use crate::engine::tables::{Key, RowId};
 use std::collections::{HashMap, HashSet};
 
@@ -113,10 +112,7 @@ impl Painter<'_> {
         for anchor in self.anchors.iter().filter(|anchor| !anchor.shapes.is_empty()) {
             let (tables, mut shapes) = (&self.run.tables, &mut self.canvas.shapes[anchor.shapes.clone()]);
             let (row, pair) = match anchor.thing {
-                // An inner node of an index borrows a row's key, and is not the row.
-                Thing::Row(at) if matches!(self.run.pile(at.pile).role, Role::IndexLevel { height: 1.. }) => {
-                    (None, None)
-                }
+                Thing::Row(at) if !self.run.pile(at.pile).role.holds_rows() => (None, None),
                 Thing::Row(at) => (Some(self.run.row(at).id), None),
                 Thing::Trail(row) => (Some(row), None),
                 Thing::Result(number) => {

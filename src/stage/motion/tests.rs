@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::engine::record::Location;
+use crate::engine::storage::Role;
 use crate::narration::story;
 use crate::properties::for_all_runs;
 use crate::replay::{History, Run, Stay, Verdict};

@@ -138,34 +138,23 @@ impl Painter<'_> {
     }
 
     pub fn row(&mut self, rect: Rect, location: Location, place: Place, set_back: bool) {
-        let row = self.run.row(location).id;
-        let is_row = !matches!(self.run.pile(location.pile).role, Role::IndexLevel { height: 1.. });
-        let verdict = self.run.verdicts.at(row, self.moment.step).filter(|_| is_row);
-        let state = if is_row && self.followed.is_some_and(|history| history.row == row) {
-            State::Followed
-        } else if self.is_now(location) {
+        let state = if self.is_now(location) {
             self.now
-        } else if verdict == Some(Verdict::Alone) {
-            State::Alone
         } else if set_back {
             State::Used
         } else {
             State::Plain
         };
-        let first_shape = self.canvas.shapes.len();
-        self.chip(rect, &self.chip_of(location, rect.w), state);
-        if let Some(verdict) = verdict {
-            self.badge(rect, verdict);
-        }
-        self.anchor(Thing::Row(location), place, rect, first_shape);
+        self.row_as(rect, location, place, state, true);
     }
 
     /// For a scene that shows a row in several places at once, and so says itself how each of them looks.
     pub fn row_as(&mut self, rect: Rect, location: Location, place: Place, state: State, shows_verdict: bool) {
         let row = self.run.row(location).id;
-        let verdict = self.run.verdicts.at(row, self.moment.step).filter(|_| shows_verdict);
+        let is_row = self.run.pile(location.pile).role.holds_rows();
+        let verdict = self.run.verdicts.at(row, self.moment.step).filter(|_| is_row && shows_verdict);
         let state = match state {
-            _ if self.followed.is_some_and(|history| history.row == row) => State::Followed,
+            _ if is_row && self.followed.is_some_and(|history| history.row == row) => State::Followed,
             State::Plain | State::Used if verdict == Some(Verdict::Alone) => State::Alone,
             state => state,
         };

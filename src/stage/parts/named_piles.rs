@@ -1,18 +1,16 @@
-//! Several piles, each under its name: the tables, the runs of a pass, the files of a directory.
+//! Several piles, each under its name: the tables, or the runs of a pass.
 
 use super::headings::HEADINGS_HEIGHT;
 use super::pages::{NUMBER_WIDTH, Zoom};
 use crate::engine::record::PileId;
 use crate::engine::storage::Role;
 use crate::stage::canvas::{LINE, TITLE};
-use crate::stage::class::{Kind, Tint};
+use crate::stage::class::Tint;
 use crate::stage::geometry::{Rect, window};
-use crate::stage::painter::{Painter, Place, Thing};
-use crate::text::Label;
+use crate::stage::painter::Painter;
 
 const PILE_GAP: i32 = 8;
 const NARROWEST_PILE: i32 = 84;
-const ICON_WIDTH: i32 = 22;
 
 impl Painter<'_> {
     /// `name` is asked only for the piles that are shown.
@@ -74,31 +72,12 @@ impl Painter<'_> {
     }
 
     fn named_pile(&mut self, mut rect: Rect, id: PileId, name: &str, zoom: Zoom) {
-        let (pile, mut title) = (self.run.pile(id), rect.cut_top(LINE + 2));
-        let is_pruned = matches!(pile.role, Role::Input { pruned: true, .. }) && self.used(id) > 0;
-        let colour = if is_pruned { Tint::Muted } else { Tint::of(pile.side) };
-        if let Role::Input { directory, .. } = pile.role {
-            self.icon(title.cut_left(ICON_WIDTH), directory.is_some(), colour);
-        }
-        let short = name.split_once('=').map_or(name, |(_, value)| value);
-        if is_pruned {
-            let names = [name, short].map(|name| self.say(Label::PrunedName { file: name.to_owned() }));
-            self.canvas.first_fitting(title, &[&names[0], &names[1], short], TITLE.tinted(colour));
-        } else {
-            self.canvas.first_fitting(title, &[name, short], TITLE.tinted(colour));
-        }
+        let (pile, title) = (self.run.pile(id), rect.cut_top(LINE + 2));
+        self.canvas.text(title, name, TITLE.tinted(Tint::of(pile.side)));
         let headings = rect.cut_top(self.headings_height(id, zoom));
         self.pile(rect, id, zoom);
         if let Some(side) = pile.side.filter(|_| headings.h > 0) {
             self.column_headings(headings, side, &[id]);
         }
-        if let Some(pages) = self.find(Thing::Pile(id), Place::Disk).map(|anchor| anchor.rect).filter(|_| is_pruned) {
-            self.canvas.rect(pages, 8, Kind::Pruned.with_if(self.now, self.is_at_work(id)));
-        }
-    }
-
-    fn icon(&mut self, rect: Rect, is_folder: bool, colour: Tint) {
-        let shape = if is_folder { "h6l2 3h9v11h-17z" } else { "m2 0h8l4 4v11h-12z" };
-        self.canvas.path(format!("M{} {}{shape}", rect.x + 1, rect.y + 3), Kind::Icon.tinted(colour));
     }
 }

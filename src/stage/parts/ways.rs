@@ -72,7 +72,7 @@ impl Painter<'_> {
         let things = self.anchors.iter().filter(|anchor| anchor.place == Place::Disk && is_solid(anchor.thing));
         let mut kept: Vec<Rect> = Vec::new();
         for rect in things.map(|anchor| anchor.rect.inset(4, 0)).chain([self.callout]).chain(shapes) {
-            let is_an_end = [from, to].iter().any(|&end| overlap(rect, end.inset(3, 3)));
+            let is_an_end = [from, to].iter().any(|&end| rect.overlaps(end.inset(3, 3)));
             if rect.h > 0 && !is_an_end && !kept.iter().any(|&other| other.union(rect) == other) {
                 kept.push(rect);
             }
@@ -81,14 +81,10 @@ impl Painter<'_> {
     }
 }
 
-fn overlap(one: Rect, other: Rect) -> bool {
-    one.x < other.right() && other.x < one.right() && one.y < other.bottom() && other.y < one.bottom()
-}
-
 /// Whether the box that two points span keeps off the obstacles.
 fn is_clear(one: Point, other: Point, obstacles: &[Rect]) -> bool {
     let span = Rect::new(one.0, one.1, 0, 0).union(Rect::new(other.0, other.1, 0, 0));
-    !obstacles.iter().any(|&obstacle| overlap(span, obstacle))
+    !obstacles.iter().any(|&obstacle| span.overlaps(obstacle))
 }
 
 /// Left to right, up to the neck of the arrow.

@@ -93,8 +93,8 @@ fn no_arrow_passes_behind_a_page_a_row_or_a_word() {
             paths(&scene, Kind::Arrow, State::Now).map(points_along).find_map(|points| {
                 // An arrow leaves the page that its row is on, and its head may reach into another.
                 let (start, neck) = (points[0], points[points.len() - 1].inset(-12, -12));
-                let holds_an_end = |rect: Rect| contains(rect, start) || rect.h > 30 && overlap(rect, neck);
-                let crossed = |&&rect: &&Rect| !holds_an_end(rect) && points.iter().any(|&point| overlap(rect, point));
+                let holds_an_end = |rect: Rect| contains(rect, start) || rect.h > 30 && rect.overlaps(neck);
+                let crossed = |&&rect: &&Rect| !holds_an_end(rect) && points.iter().any(|&point| rect.overlaps(point));
                 solid.iter().find(crossed).map(|rect| format!("in {size:?} an arrow crosses {rect:?}"))
             })
         })
@@ -181,7 +181,7 @@ fn a_routed_row_carries_its_hash() {
         let Some(Event::Route { from, .. }) = moment.event else { return };
         let (scene, key) = (wide(moment), moment.key(from));
         let tag = text_at(&scene, &format!("h = {}", key.parse::<u32>().unwrap() % 2)).unwrap();
-        let is_beside = |chip: Rect| overlap(chip.inset(-10, 0), tag);
+        let is_beside = |chip: Rect| chip.inset(-10, 0).overlaps(tag);
         assert!(boxes(&scene, &[Kind::Chip]).any(is_beside), "step {}", moment.step);
         tagged += 1;
     });

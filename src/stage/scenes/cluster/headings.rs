@@ -204,7 +204,13 @@ impl Cluster<'_, '_> {
             piece_room.cut_top(2 * HEADING_LINE);
             let style = if HEADING.width(&words) <= piece_room.w { HEADING } else { NOTE };
             let style = if is_on { style } else { style.tinted(Tint::Trouble) };
-            self.painter.canvas.text(piece_room.cut_top(HEADING_LINE), &words, style);
+            let line = piece_room.cut_top(HEADING_LINE);
+            let width = self.painter.canvas.first_fitting(line, &[&words, piece], style);
+            // Where "no" does not fit, the name is struck out.
+            if !is_on && style.width(&words) > line.w {
+                let ends = [line.x, line.x + width].map(|x| (x, line.mid_y() + 1));
+                self.painter.canvas.path(polyline(&ends), Kind::Strike.tinted(Tint::Trouble));
+            }
         }
     }
 }
