@@ -12,7 +12,7 @@ use crate::stage::canvas::{CELL, KEY, LARGE_CELL, LARGE_KEY, TITLE, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::stage::painter::{Painter, Place, Thing};
-use crate::text::Label;
+use crate::text::{Label, Story};
 
 const PADDING: i32 = 7;
 /// The most cells of a row that a chip names on hover.
@@ -162,6 +162,9 @@ impl Painter<'_> {
         self.chip(rect, &self.chip_of(location, rect.w), state);
         if let Some(verdict) = verdict {
             self.badge(rect, verdict);
+            let meaning = self.say(if verdict == Verdict::Matched { Story::HasMatched } else { Story::NoPartner });
+            let whole = &mut self.canvas.shapes[first_shape].whole;
+            *whole = Some(whole.take().map_or(meaning.clone(), |whole| format!("{whole} ({meaning})")));
         }
         self.anchor(Thing::Row(location), place, rect, first_shape);
     }

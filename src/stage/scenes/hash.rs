@@ -3,7 +3,7 @@
 use super::{partition, partition_tree};
 use crate::data::{Both, Side};
 use crate::engine::operators::Fate;
-use crate::engine::record::{Phase, PileId};
+use crate::engine::record::{PageId, Phase, PileId};
 use crate::replay::Frame;
 use crate::stage::canvas::{LINE, NOTE};
 use crate::stage::geometry::Rect;
@@ -67,7 +67,17 @@ fn frames_and_table(painter: &mut Painter, panel: Rect, inputs: Vec<FrameBox>, t
     let mut rect = painter.hashing_panel(panel);
     let bloom = if has_bloom { painter.bloom_room(&mut rect) } else { None };
     let count = painter.run.scenario.frames as usize - inputs.len() - 1;
-    let is_the_tables = |frame: &&Frame| frame.page().is_some() && inputs.iter().all(|input| input.frame != **frame);
+    // A page of the build side stays as the table's, from its first row on.
+    let is_built_on = |page: PageId| {
+        let (pile, table) = (painter.run.pile(page.pile), painter.moment.state.table);
+        let is_begun = painter.used(page.pile) > pile.page_rows(page.number).start;
+        is_begun
+            && !painter.moment.is_late()
+            && table.is_some_and(|(table, _)| painter.run.pile(table).side == pile.side)
+    };
+    let is_the_tables = |frame: &&Frame| {
+        frame.page().is_some_and(|page| is_built_on(page) || inputs.iter().all(|input| input.frame != **frame))
+    };
     let mut held: Vec<Frame> = painter.frames.iter().filter(is_the_tables).copied().collect();
     held.sort_by_key(|frame| frame.page());
 

@@ -9,6 +9,7 @@ messages! {
         Frame => "a frame",
         Result => "the result",
         Results { rows: usize } => "{rows:result/results}",
+        HasMatched => "has found a partner",
         NoPartner => "no partner",
         JoinedTable => "the joined table",
         OutputOf { task: Phrase } => "{task}’s output",

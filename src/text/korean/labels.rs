@@ -50,7 +50,7 @@ translation! {
         Pass { pass } => "패스 {pass}",
         Smallest { key } => "최솟값: {key}",
         SortedHere => "정렬: IO 없음",
-        RunsDown { runs } => "↕ 런 B − 1 = {runs}개",
+        RunsDown { runs } => "↕ 런 B − 1 = {runs}개 병합",
         RunAcross { pages } => "↔ 각 B = {pages}페이지",
         PartitionsDown { partitions } => "↕ 파티션 B − 1 = {partitions}개",
         ChosenPartitionsDown { partitions } => "↕ 파티션 {partitions}개",

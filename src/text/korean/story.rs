@@ -7,6 +7,7 @@ translation! {
         Frame => "프레임",
         Result => "결과",
         Results { rows } => "결과 {rows}행",
+        HasMatched => "짝을 찾음",
         NoPartner => "짝 없음",
         JoinedTable => "미리 조인한 테이블",
         OutputOf { task } => "{task}의 출력",

@@ -45,6 +45,7 @@ impl Cluster<'_, '_> {
 
         let running = self.moment.state.call.filter(|(first, _)| first.pile == merged);
         let running_label = running.map(|(first, values)| label_line(lane, first.at..first.at + values));
+        let running_span = running.map(|(first, values)| lane.span(first.at..first.at + values));
         let (mut first, mut results) = (merged.location(0), task.results.start);
         for (key, sides) in &task.calls {
             let call = Call { first, sides };
@@ -62,7 +63,10 @@ impl Cluster<'_, '_> {
             if self.moment.phase() == Some(Phase::Reduce) {
                 self.bracket(lane, &call, job, is_running, fault.is_some(), is_running || is_clear);
             }
-            if let Some(fault) = fault.filter(|_| !is_running && is_clear) {
+            // Among bands, the row at work is a chip that reaches beyond its call.
+            let is_covered =
+                !lane.has_chips() && running_span.is_some_and(|running| running.inset(0, -30).overlaps(span));
+            if let Some(fault) = fault.filter(|_| !is_running && is_clear && !is_covered) {
                 self.mark_fault(span, fault);
             }
             if lane.has_chips() {
@@ -167,7 +171,14 @@ impl Cluster<'_, '_> {
         self.painter.canvas.rect(span.inset(-3, 1), 7, Kind::Outline.with(State::Missing));
         let cell = self.layout.cell(Column::Held, span);
         let cell = Rect { w: self.layout.cell(Column::Result, span).x - 4 - cell.x, ..cell };
-        self.painter.canvas.text(cell, &self.painter.say(fault), HEADING.tinted(Tint::Trouble));
+        let short =
+            if let Label::PartnersAt { tag, reducer } = fault { Some(format!("{tag} → {reducer}")) } else { None };
+        let words = self.painter.say(fault);
+        self.painter.canvas.first_fitting(
+            cell,
+            &[&words, short.as_ref().unwrap_or(&words)],
+            HEADING.tinted(Tint::Trouble),
+        );
     }
 }
 
