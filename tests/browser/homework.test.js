@@ -30,7 +30,7 @@ test("the classic case has the textbook's answer beside a real run", async (t) =
   const scenario = { ...classic("grace-hash", 100), options: { partitions: "enough" } };
   const counted = await page.evaluate(async (scenario) => (await joinscope.run(scenario)).io.total, scenario);
   assert.deepEqual([await figure(page, "#textbook"), await figure(page, "#io")], [4_500, counted]);
-  assert.match(await page.textContent("main"), /partitions of R/i);
+  assert.match(await page.textContent("main"), /Each of 6 partitions/);
 });
 
 test("typed sizes give an answer, a warning about common notes, and a run to step through", async (t) => {

@@ -5,7 +5,7 @@ import { button, classic, click, current, generated, go, load, press, site, stag
 
 const open = site(suite);
 /** Near the limit on comparisons, so that it is still under way when a test acts on it. */
-const LONG = generated("simple-nested-loop", 3, [140_000, 140_000], 10);
+const LONG = generated("simple-nested-loop", 3, [140_000, 140_000], 40);
 
 /** Starts a run, and gives how its `load` ends and when its worker does. */
 async function start(page, scenario) {

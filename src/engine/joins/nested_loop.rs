@@ -139,6 +139,20 @@ fn compare(machine: &mut Machine, outer: &Row, inner: &Row) {
 }
 
 /// Compares every key, with no early exit, so that it vectorises.
+#[cfg(not(target_feature = "simd128"))]
 fn contains(keys: &[Key], wanted: Key) -> bool {
     keys.iter().fold(false, |found, &key| found | (key == wanted))
+}
+
+/// The page's profile leaves loops unvectorised, which makes the textbook's nested loops over three times as slow.
+#[cfg(target_feature = "simd128")]
+fn contains(keys: &[Key], wanted: Key) -> bool {
+    use std::arch::wasm32::{u32x4, u32x4_eq, u32x4_splat, v128_any_true, v128_or};
+    let ((eights, rest), all_wanted) = (keys.as_chunks(), u32x4_splat(wanted));
+    let mut found = u32x4_splat(0);
+    for &[a, b, c, d, e, f, g, h] in eights {
+        let (low, high) = (u32x4_eq(u32x4(a, b, c, d), all_wanted), u32x4_eq(u32x4(e, f, g, h), all_wanted));
+        found = v128_or(found, v128_or(low, high));
+    }
+    v128_any_true(found) || rest.contains(&wanted)
 }

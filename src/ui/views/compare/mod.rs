@@ -22,8 +22,8 @@ pub fn Compare(StateProps { state }: &StateProps) -> Html {
             if let Some(warning) = state.warning() {
                 <WarningBar {warning} />
             }
+            { toolbar(&page, state) }
             if let Some(comparison) = &state.compare.comparison {
-                { toolbar(&page, state) }
                 <div class="cards">
                     if on_cluster {
                         { costs::table(&page, comparison, is_counting) }
