@@ -17,6 +17,7 @@ mod scenes;
 mod tests;
 
 pub use canvas::{Form, Scene, Shape, Target};
+pub use class::Layer;
 pub use painter::{OpenQuestion, Thing};
 
 use crate::replay::{History, Moment};

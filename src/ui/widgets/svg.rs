@@ -5,7 +5,7 @@ use crate::app::Action;
 use crate::app::address::{parse_row, row_name};
 use crate::engine::tables::Key;
 use crate::stage::motion::{Motion, Mover, MoverId, Offset, Passer};
-use crate::stage::{Form, Scene, Shape};
+use crate::stage::{Form, Layer, Scene, Shape};
 use crate::text::Story;
 use crate::ui::context::{Page, use_page};
 use std::collections::HashSet;
@@ -82,7 +82,7 @@ pub fn Svg(props: &SvgProps) -> Html {
             {onfocusin}
             {onanimationend}
         >
-            { for chips.elements() }
+            { chips.elements() }
             if !has_landed {
                 { for motion.passers.iter().enumerate().map(|(index, passer)| chips.passer(index, passer)) }
             }
@@ -146,17 +146,20 @@ struct Chips<'a> {
 }
 
 impl Chips<'_> {
-    /// Each mover is one group. Those in flight come last, to pass over the rest.
-    fn elements(&self) -> Vec<Html> {
+    /// From back to front, a list for each layer and for its movers, each of which is a group. In one long list a shape
+    /// that changes its place would make Yew move all those between. Those in flight come last, the furthest on top.
+    fn elements(&self) -> Html {
         let SvgProps { scene, motion, .. } = self.props;
-        let (mut keys, mut still, mut flying) = (HashSet::new(), Vec::new(), Vec::new());
+        let (mut keys, mut flying) = (HashSet::new(), Vec::new());
+        let mut lists: [Vec<Html>; 6] = Default::default();
         for shapes in scene.shapes.chunk_by(|one, next| one.mover.is_some() && one.mover == next.mover) {
-            let mover = shapes[0].mover.map(|index| &scene.movers[index]);
-            let flies =
-                mover.is_some_and(|mover| motion.arrivals.contains_key(&mover.id) || motion.late.contains(&mover.id));
+            let (mover, layer) = (shapes[0].mover.map(|index| &scene.movers[index]), shapes[0].class.kind.layer());
+            let way = mover.and_then(|mover| {
+                motion.arrivals.get(&mover.id).copied().or(motion.late.get(&mover.id).and(Some((0, 0))))
+            });
             // A flight has an element of its own for each step, so that it starts afresh.
             let mut key =
-                mover.map_or_else(|| identity(&shapes[0]), |mover| hash(&(mover.id, flies.then_some(scene.step))));
+                mover.map_or_else(|| identity(&shapes[0]), |mover| hash(&(mover.id, way.map(|_| scene.step))));
             while !keys.insert(key) {
                 key = key.wrapping_add(1);
             }
@@ -164,10 +167,19 @@ impl Chips<'_> {
                 Some(mover) => self.mover(mover, shapes, key),
                 None => shape::element(self.page, &shapes[0], key),
             };
-            if flies { &mut flying } else { &mut still }.push(element);
+            match (way, layer, mover.is_some()) {
+                (Some((x, y)), ..) => flying.push(((layer, x.abs() + y.abs()), element)),
+                (_, Layer::Backing, _) => lists[0].push(element),
+                (_, Layer::Holders, false) => lists[1].push(element),
+                (_, Layer::Holders, true) => lists[2].push(element),
+                (_, Layer::Lines, _) => lists[3].push(element),
+                (_, Layer::Front, true) => lists[4].push(element),
+                (_, Layer::Front, false) => lists[5].push(element),
+            }
         }
-        still.extend(flying);
-        still
+        flying.sort_by_key(|&(order, _)| order);
+        let flying = flying.into_iter().map(|(_, element)| element).collect();
+        lists.into_iter().chain([flying]).map(Html::from_iter).collect()
     }
 
     fn mover(&self, mover: &Mover, shapes: &[Shape], key: u64) -> Html {

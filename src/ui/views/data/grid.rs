@@ -33,7 +33,7 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -
     });
     let (count, columns) = (grid.rows.len(), grid.columns.len().min(COLUMNS_SHOWN));
     let first = count.saturating_sub(1).min(*wanted_row) / ROWS_SHOWN * ROWS_SHOWN;
-    let end = count.min(first + ROWS_SHOWN);
+    let (earlier, end) = (first.checked_sub(ROWS_SHOWN), count.min(first + ROWS_SHOWN));
     let edit = |edit| page.click(Action::edit(side, edit));
     let turn_to = |row: usize| {
         let wanted_row = wanted_row.clone();
@@ -124,7 +124,7 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid }: &EditableGridProps) -
                 <button type="button" onclick={edit(Edit::AddColumn)}>{ page.say(Data::AddColumn) }</button>
                 if count > ROWS_SHOWN {
                     <div class="pager">
-                        <Tool sign="‹" name={Data::EarlierRows} onclick={first.checked_sub(ROWS_SHOWN).map(turn_to)} />
+                        <Tool sign="‹" name={Data::EarlierRows} onclick={earlier.map(turn_to)} />
                         <span class="muted">
                             { page.say(Data::Shown { first: first + 1, last: end, rows: count }) }
                         </span>
