@@ -3,6 +3,7 @@
 mod field;
 pub mod icon;
 mod labelled;
+mod mover;
 mod number;
 mod picture;
 mod select;

@@ -1,12 +1,12 @@
 //! A scene as SVG, with its movers in flight and its chips there to be followed.
 
+use super::mover::{MoverGroup, flight};
 use super::shape;
 use crate::app::Action;
 use crate::app::address::{parse_row, row_name};
 use crate::engine::tables::Key;
-use crate::stage::motion::{Motion, Mover, MoverId, Offset, Passer};
+use crate::stage::motion::{Motion, Mover, MoverId, Passer};
 use crate::stage::{Form, Layer, Scene, Shape};
-use crate::text::Story;
 use crate::ui::context::{Page, use_page};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -134,10 +134,6 @@ fn identity(shape: &Shape) -> u64 {
     }
 }
 
-fn flight(from: Offset, to: Offset) -> String {
-    format!("--from:{}px {}px;--to:{}px {}px", from.0, from.1, to.0, to.1)
-}
-
 struct Chips<'a> {
     page: &'a Page,
     props: &'a SvgProps,
@@ -184,27 +180,20 @@ impl Chips<'_> {
 
     fn mover(&self, mover: &Mover, shapes: &[Shape], key: u64) -> Html {
         let SvgProps { motion, can_follow, .. } = self.props;
-        let from = motion.arrivals.get(&mover.id);
-        let class = classes!(
-            from.map(|_| "s-flies"),
-            motion.late.contains(&mover.id).then_some("s-late"),
-            (mover.key.is_some() && mover.key == self.pointed_key).then_some("s-pointed"),
-        );
-        let (row, is_current) = (mover.row.and_then(row_name), self.current == Some(mover.id));
-        let tabindex = (*can_follow && row.is_some()).then_some(if is_current { "0" } else { "-1" });
-        let whole = shapes[0].whole.clone();
+        // Its number in the scene shifts as others come and go, which is no reason to draw it again.
+        let unnumbered = |shape: &Shape| Shape { mover: Some(0), ..shape.clone() };
         html! {
-            <g
-                data-mover={hash(&mover.id).to_string()}
-                data-row={row}
-                data-whole={whole}
-                style={from.map(|&from| flight(from, (0, 0)))}
-                role={is_current.then_some("button")}
-                aria-description={is_current.then(|| self.page.say(Story::Follow))}
-                {key} {class} {tabindex}
-            >
-                { for shapes.iter().zip(0..).map(|(shape, key)| shape::element(self.page, shape, key)) }
-            </g>
+            <MoverGroup
+                {key}
+                id={hash(&mover.id)}
+                row={mover.row}
+                shapes={shapes.iter().map(unnumbered).collect::<Vec<_>>()}
+                from={motion.arrivals.get(&mover.id).copied()}
+                is_late={motion.late.contains(&mover.id)}
+                is_pointed={mover.key.is_some() && mover.key == self.pointed_key}
+                is_current={self.current == Some(mover.id)}
+                can_follow={*can_follow}
+            />
         }
     }
 

@@ -1,0 +1,50 @@
+//! A chip, a page's outline or a pointer. Most are the same from one step to the next, and are then not drawn again.
+
+use super::shape;
+use crate::app::address::row_name;
+use crate::engine::tables::RowId;
+use crate::stage::Shape;
+use crate::stage::motion::Offset;
+use crate::text::Story;
+use crate::ui::context::use_page;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct MoverGroupProps {
+    pub id: u64,
+    pub row: Option<RowId>,
+    pub shapes: Vec<Shape>,
+    /// How far away its flight starts.
+    pub from: Option<Offset>,
+    pub is_late: bool,
+    /// Whether a chip with its key is pointed at.
+    pub is_pointed: bool,
+    /// Whether it is the one chip that Tab stops at.
+    pub is_current: bool,
+    pub can_follow: bool,
+}
+
+#[function_component]
+pub fn MoverGroup(props: &MoverGroupProps) -> Html {
+    let &MoverGroupProps { id, row, ref shapes, from, is_late, is_pointed, is_current, can_follow } = props;
+    let (page, row) = (use_page(), row.and_then(row_name));
+    let class = classes!(from.map(|_| "s-flies"), is_late.then_some("s-late"), is_pointed.then_some("s-pointed"));
+    let tabindex = (can_follow && row.is_some()).then_some(if is_current { "0" } else { "-1" });
+    html! {
+        <g
+            data-mover={id.to_string()}
+            data-row={row}
+            data-whole={shapes[0].whole.clone()}
+            style={from.map(|from| flight(from, (0, 0)))}
+            role={is_current.then_some("button")}
+            aria-description={is_current.then(|| page.say(Story::Follow))}
+            {class} {tabindex}
+        >
+            { for shapes.iter().zip(0..).map(|(shape, key)| shape::element(&page, shape, key)) }
+        </g>
+    }
+}
+
+pub fn flight(from: Offset, to: Offset) -> String {
+    format!("--from:{}px {}px;--to:{}px {}px", from.0, from.1, to.0, to.1)
+}
