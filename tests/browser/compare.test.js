@@ -121,6 +121,7 @@ test("a setting changed on the Cluster tab stays on that tab", async (t) => {
 
 test("at the textbook's size, counting can be cancelled, and the chart says what is formula", async (t) => {
   const page = await open(t, "#example=classic&view=compare");
+  await page.waitForSelector(".rank");
   await click(page, "Cancel");
   assert.match(await page.textContent("#caption"), /cancelled/);
   assert.ok((await bars(page)).some(({ needs }) => needs === "not counted"));
