@@ -6,16 +6,16 @@ use super::homework::HomeworkAction;
 use super::importing::ImportAction;
 use super::library::Write;
 use super::query::QueryAction;
+use super::teaching::TeachAction;
 use super::work::{Lane, Reply};
 use crate::data::Side;
 use crate::engine::tables::RowId;
 use crate::export::script::Dialect;
 use crate::replay::StepSize;
-use crate::scenario::{Book, Edit, Query, Scenario};
+use crate::scenario::{Book, Edit, Scenario};
 use crate::study::compare::Variant;
-use crate::study::lessons::{AnyLesson, Lesson};
+use crate::study::lessons::AnyLesson;
 use crate::text::Phrase;
-use std::rc::Rc;
 
 #[derive(Clone)]
 pub enum Action {
@@ -63,8 +63,7 @@ pub enum Action {
     Tick,
 
     // What is run.
-    Lesson(Rc<Lesson>),
-    QueryLesson(Rc<Lesson<Query>>),
+    Lesson(AnyLesson),
     Try,
     Query(QueryAction),
     /// Opens a scenario in Watch, as its lesson if it is one.
@@ -86,6 +85,7 @@ pub enum Action {
     Cancel,
     RunAgain,
     Download(Download),
+    Teach(TeachAction),
 
     // Compare, Homework and Predict.
     Compare {
@@ -108,11 +108,14 @@ pub enum Dialog {
     Keys,
     Import,
     Saved,
+    Teach,
 }
 
 #[derive(Clone, Copy)]
 pub enum Download {
     Scenario,
+    Lesson,
+    Order,
     Result,
     Script(Dialect),
 }
@@ -122,6 +125,8 @@ impl Download {
     pub fn file(self) -> (&'static str, &'static str) {
         match self {
             Download::Scenario => ("joinscope-scenario.json", "application/json"),
+            Download::Lesson => ("joinscope-lesson.json", "application/json"),
+            Download::Order => ("joinscope-running-order.json", "application/json"),
             Download::Result => ("joinscope-result.csv", "text/csv"),
             Download::Script(Dialect::Sql) => ("joinscope.sql", "application/sql"),
             Download::Script(Dialect::PySpark) => ("joinscope_spark.py", "text/x-python"),
@@ -132,13 +137,6 @@ impl Download {
 impl Action {
     pub const NEXT: Action = Action::Step { forward: true, size: None };
     pub const BACK: Action = Action::Step { forward: false, size: None };
-
-    pub fn open(lesson: AnyLesson) -> Action {
-        match lesson {
-            AnyLesson::Join(lesson) => Action::Lesson(lesson),
-            AnyLesson::Query(lesson) => Action::QueryLesson(lesson),
-        }
-    }
 
     pub fn edit(side: Side, edit: Edit) -> Action {
         Action::Change(Change::Table(side, edit))

@@ -43,6 +43,10 @@ pub struct Address {
     pub subject: Subject,
     /// The lesson that a packed scenario was changed from.
     pub lesson: Option<String>,
+    /// A lesson or a running order, packed as a scenario is. Ids are looked for in it first.
+    pub own: Option<String>,
+    /// The id of the saved lesson that is being written.
+    pub write: Option<String>,
     pub step: u32,
     pub follow: Option<RowId>,
     pub view: View,
@@ -71,6 +75,8 @@ impl Address {
                 "s" => address.subject = Subject::Packed(value.to_owned()),
                 "saved" => address.subject = Subject::Saved((!value.is_empty()).then(|| value.to_owned())),
                 "lesson" => address.lesson = Some(value.to_owned()),
+                "own" => address.own = Some(value.to_owned()),
+                "write" => address.write = Some(value.to_owned()),
                 "step" => address.step = count,
                 "follow" => address.follow = parse_row(&value.replace("%3A", ":").replace("%3a", ":")),
                 "seed" => address.seed = count,
@@ -97,6 +103,8 @@ impl Address {
         let parts = [
             subject,
             self.lesson.as_ref().map(|id| format!("lesson={id}")),
+            self.own.as_ref().map(|packed| format!("own={packed}")),
+            self.write.as_ref().map(|id| format!("write={id}")),
             (self.step > 0).then(|| format!("step={}", self.step)),
             self.follow.and_then(row_name).map(|row| format!("follow={row}")),
             (self.view != View::Watch).then(|| format!("view={}", self.view.word())),
@@ -132,6 +140,7 @@ mod tests {
             "#example=rewind",
             "#example=rewind&step=3&follow=right:2",
             "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed",
+            "#example=own-1&own=abc-_&write=own-1&step=4",
             "#saved=19b5f3a&step=2",
             "#saved&view=homework&c=2.2",
             "#example=grace&view=homework&c=1200.5&q=abc-_&book=garcia-molina",

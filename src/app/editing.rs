@@ -2,12 +2,13 @@
 
 use super::change::{Change, Reach};
 use super::session::Position;
+use super::teaching::{self, Purpose};
 use super::undo::{CellPlace, Earlier, Saving};
 use super::{State, navigation, query};
 use crate::data::Side;
 use crate::scenario::{AnyScenario, Convention, Scenario};
 use crate::study::homework::Question;
-use crate::study::lessons::Lesson;
+use crate::study::lessons::{AnyLesson, Lesson};
 use std::rc::Rc;
 
 /// Starts on something else, as a new entry in the browser's history.
@@ -17,9 +18,26 @@ pub fn open(state: &mut State, scenario: Scenario, lesson: Option<Rc<Lesson>>) {
 }
 
 pub fn open_any(state: &mut State, scenario: AnyScenario) {
+    leave(state);
+    start_any(state, scenario, 0);
+}
+
+pub fn open_lesson(state: &mut State, lesson: AnyLesson) {
+    leave(state);
+    start_lesson(state, lesson, 0);
+}
+
+pub fn start_lesson(state: &mut State, lesson: AnyLesson, step: u32) {
+    match lesson {
+        AnyLesson::Join(lesson) => start(state, Rc::new(lesson.scenario()), Some(lesson), Position::Step(step), None),
+        AnyLesson::Query(lesson) => query::start(state, lesson.scenario(), Some(lesson), step),
+    }
+}
+
+pub fn start_any(state: &mut State, scenario: AnyScenario, step: u32) {
     match scenario {
-        AnyScenario::Join(join) => open(state, *join, None),
-        AnyScenario::Query(query) => query::open(state, *query, None),
+        AnyScenario::Join(join) => start(state, join.into(), None, Position::Step(step), None),
+        AnyScenario::Query(query) => query::start(state, *query, None, step),
     }
 }
 
@@ -29,6 +47,8 @@ pub fn open_saved(state: &mut State, id: &str) {
         start(state, Rc::new(scenario), None, Position::Step(0), Some(id));
     } else if let Some(saved) = state.library.find_query(id) {
         query::open(state, saved, None);
+    } else if let Some(material) = state.library.material(id).cloned() {
+        teaching::open(state, material, Purpose::Watch);
     }
 }
 
@@ -42,6 +62,7 @@ pub fn leave(state: &mut State) {
     state.homework.question = Question::default();
     state.predict.seed = 0;
     state.opened += 1;
+    state.teaching.shows_slides = false;
     state.session.follow(None);
 }
 
@@ -65,7 +86,7 @@ pub fn start(
 }
 
 fn run(state: &mut State, mut scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>, position: Position) {
-    if lesson.is_some() {
+    if lesson.as_ref().is_some_and(|lesson| lesson.is_built_in()) {
         Rc::make_mut(&mut scenario).convention.book = state.book;
     }
     state.homework.follow(&state.session.scenario, &scenario);
@@ -92,7 +113,7 @@ pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
     let is_same_join = keeps_data && scenario.algorithm() == before.algorithm();
     let position = if is_same_join { state.session.position() } else { Position::Step(0) };
     let total_before = state.session.run().map(|run| run.outcome.io.total()).or(state.session.total_before);
-    if !keeps_data && lesson.is_some() {
+    if !keeps_data && lesson.is_some() && state.teaching.writing.is_none() {
         navigation::add_entry(state);
         // The user's own tables are counted by their book, unless they have set a switch.
         if (Convention { book: Convention::default().book, ..scenario.convention }) == Convention::default() {
@@ -135,7 +156,7 @@ pub fn change(state: &mut State, change: Change) {
 }
 
 pub fn try_lessons_change(state: &mut State) {
-    if let Some(lesson) = state.session.lesson() {
+    if let Some(lesson) = state.session.lesson().filter(|_| state.teaching.writing.is_none()) {
         replace(state, lesson.tried(), Reach::Settings);
         state.session.seek(0);
     }

@@ -2,12 +2,12 @@
 
 use super::change::Reach;
 use super::key_guess::{Candidate, likeliest_keys};
-use super::{Dialog, Effect, State, editing, query};
+use super::{Dialog, Effect, State, editing, query, teaching};
 use crate::data::import::{self, Format, Separator, Sheet};
 use crate::data::{Both, Grid, Side};
 use crate::query::sql::script;
-use crate::scenario::{AnyScenario, Edit, NoFiles, Scenario, Source, TableSpec, limits};
-use crate::study::lessons;
+use crate::scenario::{self, AnyScenario, Edit, NoFiles, Scenario, Source, TableSpec, limits};
+use crate::study::lessons::{self, Material};
 use crate::text::{Data, Phrase, Problem};
 use std::rc::{Rc, Weak};
 
@@ -237,19 +237,28 @@ fn take_file(state: &mut State, text: Option<String>) {
     let Some(import) = state.importing.queue.first_mut().filter(is_waiting) else { return };
     match text {
         None => import.sheet = Some(Err(Data::Unreadable.phrase())),
-        Some(text) if text.trim_start().starts_with('{') => match AnyScenario::from_json(&text, &NoFiles) {
-            Ok(scenario) => {
+        Some(text) if text.trim_start().starts_with('{') => match open_json(state, &text) {
+            Ok(()) => {
                 let others = std::mem::take(&mut state.importing.queue).into_iter().skip(1);
                 let mut names: Vec<String> = others.filter_map(|other| Some(other.file?.name)).collect();
                 names.append(&mut state.importing.left_out);
-                editing::open_any(state, scenario);
                 state.message = (!names.is_empty()).then(|| Data::ScenarioAlone { names: names.join(", ") }.phrase());
             }
-            Err(refusal) => import.sheet = Some(Err(refusal.message)),
+            Err(problem) => state.importing.queue[0].sheet = Some(Err(problem)),
         },
         Some(text) if script::is_script(&text) => query::open_script(state, &text),
         Some(text) => adjust(state, Adjustment::Text(text)),
     }
+}
+
+/// Opens a scenario, a lesson or a running order.
+pub(super) fn open_json(state: &mut State, text: &str) -> Result<(), Phrase> {
+    let value = scenario::parse(text).map_err(|refusal| refusal.message)?;
+    if Material::is_meant_by(&value) {
+        return teaching::take_file(state, text);
+    }
+    editing::open_any(state, AnyScenario::from_value(&value, &NoFiles).map_err(|refusal| refusal.message)?);
+    Ok(())
 }
 
 fn adjust(state: &mut State, adjustment: Adjustment) {
@@ -309,7 +318,7 @@ fn accept(state: &mut State) {
             _ => None,
         };
         state.importing.guessed = Side::BOTH.into_iter().filter_map(guessed_grid).collect();
-        let leaves_lesson = state.session.origin.is_some();
+        let leaves_lesson = state.session.origin.is_some() && state.teaching.writing.is_none();
         // A switch that a lesson turned off would drop rows of the user's own join.
         let scenario = if state.importing.has_lessons_switches { scenario.unbroken() } else { scenario };
         editing::replace(state, scenario, Reach::Import);

@@ -1,6 +1,7 @@
 //! The keyboard, which works wherever the focus is, unless that is somewhere that needs the key itself.
 
 use super::address::View;
+use super::teaching::TeachAction;
 use super::{Action, Dialog, State};
 use crate::replay::StepSize;
 use crate::text::Ui;
@@ -70,6 +71,9 @@ pub fn action(state: &State, press: &KeyPress) -> Option<Action> {
     };
     if is_taken || press.alt || state.dialog.is_some() {
         return None;
+    }
+    if state.teaching.shows_slides {
+        return (key == "Escape").then_some(Action::Teach(TeachAction::Slides(false)));
     }
     if press.command {
         return (press.letter() == Some(b'Z') && !press.shift).then_some(Action::Undo);

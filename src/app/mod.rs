@@ -24,6 +24,7 @@ pub mod query;
 pub mod session;
 mod shared;
 mod state;
+pub mod teaching;
 #[cfg(test)]
 mod tests;
 mod undo;

@@ -2,12 +2,13 @@
 
 use super::address::{Address, Subject, View};
 use super::session::{LessonState, Position};
+use super::teaching::{self, Own};
 use super::undo::UndoStack;
 use super::{Effect, State, editing, query};
 use crate::narration::names;
-use crate::scenario::{AnyScenario, Book, Query, Refusal, limits, link};
+use crate::scenario::{AnyScenario, Book, Refusal, limits, link};
 use crate::study::homework::Question;
-use crate::study::lessons::{self, Lesson};
+use crate::study::lessons::{self, AnyLesson, Material};
 use crate::text::{Problem, Ui};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -65,17 +66,27 @@ impl State {
 
     /// Where a link to this very moment leads.
     pub fn address(&self) -> Address {
-        let (subject, lesson) = match self.lesson_id() {
-            Some((id, LessonState::AsTaught)) => (Subject::Example(id.to_owned()), None),
+        let origin = self.lesson().map(|(lesson, standing)| (lesson.id().to_owned(), standing));
+        let (subject, lesson) = match origin {
+            Some((id, LessonState::AsTaught)) => (Subject::Example(id), None),
             origin => (
                 self.packed().clone().map_or_else(|| Subject::Saved(self.library.id_on_show()), Subject::Packed),
-                origin.map(|(id, _)| id.to_owned()),
+                origin.map(|(id, _)| id),
             ),
+        };
+        let teaching = &self.teaching;
+        let shared = Address {
+            own: self.material().and(teaching.own.as_ref()).and_then(|own| own.packed.clone()),
+            // Where the storage has refused a change, the address is the newer.
+            write: teaching.writing.as_ref().filter(|_| !teaching.is_unsaved).map(|writing| writing.draft.id.clone()),
+            view: self.view,
+            language: Some(self.language),
+            embed: self.layout.is_embedded,
+            ..Address::default()
         };
         if let Some(session) = &self.query {
             let step = if self.view == View::Predict { 0 } else { session.wanted_step() };
-            let (view, language, embed) = (self.view, Some(self.language), self.layout.is_embedded);
-            return Address { subject, lesson, step, view, language, embed, ..Address::default() };
+            return Address { subject, lesson, step, ..shared };
         }
         let (question, book) = (self.homework.question, self.session.scenario.convention.book);
         Address {
@@ -84,12 +95,10 @@ impl State {
             lesson,
             step: if self.predict.quiz.is_some() { 0 } else { self.session.wanted_step() },
             follow: self.session.followed,
-            view: self.view,
             seed: self.predict.seed,
             index_cost: question.givens.lookup_cost.filter(|_| self.view == View::Homework),
             question: question.pack(),
-            language: Some(self.language),
-            embed: self.layout.is_embedded,
+            ..shared
         }
     }
 }
@@ -130,11 +139,14 @@ pub fn follow(state: &mut State, fragment: &str) {
     state.dialog = None;
     state.opened += 1;
     state.undo = UndoStack::default();
+    (state.teaching.own, state.teaching.shows_slides) = (None, false);
     let refusal = open_subject(state, &address).err();
     if let Some(refusal) = &refusal {
         let opening = lessons::opening();
         editing::start(state, Rc::new(opening.scenario()), Some(opening), Position::Step(0), None);
         state.message = Some(refusal.message.clone());
+    } else if let Some(id) = &address.write {
+        teaching::resume(state, id, address.step);
     }
     state.session.follow(address.follow.filter(|_| refusal.is_none() && state.query.is_none()));
     state.show(address.view);
@@ -150,46 +162,42 @@ fn resumed(state: &State, fragment: &str) -> Address {
         return address;
     }
     let last = &state.progress.lesson;
-    let (id, step) = match lessons::find(last).is_some() || lessons::find_query(last).is_some() {
+    let (id, step) = match lessons::find_any(last).is_some() {
         true => (last.clone(), state.progress.step),
         false => (lessons::first().id.clone(), 0),
     };
     Address { subject: Subject::Example(id), step, ..address }
 }
 
-/// The query that a lesson's id or a saved entry's stands for.
-fn query_at(state: &State, address: &Address) -> Option<(Query, Option<Rc<Lesson<Query>>>)> {
-    match &address.subject {
-        Subject::Example(id) => lessons::find_query(id).map(|lesson| (lesson.scenario(), Some(lesson))),
-        Subject::Saved(Some(id)) => Some((state.library.find_query(id)?, None)),
-        _ => None,
-    }
-}
-
 fn open_subject(state: &mut State, address: &Address) -> Result<(), Refusal> {
-    if let Some((query, lesson)) = query_at(state, address) {
-        query::start(state, query, lesson, address.step);
-        return Ok(());
-    }
-    let as_taught = |lesson: Rc<Lesson>| (lesson.scenario(), Some(lesson), None);
+    let own = address.own.as_deref().map(|packed| Material::from_json(&link::unpack_json(packed)?)).transpose()?;
+    let listed = own.as_ref().map_or(&[][..], Material::lessons);
+    let find = |id: &str| listed.iter().find(|lesson| lesson.id() == id).cloned().or_else(|| lessons::find_any(id));
+    let as_taught = |lesson: AnyLesson| (lesson.scenario(), Some(lesson), None);
     let (scenario, lesson, saved_as) = match &address.subject {
-        Subject::Opening => as_taught(lessons::opening()),
-        Subject::Example(id) => lessons::find(id)
-            .map(as_taught)
-            .ok_or_else(|| Refusal::new("example", Problem::NoSuchExample { id: names::cut(id) }))?,
-        Subject::Packed(packed) => match link::unpack(packed)? {
-            AnyScenario::Join(join) => (*join, address.lesson.as_deref().and_then(lessons::find), None),
-            AnyScenario::Query(query) => {
-                query::start(state, *query, address.lesson.as_deref().and_then(lessons::find_query), address.step);
-                return Ok(());
+        Subject::Opening => as_taught(listed.first().cloned().unwrap_or_else(|| AnyLesson::Join(lessons::opening()))),
+        Subject::Example(id) => {
+            as_taught(find(id).ok_or_else(|| Refusal::new("example", Problem::NoSuchExample { id: names::cut(id) }))?)
+        }
+        Subject::Packed(packed) => (link::unpack(packed)?, address.lesson.as_deref().and_then(find), None),
+        Subject::Saved(id) => match id.as_deref().and_then(|id| state.library.find_query(id)) {
+            Some(query) => (query.into(), None, None),
+            None => {
+                let (id, join) =
+                    state.library.find(id.as_deref()).ok_or_else(|| Refusal::new("link", Ui::NothingSaved))?;
+                (join.into(), None, Some(id))
             }
         },
-        Subject::Saved(id) => {
-            let (id, scenario) =
-                state.library.find(id.as_deref()).ok_or_else(|| Refusal::new("link", Ui::NothingSaved))?;
-            (scenario, None, Some(id))
+    };
+    state.teaching.own = own.map(Own::new);
+    let (mut scenario, lesson) = match scenario {
+        AnyScenario::Join(join) => (*join, lesson.and_then(AnyLesson::on_join)),
+        AnyScenario::Query(query) => {
+            query::start(state, *query, lesson.and_then(AnyLesson::on_query), address.step);
+            return Ok(());
         }
     };
+    scenario.convention.book = address.book.filter(|_| lesson.is_some()).unwrap_or(scenario.convention.book);
     let mut question = address.question.as_deref().map(Question::unpack).transpose()?.unwrap_or_default();
     question.givens.lookup_cost = address.index_cost;
     if lesson.is_some() && scenario.convention.book != Book::Cmu {

@@ -3,8 +3,8 @@
 
 use super::address::View;
 use super::change::Change;
-use super::session::{LessonState, Session};
-use super::{State, editing, player, query};
+use super::session::{LessonState, Session, Status};
+use super::{Effect, State, editing, player, query};
 use crate::replay::{Run, StepSize};
 use crate::scenario::{Scenario, limits};
 use crate::study::lessons::{AnyLesson, Lesson};
@@ -33,6 +33,15 @@ pub(super) fn step_size(session: &Session, run: &Run) -> StepSize {
     bearable.max_by_key(|&(_, stops)| stops).map_or(StepSize::Phase, |(size, _)| size)
 }
 
+pub(super) fn set(state: &mut State, is_on: bool) {
+    if is_on != state.layout.is_presenting {
+        state.layout.is_presenting = is_on;
+        state.layout.shows_data = false;
+        state.slide = None;
+        state.effects.push(Effect::FullScreen(is_on));
+    }
+}
+
 pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
     state.player.is_playing = false;
     match state.view {
@@ -49,48 +58,46 @@ pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
 
 fn go_on(state: &mut State, size: Option<StepSize>) {
     let session = &state.session;
+    // A refusal may be the very thing to see, and has no steps.
+    let is_over = session.is_finished() || session.run().is_none();
     match (state.slide, session.origin.clone()) {
-        (Some(Slide::Takeaway), Some((lesson, _))) => {
-            go_to_next(state, lesson.next());
-        }
-        (Some(Slide::Count), Some((lesson, LessonState::AsTaught))) => {
-            editing::open(state, lesson.tried(), Some(lesson))
-        }
-        (Some(_), _) => {}
+        (Some(Slide::Takeaway), _) => go_to_next(state),
         _ if session.is_running() => {}
-        // A refusal may be the very thing to see, and has no steps.
-        (None, Some((_, LessonState::AsTried))) if session.is_finished() || session.run().is_none() => {
-            state.slide = Some(Slide::Takeaway);
-        }
-        _ if session.is_finished() => state.slide = Some(Slide::Count),
-        _ => player::step(state, true, size),
+        (None, _) if !is_over => player::step(state, true, size),
+        (None, Some((_, LessonState::AsTried))) => state.slide = Some(Slide::Takeaway),
+        (None, _) if session.is_finished() => state.slide = Some(Slide::Count),
+        (_, Some((lesson, _))) if lesson.has_try() => editing::open(state, lesson.tried(), Some(lesson)),
+        (_, Some(_)) => state.slide = Some(Slide::Takeaway),
+        (_, None) => {}
     }
 }
 
 fn go_back(state: &mut State, size: Option<StepSize>) {
-    if state.slide.take().is_some() || state.session.is_running() {
-        return;
-    }
-    let is_at_start = state.session.run().is_none() || state.session.step == 0;
-    match state.session.origin.clone().filter(|_| is_at_start) {
-        Some((lesson, LessonState::AsTried)) => open_at(state, lesson.scenario(), lesson, Slide::Count),
-        Some((lesson, LessonState::AsTaught)) => {
-            go_to_end_of(state, lesson.previous());
+    let session = &state.session;
+    let is_at_start = session.run().is_none() || session.step == 0;
+    match (state.slide, session.origin.clone()) {
+        (Some(Slide::Takeaway), Some((lesson, _))) if !lesson.has_try() && session.run().is_some() => {
+            state.slide = Some(Slide::Count);
         }
+        (Some(_), _) => state.slide = None,
+        _ if session.is_running() => {}
+        (_, Some((lesson, LessonState::AsTried))) if is_at_start => {
+            open_at(state, lesson.scenario(), lesson, Slide::Count)
+        }
+        (_, Some((_, LessonState::AsTaught))) if is_at_start => go_to_previous(state),
         _ => player::step(state, false, size),
     }
 }
 
-pub(super) fn go_to_next(state: &mut State, next: Option<AnyLesson>) {
-    match next {
-        Some(AnyLesson::Join(next)) => editing::open(state, next.scenario(), Some(next)),
-        Some(AnyLesson::Query(next)) => query::open(state, next.scenario(), Some(next)),
-        None => {}
+pub(super) fn go_to_next(state: &mut State) {
+    if let Some(next) = state.taught().and_then(|taught| taught.next) {
+        editing::open_lesson(state, next);
     }
 }
 
-pub(super) fn go_to_end_of(state: &mut State, previous: Option<AnyLesson>) {
-    match previous {
+/// At its takeaway.
+pub(super) fn go_to_previous(state: &mut State) {
+    match state.taught().and_then(|taught| taught.previous) {
         Some(AnyLesson::Join(previous)) => open_at(state, previous.tried(), previous, Slide::Takeaway),
         Some(AnyLesson::Query(previous)) => {
             query::open_at_end(state, previous.tried(), previous);
@@ -103,7 +110,8 @@ pub(super) fn go_to_end_of(state: &mut State, previous: Option<AnyLesson>) {
 fn open_at(state: &mut State, scenario: Scenario, lesson: Rc<Lesson>, slide: Slide) {
     editing::open(state, scenario, Some(lesson));
     state.session.seek(u32::MAX);
-    state.slide = Some(slide);
+    state.slide =
+        Some(slide).filter(|&slide| slide == Slide::Takeaway || !matches!(state.session.status, Status::Refused(_)));
 }
 
 /// The hall answers aloud, so a question needs no answer to be given.

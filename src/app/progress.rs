@@ -27,10 +27,11 @@ impl Progress {
 
 /// Steps are stored no more often than the address is written. An embedded page is part of someone else's.
 pub(super) fn keep_up(state: &mut State) {
-    let Some((id, standing)) = state.lesson_id().map(|(id, standing)| (id.to_owned(), standing)) else { return };
+    let Some((lesson, standing)) = state.lesson().filter(|(lesson, _)| lesson.file().is_none()) else { return };
     if state.layout.is_embedded || state.navigation.shows_stand_in() {
         return;
     }
+    let id = lesson.id().to_owned();
     let (is_finished, shown) = match &state.query {
         Some(query) => (query.is_finished(), query.wanted_step()),
         None => (state.session.is_finished(), state.session.wanted_step()),

@@ -89,11 +89,6 @@ impl Session {
         self.bookmarks.iter().map(|&(step, _)| step).collect()
     }
 
-    /// That of the bookmark at the step that is shown.
-    pub fn note(&self) -> Option<Phrase> {
-        self.bookmarks.iter().find(|(step, _)| *step == self.step).map(|(_, note)| note.clone())
-    }
-
     pub fn is_running(&self) -> bool {
         matches!(self.status, Status::Running { .. })
     }
@@ -178,14 +173,25 @@ impl Session {
         match run {
             Ok(run) => {
                 self.step = self.wanted.step_in(&run).min(run.last_step());
-                if let Some((lesson, LessonState::AsTaught)) = &self.origin {
-                    self.bookmarks = lesson.bookmarks(&run);
-                }
                 self.status = Status::Ready(Shared::new(run));
+                self.find_bookmarks();
                 self.follow(self.followed);
             }
             Err(refusal) => self.status = Status::Refused(refusal),
         }
+    }
+
+    /// Shows the run as that of a lesson which has just been written around it.
+    pub(super) fn attach(&mut self, lesson: Rc<Lesson>, standing: LessonState) {
+        self.origin = Some((lesson, standing));
+        self.find_bookmarks();
+    }
+
+    fn find_bookmarks(&mut self) {
+        self.bookmarks = match (&self.origin, self.run()) {
+            (Some((lesson, LessonState::AsTaught)), Some(run)) => lesson.words.bookmarks(&**run),
+            _ => Vec::new(),
+        };
     }
 
     /// A row that the tables do not have is not followed.

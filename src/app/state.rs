@@ -12,12 +12,13 @@ use super::presenting::Slide;
 use super::progress::Progress;
 use super::query::{Parked, QuerySession};
 use super::session::{LessonState, Session};
+use super::teaching::Teaching;
 use super::undo::UndoStack;
 use super::{Dialog, Effect, Shared};
 use crate::narration::{self, story};
 use crate::replay::{History, Moment};
-use crate::scenario::Book;
-use crate::study::lessons::{self, Headline};
+use crate::scenario::{AnyScenario, Book, Query, Scenario};
+use crate::study::lessons::{self, Events, Headline};
 use crate::text::{Language, Phrase, Ui};
 
 #[derive(Clone)]
@@ -46,6 +47,7 @@ pub struct State {
     pub predict: Predict,
     pub compare: Comparing,
     pub homework: Homework,
+    pub teaching: Teaching,
 
     /// How many scenarios have been opened. What was half typed about one is dropped with the next.
     pub opened: u32,
@@ -97,6 +99,7 @@ impl State {
             predict: Predict::default(),
             compare: Comparing::default(),
             homework: Homework::default(),
+            teaching: Teaching::default(),
             opened: 0,
             now: 0,
             effects: Vec::new(),
@@ -115,7 +118,12 @@ impl State {
 
     /// Predict asks about the IO, and one machine has no other cost.
     pub fn headline(&self) -> Headline {
-        let algorithm = self.session.scenario.algorithm();
+        self.headline_of(&self.session.scenario)
+    }
+
+    /// For the page's scenario, or another of its lesson.
+    pub fn headline_of(&self, scenario: &Scenario) -> Headline {
+        let algorithm = scenario.algorithm();
         match self.session.lesson() {
             _ if self.view == View::Predict || !algorithm.on_cluster() => Headline::Io,
             Some(lesson) if lesson.scenario().algorithm().on_cluster() => lesson.headline,
@@ -126,19 +134,36 @@ impl State {
     /// A lesson opens with its question in the sentence's place, so that there is one thing to read. Present has room
     /// for both.
     pub fn opening_question(&self) -> Option<Phrase> {
-        let session = &self.session;
-        let is_opening =
-            session.step == 0 && session.run().is_some() && session.standing() == Some(LessonState::AsTaught);
+        let is_opening = self.step() == 0 && (self.query.is_some() || self.session.run().is_some());
         let is_watched = self.view == View::Watch && !self.layout.is_presenting && self.followed().is_none();
-        session.lesson().filter(|_| is_opening && is_watched).map(|lesson| lesson.question())
+        let (lesson, standing) = self.lesson().filter(|_| is_opening && is_watched)?;
+        Some(lesson.words().question.clone())
+            .filter(|question| standing == LessonState::AsTaught && !question.is_empty())
     }
 
-    /// That of the lesson that the page's join or query comes from, and how it stands to it.
-    pub fn lesson_id(&self) -> Option<(&str, LessonState)> {
+    /// The join or the query that is on the page.
+    pub fn scenario(&self) -> AnyScenario {
         match &self.query {
-            Some(query) => query.origin.as_ref().map(|(lesson, standing)| (&*lesson.id, *standing)),
-            None => self.session.origin.as_ref().map(|(lesson, standing)| (&*lesson.id, *standing)),
+            Some(session) => Query::clone(&session.query).into(),
+            None => Scenario::clone(&self.session.scenario).into(),
         }
+    }
+
+    /// Its run, once that is there.
+    pub fn events(&self) -> Option<&dyn Events> {
+        match &self.query {
+            Some(query) => query.settled_run().map(|run| &**run as &dyn Events),
+            None => self.session.run().map(|run| &**run as &dyn Events),
+        }
+    }
+
+    pub fn step(&self) -> u32 {
+        self.query.as_ref().map_or(self.session.step, QuerySession::step)
+    }
+
+    /// Whether the last step is shown.
+    pub fn is_finished(&self) -> bool {
+        self.query.as_ref().map_or_else(|| self.session.is_finished(), QuerySession::is_finished)
     }
 
     /// The steps that a lesson has notes on.

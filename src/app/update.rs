@@ -9,9 +9,10 @@ use super::session::LessonState;
 use super::work::Lane;
 use super::{
     Action, Dialog, Download, Effect, State, editing, importing, navigation, player, presenting, progress, query,
+    teaching,
 };
 use crate::export::{csv, script};
-use crate::scenario::{AnyScenario, Book, Convention, Query, Scenario, limits};
+use crate::scenario::{Book, Convention, limits};
 use crate::study::lessons;
 use crate::study::quiz;
 use crate::text::Problem;
@@ -36,6 +37,9 @@ fn apply(state: &mut State, action: Action) {
         Action::ProgressStored(text) => state.progress.done.extend(Progress::read(&text).done),
         Action::TablesSaved(why, text) => {
             state.library.written(why, text.as_deref());
+            if why == Write::Materials {
+                state.teaching.is_unsaved = text.is_none();
+            }
             // Room may have been made.
             if why == Write::Tidying && state.library.is_unsaved() {
                 editing::save(state);
@@ -48,7 +52,7 @@ fn apply(state: &mut State, action: Action) {
         Action::Show(view) => state.show(view),
         Action::OpenDialog(dialog) => set_dialog(state, Some(dialog)),
         Action::CloseDialog => set_dialog(state, None),
-        Action::Present(is_on) => present(state, is_on),
+        Action::Present(is_on) => presenting::set(state, is_on),
         Action::NextLanguage => {
             state.language = state.language.next();
             state.effects.push(Effect::RememberLanguage(state.language));
@@ -73,8 +77,7 @@ fn apply(state: &mut State, action: Action) {
         Action::Speed(speed) => state.player.speed = speed,
         Action::Tick => player::tick(state),
 
-        Action::Lesson(lesson) => editing::open(state, lesson.scenario(), Some(lesson)),
-        Action::QueryLesson(lesson) => query::open(state, lesson.scenario(), Some(lesson)),
+        Action::Lesson(lesson) => editing::open_lesson(state, lesson),
         Action::Query(action) => query::apply(state, action),
         Action::Try => editing::try_lessons_change(state),
         Action::Load(scenario) => {
@@ -87,13 +90,17 @@ fn apply(state: &mut State, action: Action) {
         Action::Undo => editing::undo(state),
         Action::OpenSaved { id } => editing::open_saved(state, &id),
         Action::RenameSaved { id, name } => state.effects.push(state.library.rename(&id, &name)),
-        Action::DeleteSaved { id } => state.effects.push(state.library.delete(&id)),
+        Action::DeleteSaved { id } => {
+            teaching::forget(state, &id);
+            state.effects.push(state.library.delete(&id));
+        }
         Action::Import(action) => importing::apply(state, action),
         Action::Cancel if state.compare.comparison.is_some() => state.compare.stop(&mut state.effects),
         Action::Cancel => state.session.cancel(&mut state.effects),
         Action::RunAgain if state.compare.comparison.is_some() => state.compare.forget(&mut state.effects),
         Action::RunAgain => state.session.run_again(&mut state.effects),
         Action::Download(what) => download(state, what),
+        Action::Teach(action) => teaching::apply(state, action),
 
         Action::Compare { on_cluster } => {
             state.compare.forget(&mut state.effects);
@@ -125,6 +132,7 @@ fn apply(state: &mut State, action: Action) {
 
 /// Brings what follows from the state into line with it.
 fn settle(state: &mut State) {
+    teaching::settle(state);
     match state.view {
         _ if state.query.is_some() => query::settle(state),
         View::Predict => state.predict.show(&mut state.session),
@@ -148,7 +156,8 @@ fn choose_book(state: &mut State, book: Book) {
     state.book = book;
     state.effects.push(Effect::RememberBook(book));
     let own = state.session.scenario.convention;
-    let is_taught = matches!(state.session.standing(), Some(LessonState::AsTaught | LessonState::AsTried));
+    let is_taught = matches!(state.session.standing(), Some(LessonState::AsTaught | LessonState::AsTried))
+        && state.teaching.writing.is_none();
     let switches = if is_taught && state.view != View::Homework { own } else { Convention::of(book) };
     change_setting(
         state,
@@ -163,35 +172,23 @@ fn set_dialog(state: &mut State, dialog: Option<Dialog>) {
     state.importing.queue.clear();
 }
 
-fn present(state: &mut State, is_on: bool) {
-    if is_on != state.layout.is_presenting {
-        state.layout.is_presenting = is_on;
-        state.layout.shows_data = false;
-        state.slide = None;
-        state.effects.push(Effect::FullScreen(is_on));
-    }
-}
-
 fn download(state: &mut State, what: Download) {
     let most_bytes = limits::CSV_MEGABYTES * 1_000_000;
     let too_large = |bytes: u64| {
         Problem::CsvTooLarge { megabytes: bytes.div_ceil(1_000_000), limit: limits::CSV_MEGABYTES }.phrase()
     };
-    let script = |scenario, dialect| Some(script::write(&scenario, dialect).map_err(|refusal| refusal.message));
     let text = match (what, &state.query) {
-        (Download::Scenario, Some(session)) => Some(Ok(session.query.to_json())),
-        (Download::Scenario, None) => Some(Ok(state.session.scenario.to_json())),
+        (Download::Scenario, _) => Some(Ok(state.scenario().to_json())),
+        (Download::Lesson, _) => state.lesson().and_then(|(lesson, _)| Some(Ok(lesson.file()?.to_string()))),
+        (Download::Order, _) => state.material().map(|order| Ok(order.to_json())),
         (Download::Result, Some(session)) => session
             .result()
             .map(|(run, outcome)| csv::of_query(&run.planned.columns, outcome, most_bytes).map_err(too_large)),
         (Download::Result, None) => {
             state.session.run().map(|run| csv::text(&run.tables, &run.outcome.results, most_bytes).map_err(too_large))
         }
-        (Download::Script(dialect), Some(session)) => {
-            script(AnyScenario::Query(Query::clone(&session.query).into()), dialect)
-        }
-        (Download::Script(dialect), None) => {
-            script(AnyScenario::Join(Scenario::clone(&state.session.scenario).into()), dialect)
+        (Download::Script(dialect), _) => {
+            Some(script::write(&state.scenario(), dialect).map_err(|refusal| refusal.message))
         }
     };
     let (name, media_type) = what.file();

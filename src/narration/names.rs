@@ -8,7 +8,7 @@ use crate::engine::record::{Counter, Location, PageId, Phase, PileId};
 use crate::engine::storage::{Pile, Role};
 use crate::engine::tables::{RowId, Table, Tables};
 use crate::replay::Moment;
-use crate::scenario::{Algorithm, Book, Family, JoinKind};
+use crate::scenario::{Algorithm, Book, Family, JoinKind, Scenario};
 use crate::text::{Name, Phrase, Working, grouped};
 
 /// The most of a user's value that a sentence quotes.
@@ -53,6 +53,12 @@ fn long_and_short(algorithm: Algorithm) -> (Name, Option<Name>) {
 
 pub fn algorithm(algorithm: Algorithm) -> Name {
     long_and_short(algorithm).0
+}
+
+/// The algorithm and the tables, for a join that has no title.
+pub fn join(scenario: &Scenario) -> Phrase {
+    let tables = Side::BOTH.map(|side| Phrase::from(cut(&scenario.tables[side].name)));
+    Phrase::join([algorithm(scenario.algorithm()).phrase().strong(), Phrase::join(tables, " ⋈ ")], " · ")
 }
 
 pub fn short_algorithm(algorithm: Algorithm) -> Name {

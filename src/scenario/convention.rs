@@ -39,6 +39,10 @@ impl Convention {
         self.output_frame || self.count_result
     }
 
+    pub fn notation(self) -> Notation {
+        Notation { letters: self.book.letters(), has_output_frame: self.has_output_frame() }
+    }
+
     /// Whether every switch is as the book has it.
     pub fn is_the_books(self) -> bool {
         self == Convention { result_rows_per_page: self.result_rows_per_page, ..Convention::of(self.book) }
@@ -100,7 +104,7 @@ impl Scenario {
     }
 
     pub fn notation(&self) -> Notation {
-        Notation { letters: self.convention.book.letters(), has_output_frame: self.budget().has_output_frame }
+        self.counting().notation()
     }
 
     /// The same counting, in another book's letters.

@@ -24,7 +24,7 @@ pub use fields::Fields;
 pub use join::{Comparator, JoinKind, Obstacle, Term};
 pub use options::*;
 pub use query::*;
-pub use read::{NoFiles, OpenFile};
+pub use read::{NoFiles, OpenFile, check_version, parse};
 pub use settings::{Domain, Setting, Steps};
 
 use crate::data::{Both, Cell, Generator, Grid, Side};

@@ -76,13 +76,13 @@ impl Scenario {
     }
 }
 
-pub(super) fn parse(json: &str) -> Result<Value, Refusal> {
+pub fn parse(json: &str) -> Result<Value, Refusal> {
     serde_json::from_str(json)
         .map_err(|error| Refusal::new("scenario", Problem::NotJson { line: error.line(), column: error.column() }))
 }
 
 /// To be called first, because a newer version's fields would be refused as unknown.
-pub(super) fn check_version(fields: &Fields) -> Result<(), Refusal> {
+pub fn check_version(fields: &Fields) -> Result<(), Refusal> {
     if let Some(version) = fields.get("version").and_then(Value::as_i64).filter(|&version| version > VERSION) {
         return Err(Refusal::new("version", Problem::NewerVersion { found: version, supported: VERSION }));
     }

@@ -1,4 +1,4 @@
-//! Ways of working with runs beyond watching one: comparing them, checking homework, and predicting steps.
+//! Ways of working with runs beyond watching one: comparing them, checking homework, predicting steps, and setting problems.
 
 pub mod compare;
 pub mod databases;
@@ -9,5 +9,6 @@ pub mod plan_quiz;
 mod questions;
 pub mod quiz;
 pub mod rivals;
+pub mod sheets;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! The terminal command.
 
 mod query;
+mod teaching;
 
 use crate::data::Choice;
 use crate::export::script::{self, Dialect};
@@ -32,8 +33,8 @@ fn parse_language(code: &str) -> Result<Language, String> {
     Language::of_code(code).ok_or_else(|| format!("choose {}", Language::ALL.map(Language::code).join(" or ")))
 }
 
-fn parse_dialect(word: &str) -> Result<Dialect, String> {
-    Dialect::named(word).ok_or_else(|| format!("choose {}", Dialect::WORDS.join(" or ")))
+fn parse_choice<T: Choice>(word: &str) -> Result<T, String> {
+    T::named(word).ok_or_else(|| format!("choose {}", T::WORDS.join(" or ")))
 }
 
 #[derive(Subcommand)]
@@ -48,33 +49,23 @@ enum Command {
     Export {
         file: PathBuf,
         /// SQL runs in SQLite, DuckDB and PostgreSQL
-        #[arg(long, value_name = "sql|pyspark", default_value = "sql", value_parser = parse_dialect)]
+        #[arg(long, value_name = "sql|pyspark", default_value = "sql", value_parser = parse_choice::<Dialect>)]
         to: Dialect,
     },
+    /// Says whether a lesson file or a running order is sound
+    Check { lesson: PathBuf },
+    /// Prints a problem sheet, or its key, as HTML
+    Sheet(teaching::SheetArguments),
 }
 
 /// Runs the `joinscope` command on the process's arguments.
 pub fn terminal() -> ExitCode {
     let Arguments { command, lang: language } = Arguments::parse();
     let mut out = BufWriter::new(io::stdout().lock());
-    let (Command::Run { file } | Command::Steps { file } | Command::Csv { file } | Command::Export { file, .. }) =
-        &command;
-    let printed = read_scenario(file).and_then(|scenario| match (scenario, &command) {
-        (scenario, &Command::Export { to, .. }) => Ok(out.write_all(script::write(&scenario, to)?.as_bytes())),
-        (AnyScenario::Join(join), Command::Run { .. }) => print_report(*join, language, &mut out),
-        (AnyScenario::Join(join), Command::Steps { .. }) => print_steps(*join, language, &mut out),
-        (AnyScenario::Join(join), Command::Csv { .. }) => print_csv(*join, language, &mut out),
-        (AnyScenario::Query(query), Command::Run { .. }) => query::print_report(*query, language, &mut out),
-        (AnyScenario::Query(query), Command::Steps { .. }) => query::print_steps(*query, language, &mut out),
-        (AnyScenario::Query(query), Command::Csv { .. }) => query::print_csv(*query, language, &mut out),
+    let (status, written) = perform(command, language, &mut out).unwrap_or_else(|Refusal { field, message }| {
+        let error = serde_json::json!({"error": {"field": field, "message": message.plain(language)}});
+        (ExitCode::FAILURE, writeln!(out, "{error}"))
     });
-    let (status, written) = match printed {
-        Ok(written) => (ExitCode::SUCCESS, written),
-        Err(Refusal { field, message }) => {
-            let error = serde_json::json!({"error": {"field": field, "message": message.plain(language)}});
-            (ExitCode::FAILURE, writeln!(out, "{error}"))
-        }
-    };
     match written.and_then(|()| out.flush()) {
         // A reader such as `head` may stop early.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -83,6 +74,28 @@ pub fn terminal() -> ExitCode {
         }
         _ => status,
     }
+}
+
+/// Gives the exit status, and whether the output could be written.
+fn perform(command: Command, language: Language, out: &mut impl Write) -> Result<(ExitCode, io::Result<()>), Refusal> {
+    let written = match command {
+        Command::Run { file } => match read_scenario(&file)? {
+            AnyScenario::Join(join) => print_report(*join, language, out)?,
+            AnyScenario::Query(query) => query::print_report(*query, language, out)?,
+        },
+        Command::Steps { file } => match read_scenario(&file)? {
+            AnyScenario::Join(join) => print_steps(*join, language, out)?,
+            AnyScenario::Query(query) => query::print_steps(*query, language, out)?,
+        },
+        Command::Csv { file } => match read_scenario(&file)? {
+            AnyScenario::Join(join) => print_csv(*join, language, out)?,
+            AnyScenario::Query(query) => query::print_csv(*query, language, out)?,
+        },
+        Command::Export { file, to } => out.write_all(script::write(&read_scenario(&file)?, to)?.as_bytes()),
+        Command::Sheet(arguments) => teaching::print_sheet(arguments, language, out),
+        Command::Check { lesson } => return Ok(teaching::check(&lesson, language, out)),
+    };
+    Ok((ExitCode::SUCCESS, written))
 }
 
 fn print_report(scenario: Scenario, language: Language, out: &mut impl Write) -> Result<io::Result<()>, Refusal> {

@@ -43,3 +43,10 @@ impl Notation {
         })
     }
 }
+
+/// Cuts a text at each letter that is written as a subscript, as in `b_r`: that letter, and what follows it.
+pub fn subscripts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut pieces = text.split('_');
+    let first = pieces.next().map(|first| ("", first));
+    first.into_iter().chain(pieces.map(|piece| piece.split_at(piece.chars().next().map_or(0, char::len_utf8))))
+}

@@ -57,6 +57,19 @@ impl Phrase {
         Phrase(Rc::new(Form::Joined(parts.into_iter().collect(), separator)))
     }
 
+    /// Those that are not empty, one after another.
+    pub fn sentences(parts: impl IntoIterator<Item = Phrase>) -> Phrase {
+        Phrase::join(parts.into_iter().filter(|part| !part.is_empty()), " ")
+    }
+
+    pub fn is_empty(&self) -> bool {
+        match &*self.0 {
+            Form::Literal(text) => text.trim().is_empty(),
+            Form::Joined(parts, _) => parts.is_empty(),
+            _ => false,
+        }
+    }
+
     /// This sentence, then another.
     pub fn then(self, next: impl Into<Phrase>) -> Phrase {
         Phrase::join([self, next.into()], " ")

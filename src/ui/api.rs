@@ -12,8 +12,8 @@ use crate::export::report::{IoReport, Report};
 use crate::narration::{self, names};
 use crate::query::Planned;
 use crate::scenario::{AnyScenario, NoFiles, Query, Refusal, Scenario};
-use crate::study::lessons;
-use crate::text::{Language, Name, Phrase, Problem};
+use crate::study::lessons::{self, AnyLesson};
+use crate::text::{Language, Name, Problem};
 use js_sys::{Function, JSON, Object, Promise, Reflect};
 use serde::Serialize;
 use std::cell::RefCell;
@@ -143,14 +143,12 @@ struct Example {
 }
 
 fn examples(store: &Store, _: JsValue) -> Answer {
-    let example = |id: &String, title: Phrase, json: String| Example {
-        id: id.clone(),
-        title: title.plain(store.state().language),
-        scenario: JSON::parse(&json).unwrap_throw(),
+    let example = |lesson: AnyLesson| Example {
+        id: lesson.id().to_owned(),
+        title: lesson.words().title().plain(store.state().language),
+        scenario: JSON::parse(&lesson.scenario().to_json()).unwrap_throw(),
     };
-    let joins = lessons::all().map(|lesson| example(&lesson.id, lesson.title(), lesson.scenario().to_json()));
-    let queries = lessons::queries().map(|lesson| example(&lesson.id, lesson.title(), lesson.scenario().to_json()));
-    Ok(plain(&joins.chain(queries).collect::<Vec<_>>()))
+    Ok(plain(&lessons::course().map(example).collect::<Vec<_>>()))
 }
 
 /// A quick scenario that is refused leaves the page as it was.

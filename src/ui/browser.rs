@@ -9,7 +9,10 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, File, FileList, FileReader, HtmlAnchorElement, HtmlElement, MouseEvent, Url};
+use web_sys::{
+    Blob, BlobPropertyBag, File, FileList, FileReader, HtmlAnchorElement, HtmlElement, HtmlInputElement, MouseEvent,
+    Url,
+};
 
 const LANGUAGE_KEY: &str = "joinscope.language";
 const BOOK_KEY: &str = "joinscope.book";
@@ -122,6 +125,13 @@ pub fn files(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
 }
 
+/// Clears the input, so that choosing the same file again counts as a change.
+pub fn chosen_files(input: &HtmlInputElement) -> Vec<File> {
+    let files = files(input.files());
+    input.set_value("");
+    files
+}
+
 /// Calls back with the text, or with nothing if the file cannot be read, unless the listener is dropped first.
 pub fn read_file(file: &File, encoding: &str, on_read: impl FnOnce(Option<String>) + 'static) -> EventListener {
     let reader = FileReader::new().unwrap_throw();
@@ -143,8 +153,12 @@ pub fn blob_url(media_type: &str, text: &str) -> String {
 }
 
 pub fn download(name: &str, media_type: &str, text: &str) {
+    save(name, &blob_url(media_type, text));
+}
+
+pub fn save(name: &str, url: &str) {
     let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
-    anchor.set_href(&blob_url(media_type, text));
+    anchor.set_href(url);
     anchor.set_download(name);
     anchor.click();
 }

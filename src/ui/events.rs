@@ -40,7 +40,7 @@ pub fn listen(store: &Store) -> Vec<EventListener> {
 }
 
 /// The nearest element around the event's target that the selector picks.
-fn around(event: &Event, selector: &str) -> Option<Element> {
+pub(super) fn around(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
@@ -74,8 +74,8 @@ fn side_at(event: &Event) -> Option<Side> {
 /// Several lines pasted anywhere are a table, except in a field that takes them itself.
 fn pasted(event: &ClipboardEvent) -> Option<Action> {
     let text = event.clipboard_data()?.get_data("text/plain").ok()?;
-    let is_typing =
-        around(event, "dialog, #table-text").is_some() || around(event, "#sql").is_some() && !script::is_script(&text);
+    let is_typing = around(event, "dialog, #table-text, .writer :is(input, textarea)").is_some()
+        || around(event, "#sql").is_some() && !script::is_script(&text);
     (text.trim().contains(['\n', '\r']) && !is_typing).then(|| {
         event.prevent_default();
         Action::Import(ImportAction::Paste(side_at(event), text))

@@ -2,7 +2,7 @@
 
 use super::context::Page;
 use super::store::Store;
-use super::views::{Compare, DataPanel, Dialogs, Header, Homework, QueryData, QueryView, Watch};
+use super::views::{Compare, DataPanel, Dialogs, Header, Homework, QueryData, QueryView, Slides, Watch, Writer};
 use super::widgets::{IconButton, icon};
 use super::{browser, events};
 use crate::app::Action;
@@ -30,12 +30,12 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
         let clock = interval.map(|milliseconds| Interval::new(milliseconds, move || page.dispatch(Action::Tick)));
         move || drop(clock)
     });
-    let lesson = match &state.query {
-        Some(query) => query.lesson().map(|lesson| page.say(lesson.title())),
-        None => state.session.lesson().map(|lesson| page.say(lesson.title())),
-    };
+    let lesson = state.lesson().map(|(lesson, _)| page.say(lesson.words().title()));
     use_effect_with((state.language, lesson), |(language, lesson)| browser::set_document(*language, lesson.as_deref()));
 
+    if state.teaching.shows_slides {
+        return html! { <ContextProvider<Page> context={page}><Slides state={state.clone()} /></ContextProvider<Page>> };
+    }
     let (layout, session) = (state.layout, &state.session);
     html! {
         <ContextProvider<Page> context={page.clone()}>
@@ -75,6 +75,8 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
                             has_saved={!state.library.is_empty()}
                             can_undo={!state.undo.is_empty()}
                         />
+                    } else if state.teaching.writing.is_some() {
+                        <Writer state={state.clone()} />
                     }
                 </div>
                 if layout.is_presenting {

@@ -1,8 +1,20 @@
-//! The picture on the page, as an SVG file that stands alone.
+//! The picture on the page, as an SVG or a PNG file that stands alone.
 
+use super::browser;
+use crate::stage::canvas::TITLE;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use gloo::utils::{document, window};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, XmlSerializer};
+use js_sys::Uint8Array;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlImageElement, Response, XmlSerializer};
+use yew::AttrValue;
+
+/// Enough for a slide on a 4K projector.
+const PIXELS_A_UNIT: u32 = 3;
+const MARGIN: i32 = 12;
+const TITLE_HEIGHT: i32 = 30;
 
 /// What a drawing program needs of the style sheet.
 const PAINT: [&str; 10] = [
@@ -22,8 +34,48 @@ pub fn has_picture() -> bool {
     document().query_selector("#picture svg").is_ok_and(|found| found.is_some())
 }
 
+pub fn save_svg(title: Option<&str>) {
+    if let Some(svg) = svg(title, None) {
+        browser::download("joinscope-stage.svg", "image/svg+xml", &svg);
+    }
+}
+
+pub async fn save_png(title: Option<AttrValue>) {
+    if let Some(svg) = svg(title.as_deref(), font().await.ok().as_deref())
+        && let Ok(png) = drawn(&svg).await
+    {
+        browser::save("joinscope-stage.png", &png);
+    }
+}
+
+/// An image can load no font, so it has to hold the one that its text was measured in.
+async fn font() -> Result<String, JsValue> {
+    let response: Response = JsFuture::from(window().fetch_with_str("inter.woff2")).await?.unchecked_into();
+    let bytes = STANDARD.encode(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec());
+    Ok(format!("@font-face {{ font-family: Inter; font-weight: 400 700; src: url(data:font/woff2;base64,{bytes}); }}"))
+}
+
+/// As a data URL.
+async fn drawn(svg: &str) -> Result<String, JsValue> {
+    let image = HtmlImageElement::new()?;
+    image.set_src(&browser::blob_url("image/svg+xml", svg));
+    JsFuture::from(image.decode()).await?;
+    let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
+    canvas.set_width(PIXELS_A_UNIT * image.width());
+    canvas.set_height(PIXELS_A_UNIT * image.height());
+    let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
+    context.draw_image_with_html_image_element_and_dw_and_dh(
+        &image,
+        0.0,
+        0.0,
+        canvas.width().into(),
+        canvas.height().into(),
+    )?;
+    canvas.to_data_url()
+}
+
 /// Each shape has its paint written on it, so that slides and drawing programs show it too.
-pub fn svg() -> Option<String> {
+fn svg(title: Option<&str>, style_sheet: Option<&str>) -> Option<String> {
     let live = document().query_selector("#picture svg").ok()??;
     let copy: Element = live.clone_node_with_deep(true).ok()?.unchecked_into();
     let [originals, copies] = [&live, &copy].map(|svg| svg.query_selector_all("*").ok());
@@ -41,18 +93,38 @@ pub fn svg() -> Option<String> {
             to.remove_attribute(name).ok()?;
         }
     }
-    let view_box = copy.get_attribute("viewBox")?;
-    for (name, size) in ["width", "height"].into_iter().zip(view_box.split(' ').skip(2)) {
-        copy.set_attribute(name, size).ok()?;
-    }
-    let backdrop = document().create_element_ns(copy.namespace_uri().as_deref(), "rect").ok()?;
-    let colour =
-        window().get_computed_style(document().body()?.as_ref()).ok()??.get_property_value("background-color").ok()?;
-    for (name, value) in [("width", "100%"), ("height", "100%"), ("fill", &colour)] {
-        backdrop.set_attribute(name, value).ok()?;
-    }
-    copy.prepend_with_node_1(&backdrop).ok()?;
+    frame(&copy, title, style_sheet)?;
     // XML cannot hold most control characters, and a cell can.
     let svg = XmlSerializer::new().ok()?.serialize_to_string(&copy).ok()?;
     Some(svg.replace(|letter: char| letter < ' ' || matches!(letter, '\u{fffe}' | '\u{ffff}'), " "))
+}
+
+/// Gives the picture a margin, a backdrop, and room above for its title.
+fn frame(svg: &Element, title: Option<&str>, style_sheet: Option<&str>) -> Option<()> {
+    let sizes: Vec<i32> = svg.get_attribute("viewBox")?.split(' ').filter_map(|size| size.parse().ok()).collect();
+    let [_, _, width, height] = sizes[..] else { return None };
+    let above = MARGIN + title.map_or(0, |_| TITLE_HEIGHT);
+    let [x, y, width, height] = [-MARGIN, -above, width + 2 * MARGIN, above + height + MARGIN].map(|it| it.to_string());
+    let set = |element: &Element, attributes: &[(&str, &str)]| {
+        attributes.iter().try_for_each(|(name, value)| element.set_attribute(name, value)).ok()
+    };
+    let prepend = |tag: &str, attributes: &[(&str, &str)], text: Option<&str>| {
+        let element = document().create_element_ns(svg.namespace_uri().as_deref(), tag).ok()?;
+        element.set_text_content(text);
+        set(&element, attributes).and(svg.prepend_with_node_1(&element).ok())
+    };
+    set(svg, &[("viewBox", &format!("{x} {y} {width} {height}")), ("width", &width), ("height", &height)])?;
+    let page = window().get_computed_style(document().body()?.as_ref()).ok()??;
+    let [ink, ground, font] =
+        ["color", "background-color", "font-family"].map(|name| page.get_property_value(name).unwrap_or_default());
+    if let Some(title) = title {
+        let size = (TITLE.font.size * sizes[2] / TITLE.width(title).max(sizes[2])).to_string();
+        prepend(
+            "text",
+            &[("y", "-12"), ("fill", &ink), ("font-family", &font), ("font-weight", "700"), ("font-size", &size)],
+            Some(title),
+        )?;
+    }
+    prepend("rect", &[("x", &x), ("y", &y), ("width", &width), ("height", &height), ("fill", &ground)], None)?;
+    style_sheet.map_or(Some(()), |rules| prepend("style", &[], Some(rules)))
 }

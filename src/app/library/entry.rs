@@ -1,14 +1,18 @@
-//! One saved scenario, and its line in the storage.
+//! One saved scenario, lesson or running order, and its line in the storage.
 //!
-//! A line is the id, the time, the name as a JSON text and the scenario's JSON, with tabs between them. A line of
+//! A line is the id, the time, the name as a JSON text and the JSON of what is saved, with tabs between them. A line of
 //! version 1 is the scenario alone.
 
 use crate::data::Side;
 use crate::data::hash::murmur::{Tail, murmur3};
 use crate::narration::names;
 use crate::scenario::{AnyScenario, NoFiles, Query, Scenario};
-use crate::text::grouped;
+use crate::study::lessons::Material;
+use crate::text::{Phrase, Teach, grouped};
 use std::cell::OnceCell;
+
+/// Tells the id of a lesson or an order from that of tables, with no JSON read.
+pub const MATERIAL_PREFIX: &str = "own-";
 
 pub struct Entry {
     pub id: String,
@@ -20,6 +24,7 @@ pub struct Entry {
     /// As it stands in the storage, so that what this release cannot read is written back unchanged.
     pub line: String,
     scenario: OnceCell<Option<AnyScenario>>,
+    material: OnceCell<Option<Material>>,
 }
 
 impl Entry {
@@ -34,12 +39,18 @@ impl Entry {
             _ => (format!("{:x}", murmur3(line.as_bytes(), 0, Tail::Standard)), None, None, line),
         };
         let name = name.unwrap_or_default();
-        Entry { id, time, name, json: json.to_owned(), line: line.to_owned(), scenario: OnceCell::new() }
+        let (scenario, material) = Default::default();
+        Entry { id, time, name, json: json.to_owned(), line: line.to_owned(), scenario, material }
     }
 
     /// Nothing if this release cannot read it.
     fn read_scenario(&self) -> Option<&AnyScenario> {
         self.scenario.get_or_init(|| AnyScenario::from_json(&self.json, &NoFiles).ok()).as_ref()
+    }
+
+    pub fn material(&self) -> Option<&Material> {
+        let read = || self.id.starts_with(MATERIAL_PREFIX).then(|| Material::from_json(&self.json).ok())?;
+        self.material.get_or_init(read).as_ref()
     }
 
     pub fn scenario(&self) -> Option<&Scenario> {
@@ -50,8 +61,16 @@ impl Entry {
         if let AnyScenario::Query(query) = self.read_scenario()? { Some(query) } else { None }
     }
 
-    /// Its tables' names and sizes.
-    pub fn summary(&self) -> Option<String> {
+    /// Its title, or its tables' names and sizes.
+    pub fn summary(&self) -> Option<Phrase> {
+        match self.material() {
+            Some(lesson @ Material::Lesson(_)) => Some(Teach::SavedLesson { title: lesson.title() }.phrase()),
+            Some(order) => Some(Teach::SavedOrder { title: order.title() }.phrase()),
+            None => self.tables().map(Phrase::from),
+        }
+    }
+
+    fn tables(&self) -> Option<String> {
         let table = |name: &str, rows: u64| format!("{} ({})", names::cut(name), grouped(rows));
         Some(match self.read_scenario()? {
             AnyScenario::Join(join) => {

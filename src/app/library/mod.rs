@@ -1,13 +1,15 @@
-//! The user's own tables, kept in the browser's storage: an entry a line, the latest first.
+//! The user's own tables, lessons and running orders, kept in the browser's storage: an entry a line, the latest first.
 //!
 //! An entry goes only when the user deletes it. Whatever would write over tables that no other entry, lesson or link
 //! has starts a new entry instead.
 
 mod entry;
+mod materials;
 
 use super::Effect;
 use crate::data::Side;
 use crate::scenario::{Query, Scenario, Source};
+use crate::text::Phrase;
 use entry::Entry;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -51,7 +53,7 @@ struct Own {
 pub struct Listed {
     pub id: String,
     pub name: String,
-    pub summary: String,
+    pub summary: Phrase,
     pub time: Option<u64>,
     /// What it takes of the storage.
     pub bytes: usize,
@@ -62,6 +64,8 @@ pub struct Listed {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Write {
     OwnTables,
+    /// A lesson or a running order.
+    Materials,
     /// An entry is renamed or deleted.
     Tidying,
 }
@@ -182,17 +186,17 @@ impl Library {
     pub(super) fn start_entry(&mut self, origin: Option<&Scenario>, now: u64) {
         let inherited = origin.iter().flat_map(|origin| [&origin.tables.left, &origin.tables.right]);
         let inherited = inherited.map(|table| table.source.clone()).collect();
-        self.own = Some(Own { id: self.unused_id(now), saved: None, inherited });
+        self.own = Some(Own { id: self.unused_id("", now), saved: None, inherited });
     }
 
     /// The time makes it all but certain that no other browser has the id.
-    fn unused_id(&self, now: u64) -> String {
+    fn unused_id(&self, prefix: &str, now: u64) -> String {
         let is_free = |id: &String| {
             self.id_on_show().as_ref() != Some(id)
                 && !self.refused.contains_key(id)
                 && self.entries.iter().all(|entry| entry.id != *id)
         };
-        (now..).map(|time| format!("{time:x}")).find(is_free).expect("the entries are few")
+        (now..).map(|time| format!("{prefix}{time:x}")).find(is_free).expect("the entries are few")
     }
 
     /// Does nothing unless the tables are the user's own.

@@ -250,7 +250,9 @@ fn retype(state: &mut State, sql: String) {
 }
 
 fn try_lessons_change(state: &mut State) {
-    if let Some(lesson) = state.query.as_ref().and_then(QuerySession::lesson) {
+    if let Some(lesson) =
+        state.query.as_ref().and_then(QuerySession::lesson).filter(|_| state.teaching.writing.is_none())
+    {
         navigation::add_entry(state);
         rerun(state, Rc::new(lesson.tried()), Wanted::Tried);
     }

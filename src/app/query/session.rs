@@ -147,9 +147,22 @@ impl QuerySession {
         }
     }
 
-    /// That of the bookmark at the step that is shown.
-    pub fn note(&self) -> Option<Phrase> {
-        self.bookmarks.iter().find(|(step, _)| *step == self.step()).map(|(_, note)| note.clone())
+    /// The run of the query as it now stands, once nothing more will come of it.
+    pub fn settled_run(&self) -> Option<&Shared<QueryRun>> {
+        self.run.as_ref().filter(|_| matches!(self.status, QueryStatus::Ready | QueryStatus::Refused(_)))
+    }
+
+    /// Shows the run as that of a lesson which has just been written around it.
+    pub(in crate::app) fn attach(&mut self, lesson: Rc<Lesson<Query>>, standing: LessonState) {
+        self.origin = Some((lesson, standing));
+        self.find_bookmarks();
+    }
+
+    fn find_bookmarks(&mut self) {
+        self.bookmarks = match (&self.origin, self.settled_run()) {
+            (Some((lesson, LessonState::AsTaught)), Some(run)) => lesson.words.bookmarks(&**run),
+            _ => Vec::new(),
+        };
     }
 
     pub(super) fn seek(&mut self, wanted: Wanted) {
@@ -221,10 +234,7 @@ impl QuerySession {
     }
 
     fn show(&mut self, planned: Rc<Planned>, outcome: Option<QueryOutcome>, status: QueryStatus) {
-        let run = QueryRun::of(planned, outcome);
-        if let Some((lesson, LessonState::AsTaught)) = &self.origin {
-            self.bookmarks = lesson.bookmarks(&run);
-        }
-        (self.run, self.status) = (Some(Shared::new(run)), status);
+        (self.run, self.status) = (Some(Shared::new(QueryRun::of(planned, outcome))), status);
+        self.find_bookmarks();
     }
 }

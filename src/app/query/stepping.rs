@@ -16,7 +16,8 @@ pub(super) fn step(state: &mut State, forward: bool, by_phase: bool) {
         (View::Watch, _) => {}
         _ => return,
     }
-    let is_at_edge = if forward { session.is_finished() } else { from == 0 || state.slide.is_some() };
+    let is_at_edge =
+        if forward { session.is_finished() || session.run.is_none() } else { from == 0 || state.slide.is_some() };
     let is_at_try = session.run.as_ref().is_some_and(|run| from == run.first_telling_step());
     match (session.origin.clone(), session.run.clone()) {
         (Some((lesson, LessonState::AsTried)), _)
@@ -26,10 +27,10 @@ pub(super) fn step(state: &mut State, forward: bool, by_phase: bool) {
         }
         (Some((lesson, standing)), _) if is_presenting && is_at_edge => match (standing, forward, state.slide) {
             (_, false, Some(_)) => state.slide = None,
-            (_, true, Some(_)) => presenting::go_to_next(state, lesson.next()),
-            (LessonState::AsTaught, true, None) => try_lessons_change(state),
-            (LessonState::AsTaught, false, None) => presenting::go_to_end_of(state, lesson.previous()),
-            (LessonState::AsTried, true, None) => state.slide = Some(Slide::Takeaway),
+            (_, true, Some(_)) => presenting::go_to_next(state),
+            (LessonState::AsTaught | LessonState::Changed, true, None) if lesson.has_try() => try_lessons_change(state),
+            (LessonState::AsTaught, false, None) => presenting::go_to_previous(state),
+            (_, true, None) => state.slide = Some(Slide::Takeaway),
             _ => {}
         },
         (_, Some(run)) => {

@@ -1,16 +1,14 @@
 //! Bringing tables into a query: from a paste, from files, by their statistics, or from the join that was on the page.
 
 use super::{change, open, start_entry};
-use crate::app::importing::{FileInfo, ImportAction};
+use crate::app::importing::{self, FileInfo, ImportAction};
 use crate::app::{Effect, State, editing};
 use crate::data::Side;
 use crate::data::import::{self, Format};
 use crate::export::sql;
 use crate::query::sql::script;
-use crate::scenario::{
-    AnyScenario, Contents, NamedTable, NoFiles, Query, QueryOptions, Scenario, Series, Source, limits,
-};
-use crate::study::databases;
+use crate::scenario::{Contents, NamedTable, Query, QueryOptions, Scenario, Series, Source, limits};
+use crate::study::{databases, lessons};
 use crate::text::{Data, Phrase, Problem, Querying};
 use std::rc::Rc;
 
@@ -98,13 +96,11 @@ fn try_to_take(state: &mut State, file: Option<&str>, text: &str) -> Result<(), 
     let Some(session) = &state.query else { return Ok(()) };
     let mut query = Query::clone(&session.query);
     if text.trim_start().starts_with('{') {
-        let scenario = AnyScenario::from_json(text, &NoFiles).map_err(|refusal| refusal.message)?;
-        editing::open_any(state, scenario);
-        return Ok(());
+        return importing::open_json(state, text);
     }
     // The user's first tables take the place of a lesson's or a sample's.
-    let is_ours =
-        session.origin.is_some() || (0..databases::ALL.len()).any(|at| databases::open(at).tables == query.tables);
+    let taught = lessons::queries().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    let is_ours = taught.chain((0..databases::ALL.len()).map(databases::open)).any(|ours| ours.tables == query.tables);
     if is_ours {
         (query.tables, query.insert) = (Vec::new(), None);
     }

@@ -28,7 +28,7 @@ fn a_changed_scenario_is_written_at_once() {
 #[test]
 fn back_returns_to_the_step_at_which_a_lesson_was_left() {
     let mut tab = Tab::at("#example=grace");
-    tab.act(Action::Seek(9)).act(Action::Lesson(lessons::opening())).back();
+    tab.act(Action::Seek(9)).act(Action::Lesson(lessons::find_any(&lessons::opening().id).unwrap())).back();
     assert_eq!((tab.state.session.lesson().unwrap().id.as_str(), tab.step()), ("grace", 9));
 }
 

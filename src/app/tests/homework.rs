@@ -89,7 +89,7 @@ fn a_lesson_takes_the_books_letters_and_homework_its_way_of_counting() {
     assert!(tab.other_effects.contains(&Effect::RememberBook(Book::Elmasri)));
     let mut linked = tab.wait().reloaded();
     assert_eq!((linked.state.session.standing(), counted(&linked)), (Some(LessonState::AsTaught), as_taught));
-    linked.act(Action::Lesson(lessons::find("page-loop").unwrap()));
+    linked.act(Action::Lesson(lessons::find_any("page-loop").unwrap()));
     assert_eq!(linked.state.session.scenario.notation().letters.frames, "n_B");
 
     for leaving in [Action::Show(View::Homework), Action::Change(Change::Generate)] {

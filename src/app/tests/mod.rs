@@ -11,6 +11,7 @@ mod presenting;
 mod progress;
 mod queries;
 mod saving;
+mod teaching;
 mod undoing;
 mod workers;
 

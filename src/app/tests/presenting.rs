@@ -41,7 +41,7 @@ fn two_keys_walk_through_every_lesson_to_the_next_and_back_the_same_way() {
 
         tab.act(Action::NEXT).finish_any(Lane::Run);
         assert_eq!((tab.state.address().step, tab.state.slide), (0, None));
-        assert!(tab.state.lesson_id().is_some_and(|(id, standing)| id != lesson.id && standing == taught));
+        assert!(tab.state.lesson().is_some_and(|(next, standing)| next.id() != lesson.id && standing == taught));
         for stop in stops.into_iter().rev() {
             assert_eq!(tab.click(Action::BACK), stop);
         }

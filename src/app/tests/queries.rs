@@ -111,7 +111,7 @@ fn pasted_statements_become_saved_tables_and_no_later_paste_loses_them() {
 
     tab.paste("CREATE TABLE pets (id INT);").wait();
     let entries = tab.state.library.listed();
-    let summaries: Vec<&str> = entries.iter().map(|entry| &*entry.summary).collect();
+    let summaries: Vec<String> = entries.iter().map(|entry| entry.summary.plain(Language::English)).collect();
     assert_eq!(summaries, ["SQL: pets (0), owners (1), toys (1)", "SQL: pets (2), owners (1), toys (1)"]);
     let mut later = Tab::with_storage("", &tab.storage);
     assert_eq!(later.act(Action::OpenSaved { id: entries[1].id.clone() }).query().result().unwrap().1.row_count(), 2);

@@ -347,6 +347,22 @@ impl Event {
         }
     }
 
+    /// The row that it is about; of two, the left.
+    pub fn row(&self) -> Option<Location> {
+        use Event::*;
+        match *self {
+            Insert { from, .. } | Route { from, .. } | Move { from, .. } | Map { from, .. } => Some(from),
+            Found { first, .. } | Call { first, .. } => Some(first),
+            Mark { at } | NoRewind { at } | Lookup { at } | BloomAdd { at } | BloomPass { at } | Skip { at } => {
+                Some(at)
+            }
+            EmitLone { at, .. } | Probe { at, .. } | Discard { at, .. } | Assign { at, .. } | Take { at, .. } => {
+                Some(at)
+            }
+            _ => self.compared().map(|pair| pair.left),
+        }
+    }
+
     pub fn is_io(&self) -> bool {
         matches!(self, Event::Read { .. } | Event::Write { .. } | Event::WriteResult { .. })
     }

@@ -13,6 +13,7 @@ pub use table::{Buckets, Contents, Index, NamedTable, Profile, Series, WrittenFi
 use super::read::parse;
 use super::{Algorithm, OpenFile, Refusal, SPARK_BROADCAST_THRESHOLD, SPARK_PARTITIONS, Scenario};
 use crate::data::{Choice, choices};
+use serde_json::Value;
 use std::rc::Rc;
 
 choices!(Engine { Course = "course", Spark = "spark", });
@@ -111,13 +112,47 @@ pub enum AnyScenario {
     Query(Box<Query>),
 }
 
+impl From<Scenario> for AnyScenario {
+    fn from(join: Scenario) -> AnyScenario {
+        AnyScenario::Join(Box::new(join))
+    }
+}
+
+impl From<Query> for AnyScenario {
+    fn from(query: Query) -> AnyScenario {
+        AnyScenario::Query(Box::new(query))
+    }
+}
+
 impl AnyScenario {
     pub fn from_json(json: &str, files: &dyn OpenFile) -> Result<AnyScenario, Refusal> {
-        let value = parse(json)?;
-        Ok(if value.get("sql").or(value.get("tables")).is_some() {
-            AnyScenario::Query(Box::new(Query::from_value(&value, files)?))
+        AnyScenario::from_value(&parse(json)?, files)
+    }
+
+    pub fn is_query(value: &Value) -> bool {
+        value.get("sql").or(value.get("tables")).is_some()
+    }
+
+    pub fn to_json(&self) -> String {
+        match self {
+            AnyScenario::Join(join) => join.to_json(),
+            AnyScenario::Query(query) => query.to_json(),
+        }
+    }
+
+    /// The rows that take room in a link or in storage.
+    pub fn listed_rows(&self) -> u64 {
+        match self {
+            AnyScenario::Join(join) => join.listed_rows() as u64,
+            AnyScenario::Query(query) => query.listed_rows(),
+        }
+    }
+
+    pub fn from_value(value: &Value, files: &dyn OpenFile) -> Result<AnyScenario, Refusal> {
+        Ok(if AnyScenario::is_query(value) {
+            Query::from_value(value, files)?.into()
         } else {
-            AnyScenario::Join(Box::new(Scenario::from_value(&value, files)?))
+            Scenario::from_value(value, files)?.into()
         })
     }
 }

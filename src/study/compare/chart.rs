@@ -8,7 +8,7 @@ use crate::stage::Room;
 use crate::stage::canvas::{Canvas, LINE, NOTE, Scene, TITLE, Target, polyline};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
-use crate::text::{Study, grouped};
+use crate::text::{Course, Study, grouped};
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
@@ -39,19 +39,25 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     let io_range = (totals().min().unwrap_or(1).max(1), totals().max().unwrap_or(1).max(2));
     let frame_range = (frames[0].into(), frames[frames.len() - 1].into());
 
-    let mut plot = Rect::new(0, 10, room.width, room.height - 10);
-    let (labels, axis_width) = (plot.cut_right(LABEL_WIDTH), NOTE.width(&grouped(io_range.1)) + 8);
+    let mut plot = Rect::new(0, 0, room.width, room.height);
+    draw_legend(&mut canvas, plot.cut_top(LINE));
+    plot.cut_top(14);
+    let (labels, axis_width) = (plot.cut_right(LABEL_WIDTH), NOTE.width(&grouped(io_range.1)) + 12);
     let mut foot = plot.cut_bottom(2 * LINE + 38);
     let axis = plot.cut_left(axis_width);
     plot = plot.inset(12, 0);
     let x = |frames: u32| plot.x + along(frames.into(), frame_range, plot.w);
     let y = |io: u64| plot.bottom() - along(io.max(io_range.0), io_range, plot.h);
 
-    let ticks = (0..16).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
-    let sparse = io_range.1 / io_range.0 > 300;
-    for tick in ticks.step_by(if sparse { 3 } else { 1 }).filter(|tick| (io_range.0..=io_range.1).contains(tick)) {
+    let digits: &[u64] = match io_range.1 / io_range.0 {
+        ..8 => &[1, 2, 3, 4, 6, 8],
+        8..=300 => &[1, 2, 5],
+        _ => &[1],
+    };
+    let ticks = (0..16).flat_map(|power| digits.iter().map(move |digit| digit * 10u64.pow(power)));
+    for tick in ticks.filter(|tick| (io_range.0..=io_range.1).contains(tick)) {
         canvas.path(polyline(&[(plot.x - 8, y(tick)), (plot.right() + 8, y(tick))]), Kind::Grid.plain());
-        canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 2, LINE), &grouped(tick), NOTE.end());
+        canvas.text(Rect::new(axis.x, y(tick) - 10, axis.w - 6, LINE), &grouped(tick), NOTE.end());
     }
     let own = comparison.base.frames;
     canvas.path(polyline(&[(x(own), plot.y - 6), (x(own), plot.bottom() + 8)]), Kind::Wire.with(State::Now));
@@ -121,6 +127,19 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
         );
     }
     canvas.finish()
+}
+
+/// The upright axis's name, and what a full and a hollow point mean.
+fn draw_legend(canvas: &mut Canvas, mut line: Rect) {
+    let width = canvas.text(line, &canvas.say(Course::PageIo), NOTE);
+    line.cut_left(width + 20);
+    for (was_run, meaning) in [(true, Study::WasRun), (false, Study::FromFormula)] {
+        let (dot, meaning) = (line.cut_left(POINT + 5), canvas.say(meaning));
+        let class = Kind::Point.tinted(Tint::Muted).with_if(State::Held, was_run);
+        canvas.rect(Rect::around(dot.x + POINT / 2, dot.mid_y(), POINT, POINT), POINT, class);
+        canvas.text(line, &meaning, NOTE);
+        line.cut_left((NOTE.width(&meaning) + 12).min(line.w));
+    }
 }
 
 /// A name that does not fit is left to the colour, and to pointing at it.

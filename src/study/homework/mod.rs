@@ -31,7 +31,7 @@ pub fn letter(side: Side) -> &'static str {
 }
 
 /// The least number that passes a test which every larger one passes too.
-fn least(range: RangeInclusive<u32>, passes: impl Fn(u32) -> bool) -> Option<u32> {
+pub(super) fn least(range: RangeInclusive<u32>, passes: impl Fn(u32) -> bool) -> Option<u32> {
     let (mut low, mut high) = range.into_inner();
     if !passes(high) {
         return None;

@@ -1,105 +1,47 @@
-//! A step worth stopping at. It is named by its event, as a step's number would shift with the engine.
+//! A step worth stopping at. It is named by its event, as a step's number shifts with any setting.
 
 use crate::data::{Choice, choices};
-use crate::engine::record::Event;
-use crate::replay::Run;
 use crate::text::Phrase;
 
 #[derive(Debug, PartialEq)]
-pub struct Bookmark<E = EventKind> {
-    pub event: E,
-    /// Which step of that kind, from 1.
-    pub nth: u32,
+pub struct Bookmark {
+    pub anchor: Anchor,
     pub note: Phrase,
 }
 
-impl Bookmark {
-    pub fn step_in(&self, run: &Run) -> Option<u32> {
-        let is_of_kind = |&step: &u32| run.outcome.log.event(step).is_some_and(|event| self.event.matches(event));
-        (1..run.last_step()).filter(is_of_kind).nth(self.nth as usize - 1)
-    }
+/// The `nth` step, from 1, that has this event and all of these details.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Anchor {
+    pub event: &'static str,
+    pub details: Vec<(Detail, String)>,
+    pub nth: u32,
 }
 
-choices! {
-    EventKind {
-        Phase = "phase",
-        Read = "read",
-        ReadAgain = "read-again",
-        Write = "write",
-        Hit = "hit",
-        Emit = "emit",
-        Compare = "compare",
-        Reject = "reject",
-        Exclude = "exclude",
-        Lone = "lone",
-        Skip = "skip",
-        StopScan = "stop-scan",
-        Discard = "discard",
-        Move = "move",
-        Sorted = "sorted",
-        Mark = "mark",
-        Rewind = "rewind",
-        NoRewind = "no-rewind",
-        Lookup = "lookup",
-        Descend = "descend",
-        Found = "found",
-        Route = "route",
-        Spill = "spill",
-        Pair = "pair",
-        Insert = "insert",
-        Rehash = "rehash",
-        Probe = "probe",
-        BloomAdd = "bloom-add",
-        BloomPass = "bloom-pass",
-        Task = "task",
-        Prune = "prune",
-        Map = "map",
-        Assign = "assign",
-        Send = "send",
-        Call = "call",
-        Take = "take",
-    }
+choices!(Detail { Table = "table", Key = "key", Page = "page", Phase = "phase", Rule = "rule", });
+
+/// A run of a join or of a query, as bookmarks see it.
+pub trait Events {
+    fn last_step(&self) -> u32;
+    fn event_at(&self, step: u32) -> &'static str;
+    /// What tells a step from the others of its event, in terms that outlast a change of settings.
+    fn details_at(&self, step: u32) -> Vec<(Detail, String)>;
 }
 
-impl EventKind {
-    fn matches(self, event: Event) -> bool {
-        match self {
-            EventKind::Phase => matches!(event, Event::Begin(_)),
-            EventKind::Read => matches!(event, Event::Read { .. }),
-            EventKind::ReadAgain => matches!(event, Event::Read { again: true, .. }),
-            EventKind::Write => matches!(event, Event::Write { .. }),
-            EventKind::Hit => matches!(event, Event::Hit { .. }),
-            EventKind::Emit => matches!(event, Event::Emit { .. }),
-            EventKind::Compare => matches!(event, Event::Compare { .. }),
-            EventKind::Reject => matches!(event, Event::Reject { .. }),
-            EventKind::Exclude => matches!(event, Event::Exclude { .. }),
-            EventKind::Lone => matches!(event, Event::EmitLone { .. }),
-            EventKind::Skip => matches!(event, Event::Skip { .. }),
-            EventKind::StopScan => matches!(event, Event::StopScan { .. }),
-            EventKind::Discard => matches!(event, Event::Discard { .. }),
-            EventKind::Move => matches!(event, Event::Move { .. }),
-            EventKind::Sorted => matches!(event, Event::Sorted { .. }),
-            EventKind::Mark => matches!(event, Event::Mark { .. }),
-            EventKind::Rewind => matches!(event, Event::Rewind { .. }),
-            EventKind::NoRewind => matches!(event, Event::NoRewind { .. }),
-            EventKind::Lookup => matches!(event, Event::Lookup { .. }),
-            EventKind::Descend => matches!(event, Event::Descend { .. }),
-            EventKind::Found => matches!(event, Event::Found { .. }),
-            EventKind::Route => matches!(event, Event::Route { .. }),
-            EventKind::Spill => matches!(event, Event::Spill { .. }),
-            EventKind::Pair => matches!(event, Event::Pair { .. }),
-            EventKind::Insert => matches!(event, Event::Insert { .. }),
-            EventKind::Rehash => matches!(event, Event::Rehash { .. }),
-            EventKind::Probe => matches!(event, Event::Probe { .. }),
-            EventKind::BloomAdd => matches!(event, Event::BloomAdd { .. }),
-            EventKind::BloomPass => matches!(event, Event::BloomPass { .. }),
-            EventKind::Task => matches!(event, Event::Task { .. }),
-            EventKind::Prune => matches!(event, Event::Prune { .. }),
-            EventKind::Map => matches!(event, Event::Map { .. }),
-            EventKind::Assign => matches!(event, Event::Assign { .. }),
-            EventKind::Send => matches!(event, Event::Send { .. }),
-            EventKind::Call => matches!(event, Event::Call { .. }),
-            EventKind::Take => matches!(event, Event::Take { .. }),
-        }
+impl Anchor {
+    pub fn at(run: &dyn Events, step: u32) -> Anchor {
+        let anchor = Anchor { event: run.event_at(step), details: run.details_at(step), nth: 0 };
+        Anchor { nth: anchor.alike(run).take_while(|&other| other <= step).count() as u32, ..anchor }
+    }
+
+    pub fn step_in(&self, run: &dyn Events) -> Option<u32> {
+        self.alike(run).nth(self.nth as usize - 1)
+    }
+
+    fn alike(&self, run: &dyn Events) -> impl Iterator<Item = u32> {
+        let is_event = |event| event == self.event || (self.event, event) == ("read", "read-again");
+        let has_details = |found: Vec<_>| self.details.iter().all(|detail| found.contains(detail));
+        (0..=run.last_step()).filter(move |&step| {
+            is_event(run.event_at(step)) && (self.details.is_empty() || has_details(run.details_at(step)))
+        })
     }
 }

@@ -1,29 +1,36 @@
 //! The course. A lesson is one question, the smallest tables that answer it, a few bookmarked moments, a takeaway and
 //! something to try. Each is a file in `static/lessons`, in the format of `docs/lessons.md`.
 
+mod any;
 mod bookmark;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod check;
+mod draft;
 mod figure;
 mod headline;
+mod joins;
+mod material;
 mod queries;
 mod read;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
 
+pub use any::AnyLesson;
+pub use bookmark::{Anchor, Events};
+pub use draft::{Draft, Note, Part};
 pub use headline::Headline;
+pub use material::{MOST_BYTES, Material, Order};
 pub use queries::{find_query, queries};
 
-use crate::data::Choice;
 use crate::narration::names;
-use crate::replay::Run;
-use crate::scenario::{Family, Query, Refusal, Scenario};
-use crate::text::{Language, Name, Phrase};
+use crate::scenario::{Family, Refusal, Scenario};
+use crate::text::{Language, Name, Phrase, Teach};
 use bookmark::Bookmark;
 use figure::Claim;
 use include_dir::{Dir, File, include_dir};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 use std::rc::Rc;
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/lessons");
@@ -55,7 +62,7 @@ impl Chapter {
 /// What a lesson runs: a join, or a query.
 pub trait Subject: Clone + PartialEq {
     /// The kinds of step that a bookmark can name.
-    type Event: Choice + Debug;
+    const EVENTS: &[&str];
 
     fn read(value: &Value) -> Result<Self, Refusal>;
     fn chapter(&self) -> Chapter;
@@ -64,16 +71,13 @@ pub trait Subject: Clone + PartialEq {
     fn setting_names(&self) -> Vec<&'static str>;
 }
 
-/// A lesson of either kind.
-#[derive(Clone, PartialEq)]
-pub enum AnyLesson {
-    Join(Rc<Lesson>),
-    Query(Rc<Lesson<Query>>),
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Lesson<S: Subject = Scenario> {
+#[derive(Debug)]
+pub struct Lesson<S = Scenario> {
     pub id: String,
+    /// Its JSON, if it is not built in.
+    file: Option<Rc<str>>,
+    /// The id of the built-in lesson that its words began from.
+    copy_of: Option<String>,
     /// Whether it is on the short route through the course.
     pub is_core: bool,
     pub chapter: Chapter,
@@ -81,22 +85,35 @@ pub struct Lesson<S: Subject = Scenario> {
     /// The names of the settings that it is about. With none, its algorithm's are shown.
     pub settings: Vec<String>,
     scenario: S,
-    tried: S,
-    title: Phrase,
-    question: Phrase,
-    takeaway: Phrase,
-    to_try: Phrase,
-    tried_note: Phrase,
-    bookmarks: Vec<Bookmark<S::Event>>,
+    tried: Option<S>,
+    pub words: Words,
     /// Further scenarios that the text compares with, by name.
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "only the terminal checks them"))]
     others: BTreeMap<String, S>,
     /// By the name that the text's slots use.
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "only the terminal checks them"))]
     claims: BTreeMap<String, Claim>,
 }
 
-/// The lesson with this number. Those on queries come after those on joins.
-pub fn numbered(number: usize) -> Option<AnyLesson> {
-    all().map(AnyLesson::Join).chain(queries().map(AnyLesson::Query)).nth(number.checked_sub(1)?)
+/// Any of them may be empty.
+#[derive(Debug)]
+pub struct Words {
+    title: Phrase,
+    pub question: Phrase,
+    /// For the last step: it may give the total away.
+    pub takeaway: Phrase,
+    to_try: Phrase,
+    pub tried: Phrase,
+    bookmarks: Vec<Bookmark>,
+}
+
+/// The built-in lessons, in order. Those on queries come after those on joins.
+pub fn course() -> impl Iterator<Item = AnyLesson> {
+    all().map(AnyLesson::Join).chain(queries().map(AnyLesson::Query))
+}
+
+pub fn find_any(id: &str) -> Option<AnyLesson> {
+    find(id).map(AnyLesson::Join).or_else(|| find_query(id).map(AnyLesson::Query))
 }
 
 /// Those on joins, in course order.
@@ -131,84 +148,48 @@ fn built_in<S: Subject>(file: &File) -> Lesson<S> {
         .unwrap_or_else(|refusal| panic!("{}: {}", file.path().display(), refusal.message.plain(Language::English)))
 }
 
-impl AnyLesson {
-    pub fn number(&self) -> usize {
-        match self {
-            AnyLesson::Join(lesson) => lesson.number(),
-            AnyLesson::Query(lesson) => lesson.number(),
-        }
-    }
-
-    pub fn title(&self) -> Phrase {
-        match self {
-            AnyLesson::Join(lesson) => lesson.title(),
-            AnyLesson::Query(lesson) => lesson.title(),
-        }
-    }
-}
-
-impl Lesson {
-    /// The steps worth stopping at in a run of `scenario()`, in order, each with its note.
-    pub fn bookmarks(&self, run: &Run) -> Vec<(u32, Phrase)> {
-        self.found(|bookmark| bookmark.step_in(run))
+impl<S> PartialEq for Lesson<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.file == other.file
     }
 }
 
 impl<S: Subject> Lesson<S> {
-    /// Its place in the course, from 1.
-    pub fn number(&self) -> usize {
-        let ids = all().map(|lesson| lesson.id == self.id).chain(queries().map(|lesson| lesson.id == self.id));
-        ids.take_while(|is_this| !is_this).count() + 1
-    }
-
-    pub fn next(&self) -> Option<AnyLesson> {
-        numbered(self.number() + 1)
-    }
-
-    pub fn previous(&self) -> Option<AnyLesson> {
-        numbered(self.number() - 1)
+    pub fn is_built_in(&self) -> bool {
+        self.file.is_none()
     }
 
     pub fn scenario(&self) -> S {
         self.scenario.clone()
     }
 
+    pub fn has_try(&self) -> bool {
+        self.tried.as_ref().is_some_and(|tried| *tried != self.scenario)
+    }
+
+    /// Running it may be refused, where the refusal is the point. With nothing to try, the lesson's own.
+    pub fn tried(&self) -> S {
+        self.tried.as_ref().unwrap_or(&self.scenario).clone()
+    }
+}
+
+impl Words {
     pub fn title(&self) -> Phrase {
-        self.title.clone()
+        if self.title.is_empty() { Teach::Untitled.phrase() } else { self.title.clone() }
     }
 
-    /// The title after its number.
-    pub fn heading(&self) -> Phrase {
-        Phrase::join([self.number().into(), self.title()], ". ")
+    /// The label of the button that leads to the thing to try.
+    pub fn to_try(&self) -> Phrase {
+        if self.to_try.is_empty() { Teach::OtherSettings.phrase() } else { self.to_try.clone() }
     }
 
-    pub fn question(&self) -> Phrase {
-        self.question.clone()
-    }
-
-    fn found(&self, step_of: impl Fn(&Bookmark<S::Event>) -> Option<u32>) -> Vec<(u32, Phrase)> {
-        let found = |bookmark: &Bookmark<S::Event>| Some((step_of(bookmark)?, bookmark.note.clone()));
+    /// The steps worth stopping at in a run of the lesson's scenario, in order, each with its note.
+    pub fn bookmarks(&self, run: &dyn Events) -> Vec<(u32, Phrase)> {
+        let found = |bookmark: &Bookmark| Some((bookmark.anchor.step_in(run)?, bookmark.note.clone()));
         let mut bookmarks: Vec<_> = self.bookmarks.iter().filter_map(found).collect();
         bookmarks.sort_by_key(|&(step, _)| step);
-        bookmarks
-    }
-
-    /// For the last step: it may give the total away.
-    pub fn takeaway(&self) -> Phrase {
-        self.takeaway.clone()
-    }
-
-    /// The label of the button that leads to `tried()`.
-    pub fn to_try(&self) -> Phrase {
-        self.to_try.clone()
-    }
-
-    /// Running it may be refused, where the refusal is the point.
-    pub fn tried(&self) -> S {
-        self.tried.clone()
-    }
-
-    pub fn tried_note(&self) -> Phrase {
-        self.tried_note.clone()
+        let together =
+            |notes: &[(u32, Phrase)]| (notes[0].0, Phrase::sentences(notes.iter().map(|(_, it)| it.clone())));
+        bookmarks.chunk_by(|one, next| one.0 == next.0).map(together).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! The lessons on queries, which are the files of `static/lessons/queries`.
 
+use super::bookmark::{Detail, Events};
 use super::{Chapter, FOLDER, Headline, Lesson, Subject, built_in, files};
 use crate::data::{Choice, choices};
 use crate::query::Operator;
 use crate::replay::{FileStep, QueryRun, QueryStep};
 use crate::scenario::{NoFiles, Query, Refusal};
-use crate::text::Phrase;
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -15,6 +15,7 @@ thread_local! {
 
 choices!(QueryEvent {
     Insert = "insert",
+    AsWritten = "as-written",
     Rewrite = "rewrite",
     Pass = "pass",
     Chosen = "chosen",
@@ -23,6 +24,7 @@ choices!(QueryEvent {
     RowGroup = "row-group",
     Join = "join",
     Operator = "operator",
+    Result = "result",
 });
 
 /// In course order.
@@ -35,7 +37,7 @@ pub fn find_query(id: &str) -> Option<Rc<Lesson<Query>>> {
 }
 
 impl Subject for Query {
-    type Event = QueryEvent;
+    const EVENTS: &[&str] = QueryEvent::WORDS;
 
     fn read(value: &Value) -> Result<Query, Refusal> {
         Query::from_value(value, &NoFiles)
@@ -55,32 +57,39 @@ impl Subject for Query {
     }
 }
 
-impl QueryEvent {
-    fn of(run: &QueryRun, step: QueryStep) -> Option<QueryEvent> {
-        Some(match step {
+impl Events for QueryRun {
+    fn last_step(&self) -> u32 {
+        self.last_step()
+    }
+
+    fn event_at(&self, step: u32) -> &'static str {
+        let event = match self.step(step) {
             QueryStep::Insert(_) => QueryEvent::Insert,
+            QueryStep::AsWritten => QueryEvent::AsWritten,
             QueryStep::InFiles(_, FileStep::Encoded(_)) => QueryEvent::Encoded,
             QueryStep::InFiles(_, FileStep::Group(_)) => QueryEvent::RowGroup,
             QueryStep::InFiles(..) => QueryEvent::Files,
             QueryStep::Rewrite(_) => QueryEvent::Rewrite,
             QueryStep::Pass(_) => QueryEvent::Pass,
             QueryStep::Chosen => QueryEvent::Chosen,
-            QueryStep::Ran(place) => match run.planned.plan.bottom_up()[place].operator {
+            QueryStep::Ran(place) => match self.planned.plan.bottom_up()[place].operator {
                 Operator::Join { .. } => QueryEvent::Join,
                 _ => QueryEvent::Operator,
             },
-            QueryStep::AsWritten | QueryStep::Result => return None,
-        })
+            QueryStep::Result => QueryEvent::Result,
+        };
+        event.word()
     }
-}
 
-impl Lesson<Query> {
-    /// The steps worth stopping at in a run of `scenario()`, in order, each with its note.
-    pub fn bookmarks(&self, run: &QueryRun) -> Vec<(u32, Phrase)> {
-        self.found(|bookmark| {
-            let mut alike =
-                (0..=run.last_step()).filter(|&step| QueryEvent::of(run, run.step(step)) == Some(bookmark.event));
-            alike.nth(bookmark.nth as usize - 1)
-        })
+    /// A rewrite is known by its rule, and an operator by the tables below it.
+    fn details_at(&self, step: u32) -> Vec<(Detail, String)> {
+        let planned = &self.planned;
+        match self.step(step) {
+            QueryStep::Rewrite(at) => vec![(Detail::Rule, planned.rewrites[at].rule.word().to_owned())],
+            QueryStep::Ran(place) | QueryStep::InFiles(place, _) => {
+                vec![(Detail::Table, planned.catalog.aliases(planned.plan.bottom_up()[place].sources))]
+            }
+            _ => Vec::new(),
+        }
     }
 }

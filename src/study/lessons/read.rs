@@ -1,19 +1,19 @@
 //! From JSON to a lesson, refusing whatever the format does not allow.
 
-use super::bookmark::{Bookmark, EventKind};
+use super::bookmark::{Anchor, Bookmark, Detail};
 use super::figure::{Claim, Figure, Source};
-use super::{Chapter, Headline, Lesson, Subject};
+use super::{Chapter, Lesson, Subject, Words};
 use crate::data::{Cell, Choice};
-use crate::scenario::{Fields, NoFiles, Refusal, Scenario};
+use crate::scenario::{Fields, Refusal, check_version};
 use crate::text::template::{self, Fault};
 use crate::text::{Language, LessonProblem, Phrase, Problem};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-const VERSION: i64 = 1;
-const FIELDS: [&str; 12] = [
+const FIELDS: [&str; 13] = [
     "version",
     "id",
+    "copy_of",
     "core",
     "chapter",
     "headline",
@@ -25,70 +25,38 @@ const FIELDS: [&str; 12] = [
     "others",
     "figures",
 ];
-/// The settings that are not an algorithm's options.
-const COMMON_SETTINGS: [&str; 11] = [
-    "frames",
-    "rows_per_page",
-    "swap",
-    "left.sorted",
-    "right.sorted",
-    "left.buckets",
-    "right.buckets",
-    "left.partition_by",
-    "right.partition_by",
-    "left.filter",
-    "right.filter",
-];
 /// Each other run is a copy of the tables, and each bookmark a search of the run.
-const MAX_OTHERS_OR_BOOKMARKS: usize = 50;
+pub(super) const MOST_ENTRIES: usize = 50;
 
 type Claims = BTreeMap<String, Claim>;
 
-impl Subject for Scenario {
-    type Event = EventKind;
-
-    fn read(value: &Value) -> Result<Scenario, Refusal> {
-        Scenario::from_value(value, &NoFiles)
-    }
-
-    fn chapter(&self) -> Chapter {
-        Chapter::Family(self.algorithm().family())
-    }
-
-    fn headline(&self) -> Headline {
-        Headline::of(self.algorithm())
-    }
-
-    fn setting_names(&self) -> Vec<&'static str> {
-        self.settings().iter().map(|setting| setting.name).chain(COMMON_SETTINGS).collect()
-    }
-}
-
 impl<S: Subject> Lesson<S> {
     pub fn from_json(json: &str) -> Result<Lesson<S>, Refusal> {
-        let value: Value = serde_json::from_str(json).map_err(|error| {
-            Refusal::new("lesson", LessonProblem::NotJson { line: error.line(), column: error.column() })
-        })?;
+        Lesson::from_value(&parse(json)?)
+    }
+
+    pub(super) fn from_value(value: &Value) -> Result<Lesson<S>, Refusal> {
         if !value.is_object() {
             return Err(Refusal::new("lesson", Problem::NotAnObject { field: "lesson".to_owned() }));
         }
-        lesson(&Fields::of(&value, String::new())?)
+        lesson(&Fields::of(value, String::new())?)
     }
 }
 
+pub(super) fn parse(json: &str) -> Result<Value, Refusal> {
+    serde_json::from_str(json)
+        .map_err(|error| Refusal::new("lesson", LessonProblem::NotJson { line: error.line(), column: error.column() }))
+}
+
 fn lesson<S: Subject>(fields: &Fields) -> Result<Lesson<S>, Refusal> {
-    // First, because a newer version's fields would be refused as unknown.
-    if let Some(version) = fields.get("version").and_then(Value::as_i64).filter(|&version| version > VERSION) {
-        return Err(Refusal::new("version", Problem::NewerVersion { found: version, supported: VERSION }));
-    }
-    fields.integer("version", 1..=VERSION)?;
+    check_version(fields)?;
     fields.allow_only(&FIELDS)?;
     let id = fields.require("id", fields.text("id")?)?;
     check_name("id", id)?;
 
     let base = required_object(fields, "scenario")?;
     let scenario: S = scenario("scenario", base)?;
-    let tried = patched(base, fields, "try")?;
+    let tried = fields.get("try").map(|_| patched(base, fields, "try")).transpose()?;
     let listed = fields.list("bookmarks")?.map_or(&[][..], Vec::as_slice);
     check_length("bookmarks", listed.len())?;
 
@@ -98,11 +66,10 @@ fn lesson<S: Subject>(fields: &Fields) -> Result<Lesson<S>, Refusal> {
     sources.extend(others.keys().map(|name| (name.clone(), Source::Other(name.clone()))));
     let claims = fields.object("figures")?.map(|given| claims(&given, &sources)).transpose()?.unwrap_or_default();
 
-    let text = fields.require("text", fields.object("text")?)?;
-    text.allow_only(&["title", "question", "takeaway", "try", "tried"])?;
-    let bookmark = |(at, value)| bookmark(&Fields::of(value, format!("bookmarks[{at}]"))?, &claims);
     Ok(Lesson {
         id: id.to_owned(),
+        file: None,
+        copy_of: fields.text("copy_of")?.map(String::from),
         is_core: fields.flag("core")?.unwrap_or(false),
         chapter: match fields.word("chapter", &["kinds"])? {
             Some(_) => Chapter::Kinds,
@@ -112,14 +79,23 @@ fn lesson<S: Subject>(fields: &Fields) -> Result<Lesson<S>, Refusal> {
         settings: settings(fields, &scenario)?,
         scenario,
         tried,
-        title: phrase(&text, "title", &claims)?,
-        question: phrase(&text, "question", &claims)?,
-        takeaway: phrase(&text, "takeaway", &claims)?,
-        to_try: phrase(&text, "try", &claims)?,
-        tried_note: phrase(&text, "tried", &claims)?,
-        bookmarks: listed.iter().enumerate().map(bookmark).collect::<Result<_, _>>()?,
+        words: words(fields, listed, S::EVENTS, &claims)?,
         others,
         claims,
+    })
+}
+
+fn words(fields: &Fields, listed: &[Value], events: &[&'static str], claims: &Claims) -> Result<Words, Refusal> {
+    let text = fields.require("text", fields.object("text")?)?;
+    text.allow_only(&["title", "question", "takeaway", "try", "tried"])?;
+    let bookmark = |(at, value)| bookmark(&Fields::of(value, format!("bookmarks[{at}]"))?, events, claims);
+    Ok(Words {
+        title: phrase(&text, "title", claims)?,
+        question: phrase(&text, "question", claims)?,
+        takeaway: phrase(&text, "takeaway", claims)?,
+        to_try: phrase(&text, "try", claims)?,
+        tried: phrase(&text, "tried", claims)?,
+        bookmarks: listed.iter().enumerate().map(bookmark).collect::<Result<_, _>>()?,
     })
 }
 
@@ -137,15 +113,15 @@ fn settings(fields: &Fields, scenario: &impl Subject) -> Result<Vec<String>, Ref
 }
 
 /// A name goes into addresses and slots as it is.
-fn check_name(field: &str, name: &str) -> Result<(), Refusal> {
+pub(super) fn check_name(field: &str, name: &str) -> Result<(), Refusal> {
     if name.is_empty() || !name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_')) {
         return Err(Refusal::new(field, LessonProblem::NotAName { field: field.to_owned() }));
     }
     Ok(())
 }
 
-fn check_length(field: &str, length: usize) -> Result<(), Refusal> {
-    let limit = MAX_OTHERS_OR_BOOKMARKS;
+pub(super) fn check_length(field: &str, length: usize) -> Result<(), Refusal> {
+    let limit = MOST_ENTRIES;
     if length > limit {
         return Err(Refusal::new(field, LessonProblem::TooMany { field: field.to_owned(), limit }));
     }
@@ -213,18 +189,28 @@ fn claim(fields: &Fields, name: &str, sources: &BTreeMap<String, Source>) -> Res
     }
 }
 
-fn bookmark<E: Choice>(fields: &Fields, claims: &Claims) -> Result<Bookmark<E>, Refusal> {
-    fields.allow_only(&["event", "nth", "note"])?;
-    Ok(Bookmark {
-        event: fields.require("event", fields.choice("event")?)?,
-        nth: fields.count("nth", 1, u32::MAX)?.unwrap_or(1),
-        note: phrase(fields, "note", claims)?,
-    })
+fn bookmark(fields: &Fields, events: &[&'static str], claims: &Claims) -> Result<Bookmark, Refusal> {
+    fields.allow_only(&[&["event", "nth", "note"], Detail::WORDS].concat())?;
+    let named = fields.word("event", events)?;
+    let event = fields.require("event", events.iter().copied().find(|&event| Some(event) == named))?;
+    let mut details = Vec::new();
+    for &detail in Detail::ALL {
+        details.extend(fields.cell(detail.word())?.map(|value| match value {
+            Cell::Text(text) => (detail, text.into()),
+            number => (detail, number.shown()),
+        }));
+    }
+    let nth = fields.count("nth", 1, u32::MAX)?.unwrap_or(1);
+    Ok(Bookmark { anchor: Anchor { event, details, nth }, note: phrase(fields, "note", claims)? })
 }
 
-/// A language that has no text takes the first that has.
+/// A string is plain text, for every language. An object has a template for each, and one that it lacks takes another's.
 fn phrase(parent: &Fields, name: &str, claims: &Claims) -> Result<Phrase, Refusal> {
-    let fields = parent.require(name, parent.object(name)?)?;
+    let fields = match parent.get(name) {
+        None => return Ok("".into()),
+        Some(Value::String(text)) => return Ok(text.as_str().into()),
+        Some(value) => Fields::of(value, parent.path(name))?,
+    };
     fields.allow_only(&Language::ALL.map(Language::code))?;
     let mut given = Vec::new();
     let mut values = BTreeMap::new();

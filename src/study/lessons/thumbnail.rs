@@ -25,10 +25,10 @@ impl Lesson<Query> {
 }
 
 impl Lesson {
-    /// At its middle bookmark.
+    /// At its middle bookmark. Listed rows cannot be scaled down, so a lesson with many has none.
     pub fn thumbnail(&self) -> Option<Scene> {
-        let run = Run::new(small(&self.scenario)).ok()?;
-        let bookmarks = self.bookmarks(&run);
+        let run = Run::new(Some(small(&self.scenario)).filter(|it| it.listed_rows() <= MOST_ROWS as usize)?).ok()?;
+        let bookmarks = self.words.bookmarks(&run);
         let step = bookmarks.get(bookmarks.len() / 2).map_or(run.last_step() / 2, |&(step, _)| step);
         Some(stage::scene(&run.at(step), ROOM, false, None))
     }

@@ -3,7 +3,7 @@ use crate::text::Phrase;
 messages! {
     /// Why input is refused, and the mend.
     Problem {
-        NotJson { line: usize, column: usize } => "The scenario is not valid JSON: look at line {line}, column {column}.",
+        NotJson { line: usize, column: usize } => "The file is cut off or damaged, and is not valid JSON: look at line {line}, column {column}.",
         NotPlainData => "The scenario must be plain data: objects, lists, text, numbers, true, false and null.",
         NewerVersion { found: i64, supported: i64 } => "This was written in format version {found}, by a newer JoinScope. This one reads up to version {supported}: reload the page or update it.",
         NotAnObject { field: String } => "{field} must be an object, with its fields between braces.",
@@ -112,7 +112,10 @@ messages! {
 messages! {
     /// Why a lesson's file is refused, and the mend.
     LessonProblem {
-        NotJson { line: usize, column: usize } => "The lesson is not valid JSON: look at line {line}, column {column}.",
+        NotJson { line: usize, column: usize } => "The lesson is cut off or damaged, and is not valid JSON: look at line {line}, column {column}.",
+        NotALesson => "This is neither a lesson nor a running order: it has no “scenario” and no “lessons”.",
+        TooLarge { megabytes: usize } => "A lesson or a running order is limited to {megabytes} MB. List fewer rows, or generate them.",
+        Repeated { field: String } => "{field} has the id of an earlier lesson. Each can come only once.",
         InScenario { field: String, problem: Phrase } => "In {field}: {problem}",
         NotAName { field: String } => "{field} must be a name of small letters, digits, - and _.",
         NameTaken { field: String } => "{field} has a name that already stands for the thing to try or a bookmark. Choose another.",

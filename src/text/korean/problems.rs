@@ -1,7 +1,7 @@
 translation! {
     korean,
     Problem {
-        NotJson { line, column } => "시나리오가 올바른 JSON이 아닙니다. {line}번째 줄 {column}번째 글자를 확인하세요.",
+        NotJson { line, column } => "파일이 잘리거나 손상되어 올바른 JSON이 아닙니다. {line}번째 줄 {column}번째 글자를 확인하세요.",
         NotPlainData => "시나리오에는 객체, 목록, 문자열, 숫자, true, false, null만 사용할 수 있습니다.",
         NewerVersion { found, supported } => "더 새로운 JoinScope에서 형식 버전 {found}{found~으로/로} 작성되었습니다. 여기서는 버전 {supported}까지 읽습니다. 페이지를 새로 고치거나 업데이트하세요.",
         NotAnObject { field } => "{field}{field~은/는} 필드를 중괄호로 묶은 객체여야 합니다.",
@@ -110,7 +110,10 @@ translation! {
 translation! {
     korean,
     LessonProblem {
-        NotJson { line, column } => "수업 파일이 올바른 JSON이 아닙니다. {line}번째 줄 {column}번째 글자를 확인하세요.",
+        NotJson { line, column } => "수업 파일이 잘리거나 손상되어 올바른 JSON이 아닙니다. {line}번째 줄 {column}번째 글자를 확인하세요.",
+        NotALesson => "수업도 진행 순서도 아닙니다. “scenario”도 “lessons”도 없습니다.",
+        TooLarge { megabytes } => "수업이나 진행 순서는 {megabytes} MB까지만 됩니다. 행을 줄이거나 생성 기능을 사용하세요.",
+        Repeated { field } => "{field}의 id가 앞의 수업과 같습니다. 한 수업은 한 번만 넣을 수 있습니다.",
         InScenario { field, problem } => "{field}에서: {problem}",
         NotAName { field } => "{field}{field~은/는} 영어 소문자, 숫자, -, _로 된 이름이어야 합니다.",
         NameTaken { field } => "{field}의 이름은 이미 try나 bookmarks의 항목을 가리킵니다. 다른 이름을 사용하세요.",

@@ -1,20 +1,21 @@
 //! The bar above the stage: the lesson's title, notes and takeaway, or whatever the user has to be told.
 
 use super::{StateProps, convention};
+use crate::app::address::View;
 use crate::app::change::Change;
 use crate::app::query::QueryAction;
 use crate::app::session::{LessonState, Session};
-use crate::app::{Action, Dialog, Warning, controls};
+use crate::app::teaching::{Taught, TeachAction, WriteAction};
+use crate::app::{Action, Dialog, State, Warning, controls};
 use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::export::sql;
 use crate::narration::names;
 use crate::scenario::{ENOUGH, JoinKind};
-use crate::study::lessons::{AnyLesson, Lesson};
-use crate::text::{Data, Phrase, Querying, Ui};
+use crate::study::lessons::AnyLesson;
+use crate::text::{Data, Phrase, Querying, Teach, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
-use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -51,65 +52,96 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
             </div>
         };
     }
-    match &session.origin {
-        Some((lesson, LessonState::AsTaught)) => taught(&page, session, lesson),
-        Some((lesson, LessonState::AsTried)) => left_lesson(&page, lesson, &lesson.tried_note(), lesson.next(), false),
-        Some((lesson, LessonState::Changed)) => {
-            let changed = statement(session).unwrap_or(Ui::ChangedFrom { lesson: lesson.title() }.phrase());
-            let text = notices(session).unwrap_or(changed);
-            left_lesson(&page, lesson, &after_change(session, text), None, wasted_io(session).is_some())
+    of_lesson(&page, state, &|text| after_change(session, text)).unwrap_or_else(|| {
+        if !state.importing.awaits_second_table {
+            return own_tables(&page, session);
         }
-        None if state.importing.awaits_second_table => {
-            let text = session.scenario.notices().fold(Data::NowTheOther.phrase(), Phrase::then);
-            html! { <div class="guide note"><p>{ page.prose(&text) }</p></div> }
-        }
-        None => own_tables(&page, session),
-    }
+        let text = session.scenario.notices().fold(Data::NowTheOther.phrase(), Phrase::then);
+        html! { <div class="guide note"><p>{ page.prose(&text) }</p></div> }
+    })
 }
 
-fn taught(page: &Page, session: &Session, lesson: &Lesson) -> Html {
-    let note = session.note().or_else(|| session.is_finished().then(|| lesson.takeaway()));
-    let class = classes!("guide", note.is_some().then_some("note"));
-    let statement = statement(session).filter(|_| note.is_none());
+/// For a join's lesson or a query's.
+pub fn of_lesson(page: &Page, state: &State, after_change: &dyn Fn(Phrase) -> Phrase) -> Option<Html> {
+    let (taught, join) = (state.taught()?, Some(&state.session).filter(|_| state.query.is_none()));
+    let words = taught.lesson.words();
+    Some(match (&state.teaching.writing, taught.standing) {
+        (Some(writing), _) if writing.is_trying => html! {
+            <div class="guide note">
+                <p>{ page.prose(&after_change(Teach::Trying.phrase())) }</p>
+                <button type="button" class="primary" onclick={page.click(Action::Teach(TeachAction::Write(WriteAction::Try(false))))}>
+                    { page.say(Teach::BackFromTry) }
+                </button>
+            </div>
+        },
+        (Some(writing), _) => {
+            let (step, notices) = (state.step(), join.and_then(notices));
+            let can_add = state.events().is_some()
+                && writing.draft.has_room_for_a_note()
+                && state.bookmarks().iter().all(|&(at, _)| at != step);
+            let class = classes!("guide", taught.note.as_ref().map(|_| "note").or(notices.as_ref().map(|_| "warning")));
+            let text = taught.note.unwrap_or_else(|| after_change(notices.unwrap_or(Teach::NotesHint.phrase())));
+            html! {
+                <div {class}>
+                    <p>{ page.prose(&text) }</p>
+                    if can_add {
+                        <button type="button" id="add-note" onclick={page.click(Action::Teach(TeachAction::Write(WriteAction::AddNote)))}>
+                            { page.say(Teach::AddNote) }
+                        </button>
+                    }
+                </div>
+            }
+        }
+        (None, LessonState::AsTaught) => as_taught(page, state, &taught, join),
+        (None, LessonState::AsTried) => {
+            let note =
+                if words.tried.is_empty() { Ui::Try { change: words.to_try() }.phrase() } else { words.tried.clone() };
+            way_back(page, &taught, &note, taught.next.clone(), false)
+        }
+        (None, LessonState::Changed) => {
+            let text = join.and_then(|join| notices(join).or(statement(join)));
+            let text = after_change(text.unwrap_or(Ui::ChangedFrom { lesson: words.title() }.phrase()));
+            way_back(page, &taught, &text, None, join.and_then(wasted_io).is_some())
+        }
+    })
+}
+
+fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>) -> Html {
+    let (lesson, is_watched) = (&taught.lesson, state.view == View::Watch);
+    let is_over = taught.is_finished && is_watched;
+    let notes =
+        taught.note.clone().filter(|_| is_watched).into_iter().chain(is_over.then(|| lesson.words().takeaway.clone()));
+    let note = Some(Phrase::sentences(notes)).filter(|note| !note.is_empty());
+    let is_writers = !state.layout.is_bare() && state.library.material(lesson.id()).is_some();
     html! {
-        <div {class}>
+        <div class={classes!("guide", note.is_some().then_some("note"))}>
             <p class={note.is_none().then_some("title")} aria-live="polite">
-                { note.map_or_else(|| page.prose(&lesson.heading().strong()), |note| page.glossed(&note)) }
+                { note.as_ref().map_or_else(|| page.prose(&taught.heading.clone().strong()), |note| page.glossed(note)) }
             </p>
-            if let Some(statement) = statement {
-                <code class="sql">{ page.say(statement) }</code>
+            if let Some(join) = join.filter(|_| note.is_none()) {
+                if let Some(statement) = statement(join) {
+                    <code class="sql">{ page.say(statement) }</code>
+                }
+                { convention::lessons_own(page, &join.scenario) }
             }
-            if session.note().is_none() && !session.is_finished() {
-                { convention::lessons_own(page, &session.scenario) }
+            if is_writers {
+                <button type="button" onclick={page.click(Action::Teach(TeachAction::Edit(lesson.clone())))}>{ page.say(Teach::Edit) }</button>
             }
-            if session.is_finished() {
-                { try_button(page, lesson.to_try()) }
+            if is_over && lesson.has_try() {
+                <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
+                    { page.say(Ui::Try { change: lesson.words().to_try() }) }
+                </button>
+            } else if let Some(next) = taught.next.clone().filter(|_| is_over) {
+                <button type="button" class="primary" onclick={page.single_click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
             }
         </div>
     }
 }
 
-pub fn try_button(page: &Page, change: Phrase) -> Html {
-    html! {
-        <button type="button" class="primary" onclick={page.single_click(Action::Try)}>{ page.say(Ui::Try { change }) }</button>
-    }
-}
-
-fn left_lesson(page: &Page, lesson: &Rc<Lesson>, text: &Phrase, next: Option<AnyLesson>, offers_enough: bool) -> Html {
-    way_back(page, Action::Lesson(lesson.clone()), lesson.to_try(), text, next, offers_enough)
-}
-
-/// For a lesson that has been changed. `back` opens it again.
-pub fn way_back(
-    page: &Page,
-    back: Action,
-    to_try: Phrase,
-    text: &Phrase,
-    next: Option<AnyLesson>,
-    offers_enough: bool,
-) -> Html {
+/// For a lesson that has been changed.
+fn way_back(page: &Page, taught: &Taught, text: &Phrase, next: Option<AnyLesson>, offers_enough: bool) -> Html {
     // The way back covers the place where Try was, so that "Next lesson" is never under a pointer that has not moved.
-    let tried = next.as_ref().map(|_| page.say(Ui::Try { change: to_try }));
+    let tried = next.as_ref().map(|_| page.say(Ui::Try { change: taught.lesson.words().to_try() }));
     html! {
         <div class="guide note">
             <p>{ page.glossed(text) }</p>
@@ -117,9 +149,9 @@ pub fn way_back(
                 { enough_button(page) }
             }
             if let Some(next) = next {
-                <button type="button" onclick={page.click(Action::open(next))}>{ page.say(Ui::NextLesson) }</button>
+                <button type="button" onclick={page.click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
             }
-            <button type="button" class="back" data-widest={tried} onclick={page.single_click(back)}>
+            <button type="button" class="back" data-widest={tried} onclick={page.single_click(Action::Lesson(taught.lesson.clone()))}>
                 { page.say(Ui::BackToLesson) }
             </button>
         </div>

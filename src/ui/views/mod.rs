@@ -15,6 +15,7 @@ mod query;
 mod rows_per_page;
 mod settings;
 mod storage;
+mod teach;
 mod thumbnail;
 mod waiting;
 mod watch;
@@ -25,12 +26,27 @@ pub use dialogs::Dialogs;
 pub use header::Header;
 pub use homework::Homework;
 pub use query::{QueryData, QueryView};
+pub use teach::{Slides, Writer};
 pub use watch::Watch;
 
-use crate::app::{Shared, State};
+use crate::app::{Action, Shared, State};
 use yew::Properties;
 
 #[derive(Properties, PartialEq)]
 pub struct StateProps {
     pub state: Shared<State>,
+}
+
+/// What makes an action of a control's value, by changing a copy of `settings`.
+fn changing<S: Clone + 'static, T>(
+    settings: &S,
+    change: impl Fn(&mut S, T) + 'static,
+    action: fn(S) -> Action,
+) -> impl Fn(T) -> Action + 'static {
+    let settings = settings.clone();
+    move |value| {
+        let mut settings = settings.clone();
+        change(&mut settings, value);
+        action(settings)
+    }
 }

@@ -19,7 +19,7 @@ pub struct ThumbnailProps {
 #[function_component]
 pub fn Thumbnail(&ThumbnailProps { ref lesson, turn }: &ThumbnailProps) -> Html {
     let picture = use_state(Html::default);
-    use_effect_with(lesson.number(), {
+    use_effect_with(lesson.clone(), {
         let (picture, lesson) = (picture.setter(), lesson.clone());
         move |_| {
             let timer =

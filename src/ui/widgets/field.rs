@@ -41,11 +41,14 @@ pub struct FieldProps {
     pub inputmode: Option<AttrValue>,
     #[prop_or_default]
     pub placeholder: Option<AttrValue>,
+    /// For a sentence or two, which wrap.
+    #[prop_or_default]
+    pub is_long: bool,
 }
 
 #[function_component]
 pub fn Field(props: &FieldProps) -> Html {
-    let FieldProps { id, value, accept, when, name, class, style, inputmode, placeholder } = props;
+    let FieldProps { id, value, accept, when, name, class, style, inputmode, placeholder, is_long } = props;
     let (page, draft, when) = (use_page(), use_state_eq(|| None::<String>), *when);
     let (pause, is_own_change) = (use_mut_ref(|| None::<Timeout>), use_mut_ref(|| false));
     // A value that was changed from elsewhere takes the place of what was typed.
@@ -106,7 +109,8 @@ pub fn Field(props: &FieldProps) -> Html {
     });
     let is_wrong = when == When::AfterAPause && draft.as_ref().is_some_and(|typed| accept.emit(typed.clone()).is_err());
     let onkeydown = move |event: KeyboardEvent| {
-        if when == When::AfterAPause && event.key() == "Enter" && !is_wrong {
+        if when == When::AfterAPause && event.key() == "Enter" && !event.is_composing() && !is_wrong {
+            event.prevent_default();
             _ = event.target_unchecked_into::<HtmlElement>().blur();
         }
     };
@@ -118,8 +122,8 @@ pub fn Field(props: &FieldProps) -> Html {
     }
     let value = draft.as_ref().map_or_else(|| value.clone(), |typed| typed.clone().into());
     html! {
-        if *has_lines.borrow() {
-            <textarea aria-label={name} {id} {class} {placeholder} {value} {oninput} {onchange} {onblur} />
+        if *is_long || *has_lines.borrow() {
+            <textarea aria-label={name} {id} {class} {placeholder} {value} {oninput} {onchange} {onblur} {onkeydown} />
         } else {
             <input
                 type="text"

@@ -13,6 +13,7 @@ pub const TICK: &str = "M5 13l5 5 9-11";
 pub const CODE: &str = "M8 7l-5 5 5 5M16 7l5 5-5 5";
 pub const MENU: &str = "M4 7h16M4 12h16M4 17h16";
 pub const UP: &str = "M7 14l5-5 5 5";
+pub const DOWN: &str = "M7 10l5 5 5-5";
 pub const PLAY: &str = "M8 5v14l11-7z";
 pub const PAUSE: &str = "M8 5v14M16 5v14";
 

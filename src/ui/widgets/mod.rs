@@ -1,5 +1,6 @@
 //! The controls and pictures that the views share. They know nothing of the page's state.
 
+mod delete;
 mod field;
 pub mod icon;
 mod labelled;
@@ -11,6 +12,7 @@ mod select;
 mod shape;
 mod svg;
 
+pub use delete::DeleteButton;
 pub use field::{Field, When};
 pub use icon::{Icon, IconButton};
 pub use labelled::{Figure, Labelled, Switch};
@@ -18,3 +20,4 @@ pub use number::{LabelledNumber, NumberField, Stepper};
 pub use optional::{OptionalField, OptionalNumber, Unit};
 pub use picture::{Picture, use_size};
 pub use select::{Chooser, Select};
+pub use svg::Svg;

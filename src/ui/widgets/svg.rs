@@ -8,6 +8,7 @@ use crate::engine::tables::Key;
 use crate::stage::motion::{Motion, Mover, MoverId, Passer};
 use crate::stage::{Form, Layer, Scene, Shape};
 use crate::ui::context::{Page, use_page};
+use crate::ui::events::around;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -88,10 +89,6 @@ pub fn Svg(props: &SvgProps) -> Html {
             }
         </svg>
     }
-}
-
-fn around(event: &Event, selector: &str) -> Option<Element> {
-    event.target_dyn_into::<Element>()?.closest(selector).ok()?
 }
 
 fn mover_at<'a>(scene: &'a Scene, event: &Event) -> Option<&'a Mover> {

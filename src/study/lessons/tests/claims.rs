@@ -283,7 +283,7 @@ fn tasks_are_even_then_odd(run: &Run) -> bool {
 fn lamp_meets_its_category(run: &Run) -> bool {
     let reducer_of = |wanted| {
         run.outcome.log.events().find_map(|event| match event {
-            Event::Assign { at, reducer } if cells(run, run.row(at)) == wanted => Some(reducer),
+            Event::Assign { at, reducer } if cells(run, run.row(at)).unwrap() == wanted => Some(reducer),
             _ => None,
         })
     };

@@ -40,7 +40,7 @@ fn a_refusal_names_the_field_and_the_cause() {
         (json!({"figures": {"at4.io": 1}}), "figures.at4.io", "at1, at2, at3, tried"),
         (json!({"figures": {"io": 1.5}}), "figures.io", "whole number"),
         (json!({"figures": {"io": null}}), "text.takeaway.en", "“io”"),
-        (json!({"text": {"title": "Why"}}), "text.title", "must be an object"),
+        (json!({"text": {"title": 7}}), "text.title", "must be an object"),
         (json!({"text": {"title": {"en": null, "ko": " "}}}), "text.title", "en, ko"),
         (json!({"text": {"title": {"fr": "Pourquoi"}}}), "text.title.fr", "not known here"),
         (title("a { b"), "text.title.ko", "“{ b”"),
@@ -66,14 +66,14 @@ fn a_refusal_names_the_field_and_the_cause() {
 fn one_language_is_enough() {
     let text = json!({"title": {"en": "{io:IO/IOs}", "ko": null}, "try": {"en": "", "ko": "{io}{io~을/를}"}});
     let lesson = rewind_with(&json!({"text": text})).unwrap();
-    assert_eq!([lesson.title().plain(Korean), lesson.to_try().plain(English)], ["6 IOs", "6을"]);
+    assert_eq!([lesson.words.title().plain(Korean), lesson.words.to_try().plain(English)], ["6 IOs", "6을"]);
 }
 
 #[test]
 fn bookmarks_come_in_the_order_of_the_run_without_those_that_never_happen() {
     let bookmarks = ["rewind", "prune", "mark"].map(|event| json!({"event": event, "note": {"en": event}}));
     let lesson = rewind_with(&json!({"bookmarks": bookmarks})).unwrap();
-    let found = lesson.bookmarks(&Run::new(lesson.scenario()).unwrap());
+    let found = lesson.words.bookmarks(&Run::new(lesson.scenario()).unwrap());
     assert_eq!(found.iter().map(|(_, note)| note.plain(English)).collect::<Vec<_>>(), ["mark", "rewind"]);
 }
 

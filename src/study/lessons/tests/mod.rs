@@ -2,13 +2,13 @@
 
 mod case;
 mod claims;
+mod drafts;
 mod files;
-mod measure;
 mod queries;
 
-use super::bookmark::EventKind;
 use super::figure::Figure;
-use super::{Lesson, all, files, find, opening};
+use super::joins::EventKind;
+use super::{AnyLesson, Lesson, all, check, course, files, find, opening};
 use crate::data::{Choice, Side};
 use crate::scenario::{Algorithm, Source};
 use crate::text::{Language, Phrase};
@@ -26,9 +26,10 @@ fn file_values() -> Vec<Value> {
 
 /// In the order in which a student meets them, each with the most characters that the page has room for.
 fn texts(lesson: &Lesson) -> Vec<(Phrase, usize)> {
-    let mut texts = vec![(lesson.title(), 34), (lesson.question(), 110)];
-    texts.extend(lesson.bookmarks.iter().map(|bookmark| (bookmark.note.clone(), 150)));
-    texts.extend([(lesson.takeaway(), 170), (lesson.to_try(), 34), (lesson.tried_note(), 150)]);
+    let words = &lesson.words;
+    let mut texts = vec![(words.title(), 34), (words.question.clone(), 110)];
+    texts.extend(words.bookmarks.iter().map(|bookmark| (bookmark.note.clone(), 150)));
+    texts.extend([(words.takeaway.clone(), 170), (words.to_try(), 34), (words.tried.clone(), 150)]);
     texts
 }
 
@@ -51,14 +52,9 @@ fn typed_numbers(file: &Value, language: Language) -> Vec<u32> {
 /// Whatever a lesson's file says that its runs do not bear out.
 fn untruths(file: &Value) -> Vec<String> {
     let case = Case::of(<Lesson>::from_json(&file.to_string()).unwrap());
-    let (id, mut untruths) = (&case.lesson.id, Vec::new());
-    for (name, claim) in &case.lesson.claims {
-        match case.measure(claim) {
-            Some(found) if found == claim.value => {}
-            Some(found) => untruths.push(format!("{id}: {name} is {}, not {}", found.shown(), claim.value.shown())),
-            None => untruths.push(format!("{id}: {name} cannot be measured there")),
-        }
-    }
+    let (id, faults) = (&case.lesson.id, check::of_lesson(&AnyLesson::Join(case.lesson.clone())));
+    let mut untruths: Vec<_> =
+        faults.iter().map(|it| format!("{id}: {}: {}", it.field, it.message.plain(Language::English))).collect();
     let worked_out =
         claims::BEYOND_FIGURES.iter().find(|(known, _)| known == id).map_or(vec![], |(_, check)| check(&case));
     for language in Language::ALL {
@@ -90,8 +86,8 @@ fn a_wrong_figure_and_a_typed_number_are_both_caught() {
     assert_eq!(
         untruths(&file),
         [
-            "simple-loop: io is 14, not 15",
-            "simple-loop: tried.key cannot be measured there",
+            "simple-loop: figures.io: The run has 14, not 15.",
+            "simple-loop: figures.tried.key: There is no such figure at that place.",
             "simple-loop: the numbers typed in ko are [4], not []"
         ]
     );
@@ -119,11 +115,7 @@ fn each_id_names_its_file_and_finds_its_own_lesson() {
 fn the_docs_list_every_lesson_event_and_figure() {
     let row = |id: &str, title: Phrase| format!("| `{id}` | {} |", title.plain(Language::English));
     let (_, table) = DOCS.split_once("| Id | Title |\n| --- | --- |\n").unwrap();
-    let expected = all()
-        .map(|it| row(&it.id, it.title()))
-        .chain(super::queries().map(|it| row(&it.id, it.title())))
-        .collect::<Vec<_>>()
-        .join("\n");
+    let expected = course().map(|it| row(it.id(), it.words().title())).collect::<Vec<_>>().join("\n");
     assert!(table.trim_end() == expected, "docs/lessons.md should end with:\n{expected}");
     for word in [EventKind::WORDS, Figure::WORDS].concat() {
         assert!(DOCS.contains(&format!("`{word}`")), "docs/lessons.md lacks {word}");
@@ -184,14 +176,14 @@ fn bookmarks_are_all_found_and_rise() {
 #[test]
 fn the_thing_to_try_changes_the_scenario() {
     for lesson in all() {
-        assert_ne!(lesson.tried(), lesson.scenario(), "{}", lesson.id);
+        assert!(lesson.has_try() && texts(&lesson).iter().all(|(text, _)| !text.is_empty()), "{}", lesson.id);
     }
 }
 
 #[test]
 fn the_core_route_is_about_ten_lessons_from_the_first() {
     assert!((9..=12).contains(&all().filter(|lesson| lesson.is_core).count()));
-    assert!(super::first().is_core && super::first().previous().is_none());
+    assert!(super::first().is_core);
 }
 
 #[test]

@@ -66,10 +66,6 @@ fn chart(page: &Page, comparison: Comparison) -> Html {
     html! {
         <section class="card">
             <h2>{ page.say(Study::Chart) }</h2>
-            <div class="legend">
-                <span class="key run">{ page.say(Study::WasRun) }</span>
-                <span class="key unrun">{ page.say(Study::FromFormula) }</span>
-            </div>
             <Picture name={page.say(Study::Chart)} fit={Fit::Chart} draw={move |room| chart::draw(&comparison, room)} />
         </section>
     }

@@ -18,7 +18,6 @@ use generator::GeneratorForm;
 use grid::EditableGrid;
 use std::rc::Rc;
 use terms::Terms;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -144,10 +143,7 @@ pub fn FileButton(&FileButtonProps { side }: &FileButtonProps) -> Html {
     let page = use_page();
     let label = page.say(Data::Open);
     let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let files = browser::files(input.files());
-        // So that choosing the same file again counts as a change.
-        input.set_value("");
+        let files = browser::chosen_files(&event.target_unchecked_into());
         if !files.is_empty() {
             page.open_files(side, files);
         }

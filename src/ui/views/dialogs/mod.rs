@@ -1,4 +1,4 @@
-//! What opens over the page: the lessons, Share, the saved tables, the keys, and an import's preview.
+//! What opens over the page: the lessons, a lecturer's tools, Share, the saved tables, the keys, and an import's preview.
 
 mod import;
 mod lessons;
@@ -6,8 +6,9 @@ mod saved;
 mod share;
 
 use super::StateProps;
+use super::teach::Preparing;
 use crate::app::{Action, Dialog, keys};
-use crate::text::{Data, Ui};
+use crate::text::{Data, Teach, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
 pub use import::EncodingChooser;
@@ -44,10 +45,8 @@ pub fn Dialogs(StateProps { state }: &StateProps) -> Html {
         (!is_own_closing.take() && !is_open).then_some(Action::CloseDialog)
     });
     let content = state.dialog.map(|dialog| match dialog {
-        Dialog::Lessons => {
-            let (current, done) = (state.lesson_id().map(|(id, _)| id.to_owned()), state.progress.done.clone());
-            (page.say(Ui::Lessons), html! { <LessonList {current} {done} /> })
-        }
+        Dialog::Lessons => (page.say(Ui::Lessons), html! { <LessonList state={state.clone()} /> }),
+        Dialog::Teach => (page.say(Teach::Entry), html! { <Preparing state={state.clone()} /> }),
         Dialog::Share => (page.say(Ui::Share), html! { <Share state={state.clone()} /> }),
         Dialog::Saved => (page.say(Data::Saved), html! { <SavedList entries={state.library.listed()} /> }),
         Dialog::Keys => (page.say(Ui::Keys), shortcuts(&page)),

@@ -4,7 +4,7 @@ use crate::app::Action;
 use crate::app::library::Listed;
 use crate::text::{Data, Language};
 use crate::ui::context::use_page;
-use crate::ui::widgets::Field;
+use crate::ui::widgets::{DeleteButton, Field};
 use js_sys::{Date, JSON};
 use wasm_bindgen::UnwrapThrowExt;
 use yew::prelude::*;
@@ -36,8 +36,9 @@ struct SavedEntryProps {
 
 #[function_component]
 fn SavedEntry(SavedEntryProps { entry }: &SavedEntryProps) -> Html {
-    let (page, is_asking) = (use_page(), use_state(|| false));
+    let page = use_page();
     let Listed { id, name, summary, time, bytes, is_open } = entry.clone();
+    let summary = page.say(summary).to_string();
     let (open, delete) = (Action::OpenSaved { id: id.clone() }, Action::DeleteSaved { id: id.clone() });
     let field = format!("saved-{id}");
     let rename = move |name| Ok(Some(Action::RenameSaved { id: id.clone(), name }));
@@ -47,10 +48,6 @@ fn SavedEntry(SavedEntryProps { entry }: &SavedEntryProps) -> Html {
         Some(page.say(Data::Kilobytes { size: bytes.div_ceil(1_000) }).to_string()),
     ];
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let ask = {
-        let is_asking = is_asking.clone();
-        move |_| is_asking.set(!*is_asking)
-    };
     html! {
         <li aria-current={is_open.to_string()}>
             <div>
@@ -63,18 +60,11 @@ fn SavedEntry(SavedEntryProps { entry }: &SavedEntryProps) -> Html {
                 />
                 <span class="muted">{ facts }</span>
             </div>
-            if *is_asking {
-                <button type="button" class="danger" onclick={page.single_click(delete)}>
-                    { page.say(Data::ReallyDelete) }
-                </button>
-            } else {
+            <DeleteButton action={page.single_click(delete)}>
                 <button type="button" disabled={is_open} onclick={page.click(open)}>
                     { page.say(if is_open { Data::OnScreen } else { Data::OpenSaved }) }
                 </button>
-            }
-            <button type="button" onclick={ask}>
-                { page.say(if *is_asking { Data::Keep } else { Data::Delete }) }
-            </button>
+            </DeleteButton>
         </li>
     }
 }

@@ -2,8 +2,11 @@
 
 use crate::app::address::{Address, Subject, View};
 use crate::app::{Action, Download};
+use crate::data::Side;
 use crate::export::script::Dialect;
-use crate::text::{Stored, Ui};
+use crate::narration::names;
+use crate::study::lessons::Material;
+use crate::text::{Phrase, Stored, Study, Teach, Ui};
 use crate::ui::context::use_page;
 use crate::ui::views::StateProps;
 use crate::ui::{browser, standalone};
@@ -15,36 +18,49 @@ const LONGEST_LINK: usize = 8_000;
 #[function_component]
 pub fn Share(StateProps { state }: &StateProps) -> Html {
     let (page, address) = (use_page(), state.address());
-    let link = |embed: bool| browser::site() + &Address { embed, ..address.clone() }.fragment();
+    let link = |embed: bool| browser::site() + &Address { embed, write: None, ..address.clone() }.fragment();
     let source = link(true).replace('&', "&amp;").replace('"', "&quot;");
     let snippet =
         format!(r#"<iframe src="{source}" title="JoinScope" width="1000" height="620" allowfullscreen></iframe>"#);
-    let (has_run, has_stage) = match &state.query {
-        Some(query) => (query.result().is_some(), standalone::has_picture()),
-        None => (state.session.run().is_some(), state.session.run().is_some() && state.view != View::Homework),
+    let has_run = state.query.as_ref().map_or(state.session.run().is_some(), |query| query.result().is_some());
+    let has_stage = standalone::has_picture();
+    // On the page a chart's title stands outside its picture.
+    let title = (state.view == View::Compare).then(|| {
+        let tables = Side::BOTH.map(|side| names::cut(&state.session.scenario.tables[side].name)).join(" ⋈ ");
+        page.say(Study::Chart.phrase().in_file(&tables))
+    });
+    let save_svg = {
+        let title = title.clone();
+        move |_| standalone::save_svg(title.as_deref())
     };
-    let save_stage = |_| {
-        if let Some(svg) = standalone::svg() {
-            browser::download("joinscope-stage.svg", "image/svg+xml", &svg);
-        }
+    let save_png = move |_| yew::platform::spawn_local(standalone::save_png(title.clone()));
+    let (label, too_long) = match state.material() {
+        Some(Material::Order(_)) => (Teach::LinkToOrder.phrase(), Teach::TooLongForLink.phrase()),
+        Some(Material::Lesson(_)) => (Teach::LinkToLesson.phrase(), Teach::TooLongForLink.phrase()),
+        None => (Ui::LinkToHere.phrase(), Ui::TooLongForLink.phrase()),
     };
+    let is_own_lesson = state.lesson().is_some_and(|(lesson, _)| lesson.file().is_some());
+    let files = [
+        matches!(state.material(), Some(Material::Order(_))).then(|| (Download::Order, Teach::OrderFile.phrase())),
+        is_own_lesson.then(|| (Download::Lesson, Teach::LessonFile.phrase())),
+        Some((Download::Scenario, Ui::SaveScenario.phrase())),
+    ];
     html! {
         <div class="share">
             if !matches!(address.subject, Subject::Saved(_)) && link(false).len() <= LONGEST_LINK {
-                <Copyable id="link" label={Ui::LinkToHere} button={Ui::CopyLink} text={link(false)} is_primary=true />
-                <Copyable id="snippet" label={Ui::Snippet} button={Ui::CopySnippet} text={snippet} />
+                <Copyable id="link" {label} button={Ui::CopyLink} text={link(false)} is_primary=true />
+                <Copyable id="snippet" label={Ui::Snippet.phrase()} button={Ui::CopySnippet} text={snippet} />
             } else {
-                <p class="warning">{ page.say(Ui::TooLongForLink) }</p>
+                <p class="warning">{ page.say(too_long) }</p>
             }
             <div>
                 <span>{ page.say(Ui::Save) }</span>
                 <div class="toolbar">
-                    <button type="button" onclick={page.click(Action::Download(Download::Scenario))}>
-                        { page.say(Ui::SaveScenario) }
-                    </button>
-                    <button type="button" disabled={!has_stage} onclick={save_stage}>
-                        { page.say(Ui::SaveStage) }
-                    </button>
+                    for (file, name) in files.into_iter().flatten() {
+                        <button type="button" onclick={page.click(Action::Download(file))}>{ page.say(name) }</button>
+                    }
+                    <button type="button" disabled={!has_stage} onclick={save_png}>{ page.say(Teach::SavePng) }</button>
+                    <button type="button" disabled={!has_stage} onclick={save_svg}>{ page.say(Ui::SaveStage) }</button>
                     <button type="button" disabled={!has_run} onclick={page.click(Action::Download(Download::Result))}>
                         { page.say(Ui::SaveResult) }
                     </button>
@@ -66,7 +82,7 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
 #[derive(Properties, PartialEq)]
 struct CopyableProps {
     id: &'static str,
-    label: Ui,
+    label: Phrase,
     button: Ui,
     text: AttrValue,
     #[prop_or_default]

@@ -16,7 +16,7 @@ use super::waiting::Waiting;
 use crate::app::Action;
 use crate::app::homework::{HomeworkAction, Part};
 use crate::study::homework::Case;
-use crate::text::{Exercise, Phrase};
+use crate::text::{Exercise, Phrase, subscripts};
 use crate::ui::context::{Page, use_page};
 use answer::Answer;
 use copy::CopyButtons;
@@ -94,15 +94,11 @@ pub fn Homework(StateProps { state }: &StateProps) -> Html {
 /// A phrase with no text of the user's, in which `b_r` is set with a subscript.
 fn lettered(page: &Page, words: impl Into<Phrase>) -> Html {
     let subscripted = |text: &str| {
-        let mut parts = text.split('_');
         html! {
-            <>
-                { parts.next() }
-                for part in parts {
-                    <sub>{ part.chars().take(1).collect::<String>() }</sub>
-                    { part.chars().skip(1).collect::<String>() }
-                }
-            </>
+            for (letter, rest) in subscripts(text) {
+                if !letter.is_empty() { <sub>{ letter }</sub> }
+                { rest }
+            }
         }
     };
     html! {

@@ -54,10 +54,10 @@ pub fn Editor(EditorProps { sql, lit, wrong }: &EditorProps) -> Html {
 }
 
 /// SQL that is only to be read.
-pub fn statement(page: &Page, sql: &str) -> Html {
+pub fn statement(page: &Page, sql: &str, lit: &[Span]) -> Html {
     html! {
         <div class="editor card" tabindex="0" role="group" aria-label={page.say(Stored::Statement)}>
-            <pre>{ marked(sql, &[], None) }</pre>
+            <pre>{ marked(sql, lit, None) }</pre>
         </div>
     }
 }

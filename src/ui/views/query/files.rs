@@ -6,7 +6,7 @@ use crate::replay::{QueryRun, QueryStep};
 use crate::stage::Room;
 use crate::stage::files::{self, Tile};
 use crate::text::Stored;
-use crate::ui::context::use_page;
+use crate::ui::context::{Page, use_page};
 use crate::ui::room::Fit;
 use crate::ui::widgets::use_size;
 use yew::prelude::*;
@@ -24,12 +24,18 @@ pub fn FilesPicture(&FilesPictureProps { ref run, step }: &FilesPictureProps) ->
         use_size(&element, Fit::PresentedStage).map(|(width, height)| Room { width, height, language: page.language });
     html! {
         <div ref={element} class="picture plan files card" id="picture">
-            if let Some((room, board)) = room.and_then(|room| Some((room, files::board(run, step, room)?))) {
-                <svg viewBox={format!("0 0 {} {}", room.width, board.height)} role="img" aria-label={page.say(Stored::Picture)}>
-                    { for board.tiles.iter().map(tile) }
-                </svg>
-            }
+            { room.map(|room| picture(&page, run, step, room)) }
         </div>
+    }
+}
+
+pub fn picture(page: &Page, run: &QueryRun, step: QueryStep, room: Room) -> Html {
+    html! {
+        if let Some(board) = files::board(run, step, room) {
+            <svg viewBox={format!("0 0 {} {}", room.width, board.height)} role="img" aria-label={page.say(Stored::Picture)}>
+                { for board.tiles.iter().map(tile) }
+            </svg>
+        }
     }
 }
 

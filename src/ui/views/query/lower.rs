@@ -3,7 +3,6 @@
 use super::{compare, quiz};
 use crate::app::address::View;
 use crate::app::query::{PlanQuiz, QuerySession, QueryStatus};
-use crate::app::session::LessonState;
 use crate::app::{Action, State};
 use crate::narration::query;
 use crate::replay::{QueryPhase, QueryRun, QueryStep};
@@ -24,16 +23,15 @@ pub fn lower(page: &Page, state: &State, session: &QuerySession, step: QueryStep
         _ if state.view != View::Watch => (Querying::Running.phrase(), false),
         _ => (session.sentence(), false),
     };
-    let is_opening = state.view == View::Watch && !layout.is_presenting && session.step() == 0;
-    let question = session.origin.as_ref().filter(|(_, standing)| is_opening && *standing == LessonState::AsTaught);
+    let question = state.opening_question();
     let is_stale = matches!(session.status, QueryStatus::Mistyped(_));
     html! {
         <div class="lower">
             <div class="caption" data-trouble={is_trouble.then_some("")} hidden={state.slide.is_some()}>
-                if let Some((lesson, _)) = question {
-                    <p id="question">{ page.glossed(&lesson.question()) }</p>
+                if let Some(question) = &question {
+                    <p id="question">{ page.glossed(question) }</p>
                 }
-                <p id="caption" class={question.map(|_| "unseen")} aria-live="polite" aria-atomic="true">
+                <p id="caption" class={question.is_some().then_some("unseen")} aria-live="polite" aria-atomic="true">
                     { page.prose(&sentence) }
                 </p>
                 if let Some(run) = session.run.as_ref().filter(|_| state.view == View::Watch && !is_stale) {
@@ -60,7 +58,7 @@ pub fn lower(page: &Page, state: &State, session: &QuerySession, step: QueryStep
 }
 
 /// An estimate until the run begins, and then the count.
-fn big_number(page: &Page, run: &QueryRun, step: QueryStep) -> Html {
+pub fn big_number(page: &Page, run: &QueryRun, step: QueryStep) -> Html {
     let estimate = run.planned.estimated_io();
     let (number, what, beside) = match (step, run.as_written_io) {
         (QueryStep::Insert(step), _) => {

@@ -15,21 +15,24 @@ mod table_card;
 mod tree;
 
 pub use data::QueryData;
+pub use lower::big_number;
 pub use tree::silhouette;
 
-use super::StateProps;
 use super::guide::{self, WarningBar};
-use super::watch::slides;
+use super::watch::{present, slides};
+use super::{StateProps, changing};
 use crate::app::address::View;
 use crate::app::presenting::Slide;
 use crate::app::query::{PlanQuiz, QuerySession, QueryStatus};
-use crate::app::session::LessonState;
 use crate::app::{Action, State};
 use crate::export::sql;
+use crate::narration;
 use crate::query::Span;
-use crate::replay::QueryStep;
+use crate::replay::{QueryRun, QueryStep};
 use crate::scenario::Engine;
-use crate::text::{Course, Phrase, Querying, Ui};
+use crate::stage::Room;
+use crate::stage::plan::Card;
+use crate::text::{Phrase, Querying, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::room::Fit;
 use crate::ui::scroll;
@@ -59,12 +62,12 @@ pub fn QueryView(StateProps { state }: &StateProps) -> Html {
         <main class="query" data-stale={wrong.is_some().then_some("")}>
             { bar(&page, state, session) }
             <div class="upper">
-                if let Some(lesson) = session.lesson().filter(|_| is_takeaway) {
-                    { slides::takeaway(&page, &lesson) }
+                if let Some(taught) = state.taught().filter(|_| is_takeaway) {
+                    { slides::takeaway(&page, &taught) }
                 } else {
                     <div class="source">
                         if let Some(insert) = session.query.insert.as_ref().filter(|_| shows_insert) {
-                            { editor::statement(&page, &sql::insert(insert)) }
+                            { editor::statement(&page, &sql::insert(insert), &[]) }
                         } else {
                             <Editor sql={session.query.sql.clone()} {lit} {wrong} />
                         }
@@ -114,7 +117,8 @@ fn stage(page: &Page, state: &State, session: &QuerySession, step: QueryStep) ->
     let quiz = quiz(state, session);
     let asked = quiz.and_then(PlanQuiz::question).map(|question| question.after);
     // A picture measures its room only when it is drawn, so another room makes it another picture.
-    let key = format!("{} {}", state.layout.shows_data, state.layout.is_presenting);
+    let key =
+        format!("{} {} {}", state.layout.shows_data, state.layout.is_presenting, state.teaching.writing.is_some());
     let fit = if state.layout.is_presenting { Fit::PresentedStage } else { Fit::Stage };
     match (step, &run.outcome, &session.contest) {
         (QueryStep::Insert(_) | QueryStep::InFiles(..), ..) => {
@@ -157,67 +161,43 @@ fn bar(page: &Page, state: &State, session: &QuerySession) -> Html {
         (_, QueryStatus::Refused(refusal)) if !session.is_finished() => {
             html! { <div class="guide warning"><p role="alert">{ page.prose(&refusal.message) }</p></div> }
         }
-        _ if state.layout.is_presenting => banner(page, state, session),
-        _ if state.layout.is_embedded && session.origin.is_none() => html! {},
+        _ if state.layout.is_presenting && session.origin.is_some() => present::banner(page, state, None),
+        _ if state.layout.is_bare() && session.origin.is_none() => html! {},
         _ => guide(page, state, session),
     }
 }
 
 fn guide(page: &Page, state: &State, session: &QuerySession) -> Html {
-    let changed = session.total_before.zip(session.total_io());
-    let changed = changed.map(|(before, after)| Ui::Changed { before, after }.phrase());
-    let after_change =
-        |text: Phrase| changed.clone().into_iter().chain([text]).reduce(Phrase::then).unwrap_or_else(|| "".into());
-    let Some((lesson, standing)) = &session.origin else {
-        return html! { <div class="guide"><p>{ page.prose(&after_change(Querying::Own.phrase())) }</p></div> };
-    };
-    let way_back =
-        |text, next| guide::way_back(page, Action::QueryLesson(lesson.clone()), lesson.to_try(), &text, next, false);
-    let (is_watched, is_finished) = (state.view == View::Watch, session.is_finished());
-    let note = session.note().or_else(|| is_finished.then(|| lesson.takeaway())).filter(|_| is_watched);
-    match standing {
-        LessonState::AsTried => way_back(lesson.tried_note(), lesson.next()),
-        LessonState::Changed => way_back(after_change(Ui::ChangedFrom { lesson: lesson.title() }.phrase()), None),
-        LessonState::AsTaught => html! {
-            <div class={classes!("guide", note.is_some().then_some("note"))}>
-                <p class={note.is_none().then_some("title")} aria-live="polite">
-                    { note.map_or_else(|| page.prose(&lesson.heading().strong()), |note| page.glossed(&note)) }
-                </p>
-                if is_finished && is_watched {
-                    { guide::try_button(page, lesson.to_try()) }
-                }
-            </div>
-        },
-    }
+    let changed =
+        session.total_before.zip(session.total_io()).map(|(before, after)| Ui::Changed { before, after }.phrase());
+    let after_change = |text: Phrase| Phrase::sentences(changed.clone().into_iter().chain([text]));
+    guide::of_lesson(page, state, &after_change).unwrap_or_else(
+        || html! { <div class="guide"><p>{ page.prose(&after_change(Querying::Own.phrase())) }</p></div> },
+    )
 }
 
-fn banner(page: &Page, state: &State, session: &QuerySession) -> Html {
-    let Some((lesson, standing)) = &session.origin else { return html! {} };
-    let asked = Phrase::join([lesson.heading().strong(), lesson.question()], " · ");
-    let (text, is_note) = match standing {
-        LessonState::Changed => (Ui::ChangedFrom { lesson: lesson.title() }.phrase(), false),
-        _ if state.view != View::Watch || state.slide.is_some() => (asked, false),
-        LessonState::AsTaught => session.note().map_or((asked, session.step() == 0), |note| (note, true)),
-        LessonState::AsTried if session.is_finished() => (lesson.tried_note(), true),
-        LessonState::AsTried => (Course::WhatWillChange { change: lesson.to_try() }.phrase(), true),
+/// A step with its sentence, for a slide.
+pub fn still(page: &Page, run: &QueryRun, step: QueryStep) -> Html {
+    let (query, room) = (&run.planned.query, Room { width: 680, height: 420, language: page.language });
+    let picture = match (step, &run.outcome) {
+        (QueryStep::Pass(at), _) if query.options.engine == Engine::Course => passes::table(page, &run.planned, at),
+        (QueryStep::Result, Some(outcome)) => result::result(page, &run.planned, outcome),
+        (QueryStep::Insert(_) | QueryStep::InFiles(..), _) => {
+            html! { <div class="still plan files card">{ files::picture(page, run, step, room) }</div> }
+        }
+        _ => {
+            let root = Card::of(run, step, None, page.language);
+            html! { <div class="still plan card">{ tree::picture(page, &root, (room.width, room.height), false) }</div> }
+        }
+    };
+    let source = match query.insert.as_ref().filter(|_| matches!(step, QueryStep::Insert(_))) {
+        Some(insert) => editor::statement(page, &sql::insert(insert), &[]),
+        None => editor::statement(page, &query.sql, &run.spans_at(step)),
     };
     html! {
-        <div class="banner">
-            <div class={classes!("guide", is_note.then_some("note"))}><p aria-live="polite">{ page.glossed(&text) }</p></div>
-        </div>
-    }
-}
-
-/// What makes an action of a control's value, by changing a copy of `settings`.
-fn changing<S: Clone + 'static, T>(
-    settings: &S,
-    change: impl Fn(&mut S, T) + 'static,
-    action: fn(S) -> Action,
-) -> impl Fn(T) -> Action + 'static {
-    let settings = settings.clone();
-    move |value| {
-        let mut settings = settings.clone();
-        change(&mut settings, value);
-        action(settings)
+        <>
+            <div class="query beside">{ source }{ picture }</div>
+            <div class="caption"><p>{ page.prose(&narration::query::sentence(run, step)) }</p></div>
+        </>
     }
 }

@@ -41,7 +41,7 @@ pub fn PlanPicture(&PlanPictureProps { ref run, step, asked, fit, can_open }: &P
     }
 }
 
-fn picture(page: &Page, root: &Card, (width, height): (i32, i32), can_open: bool) -> Html {
+pub fn picture(page: &Page, root: &Card, (width, height): (i32, i32), can_open: bool) -> Html {
     let (tree, scale) = Tree::fitted(root, width - 2 * MARGIN, height - 2 * MARGIN);
     let centred = |room: i32, needed: i32| (f64::from(room) - scale * f64::from(needed)) / 2.0;
     let transform =

@@ -2,7 +2,7 @@
 
 pub mod controls;
 pub mod predict;
-mod present;
+pub mod present;
 pub mod slides;
 pub mod timeline;
 
@@ -44,6 +44,7 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
     let is_bad_news = is_trouble || quiz.is_some_and(Quiz::is_telling_a_miss);
     let sentence = match (quiz.zip(session.run()), &caption) {
         (Some((quiz, run)), _) => quiz.sentence(run, caption.as_ref().map(|caption| caption.sentence.clone())),
+        (None, Some(caption)) if state.followed().is_none() => caption.sentence.clone(),
         (None, _) => moment.as_ref().map_or_else(|| session.excuse(), |moment| state.sentence(moment)),
     };
     let opening_question = state.opening_question();
@@ -56,8 +57,8 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
             <div class="upper">
                 <div class="lead">
                     { bar(state) }
-                    { match (state.slide, session.lesson(), session.run().zip(moment.as_ref())) {
-                        (Some(Slide::Takeaway), Some(lesson), _) => slides::takeaway(&page, &lesson),
+                    { match (state.slide, state.slide.and_then(|_| state.taught()), session.run().zip(moment.as_ref())) {
+                        (Some(Slide::Takeaway), Some(taught), _) => slides::takeaway(&page, &taught),
                         (Some(Slide::Count), _, Some((_, end))) => slides::count(&page, end, state.headline()),
                         (_, _, Some((run, _))) => stage(&page, state, run, is_trouble),
                         (_, _, None) => html! { <Waiting state={state.clone()} /> },
@@ -65,7 +66,7 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
                 </div>
                 if layout.is_presenting && layout.shows_code {
                     { pseudocode(moment.as_ref(), caption.as_ref()) }
-                } else if !layout.is_bare() && !layout.shows_data {
+                } else if !layout.is_bare() && !layout.shows_data && state.teaching.writing.is_none() {
                     { side(&page, state, moment.as_ref(), caption.as_ref()) }
                 }
             </div>

@@ -5,7 +5,6 @@ use crate::app::address::View;
 use crate::app::presenting::Slide;
 use crate::app::session::{LessonState, Status};
 use crate::app::{Action, State};
-use crate::data::Side;
 use crate::narration::names;
 use crate::replay::Moment;
 use crate::text::{Course, Phrase, Ui};
@@ -31,26 +30,23 @@ pub fn banner(page: &Page, state: &State, moment: Option<&Moment>) -> Html {
 
 /// With whether it is new at this step.
 fn banner_text(state: &State) -> (Phrase, bool) {
-    let session = &state.session;
-    let Some((lesson, standing)) = &session.origin else {
-        let tables = Side::BOTH.map(|side| Phrase::from(names::cut(&session.scenario.tables[side].name)));
-        let algorithm = Phrase::from(names::algorithm(session.scenario.algorithm())).strong();
-        return (Phrase::join([algorithm, Phrase::join(tables, " ⋈ ")], " · "), false);
-    };
-    let asked = Phrase::join([lesson.heading().strong(), lesson.question()], " · ");
-    match standing {
-        LessonState::Changed => (Ui::ChangedFrom { lesson: lesson.title() }.phrase(), false),
+    let Some(taught) = state.taught() else { return (names::join(&state.session.scenario), false) };
+    let (words, is_at_start) = (taught.lesson.words(), state.step() == 0);
+    let is_refused = state.query.is_none() && matches!(state.session.status, Status::Refused(_));
+    let tried = Phrase::from(Ui::Try { change: words.to_try() }).strong();
+    match taught.standing {
+        LessonState::Changed => (Ui::ChangedFrom { lesson: words.title() }.phrase(), false),
         // A note could give an answer away.
-        _ if state.view == View::Predict => (lesson.heading().strong(), false),
-        _ if state.slide.is_some() => (asked, false),
-        LessonState::AsTaught => session.note().map_or((asked, session.step == 0), |note| (note, true)),
-        LessonState::AsTried if session.is_finished() => (lesson.tried_note(), true),
+        _ if state.view != View::Watch => (taught.heading.strong(), false),
+        _ if state.slide.is_some() => (taught.asked(), false),
+        LessonState::AsTaught => taught.note.clone().map_or((taught.asked(), is_at_start), |note| (note, true)),
+        LessonState::AsTried if (taught.is_finished || is_refused) && words.tried.is_empty() => (tried, true),
+        LessonState::AsTried if taught.is_finished => (words.tried.clone(), true),
         // A refusal has no first step at which to say what is tried.
-        LessonState::AsTried if matches!(session.status, Status::Refused(_)) => {
-            let tried = Phrase::from(Ui::Try { change: lesson.to_try() }).strong();
-            (Phrase::join([tried, lesson.tried_note()], " · "), true)
+        LessonState::AsTried if is_refused => (Phrase::join([tried, words.tried.clone()], " · "), true),
+        LessonState::AsTried => {
+            (Course::WhatWillChange { change: words.to_try() }.phrase(), is_at_start || state.query.is_some())
         }
-        LessonState::AsTried => (Course::WhatWillChange { change: lesson.to_try() }.phrase(), session.step == 0),
     }
 }
 
@@ -58,18 +54,18 @@ fn banner_text(state: &State) -> (Phrase, bool) {
 pub fn strip(page: &Page, state: &State) -> Html {
     let session = &state.session;
     let is_trying = state.slide.is_none() && session.standing() == Some(LessonState::AsTried);
+    let lesson = session.lesson();
     let parts = [
-        (Course::Count, state.slide == Some(Slide::Count)),
-        (Course::ToTry, is_trying),
-        (Course::Takeaway, state.slide == Some(Slide::Takeaway)),
+        Some((Course::Count, state.slide == Some(Slide::Count))),
+        lesson.as_ref().filter(|lesson| lesson.has_try()).map(|_| (Course::ToTry, is_trying)),
+        lesson.map(|_| (Course::Takeaway, state.slide == Some(Slide::Takeaway))),
     ];
-    let is_lesson = matches!(session.standing(), Some(LessonState::AsTaught | LessonState::AsTried));
     html! {
         <div class="strip">
             if let Some(run) = session.run() {
                 <Timeline run={run.clone()} step={session.step} bookmarks={session.bookmark_steps()} />
             }
-            for (name, is_now) in parts.into_iter().take(if is_lesson { 3 } else { 1 }) {
+            for (name, is_now) in parts.into_iter().flatten() {
                 <span class="part" aria-current={is_now.to_string()}>{ page.say(name) }</span>
             }
             <IconButton

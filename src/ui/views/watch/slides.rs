@@ -1,10 +1,11 @@
 //! What Present shows in the stage's place: the count against the formula, and the takeaway.
 
+use crate::app::teaching::Taught;
 use crate::data::Choice;
 use crate::engine;
 use crate::engine::joins::{Arithmetic, Formula, Sizes};
 use crate::replay::{Moment, Run};
-use crate::study::lessons::{Headline, Lesson, Subject};
+use crate::study::lessons::Headline;
 use crate::text::{Course, Ui, grouped};
 use crate::ui::context::Page;
 use crate::ui::views::thumbnail::Thumbnail;
@@ -55,16 +56,22 @@ fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
     }
 }
 
-pub fn takeaway(page: &Page, lesson: &Lesson<impl Subject>) -> Html {
+/// A lesson that has none ends on its title.
+pub fn takeaway(page: &Page, taught: &Taught) -> Html {
+    let words = taught.lesson.words();
     html! {
         <section class="card slide takeaway">
-            <h2>{ page.say(Course::Takeaway) }</h2>
-            <p role="status">{ page.prose(&lesson.takeaway()) }</p>
+            if words.takeaway.is_empty() {
+                <p role="status">{ page.prose(&words.title()) }</p>
+            } else {
+                <h2>{ page.say(Course::Takeaway) }</h2>
+                <p role="status">{ page.prose(&words.takeaway) }</p>
+            }
             <div class="up-next">
-                if let Some(next) = lesson.next() {
-                    <span>{ page.say(Course::UpNext { lesson: next.title() }) }</span>
+                if let Some(next) = taught.next.clone() {
+                    <span>{ page.say(Course::UpNext { lesson: next.words().title() }) }</span>
                     <Thumbnail lesson={next} />
-                } else {
+                } else if !taught.is_alone {
                     <span>{ page.say(Course::LastLesson) }</span>
                 }
             </div>

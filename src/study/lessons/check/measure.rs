@@ -1,6 +1,6 @@
 //! What each figure of the vocabulary really is.
 
-use super::case::*;
+use super::looks::*;
 use crate::data::Cell;
 use crate::data::Side::{Left, Right};
 use crate::engine::cluster::Operator;
@@ -8,25 +8,81 @@ use crate::engine::joins::Cause;
 use crate::engine::operators::Fate;
 use crate::engine::record::{Counter, Event, PageId};
 use crate::narration::names;
-use crate::replay::{Moment, Run};
-use crate::scenario::{Scenario, limits};
-use crate::study::lessons::figure::{Claim, Figure, Source};
+use crate::query::whole;
+use crate::replay::{Moment, QueryRun, QueryStep, Run};
+use crate::scenario::{Query, Refusal, Scenario, limits};
+use crate::study::homework::least;
+use crate::study::lessons::figure::Figure;
+use crate::study::lessons::{Events, Subject};
 use crate::text::Language;
 
-impl Case {
-    /// Nothing where the claim's source has no such figure.
-    pub fn measure(&self, claim: &Claim) -> Option<Cell> {
-        let scenario = match &claim.source {
-            Source::Bookmark(at) => return of_step(claim.figure, &self.at(at + 1)),
-            Source::Lesson => return of_run(claim.figure, &self.run, &self.run),
-            Source::Tried => &self.lesson.tried,
-            Source::Other(name) => &self.lesson.others[name],
-        };
-        match Run::new(scenario.clone()) {
-            Ok(run) => of_run(claim.figure, &run, &self.run),
-            Err(refusal) if claim.figure == Figure::Refused => text(&refusal.field),
-            Err(_) => of_scenario(claim.figure, scenario),
+/// Each measure is nothing where its place has no such figure.
+pub trait Measured: Subject {
+    type Run: Events;
+
+    fn run(&self) -> Result<Self::Run, Refusal>;
+    /// `own` is the lesson's own run, which a saving is measured from.
+    fn in_all(figure: Figure, run: &Self::Run, own: &Self::Run) -> Option<Cell>;
+    fn at_step(figure: Figure, run: &Self::Run, step: u32) -> Option<Cell>;
+    fn when_refused(&self, figure: Figure) -> Option<Cell>;
+}
+
+impl Measured for Scenario {
+    type Run = Run;
+
+    fn run(&self) -> Result<Run, Refusal> {
+        Run::new(self.clone())
+    }
+
+    fn in_all(figure: Figure, run: &Run, own: &Run) -> Option<Cell> {
+        of_run(figure, run, own)
+    }
+
+    fn at_step(figure: Figure, run: &Run, step: u32) -> Option<Cell> {
+        of_step(figure, &run.at(step))
+    }
+
+    fn when_refused(&self, figure: Figure) -> Option<Cell> {
+        of_scenario(figure, self)
+    }
+}
+
+impl Measured for Query {
+    type Run = QueryRun;
+
+    fn run(&self) -> Result<QueryRun, Refusal> {
+        QueryRun::new(self.clone())
+    }
+
+    fn in_all(figure: Figure, run: &QueryRun, _: &QueryRun) -> Option<Cell> {
+        of_query(figure, run, QueryStep::Result)
+    }
+
+    fn at_step(figure: Figure, run: &QueryRun, step: u32) -> Option<Cell> {
+        of_query(figure, run, run.step(step))
+    }
+
+    fn when_refused(&self, _: Figure) -> Option<Cell> {
+        None
+    }
+}
+
+fn of_query(figure: Figure, run: &QueryRun, step: QueryStep) -> Option<Cell> {
+    let (counted, inserted) = (run.counted_at(step), run.planned.inserted.as_ref());
+    let mappers = || counted.iter().find_map(|counted| counted.files.as_ref()?.mappers());
+    match figure {
+        Figure::Io => number(run.outcome.as_ref().map(|_| run.io_at(step).total())?),
+        Figure::EstimatedIo => number(run.planned.estimated_io()),
+        Figure::Results => number(counted.last()?.rows),
+        Figure::EstimatedRows => {
+            number(whole(run.planned.plan.bottom_up()[counted.len().checked_sub(1)?].estimate.rows))
         }
+        Figure::InsertIo => number(inserted?.io().total()),
+        Figure::InsertReads => number(inserted?.read().total()),
+        Figure::Files => number(inserted?.files()),
+        Figure::Tasks => number(mappers()?.len()),
+        Figure::SlowestLoad => number(*mappers()?.iter().max()?),
+        _ => None,
     }
 }
 
@@ -40,12 +96,12 @@ fn text(text: &str) -> Option<Cell> {
 
 fn of_scenario(figure: Figure, scenario: &Scenario) -> Option<Cell> {
     let setting = |name| number(scenario.settings().iter().find(|setting| setting.name == name)?.value().as_i64()?);
-    let runs_in = |&frames: &u32| Run::new(scenario.with_frames(frames)).is_ok();
+    let runs_in = |frames: u32| Run::new(scenario.with_frames(frames)).is_ok();
     match figure {
         Figure::Frames => number(scenario.frames),
         Figure::Ways => number(scenario.frames - 1),
         Figure::SpareFrames => number(scenario.frames - 2),
-        Figure::FramesNeeded => number((limits::MIN_FRAMES..=limits::FRAMES).find(runs_in)?),
+        Figure::FramesNeeded => number(least(limits::MIN_FRAMES..=limits::FRAMES, runs_in)?),
         Figure::LeftRowsPerPage => number(scenario.tables.left.rows_per_page),
         Figure::LeftBuckets => number(scenario.tables.left.buckets?),
         Figure::RightBuckets => number(scenario.tables.right.buckets?),
@@ -57,7 +113,6 @@ fn of_scenario(figure: Figure, scenario: &Scenario) -> Option<Cell> {
     }
 }
 
-/// `own` is the lesson's own run, which a saving is measured from.
 fn of_run(figure: Figure, run: &Run, own: &Run) -> Option<Cell> {
     let (formula, details) = (run.outcome.formula.as_ref(), &run.outcome.details);
     let added_by =
@@ -123,7 +178,7 @@ fn of_step(figure: Figure, moment: &Moment) -> Option<Cell> {
         Figure::Phase => text(&names::phase(state.phase?, &run.tables).plain(Language::English)),
         Figure::PhaseIo => number(run.outcome.phases.iter().find(|(phase, _)| Some(*phase) == state.phase)?.1.total()),
         Figure::Task => number(state.task?),
-        Figure::Row => text(&cells(run, row(moment)?)),
+        Figure::Row => text(&cells(run, row(moment)?)?),
         Figure::Key => key(),
         Figure::LeftWithKey => number(rows_with(run, Left, &key()?)),
         Figure::RightWithKey => number(rows_with(run, Right, &key()?)),

@@ -1,0 +1,60 @@
+//! Where the page stands in its lesson, and where that stands in the course or in a running order.
+
+use crate::app::State;
+use crate::app::session::LessonState;
+use crate::study::lessons::{self, AnyLesson, Material};
+use crate::text::Phrase;
+
+pub struct Taught {
+    pub lesson: AnyLesson,
+    pub standing: LessonState,
+    /// The title, after its number unless the lesson stands alone.
+    pub heading: Phrase,
+    pub is_alone: bool,
+    pub previous: Option<AnyLesson>,
+    pub next: Option<AnyLesson>,
+    /// That of the step that is shown.
+    pub note: Option<Phrase>,
+    pub is_finished: bool,
+}
+
+impl State {
+    /// The lesson that the page's join or query comes from, and how it stands to it.
+    pub fn lesson(&self) -> Option<(AnyLesson, LessonState)> {
+        match &self.query {
+            Some(query) => query.origin.clone().map(|(lesson, standing)| (AnyLesson::Query(lesson), standing)),
+            None => self.session.origin.clone().map(|(lesson, standing)| (AnyLesson::Join(lesson), standing)),
+        }
+    }
+
+    /// The user's own lesson or running order, while the page shows a lesson of it.
+    pub fn material(&self) -> Option<&Material> {
+        self.teaching.own.as_ref().filter(|_| self.lesson().is_some()).map(|own| &own.material)
+    }
+
+    pub fn taught(&self) -> Option<Taught> {
+        let (lesson, standing) = self.lesson()?;
+        let route = self.material().map_or_else(|| lessons::course().collect(), |own| own.lessons().to_vec());
+        let place = route.iter().position(|other| *other == lesson).filter(|_| route.len() > 1);
+        let number = place.map(|place| Phrase::from(place + 1));
+        let note = self.bookmarks().iter().find(|&&(step, _)| step == self.step());
+        Some(Taught {
+            heading: Phrase::join(number.into_iter().chain([lesson.words().title()]), ". "),
+            is_alone: place.is_none(),
+            previous: place.and_then(|place| route.get(place.checked_sub(1)?).cloned()),
+            next: place.and_then(|place| route.get(place + 1).cloned()),
+            note: note.map(|(_, note)| note.clone()).filter(|note| !note.is_empty()),
+            is_finished: self.is_finished(),
+            lesson,
+            standing,
+        })
+    }
+}
+
+impl Taught {
+    /// The heading with the question.
+    pub fn asked(&self) -> Phrase {
+        let question = Some(self.lesson.words().question.clone()).filter(|question| !question.is_empty());
+        Phrase::join([self.heading.clone().strong()].into_iter().chain(question), " · ")
+    }
+}

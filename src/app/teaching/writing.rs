@@ -1,0 +1,230 @@
+//! Writing a lesson. Whatever join or query is on the page is the lesson's, or its thing to try, so the page's own
+//! controls edit it.
+
+use super::Own;
+use crate::app::address::View;
+use crate::app::session::LessonState;
+use crate::app::undo::UndoStack;
+use crate::app::{State, editing};
+use crate::scenario::AnyScenario;
+use crate::study::lessons::{Anchor, AnyLesson, Draft, MOST_BYTES, Material, Note, Order, Part};
+use crate::text::{Notation, Phrase, Teach};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Writing {
+    pub draft: Rc<Draft>,
+    /// Whether the page shows the thing to try.
+    pub is_trying: bool,
+    /// Why what is on the page cannot be the lesson's.
+    pub problem: Option<Phrase>,
+    /// The note that was removed last, for putting back.
+    pub removed: Option<Note>,
+    lesson: AnyLesson,
+    /// What the page showed when the draft last followed it.
+    followed: AnyScenario,
+    /// It is over once anything else is opened.
+    opened: u32,
+}
+
+#[derive(Clone)]
+pub enum WriteAction {
+    Text(Part, String),
+    /// At the step that is shown.
+    AddNote,
+    Note(usize, String),
+    MoveNote(usize),
+    RemoveNote(usize),
+    RestoreNote,
+    Try(bool),
+    RemoveTry,
+    Done,
+}
+
+pub(super) fn begin(state: &mut State) {
+    let (draft, step) = (Draft::new(state.library.id_for_material(state.now), state.scenario()), state.step());
+    if let Some(lesson) = read_back(state, &draft) {
+        editing::leave(state);
+        start(state, draft, lesson, step);
+    }
+}
+
+pub(super) fn edit(state: &mut State, lesson: &AnyLesson, is_copy: bool) {
+    let shown = state.lesson().filter(|(shown, _)| shown == lesson).map(|(_, standing)| standing);
+    let mut draft = draft_of(state, lesson);
+    if is_copy {
+        draft.id = state.library.id_for_material(state.now);
+    }
+    if shown == Some(LessonState::Changed) {
+        draft.set_scenario(state.scenario());
+    }
+    if let Some(edited) = read_back(state, &draft) {
+        let step = if shown.is_some_and(|standing| standing != LessonState::AsTried) { state.step() } else { 0 };
+        editing::leave(state);
+        start(state, draft, edited.clone(), step);
+        save(state, lesson, edited);
+    }
+}
+
+pub(super) fn resume(state: &mut State, lesson: &AnyLesson, step: u32) {
+    let draft = draft_of(state, lesson);
+    if draft.id == lesson.id() {
+        start(state, draft, lesson.clone(), step);
+    }
+}
+
+/// It keeps the lesson's id only where saving it loses nothing: no other language, no figure, no other lesson.
+fn draft_of(state: &State, lesson: &AnyLesson) -> Draft {
+    let scenario = match lesson.scenario() {
+        AnyScenario::Join(join) if lesson.file().is_none() => join.lettered(state.book).into(),
+        own => own,
+    };
+    let notation = if let AnyScenario::Join(join) = &scenario { join.notation() } else { Notation::default() };
+    let mut draft = Draft::of(lesson, state.language, notation);
+    if draft.lesson().as_ref() != Ok(lesson) || !state.library.can_hold(&Material::Lesson(lesson.clone())) {
+        draft.id = state.library.id_for_material(state.now);
+        draft.set_scenario(scenario);
+    }
+    draft
+}
+
+fn read_back(state: &mut State, draft: &Draft) -> Option<AnyLesson> {
+    lesson_of(draft).map_err(|problem| state.message = Some(problem)).ok()
+}
+
+fn lesson_of(draft: &Draft) -> Result<AnyLesson, Phrase> {
+    check_size(draft.scenario())?;
+    draft.lesson().map_err(|refusal| refusal.message)
+}
+
+/// A listed row takes at least four bytes, so this spares writing out what cannot fit.
+fn check_size(scenario: &AnyScenario) -> Result<(), Phrase> {
+    Material::check_size(4 * scenario.listed_rows()).map_err(|_| too_large())
+}
+
+fn too_large() -> Phrase {
+    Teach::TablesTooLarge { megabytes: MOST_BYTES / 1_000_000 }.phrase()
+}
+
+fn start(state: &mut State, draft: Draft, lesson: AnyLesson, step: u32) {
+    let followed = draft.scenario().clone();
+    show(state, followed.clone(), step);
+    state.show(View::Watch);
+    state.layout.shows_data = false;
+    let (draft, opened) = (Rc::new(draft), state.opened);
+    state.teaching.writing =
+        Some(Writing { draft, is_trying: false, problem: None, removed: None, lesson, followed, opened });
+}
+
+/// Undo must not carry the lesson's scenario into the thing to try, or an earlier one into the lesson.
+fn show(state: &mut State, scenario: AnyScenario, step: u32) {
+    editing::start_any(state, scenario, step);
+    state.undo = UndoStack::default();
+}
+
+pub(super) fn apply(state: &mut State, action: WriteAction) {
+    let is_about_step = matches!(action, WriteAction::AddNote | WriteAction::MoveNote(_));
+    let here = state.events().filter(|_| is_about_step).map(|run| Anchor::at(run, state.step()));
+    let Some(writing) = &mut state.teaching.writing else { return };
+    let mut draft = Draft::clone(&writing.draft);
+    match (action, here.filter(|_| !writing.is_trying)) {
+        (WriteAction::Text(part, text), _) => draft.texts[part as usize] = text,
+        (WriteAction::AddNote, Some(anchor)) if draft.has_room_for_a_note() => {
+            draft.notes.push(Note { anchor, text: String::new() });
+        }
+        (WriteAction::Note(at, text), _) if at < draft.notes.len() => draft.notes[at].text = text,
+        (WriteAction::MoveNote(at), Some(anchor)) if at < draft.notes.len() => draft.notes[at].anchor = anchor,
+        (WriteAction::RemoveNote(at), _) if at < draft.notes.len() => {
+            writing.removed = Some(draft.notes.remove(at)).filter(|note| !note.text.is_empty());
+        }
+        (WriteAction::RestoreNote, _) if draft.has_room_for_a_note() => draft.notes.extend(writing.removed.take()),
+        (WriteAction::Try(is_on), _) => {
+            let scenario = draft.tried.as_ref().filter(|_| is_on).unwrap_or(draft.scenario()).clone();
+            (writing.is_trying, writing.followed, writing.problem) = (is_on, scenario.clone(), None);
+            return show(state, scenario, 0);
+        }
+        (WriteAction::RemoveTry, _) => draft.tried = None,
+        (WriteAction::Done, _) => {
+            let (lesson, is_elsewhere) = (writing.lesson.clone(), writing.is_trying || writing.problem.is_some());
+            state.teaching.writing = None;
+            if is_elsewhere {
+                editing::open_lesson(state, lesson);
+            }
+            return;
+        }
+        _ => return,
+    }
+    state.message = change(state, draft).err();
+}
+
+fn change(state: &mut State, mut draft: Draft) -> Result<(), Phrase> {
+    let Some(before) = state.teaching.writing.as_ref().map(|writing| writing.lesson.clone()) else { return Ok(()) };
+    // Another tab has changed it, and keeps its own version.
+    if !state.teaching.is_unsaved && !state.library.can_hold(&Material::Lesson(before.clone())) {
+        draft.id = state.library.id_for_material(state.now);
+    }
+    let lesson = lesson_of(&draft)?;
+    if let Some(writing) = &mut state.teaching.writing {
+        (writing.draft, writing.lesson) = (Rc::new(draft), lesson.clone());
+    }
+    save(state, &before, lesson);
+    Ok(())
+}
+
+/// The running orders that have the lesson get the change too.
+fn save(state: &mut State, before: &AnyLesson, lesson: AnyLesson) {
+    let is_blank = state.teaching.writing.as_ref().is_some_and(|writing| writing.draft.is_blank());
+    if is_blank && state.library.material(lesson.id()).is_none() {
+        return;
+    }
+    let changed = |order: &Order| {
+        let at = order.lessons.iter().position(|other| other == before && other.id() == lesson.id())?;
+        let mut order = order.clone();
+        order.lessons[at] = lesson.clone();
+        Some(Rc::new(order)).filter(|order| Material::Order(order.clone()).to_json().len() <= MOST_BYTES)
+    };
+    let teaching = &mut state.teaching;
+    teaching.order = teaching.order.as_deref().and_then(changed).or(teaching.order.take());
+    if let Some(Material::Order(order)) = teaching.own.as_ref().map(|own| &own.material)
+        && let Some(order) = changed(order)
+    {
+        teaching.own = Some(Own::new(Material::Order(order)));
+    }
+    let orders = state.library.orders().filter_map(|order| changed(&order)).map(Material::Order);
+    let materials: Vec<Material> = [Material::Lesson(lesson.clone())].into_iter().chain(orders).collect();
+    state.effects.push(state.library.save_materials(&materials, state.now));
+}
+
+/// Makes the draft follow the page, and the page show the draft.
+pub(super) fn settle(state: &mut State) {
+    let (is_left, opened) = (state.view != View::Watch || state.layout.is_bare(), state.opened);
+    state.teaching.writing.take_if(|writing| is_left || writing.opened != opened);
+    let Some(mut writing) = state.teaching.writing.clone() else { return };
+    let scenario = state.scenario();
+    if scenario != writing.followed {
+        let problem = check_size(&scenario).and_then(|()| {
+            let mut draft = Draft::clone(&writing.draft);
+            if writing.is_trying {
+                draft.tried = Some(scenario.clone()).filter(|tried| tried != draft.scenario());
+            } else {
+                draft.set_scenario(scenario.clone());
+            }
+            change(state, draft)
+        });
+        let Some(changed) = &mut state.teaching.writing else { return };
+        (changed.followed, changed.problem) = (scenario, problem.err());
+        writing = changed.clone();
+    }
+    let standing = match (&writing.problem, writing.is_trying) {
+        (Some(_), _) => LessonState::Changed,
+        (None, true) if writing.lesson.has_try() => LessonState::AsTried,
+        (None, _) => LessonState::AsTaught,
+    };
+    if state.lesson() != Some((writing.lesson.clone(), standing)) {
+        match (writing.lesson, &mut state.query) {
+            (AnyLesson::Join(lesson), None) => state.session.attach(lesson, standing),
+            (AnyLesson::Query(lesson), Some(query)) => query.attach(lesson, standing),
+            _ => state.teaching.writing = None,
+        }
+    }
+}

@@ -1,0 +1,236 @@
+use super::*;
+use crate::app::presenting::Slide;
+use crate::app::query::QueryAction;
+use crate::app::session::LessonState;
+use crate::app::teaching::slides::{Deck, Shown};
+use crate::app::teaching::{Purpose, TeachAction, WriteAction};
+use crate::app::{Dialog, Download};
+use crate::scenario::Algorithm;
+use crate::study::lessons::{self, AnyLesson, Material, Order, Part};
+
+impl Tab {
+    fn teach(&mut self, action: TeachAction) -> &mut Tab {
+        self.act(Action::Teach(action))
+    }
+
+    fn write(&mut self, action: WriteAction) -> &mut Tab {
+        self.teach(TeachAction::Write(action))
+    }
+
+    fn note(&mut self, step: u32, text: &str) -> &mut Tab {
+        let at = self.state.teaching.writing.as_ref().unwrap().draft.notes.len();
+        self.act(Action::Seek(step)).write(WriteAction::AddNote).write(WriteAction::Note(at, text.into()))
+    }
+
+    fn writing(fragment: &str, title: &str) -> Tab {
+        let mut tab = Tab::at(fragment);
+        tab.teach(TeachAction::NewLesson).write(WriteAction::Text(Part::Title, title.into()));
+        tab
+    }
+
+    fn notes(&self) -> Vec<(u32, String)> {
+        self.state.bookmarks().iter().map(|(step, note)| (*step, note.plain(Language::English))).collect()
+    }
+
+    fn heading(&self) -> String {
+        self.state.taught().unwrap().heading.plain(Language::English)
+    }
+
+    fn own_lessons(&self) -> Vec<AnyLesson> {
+        self.state.library.lessons().collect()
+    }
+
+    fn order(&mut self, lessons: Vec<AnyLesson>) -> Material {
+        let id = self.teach(TeachAction::NewOrder).state.teaching.order.as_ref().unwrap().id.clone();
+        self.teach(TeachAction::ChangeOrder(Order { id: id.clone(), title: "Week 5".into(), lessons }));
+        self.state.library.material(&id).unwrap().clone()
+    }
+
+    /// In a browser that has nothing saved.
+    fn elsewhere(&mut self) -> Tab {
+        Tab::at(self.wait().fragment())
+    }
+}
+
+#[test]
+fn a_lesson_on_pasted_tables_is_saved_as_it_is_written_and_opens_anywhere() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    tab.paste("k,v\n1,a\n2,b\n3,c\n4,d").accept().paste("k,w\n2,x\n3,y\n3,z").accept();
+    tab.note(5, "Here.").change(Change::Frames(5)).wait();
+    assert_eq!((tab.notes().len(), tab.own_lessons().len(), tab.heading()), (1, 1, "Mine".into()));
+
+    let (reloaded, student) = (tab.reloaded(), tab.elsewhere());
+    assert!(reloaded.state.teaching.writing.is_some() && student.state.teaching.writing.is_none());
+    for other in [&reloaded, &student] {
+        assert_eq!((other.notes(), other.keys(Side::Right), other.scenario().frames), (tab.notes(), "2 3 3".into(), 5));
+    }
+    assert_eq!((student.storage.as_str(), student.progress.as_str()), ("", ""));
+}
+
+#[test]
+fn a_reload_before_the_address_is_written_loses_no_word() {
+    let mut tab = Tab::writing("#example=grace", "First");
+    tab.wait().act(Action::NEXT).write(WriteAction::Text(Part::Title, "Second".into()));
+    assert_eq!(tab.reloaded().heading(), "Second");
+}
+
+#[test]
+fn a_query_takes_notes_and_keeps_each_table_that_is_brought_in() {
+    let mut tab = Tab::writing("#example=filter-first", "SQL");
+    tab.paste("a,b\n1,2").paste("b,c\n2,3").note(0, "As typed.");
+    let student = tab.elsewhere();
+    assert_eq!(
+        (student.state.query.as_ref().unwrap().query.tables.len(), student.notes()),
+        (2, vec![(0, "As typed.".into())])
+    );
+    tab.act(Action::Query(QueryAction::Type("SELECT".into())));
+    assert_eq!(tab.state.teaching.writing.as_ref().unwrap().draft.notes.len(), 1);
+}
+
+#[test]
+fn the_thing_to_try_is_set_with_the_pages_own_controls_and_leaves_the_lesson_alone() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    tab.write(WriteAction::Try(true)).change(Change::Frames(9)).write(WriteAction::Try(false));
+    assert_eq!(tab.act(Action::Undo).act(Action::Try).scenario().frames, 4);
+    tab.write(WriteAction::Try(true)).write(WriteAction::Done);
+    assert_eq!((tab.scenario().frames, tab.act(Action::Try).scenario().frames), (4, 9));
+    assert_eq!(tab.elsewhere().state.session.standing(), Some(LessonState::AsTried));
+}
+
+#[test]
+fn nothing_that_is_opened_next_gets_into_the_lesson() {
+    let leavings = [
+        Action::Lesson(lessons::find_any("rewind").unwrap()),
+        Action::Show(View::Homework),
+        Action::Query(QueryAction::Enter),
+        Action::Present(true),
+        Action::Navigated("#example=skew".into()),
+    ];
+    for leaving in leavings {
+        let mut tab = Tab::writing("#example=grace", "Mine");
+        let saved = tab.own_lessons();
+        tab.act(leaving).change(Change::Frames(7));
+        assert!(tab.state.teaching.writing.is_none() && tab.own_lessons() == saved);
+    }
+}
+
+#[test]
+fn a_removed_note_can_be_put_back_and_a_lost_one_returns_with_its_event() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    let notes = tab.note(3, "A route.").notes();
+    assert_eq!(tab.write(WriteAction::RemoveNote(0)).notes(), []);
+    assert_eq!(tab.write(WriteAction::RestoreNote).notes(), notes);
+    assert_eq!(tab.change(Change::Algorithm(Algorithm::BlockNestedLoop)).notes(), []);
+    assert_eq!(tab.act(Action::Undo).notes(), notes);
+}
+
+#[test]
+fn tables_too_large_for_a_lesson_leave_it_as_it_was() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    let (saved, wide) = (tab.own_lessons(), format!("k,v\n{}", format!("1,{}\n", "x".repeat(20_000)).repeat(60)));
+    tab.paste(&wide).accept();
+    assert!(tab.state.teaching.writing.as_ref().unwrap().problem.is_some() && tab.own_lessons() == saved);
+    assert!(tab.act(Action::Undo).state.teaching.writing.as_ref().unwrap().problem.is_none());
+}
+
+#[test]
+fn what_a_full_storage_refuses_is_still_in_the_address() {
+    let mut tab = Tab::writing("#example=grace", "First");
+    tab.quota = 0;
+    tab.write(WriteAction::Text(Part::Title, "Second".into()))
+        .write(WriteAction::Text(Part::Title, "Third".into()))
+        .wait();
+    assert!(tab.state.teaching.is_unsaved);
+    assert_eq!(tab.reloaded().heading(), "Third");
+}
+
+#[test]
+fn an_older_link_or_file_or_another_tab_never_writes_over_a_lesson() {
+    let mut tab = Tab::writing("#example=grace", "First");
+    let (first, mut other) = (tab.own_lessons().remove(0), tab.wait().reloaded());
+    tab.write(WriteAction::Text(Part::Title, "Second".into()));
+    other.act(Action::TablesStored(tab.storage.clone())).write(WriteAction::Text(Part::Title, "Other".into()));
+    other.drop_files(&[("first.json", first.file().unwrap())]).teach(TeachAction::Edit(first.clone()));
+    let titles: Vec<_> = other.own_lessons().iter().map(|it| it.words().title().plain(Language::English)).collect();
+    assert_eq!(titles, ["First", "First", "Other", "Second"]);
+}
+
+#[test]
+fn a_damaged_file_is_refused_by_cause_and_changes_nothing() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    let (file, storage) = (tab.own_lessons()[0].file().unwrap().to_string(), tab.storage.clone());
+    tab.teach(TeachAction::File("week.json".into(), Some(file.replace("grace-hash", "grace"))));
+    assert!(tab.warning().starts_with("week.json: In scenario: algorithm"), "{}", tab.warning());
+    assert!(tab.storage == storage && tab.state.teaching.writing.is_some());
+    assert!(Tab::at("#own=AAAA").warning().contains("cut off or damaged"));
+}
+
+#[test]
+fn present_walks_a_running_order_from_end_to_end_and_back_from_one_link() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    let own = tab.note(3, "Here.").own_lessons().remove(0);
+    let mut query = Tab::writing("#example=not-in", "SQL").own_lessons();
+    query[0] = Material::Lesson(query[0].clone()).with_id("own-query").unwrap().lessons()[0].clone();
+    let order = tab.order(vec![
+        lessons::find_any("hash-join").unwrap(),
+        own,
+        query.remove(0),
+        lessons::find_any("rewind").unwrap(),
+    ]);
+    let mut hall = tab.teach(TeachAction::Open(order, Purpose::Watch)).elsewhere();
+    hall.act(Action::Present(true));
+
+    let place = |tab: &Tab| (tab.heading(), tab.state.lesson().unwrap().1, tab.state.step(), tab.state.slide);
+    let mut stops = vec![place(&hall)];
+    while place(hall.act(Action::NEXT)) != *stops.last().unwrap() {
+        stops.push(place(&hall));
+    }
+    let mut headings: Vec<_> = stops.iter().map(|stop| stop.0.clone()).collect();
+    headings.dedup();
+    assert_eq!(headings, ["1. Build, then probe", "2. Mine", "3. SQL", "4. Why the merge rewinds"]);
+    assert_eq!((stops.pop().unwrap().3, hall.elsewhere().heading()), (Some(Slide::Takeaway), headings[3].clone()));
+    for stop in stops.into_iter().rev() {
+        assert_eq!(place(hall.act(Action::BACK)), stop);
+    }
+}
+
+#[test]
+fn a_change_to_a_lesson_reaches_its_orders_and_deleting_it_does_not() {
+    let mut tab = Tab::writing("#example=grace", "First");
+    let own = tab.own_lessons().remove(0);
+    let id = tab.order(vec![own.clone()]).id().to_owned();
+    tab.write(WriteAction::Text(Part::Title, "Second".into())).act(Action::DeleteSaved { id: own.id().into() });
+    assert!(tab.act(Action::NEXT).own_lessons().is_empty());
+    assert_eq!(tab.act(Action::OpenSaved { id }).act(Action::Download(Download::Order)).heading(), "Second");
+    let Some(Effect::Download { text, .. }) = tab.other_effects.pop() else { panic!("no file") };
+    assert_eq!(Tab::at("#example=not-in").drop_files(&[("order.json", &text)]).heading(), "Second");
+}
+
+#[test]
+fn an_own_lesson_keeps_its_writers_book() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    tab.act(Action::Book(Book::GarciaMolina));
+    assert!(!tab.elsewhere().scenario().convention.output_frame);
+    let mut plain = Tab::writing("#example=grace", "Mine");
+    let lesson = plain.own_lessons().remove(0);
+    plain.write(WriteAction::Done).act(Action::Book(Book::Elmasri)).act(Action::Lesson(lesson));
+    assert_eq!(plain.scenario().convention.book, Book::Cmu);
+}
+
+#[test]
+fn slides_are_the_question_each_note_the_end_the_count_the_try_and_the_takeaway() {
+    let kinds = |fragment: &str| {
+        let mut tab = Tab::at(fragment);
+        tab.act(Action::OpenDialog(Dialog::Teach)).teach(TeachAction::Slides(true));
+        let kind = |shown: &Shown| match shown {
+            Shown::Join(..) => 'j',
+            Shown::Query(..) => 'q',
+            Shown::Count(_) => 'c',
+            Shown::Words(_) => 'w',
+            Shown::Takeaway(_) => 't',
+        };
+        Deck::of(&tab.state).unwrap().pages.iter().map(|page| kind(&page.shown)).collect::<String>()
+    };
+    assert_eq!([kinds("#example=grace"), kinds("#example=filter-first")], ["jjjjjcwt", "qqqqqt"]);
+    assert_eq!(kinds(Tab::at("#example=grace").change(Change::Frames(5)).wait().fragment()), "jjjjjc");
+}

@@ -1,0 +1,84 @@
+//! Whether a lesson is sound: it runs, its notes find their steps, and its runs bear out its figures.
+
+pub(super) mod looks;
+mod measure;
+
+use super::any::either;
+use super::figure::{Claim, Figure, Source};
+use super::{AnyLesson, Draft, Lesson, Material, Part};
+use crate::data::{Cell, Choice};
+use crate::scenario::{AnyScenario, Refusal};
+use crate::text::{Finding, Language, Notation, Phrase};
+use measure::Measured;
+
+/// Each with the field to mend.
+pub fn faults(material: &Material) -> Vec<Refusal> {
+    match material {
+        Material::Lesson(lesson) => of_lesson(lesson),
+        Material::Order(order) if order.lessons.is_empty() => vec![Refusal::new("lessons", Finding::NoLessons)],
+        Material::Order(order) => {
+            let own = order.lessons.iter().enumerate().filter(|(_, lesson)| lesson.file().is_some());
+            let within = |at, fault: Refusal| Refusal { field: format!("lessons[{at}].{}", fault.field), ..fault };
+            own.flat_map(|(at, lesson)| of_lesson(lesson).into_iter().map(move |it| within(at, it))).collect()
+        }
+    }
+}
+
+pub(super) fn of_lesson(lesson: &AnyLesson) -> Vec<Refusal> {
+    [of_words(lesson), either!(lesson, lesson => of_runs(lesson))].concat()
+}
+
+fn of_words(lesson: &AnyLesson) -> Vec<Refusal> {
+    let notation = if let AnyScenario::Join(join) = lesson.scenario() { join.notation() } else { Notation::default() };
+    let mut faults = Vec::new();
+    if lesson.words().title.is_empty() {
+        faults.push(Refusal::new("text.title", Finding::NoTitle));
+    }
+    let speaks_of_try = !lesson.words().to_try.is_empty() || !lesson.words().tried.is_empty();
+    if speaks_of_try && !lesson.has_try() {
+        faults.push(Refusal::new("try", Finding::NothingToTry));
+    }
+    for language in Language::ALL {
+        let draft = Draft::of(lesson, language, notation);
+        let texts = Part::WORDS.iter().zip(&draft.texts).map(|(name, text)| (format!("text.{name}"), text));
+        let notes = draft.notes.iter().enumerate().map(|(at, note)| (format!("bookmarks[{at}].note"), &note.text));
+        for (field, text) in texts.chain(notes) {
+            let doubt = draft.doubt_about(text).filter(|_| faults.iter().all(|known| known.field != field));
+            faults.extend(doubt.map(|doubt| Refusal::new(&field, doubt)));
+        }
+    }
+    faults
+}
+
+fn of_runs<S: Measured>(lesson: &Lesson<S>) -> Vec<Refusal> {
+    let run = match lesson.scenario.run() {
+        Ok(run) => run,
+        Err(refusal) => return vec![Refusal { field: format!("scenario.{}", refusal.field), ..refusal }],
+    };
+    let steps: Vec<_> = lesson.words.bookmarks.iter().map(|bookmark| bookmark.anchor.step_in(&run)).collect();
+    let gone = (0..steps.len()).filter(|&at| steps[at].is_none());
+    let gone = gone.map(|at| Refusal::new(&format!("bookmarks[{at}]"), Finding::EventIsGone));
+
+    let measure = |claim: &Claim| {
+        let other = match &claim.source {
+            Source::Lesson => return S::in_all(claim.figure, &run, &run),
+            Source::Bookmark(at) => return S::at_step(claim.figure, &run, steps[*at]?),
+            Source::Tried => lesson.tried.as_ref()?,
+            Source::Other(name) => &lesson.others[name],
+        };
+        match other.run() {
+            Ok(other) => S::in_all(claim.figure, &other, &run),
+            Err(refusal) if claim.figure == Figure::Refused => Some(Cell::Text(refusal.field.into())),
+            Err(_) => other.when_refused(claim.figure),
+        }
+    };
+    let untrue = lesson.claims.iter().filter_map(|(name, claim)| {
+        let message: Phrase = match measure(claim) {
+            Some(found) if found == claim.value => return None,
+            Some(found) => Finding::WrongFigure { found: found.shown(), claimed: claim.value.shown() }.into(),
+            None => Finding::NoSuchFigure.into(),
+        };
+        Some(Refusal::new(&format!("figures.{name}"), message))
+    });
+    gone.chain(untrue).collect()
+}

@@ -1,0 +1,172 @@
+//! A lesson while it is written in the page. Its words are plain text, in one language.
+
+use super::any::either;
+use super::bookmark::{Anchor, Detail};
+use super::read::MOST_ENTRIES;
+use super::{AnyLesson, Headline, Material, Words, find_any};
+use crate::data::{Choice, Side, choices};
+use crate::scenario::{AnyScenario, NoFiles, Refusal, VERSION};
+use crate::text::{Language, Notation, Phrase, Teach};
+use serde_json::{Map, Value, json};
+
+/// What the banner of Present has room for.
+const MOST_CHARACTERS: usize = 240;
+
+choices!(Part { Title = "title", Question = "question", ToTry = "try", Tried = "tried", Takeaway = "takeaway", });
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub id: String,
+    copy_of: Option<String>,
+    /// Like `settings`, it is a copied lesson's, and goes with its algorithm.
+    headline: Option<Headline>,
+    settings: Vec<String>,
+    scenario: AnyScenario,
+    pub tried: Option<AnyScenario>,
+    /// In the order of `Part`.
+    pub texts: [String; Part::ALL.len()],
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub anchor: Anchor,
+    pub text: String,
+}
+
+impl Draft {
+    pub fn new(id: String, scenario: AnyScenario) -> Draft {
+        let (texts, notes) = Default::default();
+        Draft { id, copy_of: None, headline: None, settings: Vec::new(), scenario, tried: None, texts, notes }
+    }
+
+    /// With the words as they read in that language and those letters, their figures filled in.
+    pub fn of(lesson: &AnyLesson, language: Language, notation: Notation) -> Draft {
+        let plain = |words: &Phrase| words.clone().lettered(notation).plain(language);
+        let Words { title, question, to_try, tried, takeaway, bookmarks } = lesson.words();
+        let usual = either!(lesson, lesson => super::Subject::headline(&lesson.scenario));
+        Draft {
+            id: lesson.id().to_owned(),
+            copy_of: match lesson.file() {
+                Some(_) => either!(lesson, lesson => lesson.copy_of.clone()),
+                None => Some(lesson.id().to_owned()),
+            },
+            headline: Some(either!(lesson, lesson => lesson.headline)).filter(|&headline| headline != usual),
+            settings: either!(lesson, lesson => lesson.settings.clone()),
+            scenario: lesson.scenario(),
+            tried: either!(lesson, lesson => lesson.tried.clone().map(AnyScenario::from)),
+            texts: [title, question, to_try, tried, takeaway].map(plain),
+            notes: bookmarks.iter().map(|it| Note { anchor: it.anchor.clone(), text: plain(&it.note) }).collect(),
+        }
+    }
+
+    pub fn scenario(&self) -> &AnyScenario {
+        &self.scenario
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.notes.is_empty() && self.tried.is_none() && self.texts.iter().all(String::is_empty)
+    }
+
+    pub fn has_room_for_a_note(&self) -> bool {
+        self.notes.len() < MOST_ENTRIES
+    }
+
+    /// The thing to try stays the same change, or where that no longer applies, the same scenario.
+    pub fn set_scenario(&mut self, scenario: AnyScenario) {
+        self.tried = self.tried.take().map(|tried| same_change(&self.scenario, &tried, &scenario).unwrap_or(tried));
+        if let (AnyScenario::Join(before), AnyScenario::Join(after)) = (&self.scenario, &scenario) {
+            if before.algorithm() != after.algorithm() {
+                (self.headline, self.settings) = (None, Vec::new());
+            }
+            let is_swap = before.tables.left.name == after.tables.right.name;
+            let renamed =
+                |name: &str| Side::BOTH.into_iter().find(|&side| !is_swap && before.tables[side].name == name);
+            for (detail, name) in self.notes.iter_mut().flat_map(|note| &mut note.anchor.details) {
+                if let Some(side) = renamed(name).filter(|_| *detail == Detail::Table) {
+                    name.clone_from(&after.tables[side].name);
+                }
+            }
+        }
+        self.scenario = scenario;
+    }
+
+    /// Read back from its file, so that the page shows just what is saved.
+    pub fn lesson(&self) -> Result<AnyLesson, Refusal> {
+        let scenario = value(&self.scenario);
+        let text: Map<_, _> =
+            Part::WORDS.iter().zip(&self.texts).map(|(&name, text)| (name.into(), json!(text))).collect();
+        let mut file = json!({
+            "version": VERSION,
+            "id": self.id,
+            "copy_of": self.copy_of,
+            "headline": self.headline,
+            "settings": (!self.settings.is_empty()).then_some(&self.settings),
+            "text": text,
+            "bookmarks": self.notes.iter().map(Note::written).collect::<Vec<_>>(),
+            "try": self.tried.as_ref().map(|tried| difference(&scenario, &value(tried))),
+            "scenario": scenario,
+        });
+        file.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        Material::check_size(file.to_string().len() as u64)?;
+        AnyLesson::from_value(&file)
+    }
+
+    /// What the writer should look at in one of its texts, if anything.
+    pub fn doubt_about(&self, text: &str) -> Option<Teach> {
+        if text.chars().count() > MOST_CHARACTERS {
+            return Some(Teach::TooLong { most: MOST_CHARACTERS });
+        }
+        let original = find_any(self.copy_of.as_deref().filter(|_| text.contains(|c: char| c.is_ascii_digit()))?)?;
+        let (is_unchanged, notation) = match (&self.scenario, original.scenario()) {
+            (AnyScenario::Join(own), AnyScenario::Join(copied)) => {
+                (**own == copied.lettered(own.convention.book), own.notation())
+            }
+            (own, copied) => (*own == copied, Notation::default()),
+        };
+        let has_text = |copy: Draft| copy.texts.iter().chain(copy.notes.iter().map(|it| &it.text)).any(|it| it == text);
+        let is_copied = || Language::ALL.into_iter().any(|language| has_text(Draft::of(&original, language, notation)));
+        (!is_unchanged && is_copied()).then_some(Teach::CopiedFigures)
+    }
+}
+
+impl Note {
+    fn written(&self) -> Value {
+        let mut bookmark = json!({"event": self.anchor.event});
+        for (detail, value) in &self.anchor.details {
+            bookmark[detail.word()] = json!(value);
+        }
+        bookmark["nth"] = json!(self.anchor.nth);
+        bookmark["note"] = json!(self.text);
+        bookmark
+    }
+}
+
+/// `other` with the change that led from `before` to `after`.
+fn same_change(before: &AnyScenario, after: &AnyScenario, other: &AnyScenario) -> Option<AnyScenario> {
+    // As a patch, a swap would bring the old tables with it.
+    if let (AnyScenario::Join(before), AnyScenario::Join(after), AnyScenario::Join(other)) = (before, after, other)
+        && before.tables.left.source != after.tables.left.source
+        && before.tables.left.source == after.tables.right.source
+    {
+        let [before, other] = [before, other].map(|join| join.clone().swapped().into());
+        return same_change(&before, &AnyScenario::Join(after.clone()), &other);
+    }
+    let mut changed = value(other);
+    json_patch::merge(&mut changed, &difference(&value(before), &value(after)));
+    AnyScenario::from_value(&changed, &NoFiles).ok()
+}
+
+fn value(scenario: &AnyScenario) -> Value {
+    serde_json::from_str(&scenario.to_json()).expect("a scenario is written as JSON")
+}
+
+/// The merge patch that makes `after` of `before`.
+fn difference(before: &Value, after: &Value) -> Value {
+    let (Value::Object(before), Value::Object(after)) = (before, after) else { return after.clone() };
+    let removed = before.keys().filter(|name| !after.contains_key(*name)).map(|name| (name.clone(), Value::Null));
+    let changed = after.iter().filter(|&(name, value)| before.get(name) != Some(value));
+    let changed =
+        changed.map(|(name, value)| (name.clone(), difference(before.get(name).unwrap_or(&Value::Null), value)));
+    Value::Object(changed.chain(removed).collect())
+}

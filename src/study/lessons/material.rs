@@ -1,0 +1,125 @@
+//! What a lecturer makes and hands on: a lesson of their own, or a running order of their lessons and the built-in ones.
+
+use super::read::{MOST_ENTRIES, check_length, check_name, parse};
+use super::{AnyLesson, find_any};
+use crate::narration::names;
+use crate::scenario::{Fields, Refusal, VERSION, check_version, limits};
+use crate::text::{LessonProblem, Phrase, Problem, Teach};
+use serde_json::Value;
+use std::rc::Rc;
+
+/// So that the page's address can always hold one.
+pub const MOST_BYTES: usize = limits::LINK_BYTES;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Material {
+    Lesson(AnyLesson),
+    Order(Rc<Order>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub id: String,
+    pub title: String,
+    /// No two have the same id.
+    pub lessons: Vec<AnyLesson>,
+}
+
+impl Material {
+    /// Whether a file is meant as one, and not as a scenario.
+    pub fn is_meant_by(value: &Value) -> bool {
+        value.get("scenario").or(value.get("lessons")).is_some()
+    }
+
+    pub fn check_size(bytes: u64) -> Result<(), Refusal> {
+        let too_large = || Refusal::new("lesson", LessonProblem::TooLarge { megabytes: MOST_BYTES / 1_000_000 });
+        if bytes > MOST_BYTES as u64 { Err(too_large()) } else { Ok(()) }
+    }
+
+    pub fn from_json(json: &str) -> Result<Material, Refusal> {
+        Material::check_size(json.len() as u64)?;
+        let value = parse(json)?;
+        if !Material::is_meant_by(&value) {
+            return Err(Refusal::new("lesson", LessonProblem::NotALesson));
+        }
+        let material = match value.get("lessons") {
+            Some(_) => Material::Order(Rc::new(Order::read(&Fields::of(&value, String::new())?)?)),
+            None => Material::Lesson(AnyLesson::from_value(&value)?),
+        };
+        Material::check_size(material.to_json().len() as u64).map(|()| material)
+    }
+
+    pub fn to_json(&self) -> String {
+        match self {
+            Material::Lesson(lesson) => entry(lesson),
+            Material::Order(order) => {
+                let [id, title] = [&order.id, &order.title].map(|text| Value::from(text.as_str()));
+                let lessons: Vec<String> = order.lessons.iter().map(entry).collect();
+                format!(r#"{{"version":{VERSION},"id":{id},"title":{title},"lessons":[{}]}}"#, lessons.join(","))
+            }
+        }
+    }
+
+    pub fn with_id(&self, id: &str) -> Result<Material, Refusal> {
+        let mut value = parse(&self.to_json())?;
+        value["id"] = id.into();
+        Material::from_json(&value.to_string())
+    }
+
+    pub fn id(&self) -> &str {
+        match self {
+            Material::Lesson(lesson) => lesson.id(),
+            Material::Order(order) => &order.id,
+        }
+    }
+
+    pub fn title(&self) -> Phrase {
+        match self {
+            Material::Lesson(lesson) => lesson.words().title(),
+            Material::Order(order) if order.title.trim().is_empty() => Teach::UntitledOrder.phrase(),
+            Material::Order(order) => order.title.as_str().into(),
+        }
+    }
+
+    pub fn lessons(&self) -> &[AnyLesson] {
+        match self {
+            Material::Lesson(lesson) => std::slice::from_ref(lesson),
+            Material::Order(order) => &order.lessons,
+        }
+    }
+}
+
+/// A built-in lesson is named by its id.
+fn entry(lesson: &AnyLesson) -> String {
+    lesson.file().map_or_else(|| Value::from(lesson.id()).to_string(), |file| file.to_string())
+}
+
+impl Order {
+    pub fn is_full(&self) -> bool {
+        self.lessons.len() >= MOST_ENTRIES
+    }
+
+    fn read(fields: &Fields) -> Result<Order, Refusal> {
+        check_version(fields)?;
+        fields.allow_only(&["version", "id", "title", "lessons"])?;
+        let id = fields.require("id", fields.text("id")?)?;
+        check_name("id", id)?;
+        let listed = fields.require("lessons", fields.list("lessons")?)?;
+        check_length("lessons", listed.len())?;
+        let mut lessons: Vec<AnyLesson> = Vec::new();
+        for (at, value) in listed.iter().enumerate() {
+            let field = format!("lessons[{at}]");
+            let lesson = match value {
+                Value::String(id) => find_any(id).ok_or_else(|| Problem::NoSuchExample { id: names::cut(id) }.phrase()),
+                _ => AnyLesson::from_value(value).map_err(|refusal| refusal.message),
+            };
+            let lesson = lesson
+                .map_err(|problem| Refusal::new(&field, LessonProblem::InScenario { field: field.clone(), problem }))?;
+            if lessons.iter().any(|earlier| earlier.id() == lesson.id()) {
+                return Err(Refusal::new(&field, LessonProblem::Repeated { field: field.clone() }));
+            }
+            lessons.push(lesson);
+        }
+        Ok(Order { id: id.to_owned(), title: fields.text("title")?.unwrap_or_default().to_owned(), lessons })
+    }
+}

@@ -1,0 +1,128 @@
+//! A sheet or its key as a page of HTML, the same from the terminal and from the browser.
+
+use super::problem::{Part, Problem, Tables};
+use super::{Sheets, Topic};
+use crate::data::Side;
+use crate::narration::names;
+use crate::scenario::{AnyScenario, Convention, link};
+use crate::study::homework::letter;
+use crate::text::{Phrase, Quest, subscripts};
+
+const STYLE: &str = include_str!("../../../static/sheet.css");
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paper {
+    Sheet,
+    Key,
+}
+
+impl Paper {
+    pub fn name(self) -> Quest {
+        match self {
+            Paper::Sheet => Quest::Sheet,
+            Paper::Key => Quest::Key,
+        }
+    }
+}
+
+pub(super) fn document(sheets: &Sheets, paper: Paper) -> String {
+    let (language, title) = (sheets.language.code(), say(sheets, paper.name()));
+    let variants: String = sheets.written.iter().map(|papers| papers[paper as usize].as_str()).collect();
+    format!(
+        "<!doctype html>\n<html lang=\"{language}\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n<style>\n{STYLE}</style>\n\
+         </head>\n<body>\n<main>\n{variants}</main>\n</body>\n</html>\n"
+    )
+}
+
+/// The next one. Only the key names the seed, from which anyone could make it again.
+pub(super) fn variant(sheets: &Sheets, paper: Paper, problems: &[(Topic, Problem)]) -> String {
+    let (number, book) = (sheets.variants() + 1, sheets.brief.book);
+    let heading = say(sheets, Quest::Variant { paper: paper.name().phrase(), number });
+    let beside = match paper {
+        Paper::Sheet => format!("<p class=\"name\">{}</p>", say(sheets, Quest::Name)),
+        Paper::Key => format!("<p>{}</p>", say(sheets, Quest::Seed { seed: sheets.brief.seed.to_string() })),
+    };
+    let convention = Convention::of(book);
+    let rules = [
+        Quest::CountAs { book: names::book(book).phrase() },
+        if convention.has_output_frame() { Quest::OutputFrame } else { Quest::NoOutputFrame },
+        if convention.count_result { Quest::ResultCounts } else { Quest::ResultIsFree },
+    ];
+    let rules = say(sheets, Phrase::sentences(rules.map(Quest::phrase)));
+    let problems: String =
+        (1..).zip(problems).map(|(at, (topic, it))| problem(sheets, paper, (number, at), *topic, it)).collect();
+    format!(
+        "<article>\n<header><h1>{heading}</h1>{beside}</header>\n<p class=\"rules\">{rules}</p>\n{problems}</article>\n"
+    )
+}
+
+/// Each names its variant, for a page that comes loose.
+fn problem(sheets: &Sheets, paper: Paper, (variant, number): (u32, u32), topic: Topic, problem: &Problem) -> String {
+    let (name, given) = (say(sheets, topic.name()), say(sheets, problem.given.clone()));
+    let variant = say(sheets, Quest::OfVariant { number: variant });
+    let parts: String = problem.parts.iter().map(|it| part(sheets, paper, it)).collect();
+    let tables = tables(sheets, &problem.tables);
+    format!(
+        "<section>\n<h2>{number}. {name}<small>{variant}</small></h2>\n<div class=\"given\"><p>{given}</p>{tables}</div>\n<ol>\n{parts}</ol>\n</section>\n"
+    )
+}
+
+fn tables(sheets: &Sheets, tables: &Tables) -> String {
+    match tables {
+        Tables::Rows(tables) => {
+            let page = |rows: &Vec<(u32, char)>| {
+                let rows: String =
+                    rows.iter().map(|(key, label)| format!("<span><b>{key}</b> {label}</span>")).collect();
+                format!("<span class=\"page\">{rows}</span>")
+            };
+            let table = |side: Side| {
+                format!("<div><b>{}</b>{}</div>", letter(side), tables[side].iter().map(page).collect::<String>())
+            };
+            format!("<div class=\"rows\">{}</div>", Side::BOTH.map(table).concat())
+        }
+        Tables::Sizes(lines) => {
+            let line = |(at, cells): (usize, &Vec<Phrase>)| {
+                let tag = if at == 0 { "th" } else { "td" };
+                let cells: String =
+                    cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", say(sheets, cell.clone()))).collect();
+                format!("<tr>{cells}</tr>")
+            };
+            format!("<table>{}</table>", lines.iter().enumerate().map(line).collect::<String>())
+        }
+    }
+}
+
+fn part(sheets: &Sheets, paper: Paper, part: &Part) -> String {
+    let asked = say(sheets, part.asked.clone());
+    if paper == Paper::Sheet {
+        return format!("<li>{asked}<div class=\"room\" style=\"--lines: {}\"></div></li>\n", part.lines);
+    }
+    let working: String = part.working.iter().map(|line| format!("<p>{}</p>", say(sheets, line.clone()))).collect();
+    let run = |(name, scenario): &(Option<Phrase>, AnyScenario)| {
+        let packed = link::pack_json(&scenario.to_json()).expect("a problem's tables are small");
+        let address = escaped(&format!("{}#s={packed}&lang={}", sheets.site, sheets.language.code()));
+        let label = name.clone().map_or(Quest::WatchTheRun, |name| Quest::WatchRunOf { name });
+        format!(" <a href=\"{address}\" target=\"_blank\">{}</a>", say(sheets, label))
+    };
+    let (answer, runs) = (say(sheets, part.answer.clone()), part.runs.iter().map(run).collect::<String>());
+    format!("<li>{asked}<p><b class=\"answer\">{answer}</b>{runs}</p><div class=\"working\">{working}</div></li>\n")
+}
+
+/// In the book's letters, of which `b_r` is set with a subscript.
+fn say(sheets: &Sheets, words: impl Into<Phrase>) -> String {
+    let spans = words.into().lettered(Convention::of(sheets.brief.book).notation()).spans(sheets.language);
+    let written = spans.iter().map(|span| {
+        let pieces = subscripts(&span.text).map(|(sub, rest)| match sub {
+            "" => escaped(rest),
+            _ => format!("<sub>{}</sub>{}", escaped(sub), escaped(rest)),
+        });
+        let text: String = pieces.collect();
+        if span.strong { format!("<b>{text}</b>") } else { text }
+    });
+    written.collect()
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}

@@ -1,0 +1,127 @@
+//! Problem sheets. Each variant has a problem on each topic, drawn from a seed until the working by hand agrees with a
+//! real run.
+
+mod choosing;
+mod counting;
+mod html;
+mod problem;
+#[cfg(test)]
+mod tests;
+mod tracing;
+
+pub use html::Paper;
+
+use crate::data::{Choice, choices};
+use crate::scenario::Book;
+use crate::text::{Language, Quest};
+use problem::{Dice, Problem};
+use std::collections::HashSet;
+
+/// Every topic has at least twice as many problems.
+pub const MOST_VARIANTS: u32 = 500;
+
+// A seed's problems follow from a topic's place here, so a new topic goes last.
+choices! {
+    Topic {
+        TraceLoop = "trace-loop",
+        TraceMerge = "trace-merge",
+        TraceHash = "trace-hash",
+        CountLoops = "count-loops",
+        CountIndex = "count-index",
+        CountMerge = "count-merge",
+        CountHash = "count-hash",
+        ChooseAlgorithm = "choose-algorithm",
+        ChooseOrder = "choose-order",
+    }
+}
+
+/// What the lecturer asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Brief {
+    pub topics: Vec<Topic>,
+    pub book: Book,
+    pub seed: u32,
+    pub variants: u32,
+}
+
+/// A sheet and its key, which grow by a variant at a time.
+pub struct Sheets {
+    brief: Brief,
+    language: Language,
+    /// The page's address, for the key's links.
+    site: String,
+    /// A stream for each topic, so that its problems are the same whichever others are chosen.
+    dice: Vec<(Topic, Dice)>,
+    /// What each problem so far gives.
+    given: HashSet<String>,
+    /// Of each variant, its part of each paper.
+    written: Vec<[String; 2]>,
+}
+
+impl Default for Brief {
+    fn default() -> Brief {
+        let topics = vec![Topic::TraceMerge, Topic::CountHash, Topic::ChooseAlgorithm];
+        Brief { topics, book: Book::Cmu, seed: 1, variants: 4 }
+    }
+}
+
+impl Topic {
+    pub fn name(self) -> Quest {
+        match self {
+            Topic::TraceLoop => Quest::TraceLoop,
+            Topic::TraceMerge => Quest::TraceMerge,
+            Topic::TraceHash => Quest::TraceHash,
+            Topic::CountLoops => Quest::CountLoops,
+            Topic::CountIndex => Quest::CountIndex,
+            Topic::CountMerge => Quest::CountMerge,
+            Topic::CountHash => Quest::CountHash,
+            Topic::ChooseAlgorithm => Quest::ChooseAlgorithm,
+            Topic::ChooseOrder => Quest::ChooseOrder,
+        }
+    }
+
+    /// Nothing if the numbers that are drawn make a poor problem.
+    fn attempt(self, dice: &mut Dice, book: Book) -> Option<Problem> {
+        match self {
+            Topic::TraceLoop => tracing::block_loop(dice, book),
+            Topic::TraceMerge => tracing::merge(dice, book),
+            Topic::TraceHash => tracing::grace(dice, book),
+            Topic::CountLoops => counting::loops(dice, book),
+            Topic::CountIndex => counting::index(dice, book),
+            Topic::CountMerge => counting::sort_merge(dice, book),
+            Topic::CountHash => counting::hashing(dice, book),
+            Topic::ChooseAlgorithm => choosing::algorithm(dice, book),
+            Topic::ChooseOrder => choosing::order(dice),
+        }
+    }
+}
+
+impl Sheets {
+    pub fn new(brief: Brief, language: Language, site: String) -> Sheets {
+        let chosen = Topic::ALL.iter().filter(|topic| brief.topics.contains(topic));
+        let dice = chosen.map(|&topic| (topic, Dice::new(brief.seed, topic as u64))).collect();
+        Sheets { brief, language, site, dice, given: HashSet::new(), written: Vec::new() }
+    }
+
+    pub fn variants(&self) -> u32 {
+        self.written.len() as u32
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.variants() >= self.brief.variants
+    }
+
+    pub fn add_variant(&mut self) {
+        let mut problems = Vec::new();
+        for (topic, dice) in &mut self.dice {
+            let mut drawn = std::iter::repeat_with(|| topic.attempt(dice, self.brief.book)).flatten();
+            problems.extend(drawn.find(|problem| self.given.insert(problem.facts())).map(|problem| (*topic, problem)));
+        }
+        self.written.push([Paper::Sheet, Paper::Key].map(|paper| html::variant(self, paper, &problems)));
+    }
+
+    /// A page that stands alone, ready to print.
+    pub fn html(&self, paper: Paper) -> String {
+        html::document(self, paper)
+    }
+}

@@ -1,0 +1,189 @@
+//! Each answer is read from the key as it is printed, and held to the run that its own link opens.
+
+use super::{Brief, MOST_VARIANTS, Paper, Sheets, Topic};
+use crate::data::{Choice, Side};
+use crate::engine::storage::Role;
+use crate::engine::tables::ResultRow;
+use crate::query::Operator;
+use crate::replay::{QueryRun, Run};
+use crate::scenario::{AnyScenario, Book, Scenario, link};
+use crate::text::Language;
+use std::collections::HashSet;
+
+fn sheets(topics: &[Topic], book: Book, seed: u32, variants: u32, language: Language) -> Sheets {
+    let mut sheets = Sheets::new(Brief { topics: topics.to_vec(), book, seed, variants }, language, "/db/".into());
+    while !sheets.is_whole() {
+        sheets.add_variant();
+    }
+    sheets
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &'a str) -> Vec<&'a str> {
+    text.split(start).skip(1).map(|rest| rest.split_once(end).unwrap().0).collect()
+}
+
+fn last_number(text: &str) -> u64 {
+    let words = text.split(|letter: char| !letter.is_ascii_digit() && letter != ',');
+    words.filter_map(|word| word.replace(',', "").parse().ok()).next_back().unwrap()
+}
+
+fn join(scenario: &AnyScenario) -> Run {
+    let AnyScenario::Join(join) = scenario else { panic!("a query") };
+    Run::new(Scenario::clone(join)).unwrap()
+}
+
+fn query(scenario: &AnyScenario) -> QueryRun {
+    let AnyScenario::Query(query) = scenario else { panic!("a join") };
+    QueryRun::new(*query.clone()).unwrap()
+}
+
+fn label(run: &Run, side: Side, row: u32) -> String {
+    run.tables[side].cell(row, 1).shown()
+}
+
+fn pairs(run: &Run) -> Vec<String> {
+    let pair = |row: &ResultRow| Side::BOTH.map(|side| label(run, side, row.of(side).unwrap())).concat();
+    run.outcome.results.iter().map(pair).collect()
+}
+
+/// The pairs as the problem's words have them found: R a block at a time, and S a page at a time.
+fn pairs_by_hand(run: &Run, block_rows: usize, page_rows: usize) -> Vec<String> {
+    let [left, right] = Side::BOTH.map(|side| (0..run.tables[side].selected_count()).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    for (block, page) in
+        left.chunks(block_rows).flat_map(|block| right.chunks(page_rows).map(move |page| (block, page)))
+    {
+        for (&r, &s) in block.iter().flat_map(|r| page.iter().map(move |s| (r, s))) {
+            if run.tables[Side::Left].cell(r, 0) == run.tables[Side::Right].cell(s, 0) {
+                pairs.push(label(run, Side::Left, r) + &label(run, Side::Right, s));
+            }
+        }
+    }
+    pairs
+}
+
+fn partitions(run: &Run) -> String {
+    let mut pairs: Vec<_> = run.outcome.details.partitions().iter().collect();
+    pairs.sort_by_key(|pair| pair.number);
+    let held = |pile, side| {
+        assert!(matches!(run.pile(pile).role, Role::Partition { .. }));
+        let rows = (0..run.pile(pile).len()).map(|at| label(run, side, run.row(pile.location(at)).id.index()));
+        rows.collect::<Vec<_>>().join(" ")
+    };
+    let said = pairs.iter().map(|pair| {
+        format!("{}: {} ⋈ {}", pair.number, held(pair.piles.left, Side::Left), held(pair.piles.right, Side::Right))
+    });
+    said.collect::<Vec<_>>().join("; ")
+}
+
+fn check_answer(topic: Topic, part: usize, answer: &str, runs: &[AnyScenario]) {
+    match (topic, part) {
+        (Topic::TraceLoop | Topic::TraceMerge, 0) => {
+            let run = join(&runs[0]);
+            assert_eq!(answer, pairs(&run).join(", "));
+            assert_eq!(
+                pairs(&run),
+                if topic == Topic::TraceLoop { pairs_by_hand(&run, 4, 2) } else { pairs_by_hand(&run, 1, 6) }
+            );
+        }
+        (Topic::TraceMerge, _) => {
+            let broken = join(&runs[0]);
+            let lost: Vec<_> =
+                pairs_by_hand(&broken, 1, 6).into_iter().filter(|pair| !pairs(&broken).contains(pair)).collect();
+            assert_eq!((answer, lost.len() as u64), (&*lost.join(", "), broken.losses.missing_count as u64));
+        }
+        (Topic::TraceHash, 0) => assert_eq!(answer, partitions(&join(&runs[0]))),
+        (Topic::CountHash, 1) => {
+            let scenario = join(&runs[0]).scenario;
+            assert_eq!(last_number(answer), u64::from(scenario.frames));
+            assert!(Run::new(scenario.with_frames(scenario.frames - 1)).is_err());
+        }
+        (Topic::ChooseAlgorithm, _) => {
+            let mut costs: Vec<_> = runs
+                .iter()
+                .map(|run| join(run).outcome.io.total())
+                .zip(["block loop", "sort-merge", "GRACE"])
+                .collect();
+            costs.sort_unstable();
+            assert!(answer.starts_with(costs[0].1) && last_number(answer) == costs[0].0 && costs[0].0 < costs[1].0);
+        }
+        (Topic::ChooseOrder, 2) => {
+            let planned = query(&runs[0]).planned;
+            let first =
+                planned.plan.bottom_up().into_iter().find(|node| matches!(node.operator, Operator::Join { .. }));
+            assert_eq!(answer, planned.catalog.aliases(first.unwrap().sources).replace(", ", " ⋈ "));
+        }
+        (Topic::ChooseOrder, _) => assert_eq!(last_number(answer), query(&runs[0]).outcome.unwrap().row_count() as u64),
+        _ => {
+            assert_eq!(last_number(answer), join(&runs[0]).outcome.io.total());
+            assert!(last_number(answer) < 3_000, "{answer} is no small number");
+        }
+    }
+}
+
+/// What each variant gives, problem by problem.
+fn givens(sheets: &Sheets, paper: Paper) -> Vec<String> {
+    between(&sheets.html(paper), "<div class=\"given\">", "<ol>").into_iter().map(String::from).collect()
+}
+
+fn check_seeds(seeds: std::ops::Range<u32>) {
+    for seed in seeds {
+        let sheets = sheets(Topic::ALL, Book::ALL[seed as usize % Book::ALL.len()], seed, 2, Language::English);
+        let key = sheets.html(Paper::Key);
+        let problems = between(&key, "<section>", "</section>");
+        assert_eq!(problems.len(), 2 * Topic::ALL.len());
+        for (problem, &topic) in problems.into_iter().zip(Topic::ALL.iter().cycle()) {
+            for (at, part) in between(problem, "<li>", "</li>").into_iter().enumerate() {
+                let runs: Vec<_> =
+                    between(part, "href=\"/db/#s=", "&amp;").into_iter().map(|it| link::unpack(it).unwrap()).collect();
+                check_answer(topic, at, between(part, "class=\"answer\">", "</b>")[0], &runs);
+            }
+        }
+        let given = givens(&sheets, Paper::Sheet);
+        assert!(given == givens(&sheets, Paper::Key) && HashSet::<_>::from_iter(&given).len() == given.len());
+    }
+}
+
+#[test]
+fn for_seeds_0_to_99_every_answer_in_the_key_equals_its_run_and_the_variants_differ() {
+    check_seeds(0..100);
+}
+
+#[test]
+fn for_seeds_100_to_199_likewise() {
+    check_seeds(100..200);
+}
+
+#[test]
+fn a_sheet_gives_nothing_away() {
+    let sheet = sheets(Topic::ALL, Book::Cmu, 4_711, 1, Language::Korean).html(Paper::Sheet);
+    let body = sheet.split_once("<body>").unwrap().1;
+    assert!(["answer", "working", "href", "4711"].iter().all(|word| !body.contains(word)) && body.contains("room"));
+}
+
+#[test]
+fn a_problem_is_the_same_whatever_else_is_on_the_sheet() {
+    let alone = givens(&sheets(&[Topic::CountHash], Book::Cmu, 7, 1, Language::English), Paper::Sheet);
+    let among =
+        givens(&sheets(&[Topic::CountHash, Topic::TraceLoop], Book::Cmu, 7, 3, Language::English), Paper::Sheet);
+    assert_eq!(alone[0], among[1]);
+    assert_ne!(alone, givens(&sheets(&[Topic::CountHash], Book::Cmu, 8, 1, Language::English), Paper::Sheet));
+}
+
+#[test]
+fn each_algorithm_is_the_right_choice_in_some_variants() {
+    let key = sheets(&[Topic::ChooseAlgorithm], Book::Cmu, 1, 60, Language::English).html(Paper::Key);
+    let answers = between(&key, "class=\"answer\">", "</b>");
+    let wins =
+        ["block loop", "sort-merge", "GRACE"].map(|name| answers.iter().filter(|it| it.starts_with(name)).count());
+    assert!(wins.iter().all(|&wins| wins >= 8), "{wins:?}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_book_has_enough_problems_for_twice_the_largest_class() {
+    for &book in Book::ALL {
+        let given = givens(&sheets(Topic::ALL, book, 1, 2 * MOST_VARIANTS, Language::English), Paper::Sheet);
+        assert_eq!(HashSet::<_>::from_iter(&given).len(), 2 * MOST_VARIANTS as usize * Topic::ALL.len());
+    }
+}

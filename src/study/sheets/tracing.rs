@@ -1,0 +1,157 @@
+//! Problems that follow a join row by row, on tables small enough to print.
+
+use super::problem::{Dice, Part, Problem, Tables, count, join};
+use crate::data::{Both, Cell, Grid, Side};
+use crate::scenario::{Algorithm, Book, Convention, Scenario, Source, TableSpec};
+use crate::study::homework::letter;
+use crate::text::{Phrase, Quest, Working};
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+const ROWS_PER_PAGE: u32 = 2;
+/// Enough to have an order, and few enough to write out.
+const RESULTS: RangeInclusive<usize> = 4..=8;
+
+/// Each table's rows, as a key and a label.
+struct Rows(Both<Vec<(u32, char)>>);
+
+impl Rows {
+    fn drawn(dice: &mut Dice, pages: Both<u32>, most_key: u32, is_sorted: bool) -> Rows {
+        let mut table = |side: Side| {
+            let mut keys: Vec<u32> = (0..pages[side] * ROWS_PER_PAGE).map(|_| dice.roll(1..=most_key)).collect();
+            if is_sorted {
+                keys.sort_unstable();
+            }
+            keys.into_iter().zip(side.pick('a', 's')..).collect()
+        };
+        Rows(Both { left: table(Side::Left), right: table(Side::Right) })
+    }
+
+    fn joined(&self, algorithm: Algorithm, frames: u32, book: Book) -> Scenario {
+        let table = |side: Side| {
+            let row =
+                |&(key, label): &(u32, char)| vec![Cell::Integer(key.into()), Cell::Text(label.to_string().into())];
+            let grid = Grid { columns: vec!["key".into(), "row".into()], rows: self.0[side].iter().map(row).collect() };
+            let sorted = algorithm == Algorithm::SortMerge;
+            TableSpec { sorted, ..TableSpec::new(letter(side), Source::Rows(Rc::new(grid)), ROWS_PER_PAGE) }
+        };
+        join(algorithm, frames, Both::new(table), book)
+    }
+
+    /// The pairs of labels in the order in which the run gives them.
+    fn result(&self, scenario: &Scenario) -> Option<Vec<String>> {
+        let results = count(scenario)?.1.results;
+        let label = |side: Side, row: Option<u32>| Some(self.0[side][row? as usize].1);
+        results
+            .into_iter()
+            .map(|pair| Side::BOTH.into_iter().map(|side| label(side, pair.of(side))).collect())
+            .collect()
+    }
+
+    fn in_order(&self, scenario: &Scenario) -> Option<Part> {
+        let pairs = self.result(scenario).filter(|pairs| RESULTS.contains(&pairs.len()))?;
+        Some(Part::new(Quest::ListTheResult, pairs.join(", "), scenario.clone()))
+    }
+
+    fn labels(&self, side: Side, is_wanted: impl Fn(usize, u32) -> bool) -> String {
+        let wanted = self.0[side].iter().enumerate().filter(|&(at, &(key, _))| is_wanted(at, key));
+        wanted.map(|(_, (_, label))| label.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn problem(self, scenario: &Scenario, given: Quest, parts: Vec<Part>) -> Problem {
+        let result = scenario.result_rows_per_page().map(|each| Quest::ResultPages { each }.phrase());
+        let pages = Both::new(|side| self.0[side].chunks(ROWS_PER_PAGE as usize).map(<[_]>::to_vec).collect());
+        let result = result.filter(|_| scenario.algorithm() != Algorithm::SortMerge);
+        Problem {
+            given: Phrase::sentences([given.phrase()].into_iter().chain(result)),
+            tables: Tables::Rows(pages),
+            parts,
+        }
+    }
+}
+
+/// The frames that leave this many for a block or a hash table.
+fn frames_for(room: u32, book: Book) -> u32 {
+    room + 1 + u32::from(Convention::of(book).has_output_frame())
+}
+
+pub fn block_loop(dice: &mut Dice, book: Book) -> Option<Problem> {
+    let (pages, block) = (Both { left: dice.roll(3..=4), right: dice.roll(2..=3) }, 2);
+    let rows = Rows::drawn(dice, pages, 7, false);
+    let scenario = rows.joined(Algorithm::BlockNestedLoop, frames_for(block, book), book);
+    let mut listed = rows.in_order(&scenario)?;
+    let pairs = rows.result(&scenario)?;
+    for number in 0..pages.left.div_ceil(block) {
+        let held = rows.labels(Side::Left, |at, _| at as u32 / (block * ROWS_PER_PAGE) == number);
+        let found: Vec<&str> = pairs.iter().filter(|pair| held.contains(&pair[..1])).map(String::as_str).collect();
+        if found.is_empty() {
+            return None;
+        }
+        listed.working.push(Quest::BlockGives { number: number + 1, rows: held, pairs: found.join(", ") }.phrase());
+    }
+    let parts = vec![listed, Part::of_io(Quest::HowManyIos, scenario.clone())?];
+    Some(rows.problem(&scenario, Quest::GivenBlockLoop { frames: scenario.frames }, parts))
+}
+
+pub fn merge(dice: &mut Dice, book: Book) -> Option<Problem> {
+    let most_key = 8;
+    let rows = Rows::drawn(dice, Both { left: 3, right: 3 }, most_key, true);
+    let scenario = rows.joined(Algorithm::SortMerge, 4, book);
+    let mut broken = scenario.clone();
+    broken.state("rewind", false.into());
+    let (mut listed, kept) = (rows.in_order(&scenario)?, rows.result(&broken)?);
+    let lost: Vec<String> = rows.result(&scenario)?.into_iter().filter(|pair| !kept.contains(pair)).collect();
+    if lost.is_empty() {
+        return None;
+    }
+    for key in 1..=most_key {
+        let [left, right] = Side::BOTH.map(|side| rows.labels(side, |_, other| other == key));
+        listed
+            .working
+            .extend((!left.is_empty() && !right.is_empty()).then(|| Quest::KeyGives { key, left, right }.phrase()));
+    }
+    let without = Part {
+        working: vec![Quest::OnlyTheFirst.phrase()],
+        ..Part::new(Quest::WithoutRewind, lost.join(", "), broken)
+    };
+    Some(rows.problem(&scenario, Quest::GivenMerge, vec![listed, without]))
+}
+
+pub fn grace(dice: &mut Dice, book: Book) -> Option<Problem> {
+    let (pages, partitions) = (Both { left: 4, right: dice.roll(3..=4) }, 3);
+    let rows = Rows::drawn(dice, pages, 12, false);
+    let mut scenario = rows.joined(Algorithm::GraceHash, partitions + 1, book);
+    scenario.state("partitions", partitions.into());
+    let (sizes, outcome) = count(&scenario)?;
+    let held = |side: Side, number: u32| rows.labels(side, |_, key| key % partitions == number);
+    let page_counts = |side: Side| -> Vec<u32> {
+        let count = |number| rows.0[side].iter().filter(|(key, _)| key % partitions == number).count() as u32;
+        (0..partitions).map(|number| count(number).div_ceil(ROWS_PER_PAGE)).collect()
+    };
+    let written = Both::new(page_counts);
+    let spilled: u32 = written.left.iter().chain(&written.right).sum();
+    let result_pages = scenario.result_rows_per_page().map(|each| sizes.result_rows.div_ceil(each.into()));
+    let io = u64::from(pages.left + pages.right + 2 * spilled) + result_pages.unwrap_or(0);
+    // An empty partition, or one that is split again, would need a rule of its own.
+    let is_plain = !written.left.contains(&0) && !written.right.contains(&0) && io == outcome.io.total();
+    if !is_plain || !RESULTS.contains(&outcome.results.len()) {
+        return None;
+    }
+
+    let partition =
+        |number| Quest::Partition { number, left: held(Side::Left, number), right: held(Side::Right, number) };
+    let contents = Phrase::join((0..partitions).map(|number| partition(number).phrase()), "; ");
+    let placed = Part { lines: partitions, ..Part::new(Quest::ListThePartitions, contents, scenario.clone()) };
+    let [left, right] =
+        [&written.left, &written.right].map(|pages| pages.iter().map(u32::to_string).collect::<Vec<_>>().join(" + "));
+    let mut working = vec![Quest::PartitionPages { left, right, pages: spilled }.phrase()];
+    working.extend(
+        result_pages.map(|pages| {
+            Working::ResultPages { rows: sizes.result_rows, rows_per_page: ROWS_PER_PAGE, pages }.phrase()
+        }),
+    );
+    let result = result_pages.map_or(String::new(), |pages| format!(" + {pages}"));
+    working.push(format!("{} + {} + 2 × {spilled}{result} = {io}", pages.left, pages.right).into());
+    let counted = Part { working, ..Part::new(Quest::HowManyIosPartFilled, Quest::Ios { io }, scenario.clone()) };
+    Some(rows.problem(&scenario, Quest::GivenGrace { frames: scenario.frames, partitions }, vec![placed, counted]))
+}

@@ -1,0 +1,65 @@
+//! The commands for a lecturer.
+
+use super::{parse_choice, read_text};
+use crate::data::Choice;
+use crate::scenario::{Book, Refusal};
+use crate::study::lessons::{Material, check};
+use crate::study::sheets::{Brief, MOST_VARIANTS, Paper, Sheets, Topic};
+use crate::text::{Finding, Language};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::UTF_8;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+#[derive(Args)]
+pub struct SheetArguments {
+    /// A problem on each, with commas between. Without it: trace-merge, count-hash and choose-algorithm
+    #[arg(long, value_delimiter = ',', value_parser = listed::<Topic>())]
+    topics: Vec<Topic>,
+    /// Whose letters and way of counting
+    #[arg(long, default_value = "cmu", value_parser = listed::<Book>())]
+    book: Book,
+    /// The same seed gives the same problems
+    #[arg(long, default_value_t = Brief::default().seed)]
+    seed: u32,
+    /// How many different sheets, such as one for each student
+    #[arg(long, default_value_t = Brief::default().variants, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_VARIANTS)))]
+    variants: u32,
+    /// Prints the answers and their working, in place of the sheet
+    #[arg(long)]
+    key: bool,
+    /// Where the page is served, for the key's links
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    site: String,
+}
+
+fn listed<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::WORDS).try_map(|word| parse_choice::<T>(&word))
+}
+
+pub fn print_sheet(arguments: SheetArguments, language: Language, out: &mut impl Write) -> io::Result<()> {
+    let SheetArguments { topics, book, seed, variants, key, site } = arguments;
+    let topics = if topics.is_empty() { Brief::default().topics } else { topics };
+    let site = site.split('#').next().unwrap_or_default().to_owned();
+    let mut sheets = Sheets::new(Brief { topics, book, seed, variants }, language, site);
+    while !sheets.is_whole() {
+        sheets.add_variant();
+    }
+    out.write_all(sheets.html(if key { Paper::Key } else { Paper::Sheet }).as_bytes())
+}
+
+/// A line for each fault, or one that says there is none.
+pub fn check(file: &Path, language: Language, out: &mut impl Write) -> (ExitCode, io::Result<()>) {
+    let name = file.display().to_string();
+    let text = read_text(file, UTF_8).map_err(|message| Refusal::new("lesson", message));
+    let (status, lines) = match text.and_then(|text| Material::from_json(&text)).map(|it| (check::faults(&it), it)) {
+        Ok((faults, sound)) if faults.is_empty() => {
+            (ExitCode::SUCCESS, vec![Finding::Sound { title: sound.title() }.phrase()])
+        }
+        Ok((faults, _)) => (ExitCode::FAILURE, faults.into_iter().map(|it| it.message.in_file(&it.field)).collect()),
+        Err(refusal) => (ExitCode::FAILURE, vec![refusal.message]),
+    };
+    (status, lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.in_file(&name).plain(language))))
+}

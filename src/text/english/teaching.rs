@@ -1,0 +1,96 @@
+use crate::text::Phrase;
+
+messages! {
+    /// A lecturer's own lessons, running orders, problem sheets and slides.
+    Teach {
+        Entry => "Prepare your own class",
+        YourLessons => "Your lessons",
+        Order => "Running order",
+        Sheets => "Problem sheets",
+        Untitled => "Untitled lesson",
+        UntitledOrder => "Untitled running order",
+        OtherSettings => "other settings",
+        SavedLesson { title: Phrase } => "Lesson: {title}",
+        SavedOrder { title: Phrase } => "Running order: {title}",
+        NotSaved => "This browser’s storage is blocked or full, so your last change is not saved here. Keep it as a link or a file, with Share.",
+
+        NewLesson => "Write a new lesson",
+        NewLessonHint => "It starts from the join or the query on the page. You can bring your own tables as you write.",
+        ToCopy => "Lesson to copy",
+        Copy => "Copy and change",
+        NoLessons => "None yet. They are saved in this browser, with your tables.",
+        Edit => "Edit",
+        Slides => "Slides",
+        SlidesOfPage => "Slides of what is on the page",
+        OpenFile => "Open a lesson or order file…",
+
+        Writing => "Your lesson",
+        Saved => "Saved as you type",
+        Done => "Done",
+        Title => "Title",
+        Question => "Opening question",
+        OwnTables => "Your tables",
+        Notes => "Notes",
+        NotesHint => "Step to a moment that matters, and add a note there.",
+        NoNotes => "None yet. Add them above the stage.",
+        AddNote => "Add a note here",
+        NoteNumber { number: usize } => "Note {number}",
+        AtStep { step: u32 } => "step {step}",
+        MoveHere => "Move it here",
+        RemoveNote { number: usize } => "Remove note {number}",
+        RestoreNote => "Put the removed note back",
+        EventIsGone => "What this note was written for no longer happens, so it is not shown.",
+        TooLong { most: usize } => "Over {most} characters may be cut off when you present.",
+        CopiedFigures => "Its figures are those of the lesson that you copied. Check them against this run.",
+        TablesTooLarge { megabytes: usize } => "A lesson holds up to {megabytes} MB, so it keeps its last tables and not these. List fewer rows, or generate them.",
+        ThingToTry => "A thing to try",
+        SetTry => "Choose what changes",
+        ChangeTry => "Change it",
+        RemoveTry => "Remove it",
+        Trying => "*The thing to try.* Change a setting, the algorithm or the tables. The lesson’s own run stays as it is.",
+        BackFromTry => "Back to the lesson’s run",
+        TryLabel => "What to try, in a few words",
+        Tried => "What it shows",
+        TryIsSet => "Students see it after the last step.",
+        NothingChanged => "Nothing is changed yet, so it is not offered.",
+
+        Orders => "Your running orders",
+        NewOrder => "New running order",
+        OrderHint => "Put your lessons and the built-in ones in the order of your class. Present walks them from end to end, and one link or file holds them all.",
+        AddLesson => "Add a lesson…",
+        Earlier { title: Phrase } => "Earlier: {title}",
+        Later { title: Phrase } => "Later: {title}",
+        TakeOut { title: Phrase } => "Take out: {title}",
+        EmptyOrder => "This running order has no lessons.",
+        LinkToLesson => "Link to this lesson, at this step",
+        LinkToOrder => "Link to the whole running order, at this step",
+        LessonFile => "Lesson file",
+        OrderFile => "Running order file",
+        TooLongForLink => "This is too large for a link that survives mail and chat. Save it as a file, which opens when it is dropped on the page.",
+
+        Topics => "Topics",
+        Seed => "Seed",
+        Variants => "Variants",
+        SeedHint => "The same seed gives the same problems. Only the key shows it.",
+        NoTopics => "Choose at least one topic.",
+        Setting { done: u32, variants: u32 } => "Checking each answer against its run: {done} of {variants} variants.",
+        Print => "Print, or save as PDF",
+        SaveHtml => "Save as HTML",
+        SlideCount { slides: usize } => "{slides:slide/slides}, each a 16:9 page",
+        SavePng => "This stage as PNG",
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+messages! {
+    /// What `joinscope check` says.
+    Finding {
+        Sound { title: Phrase } => "“{title}” is sound.",
+        NoTitle => "It has no title.",
+        NoLessons => "It has no lessons.",
+        NothingToTry => "The text speaks of a thing to try, but that changes nothing.",
+        EventIsGone => "Its event never happens in the run, so its note is not shown.",
+        WrongFigure { found: String, claimed: String } => "The run has {found}, not {claimed}.",
+        NoSuchFigure => "There is no such figure at that place.",
+    }
+}

@@ -1,0 +1,75 @@
+//! The user's own lessons, and the ways to begin one.
+
+use super::{button, choosable, options, uses};
+use crate::app::Action;
+use crate::app::teaching::TeachAction;
+use crate::study::lessons::{AnyLesson, Material};
+use crate::text::Teach;
+use crate::ui::browser;
+use crate::ui::context::{Page, use_page};
+use crate::ui::views::StateProps;
+use crate::ui::widgets::{DeleteButton, Select};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[function_component]
+pub fn OwnLessons(StateProps { state }: &StateProps) -> Html {
+    let (page, lessons) = (use_page(), choosable(state));
+    let to_copy = use_state(|| state.lesson().map(|(lesson, _)| lesson));
+    let chosen = lessons.iter().position(|lesson| Some(lesson) == to_copy.as_ref()).unwrap_or(0);
+    let on_choose = {
+        let lessons = lessons.clone();
+        move |at: usize| to_copy.set(Some(lessons[at].clone()))
+    };
+    let own: Vec<_> = state.library.lessons().collect();
+    html! {
+        <>
+            <div class="toolbar">
+                <button type="button" class="primary" onclick={page.click(Action::Teach(TeachAction::NewLesson))}>
+                    { page.say(Teach::NewLesson) }
+                </button>
+                <p class="muted">{ page.say(Teach::NewLessonHint) }</p>
+            </div>
+            <div class="toolbar">
+                { button(&page, Teach::Copy, TeachAction::Copy(lessons[chosen].clone())) }
+                <Select id="to-copy" name={page.say(Teach::ToCopy)} {chosen} {on_choose}>{ options(&page, &lessons, 0) }</Select>
+            </div>
+            if own.is_empty() {
+                <p class="muted none">{ page.say(Teach::NoLessons) }</p>
+            } else {
+                <ul class="listed">{ for own.iter().map(|lesson| entry(&page, lesson)) }</ul>
+            }
+            <div class="toolbar">{ button(&page, Teach::SlidesOfPage, TeachAction::Slides(true)) }</div>
+        </>
+    }
+}
+
+fn entry(page: &Page, lesson: &AnyLesson) -> Html {
+    html! {
+        <li key={lesson.id()}>
+            <b>{ page.say(lesson.words().title()) }</b>
+            { button(page, Teach::Edit, TeachAction::Edit(lesson.clone())) }
+            { uses(page, &Material::Lesson(lesson.clone())) }
+            <DeleteButton action={page.single_click(Action::DeleteSaved { id: lesson.id().to_owned() })} />
+        </li>
+    }
+}
+
+#[function_component]
+pub fn FileOpener() -> Html {
+    let (page, reading) = (use_page(), use_mut_ref(|| None));
+    let label = page.say(Teach::OpenFile);
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let Some(file) = browser::chosen_files(&input).pop() else { return };
+        let (page, name) = (page.clone(), file.name());
+        match Material::check_size(file.size() as u64) {
+            Ok(()) => {
+                let on_read = move |text| page.dispatch(Action::Teach(TeachAction::File(name, text)));
+                reading.replace(Some(browser::read_file(&file, "utf-8", on_read)));
+            }
+            Err(refusal) => page.dispatch(Action::Say(refusal.message.in_file(&name))),
+        }
+    };
+    html! { <label class="file">{ label }<input type="file" {onchange} /></label> }
+}

@@ -1,0 +1,98 @@
+//! For a lecturer: the dialog of their lessons, running orders and problem sheets, the writer's panel, and the slides.
+
+mod lessons;
+mod order;
+mod sheets;
+mod slides;
+mod writer;
+
+pub use slides::Slides;
+pub use writer::Writer;
+
+use super::StateProps;
+use crate::app::teaching::{Purpose, TeachAction, Tool};
+use crate::app::{Action, State};
+use crate::study::lessons::{AnyLesson, Material, course};
+use crate::text::{Phrase, Teach, Ui};
+use crate::ui::context::{Page, use_page};
+use yew::prelude::*;
+
+const TOOLS: [(Tool, Teach); 3] =
+    [(Tool::Lessons, Teach::YourLessons), (Tool::Order, Teach::Order), (Tool::Sheets, Teach::Sheets)];
+
+#[function_component]
+pub fn Preparing(StateProps { state }: &StateProps) -> Html {
+    let (page, teaching) = (use_page(), &state.teaching);
+    let problem = state.message.clone().or(teaching.is_unsaved.then(|| Teach::NotSaved.phrase()));
+    html! {
+        <div class="preparing">
+            <div class="toolbar">
+                for (tool, name) in TOOLS {
+                    <button
+                        type="button"
+                        class="tab"
+                        aria-pressed={(tool == teaching.tool).to_string()}
+                        onclick={page.click(Action::Teach(TeachAction::Show(tool)))}
+                    >
+                        { page.say(name) }
+                    </button>
+                }
+                <lessons::FileOpener />
+            </div>
+            if let Some(problem) = problem {
+                <p class="warning" role="alert">{ page.prose(&problem) }</p>
+            }
+            { match teaching.tool {
+                Tool::Lessons => html! { <lessons::OwnLessons state={state.clone()} /> },
+                Tool::Order => order::orders(&page, state),
+                Tool::Sheets => html! { <sheets::ProblemSheets brief={teaching.brief.clone()} /> },
+            } }
+        </div>
+    }
+}
+
+fn button(page: &Page, name: impl Into<Phrase>, action: TeachAction) -> Html {
+    html! { <button type="button" onclick={page.click(Action::Teach(action))}>{ page.say(name) }</button> }
+}
+
+/// What can be done with a lesson or an order that is ready.
+fn uses(page: &Page, material: &Material) -> Html {
+    let open = |purpose| TeachAction::Open(material.clone(), purpose);
+    html! {
+        <>
+            { button(page, Ui::Present, open(Purpose::Present)) }
+            { button(page, Ui::Share, open(Purpose::Share)) }
+            if let Material::Lesson(_) = material {
+                { button(page, Teach::Slides, open(Purpose::Slides)) }
+            }
+        </>
+    }
+}
+
+/// The user's own, with one that came by a link, and then the built-in ones.
+fn choosable(state: &State) -> Vec<AnyLesson> {
+    let mut lessons: Vec<_> = state.library.lessons().collect();
+    let linked = state.material().into_iter().flat_map(Material::lessons);
+    let linked: Vec<_> =
+        linked.filter(|lesson| lesson.file().is_some() && !lessons.contains(lesson)).cloned().collect();
+    lessons.extend(linked.into_iter().chain(course()));
+    lessons
+}
+
+/// A list's options, in groups. Each one's value is its place, from `first`.
+fn options(page: &Page, lessons: &[AnyLesson], first: usize) -> Html {
+    let group = |lesson: &AnyLesson| match lesson.file() {
+        Some(_) => page.say(Teach::YourLessons),
+        None => page.say(lesson.chapter().name()),
+    };
+    let placed: Vec<_> = lessons.iter().zip(first..).map(|(lesson, place)| (group(lesson), lesson, place)).collect();
+    html! {
+        for alike in placed.chunk_by(|one, next| one.0 == next.0) {
+            <optgroup label={alike[0].0.clone()}>
+                for (_, lesson, place) in alike {
+                    <option value={place.to_string()}>{ page.say(lesson.words().title()) }</option>
+                }
+            </optgroup>
+        }
+    }
+}

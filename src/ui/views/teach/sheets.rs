@@ -1,0 +1,131 @@
+//! Setting a problem sheet, beside a preview of it or of its key.
+
+use crate::app::Action;
+use crate::app::teaching::TeachAction;
+use crate::data::Choice;
+use crate::narration::names;
+use crate::scenario::Book;
+use crate::study::sheets::{Brief, MOST_VARIANTS, Paper, Sheets, Topic};
+use crate::text::{Language, Teach, Ui};
+use crate::ui::browser;
+use crate::ui::context::{Page, use_page};
+use crate::ui::views;
+use crate::ui::widgets::{Chooser, Stepper, Switch};
+use gloo::timers::callback::Timeout;
+use std::cell::RefCell;
+use web_sys::HtmlIFrameElement;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct ProblemSheetsProps {
+    pub brief: Brief,
+}
+
+#[function_component]
+pub fn ProblemSheets(ProblemSheetsProps { brief }: &ProblemSheetsProps) -> Html {
+    let (page, shown, frame) = (use_page(), use_state(|| Paper::Sheet), use_node_ref());
+    let (done, html) = use_paper(brief, page.language, *shown);
+    let html = html.filter(|_| !brief.topics.is_empty());
+    let print = {
+        let frame = frame.clone();
+        move |_| _ = frame.cast::<HtmlIFrameElement>().and_then(|frame| frame.content_window()).map(|it| it.print())
+    };
+    let save = {
+        let (html, name) =
+            (html.clone(), if *shown == Paper::Key { "joinscope-key.html" } else { "joinscope-sheet.html" });
+        move |_| html.iter().for_each(|html| browser::download(name, "text/html", html))
+    };
+    let tab = |paper: Paper| {
+        let (is_shown, shown) = (paper == *shown, shown.setter());
+        html! {
+            <button type="button" class="tab" aria-pressed={is_shown.to_string()} onclick={move |_| shown.set(paper)}>
+                { page.say(paper.name()) }
+            </button>
+        }
+    };
+    html! {
+        <div class="sheets">
+            { form(&page, brief) }
+            <div class="preview">
+                <div class="toolbar">
+                    { for [Paper::Sheet, Paper::Key].map(tab) }
+                    <button type="button" class="primary" disabled={html.is_none()} onclick={print}>{ page.say(Teach::Print) }</button>
+                    <button type="button" disabled={html.is_none()} onclick={save}>{ page.say(Teach::SaveHtml) }</button>
+                </div>
+                if let Some(html) = html {
+                    <iframe ref={frame} title={page.say(shown.name())} srcdoc={html} />
+                } else if brief.topics.is_empty() {
+                    <p class="waiting">{ page.say(Teach::NoTopics) }</p>
+                } else {
+                    <p class="waiting">{ page.say(Teach::Setting { done, variants: brief.variants }) }</p>
+                }
+            </div>
+        </div>
+    }
+}
+
+/// The variants that are set so far, and the paper once they all are. Each is set in a task of its own, so that a whole
+/// class's do not hold the page up.
+#[hook]
+fn use_paper(brief: &Brief, language: Language, paper: Paper) -> (u32, Option<AttrValue>) {
+    let redraw = use_force_update();
+    let sheets = use_memo((brief.clone(), language), |(brief, language)| {
+        RefCell::new(Sheets::new(brief.clone(), *language, browser::site()))
+    });
+    let (done, is_whole) = (sheets.borrow().variants(), sheets.borrow().is_whole());
+    let html = use_memo((brief.clone(), language, paper, is_whole), |_| {
+        is_whole.then(|| AttrValue::from(sheets.borrow().html(paper)))
+    });
+    use_effect(move || {
+        let next = move || {
+            sheets.borrow_mut().add_variant();
+            redraw.force_update();
+        };
+        let timer = (!is_whole).then(|| Timeout::new(0, next));
+        move || drop(timer)
+    });
+    (done, (*html).clone())
+}
+
+fn form(page: &Page, brief: &Brief) -> Html {
+    fn changing<T>(brief: &Brief, change: impl Fn(&mut Brief, T) + 'static) -> impl Fn(T) -> Action + 'static {
+        views::changing(brief, change, |brief| Action::Teach(TeachAction::Brief(brief)))
+    }
+    let switch = |&topic: &Topic| {
+        let set = move |brief: &mut Brief, is_on: bool| {
+            brief.topics.retain(|&other| other != topic);
+            brief.topics.extend(is_on.then_some(topic));
+        };
+        let (label, is_on) = (page.say(topic.name()), brief.topics.contains(&topic));
+        html! { <Switch id={topic.word()} {label} {is_on} on_change={page.send(changing(brief, set))} /> }
+    };
+    html! {
+        <div class="brief">
+            <h3>{ page.say(Teach::Topics) }</h3>
+            { for Topic::ALL.iter().map(switch) }
+            <hr />
+            <Chooser
+                id="sheet-book"
+                label={page.say(Ui::Book)}
+                options={Book::ALL.iter().map(|&book| page.say(names::book(book))).collect::<Vec<_>>()}
+                chosen={brief.book as usize}
+                on_choose={page.send(changing(brief, |brief, at: usize| brief.book = Book::ALL[at]))}
+            />
+            <Stepper
+                id="variants"
+                label={page.say(Teach::Variants)}
+                value={brief.variants}
+                range={1..=MOST_VARIANTS}
+                action={changing(brief, |brief, variants| brief.variants = variants)}
+            />
+            <Stepper
+                id="seed"
+                label={page.say(Teach::Seed)}
+                value={brief.seed}
+                range={0..=u32::MAX}
+                action={changing(brief, |brief, seed| brief.seed = seed)}
+            />
+            <p class="muted">{ page.say(Teach::SeedHint) }</p>
+        </div>
+    }
+}

@@ -1,0 +1,190 @@
+//! The panel beside the stage while a lesson is written.
+
+use super::{button, uses};
+use crate::app::teaching::{TeachAction, WriteAction, Writing};
+use crate::app::{Action, State};
+use crate::data::Choice;
+use crate::study::lessons::{Draft, Material, Part};
+use crate::text::{Course, Teach};
+use crate::ui::context::{Page, use_page};
+use crate::ui::views::StateProps;
+use crate::ui::views::settings::Settings;
+use crate::ui::widgets::{Field, IconButton, When, icon};
+use gloo::utils::document;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+fn write(action: WriteAction) -> Action {
+    Action::Teach(TeachAction::Write(action))
+}
+
+#[function_component]
+pub fn Writer(StateProps { state }: &StateProps) -> Html {
+    let page = use_page();
+    let Some(writing) = &state.teaching.writing else { return html! {} };
+    let (draft, session) = (&writing.draft, &state.session);
+    let problem = writing.problem.clone().or(state.teaching.is_unsaved.then(|| Teach::NotSaved.phrase()));
+    html! {
+        <aside class="writer" aria-label={page.say(Teach::Writing)}>
+            <section class="card">
+                <div class="heading">
+                    <h2>{ page.say(Teach::Writing) }</h2>
+                    if problem.is_none() {
+                        <span class="muted">{ page.say(Teach::Saved) }</span>
+                    }
+                    <button type="button" class="primary" onclick={page.click(write(WriteAction::Done))}>{ page.say(Teach::Done) }</button>
+                </div>
+                if let Some(problem) = problem {
+                    <p class="warning" role="alert">{ page.prose(&problem) }</p>
+                }
+                <div class="words">
+                    if !writing.is_trying {
+                        { text(&page, draft, Part::Title, page.say(Teach::Title)) }
+                        { text(&page, draft, Part::Question, page.say(Teach::Question)) }
+                        <Notes state={state.clone()} />
+                    }
+                    { thing_to_try(&page, writing) }
+                    if !writing.is_trying {
+                        { text(&page, draft, Part::Takeaway, page.say(Course::Takeaway)) }
+                    }
+                </div>
+                <div class="toolbar">
+                    <button type="button" onclick={page.click(Action::ToggleData)}>{ page.say(Teach::OwnTables) }</button>
+                    if let Some((lesson, _)) = state.lesson() {
+                        { uses(&page, &Material::Lesson(lesson)) }
+                    }
+                </div>
+            </section>
+            if state.query.is_none() {
+                <Settings
+                    scenario={session.scenario.clone()}
+                    run={session.run().cloned()}
+                    lesson={session.lesson()}
+                    shows_more={state.layout.shows_more}
+                />
+            }
+        </aside>
+    }
+}
+
+fn text(page: &Page, draft: &Draft, part: Part, label: AttrValue) -> Html {
+    let (id, value) = (format!("lesson-{}", part.word()), draft.texts[part as usize].clone());
+    let accept = move |text| Ok(Some(write(WriteAction::Text(part, text))));
+    let is_long = !matches!(part, Part::Title | Part::ToTry);
+    html! {
+        <div>
+            <label for={id.clone()}>{ label }</label>
+            <Field {id} value={value.clone()} {accept} {is_long} when={When::AfterAPause} />
+            { doubt(page, draft, &value) }
+        </div>
+    }
+}
+
+fn doubt(page: &Page, draft: &Draft, text: &str) -> Html {
+    html! { if let Some(doubt) = draft.doubt_about(text) { <p class="warning">{ page.say(doubt) }</p> } }
+}
+
+fn thing_to_try(page: &Page, writing: &Writing) -> Html {
+    let (draft, act) = (&writing.draft, |name: Teach, action| button(page, name, TeachAction::Write(action)));
+    let is_set = draft.tried.as_ref().is_some_and(|tried| tried != draft.scenario());
+    let has_words = [Part::ToTry, Part::Tried].iter().any(|&part| !draft.texts[part as usize].is_empty());
+    html! {
+        <div class="try">
+            <div class="heading">
+                <h3>{ page.say(Teach::ThingToTry) }</h3>
+                if !writing.is_trying {
+                    { act(if is_set { Teach::ChangeTry } else { Teach::SetTry }, WriteAction::Try(true)) }
+                    if is_set {
+                        { act(Teach::RemoveTry, WriteAction::RemoveTry) }
+                    }
+                }
+            </div>
+            if writing.is_trying || is_set || has_words {
+                <p class="muted">{ page.say(if is_set { Teach::TryIsSet } else { Teach::NothingChanged }) }</p>
+                { text(page, draft, Part::ToTry, page.say(Teach::TryLabel)) }
+                { text(page, draft, Part::Tried, page.say(Teach::Tried)) }
+            }
+        </div>
+    }
+}
+
+/// In the order of the run, with those whose event is gone last.
+#[function_component]
+fn Notes(StateProps { state }: &StateProps) -> Html {
+    let (page, writing) = (use_page(), state.teaching.writing.as_ref());
+    let anchors: Vec<_> = writing.iter().flat_map(|it| &it.draft.notes).map(|note| note.anchor.clone()).collect();
+    let runs = (state.session.run().cloned(), state.query.as_ref().and_then(|query| query.settled_run().cloned()));
+    let count = anchors.len();
+    let steps = use_memo((anchors, runs), |(anchors, _)| {
+        anchors.iter().map(|anchor| anchor.step_in(state.events()?)).collect::<Vec<_>>()
+    });
+    let listed = use_mut_ref(|| count);
+    use_effect_with(count, move |&count| {
+        if listed.replace(count) < count {
+            focus(count - 1);
+        }
+    });
+    let Some(writing) = writing else { return html! {} };
+    let (step, has_run) = (state.step(), state.events().is_some());
+    let is_free = has_run && !steps.contains(&Some(step));
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by_key(|&at| steps[at].unwrap_or(u32::MAX));
+    html! {
+        <div class="notes">
+            <h3>{ page.say(Teach::Notes) }</h3>
+            if order.is_empty() {
+                <p class="muted">{ page.say(Teach::NoNotes) }</p>
+            }
+            for (number, at) in (1..).zip(order) {
+                { note(&page, state, &writing.draft, (at, number), steps[at], is_free) }
+            }
+            if writing.removed.is_some() {
+                { button(&page, Teach::RestoreNote, TeachAction::Write(WriteAction::RestoreNote)) }
+            }
+        </div>
+    }
+}
+
+/// `at` is its place in the draft, and `number` its place in the run.
+fn note(
+    page: &Page,
+    state: &State,
+    draft: &Draft,
+    (at, number): (usize, usize),
+    step: Option<u32>,
+    can_move: bool,
+) -> Html {
+    let (id, value) = (format!("note-{at}"), draft.notes[at].text.clone());
+    let accept = move |text| Ok(Some(write(WriteAction::Note(at, text))));
+    html! {
+        <div class="note" key={at} aria-current={(step == Some(state.step())).to_string()}>
+            <div class="heading">
+                <label for={id.clone()}>{ page.say(Teach::NoteNumber { number }) }</label>
+                if can_move {
+                    <button type="button" class="link" onclick={page.click(write(WriteAction::MoveNote(at)))}>{ page.say(Teach::MoveHere) }</button>
+                }
+                if let Some(step) = step {
+                    <button type="button" class="link" onclick={page.click(Action::Seek(step))}>{ page.say(Teach::AtStep { step }) }</button>
+                }
+                <IconButton
+                    path={icon::CLOSE}
+                    name={page.say(Teach::RemoveNote { number })}
+                    is_quiet=true
+                    onclick={page.click(write(WriteAction::RemoveNote(at)))}
+                />
+            </div>
+            <Field {id} value={value.clone()} {accept} is_long=true when={When::AfterAPause} />
+            if step.is_none() && state.events().is_some() {
+                <p class="warning">{ page.say(Teach::EventIsGone) }</p>
+            }
+            { doubt(page, draft, &value) }
+        </div>
+    }
+}
+
+fn focus(note: usize) {
+    if let Some(field) = document().get_element_by_id(&format!("note-{note}")) {
+        _ = field.unchecked_into::<HtmlElement>().focus();
+    }
+}
