@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
 import axe from "axe-core";
-import { button, classic, click, clickOn, load, press, resize, site, staged, type } from "./harness.js";
+import { button, choose, classic, click, clickOn, load, press, resize, site, staged, type } from "./harness.js";
 import { openData, openFile } from "./tables.js";
+import { prepare } from "./teaching.js";
 
 const open = site(suite);
 const TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
@@ -79,6 +80,18 @@ const PLACES = {
   },
   pasting: { reach: (page) => openData(page).then(() => clickOn(button(page, "Paste…").first())) },
   Lessons: { reach: (page) => click(page, "Lessons") },
+  "a lesson being written": {
+    reach: (page) => prepare(page, "Copy and change").then(() => type(page, "#frames", "5")),
+  },
+  "the user's lessons": { reach: (page) => prepare(page, "Copy and change").then(() => prepare(page)) },
+  "a running order": {
+    async reach(page) {
+      await prepare(page, "Running order", "New running order");
+      for (const title of ["Filter first", "A Bloom filter"]) await choose(page, "#add-lesson", title);
+    },
+  },
+  "problem sheets": { reach: (page) => prepare(page, "Problem sheets").then(() => page.waitForSelector("iframe")) },
+  slides: { reach: (page) => prepare(page, "Slides of what is on the page") },
   Share: { reach: (page) => click(page, "Share") },
   "the keys": { reach: (page) => press(page, "?") },
 };

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 use serde_json::Value;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -34,7 +35,11 @@ pub fn in_tests(path: &str) -> PathBuf {
 }
 
 pub fn joinscope(command: &str, file: &Path) -> Answer {
-    let output = Command::new(env!("CARGO_BIN_EXE_joinscope")).arg(command).arg(file).output().unwrap();
+    with_arguments([command.as_ref(), file.as_os_str()])
+}
+
+pub fn with_arguments(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Answer {
+    let output = Command::new(env!("CARGO_BIN_EXE_joinscope")).args(arguments).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
     Answer { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -80,12 +80,15 @@ fn subject(state: &State) -> Phrase {
     if state.query.is_some() { Querying::Choice.phrase() } else { names::join(&state.session.scenario) }
 }
 
-/// A run that would hold the page up is left to the words.
+/// A run that is refused, or would hold the page up, is left to the words.
 fn tried(lesson: &AnyLesson) -> DeckPage {
     let (label, note) = (Ui::Try { change: lesson.words().to_try() }.phrase().strong(), lesson.words().tried.clone());
-    let shown = last_picture(lesson.tried()).unwrap_or_else(|refusal| Some(Shown::Words(refusal.message)));
-    let Some(shown) = shown else { return DeckPage { above: label, is_note: true, shown: Shown::Words(note) } };
-    let above = Phrase::join([label].into_iter().chain((!note.is_empty()).then_some(note)), " · ");
+    let has_note = !note.is_empty();
+    let (above, shown) = match last_picture(lesson.tried()) {
+        Ok(Some(shown)) => (Phrase::join([label].into_iter().chain(has_note.then_some(note)), " · "), shown),
+        Err(refusal) if !has_note => (label, Shown::Words(refusal.message)),
+        Ok(None) | Err(_) => (label, Shown::Words(note)),
+    };
     DeckPage { above, is_note: true, shown }
 }
 

@@ -12,7 +12,7 @@ fn keyed(algorithm: Algorithm, frames: u32, pages: Both<u32>, rows_per_page: u32
 }
 
 fn by(method: Method, scenario: &Scenario) -> Option<Part> {
-    Part::of_io(Quest::IosOf { method: method.short_name() }, method.applied_to(scenario))
+    Part::of_io(Quest::IosOf { method: method.name() }, method.applied_to(scenario))
 }
 
 pub fn loops(dice: &mut Dice, book: Book) -> Option<Problem> {

@@ -117,7 +117,7 @@ fn say(sheets: &Sheets, words: impl Into<Phrase>) -> String {
             "" => escaped(rest),
             _ => format!("<sub>{}</sub>{}", escaped(sub), escaped(rest)),
         });
-        let text: String = pieces.collect();
+        let text = pieces.collect::<String>().replace(" − ", "\u{a0}−\u{a0}");
         if span.strong { format!("<b>{text}</b>") } else { text }
     });
     written.collect()

@@ -49,7 +49,7 @@ messages! {
         Frames { frames: u32 } => "Join R and S with {$B} = {frames}.",
         ResultSize { rows: u64, each: u32 } => "The result has {rows:row/rows}, {each} to a page.",
         Ios { io: u64 } => "{io:IO/IOs}",
-        IosOf { method: Phrase } => "How many IOs by *{method}*?",
+        IosOf { method: Phrase } => "{method}: how many IOs?",
         GivenLoops => "R is the outer table. No page of S stays in memory from one scan to the next.",
         GivenIndex { matches: u32 } => "Each row of R is looked up in a B+ tree on S, and has {matches} partners. No page of S stays in memory from one lookup to the next.",
         IndexReads { levels: usize } => "Each lookup reads {levels:page/pages} of the index.",

@@ -71,7 +71,7 @@ messages! {
         Topics => "Topics",
         Seed => "Seed",
         Variants => "Variants",
-        SeedHint => "The same seed gives the same problems. Only the key shows it.",
+        SeedHint => "The same seed gives anyone the same problems and their key, so pick one of your own. Only the key shows it.",
         NoTopics => "Choose at least one topic.",
         Setting { done: u32, variants: u32 } => "Checking each answer against its run: {done} of {variants} variants.",
         Print => "Print, or save as PDF",

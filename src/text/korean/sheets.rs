@@ -47,7 +47,7 @@ translation! {
         Frames { frames } => "{$B} = {frames}일 때 R과 S를 조인합니다.",
         ResultSize { rows, each } => "결과는 {rows}행이고, 한 페이지에 {each}행씩 들어갑니다.",
         Ios { io } => "IO {io}회",
-        IosOf { method } => "*{method}*의 IO는 몇 회입니까?",
+        IosOf { method } => "{method}: IO는 몇 회입니까?",
         GivenLoops => "R이 외부 테이블입니다. S의 페이지는 다음 스캔까지 메모리에 남지 않습니다.",
         GivenIndex { matches } => "R의 각 행을 S의 B+ 트리에서 찾으며, 짝은 {matches}개씩입니다. S의 페이지는 다음 조회까지 메모리에 남지 않습니다.",
         IndexReads { levels } => "조회할 때마다 인덱스를 {levels}페이지 읽습니다.",

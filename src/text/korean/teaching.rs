@@ -69,7 +69,7 @@ translation! {
         Topics => "주제",
         Seed => "시드",
         Variants => "유형 수",
-        SeedHint => "시드가 같으면 문제도 같습니다. 시드는 해답지에만 나옵니다.",
+        SeedHint => "시드가 같으면 누구나 같은 문제와 해답지를 얻으므로 나만 아는 값을 고르세요. 시드는 해답지에만 나옵니다.",
         NoTopics => "주제를 하나 이상 고르세요.",
         Setting { done, variants } => "답을 실제 실행과 대조하는 중: {variants}개 유형 중 {done}개.",
         Print => "인쇄 또는 PDF로 저장",

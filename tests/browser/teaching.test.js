@@ -1,0 +1,159 @@
+// A lecturer's own lessons, running orders, problem sheets and slides.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import * as suite from "node:test";
+import { test } from "node:test";
+import { addressWith, button, choose, click, clickOn, current, download, drawn, number, press, reload, seek, site, type } from "./harness.js";
+import { pasteTable } from "./tables.js";
+import { addNote, prepare } from "./teaching.js";
+
+const open = site(suite);
+const MARKUP = '<img src=x onerror="alert(1)"> *a* {io} &amp;';
+const stored = (page) => page.evaluate(() => localStorage["joinscope.tables"]);
+const banner = (page) => page.textContent(".banner p");
+
+async function sharedLink(page) {
+  await clickOn(page.locator("header").getByRole("button", { name: "Share" }));
+  const link = await page.inputValue("#link");
+  await click(page.locator("dialog"), "Close");
+  return link.slice(link.indexOf("#"));
+}
+
+/** Presses a key until nothing more happens, and gives each text that stood above the stage or on a slide. */
+async function walk(page, key) {
+  const shown = () => page.evaluate(() => [document.querySelector(".lead, .query").innerText, joinscope.current().step].join());
+  const said = new Set();
+  for (let before; before !== (before = await shown()); await press(page, key)) {
+    for (const text of await page.locator(".banner p, .takeaway > p").allTextContents()) said.add(text);
+  }
+  return [...said];
+}
+
+test("a lesson is written on pasted tables, outlasts a reload, and is presented from its link in a fresh profile", async (t) => {
+  const page = await open(t, "#example=grace");
+  await prepare(page, "Write a new lesson");
+  await pasteTable(page, "left", "sid\tname\n1\tMina\n2\tJun\n3\tSora\n4\tHyun\n5\tYuna\n6\tDae");
+  await pasteTable(page, "right", "sid\tcourse\n2\tDB\n5\tOS\n2\tAI\n3\tDB");
+  await click(page, "Data");
+  await type(page, "#lesson-title", "Who takes what");
+  await type(page, "#lesson-question", "Does it fit?");
+  await addNote(page, 3, MARKUP);
+  await click(page, "Choose what changes");
+  await type(page, "#frames", "6");
+  await type(page, "#lesson-try", "More frames");
+  await type(page, "#lesson-tried", "No gain.");
+  await click(page, "Back to the lesson’s run");
+  await type(page, "#lesson-takeaway", "Partition first.");
+  await addressWith(page, "write=");
+
+  await reload(page);
+  assert.equal(await page.inputValue("#note-0"), MARKUP);
+  const hall = await open(t, await sharedLink(page));
+  assert.ok(!(await hall.isVisible(".writer")) && (await hall.textContent("#picture")).includes("Mina"));
+  await seek(hall, 3);
+  assert.deepEqual([await hall.textContent(".guide p"), await hall.locator(".guide :is(img, strong)").count()], [MARKUP, 0]);
+  await press(hall, "Home");
+  await press(hall, "f");
+  const asked = "Who takes what · Does it fit?";
+  const forwards = [asked, MARKUP, "Try: More frames. What will change?", "No gain.", "Partition first."];
+  assert.deepEqual(await walk(hall, "PageDown"), forwards);
+  assert.deepEqual((await walk(hall, "PageUp")).toSorted(), forwards.toSorted());
+  assert.deepEqual([await banner(hall), (await current(hall)).step, await stored(hall)], [asked, 0, undefined]);
+});
+
+test("a copied lesson flags a note whose event is gone, and its stale figures", async (t) => {
+  const page = await open(t, "#example=grace");
+  await prepare(page, "Copy and change");
+  const note = await page.inputValue("#note-2");
+  await choose(page, "#algorithm", "Block nested loop (B − 2 pages)");
+  assert.equal(await page.locator(".notes .warning", { hasText: "no longer happens" }).count(), 3);
+  assert.match(await page.textContent("#lesson-takeaway + .warning"), /lesson that you copied/);
+  await seek(page, 2);
+  await clickOn(button(page, "Move it here").last());
+  assert.equal(await page.textContent(".guide p"), note);
+});
+
+test("a damaged or oversized file is refused by cause, and loses nothing", async (t) => {
+  const page = await open(t, "#example=grace");
+  await prepare(page, "Copy and change");
+  await click(page, "Done");
+  const [file, before] = [await download(page, "Lesson file"), await stored(page)];
+  const choose = (name, text) => page.setInputFiles("dialog input[type=file]", { name, mimeType: "application/json", buffer: Buffer.from(text) });
+  await prepare(page);
+  for (const [name, text, cause] of [
+    ["cut.json", file.slice(0, -40), /cut off or damaged/],
+    ["large.json", file.padEnd(1_000_001), /limited to 1 MB/],
+    ["event.json", file.replace('"write"', '"wrote"'), /bookmarks\[0\]\.event/],
+  ]) {
+    await choose(name, text);
+    assert.match(await page.locator("dialog [role=alert]", { hasText: name }).textContent(), cause);
+    assert.equal(await stored(page), before);
+  }
+  await choose("whole.json", `\ufeff${file.replace("GRACE: partition first", "Another")}`);
+  await page.waitForSelector(".guide :text('Another')");
+  assert.ok((await stored(page)).endsWith(before));
+});
+
+test("a running order is one link, which Present walks from end to end", async (t) => {
+  const page = await open(t, "#example=not-in");
+  await prepare(page, "Write a new lesson");
+  await type(page, "#lesson-title", "Mine");
+  await click(page, "Done");
+  await prepare(page, "Running order", "New running order");
+  for (const title of ["Mine", "Filter first"]) await choose(page, "#add-lesson", title);
+  await click(page, "Earlier: Filter first");
+  await click(page.locator("dialog"), "Share");
+  const hall = await open(t, new URL(await page.inputValue("#link")).hash);
+  await press(hall, "f");
+  const headings = (await walk(hall, "ArrowRight")).filter((text) => /^\d\. /.test(text));
+  assert.deepEqual(headings.map((text) => text.split(" · ")[0]), ["1. Filter first", "2. Mine"]);
+  assert.equal(await hall.textContent(".up-next"), "That was the last lesson.");
+});
+
+test("a sheet prints a variant a page, and its key's link opens the run that gives the answer", async (t) => {
+  const page = await open(t);
+  await prepare(page, "Problem sheets");
+  await type(page, "#variants", "3");
+  const saved = async () => {
+    const [file] = await Promise.all([page.waitForEvent("download"), click(page, "Save as HTML")]);
+    const paper = await page.context().newPage();
+    await paper.setContent(await readFile(await file.path(), "utf8"));
+    return paper;
+  };
+  assert.equal(pages(await (await saved()).pdf({ format: "A4" })).length, 3);
+  await click(page, "Answer key");
+  const answer = (await saved()).locator("li p", { hasText: /^\d+ IOs/ }).first();
+  const run = await open(t, `${new URL(await answer.locator("a").getAttribute("href")).hash}&step=99999`);
+  await run.waitForSelector("#picture svg");
+  assert.equal((await current(run)).io.total, number(await answer.locator(".answer").textContent()));
+});
+
+/** Each page's width and height. */
+const pages = (pdf) => [...pdf.toString("latin1").matchAll(/\/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]/g)].map((box) => box.slice(1).map(Number));
+
+test("a lesson's key moments print as a 16:9 page each, with their sentences and notes", async (t) => {
+  const page = await open(t, "#example=rewind");
+  const { caption } = await press(page, "1");
+  const note = await page.textContent(".guide p");
+  await prepare(page, "Slides of what is on the page");
+  assert.deepEqual(await page.locator(".deck-page").nth(1).locator(".guide p, .caption p").allTextContents(), [note, caption]);
+  assert.deepEqual(pages(await page.pdf({ preferCSSPageSize: true })), Array(await page.locator(".deck-page").count()).fill([960, 540]));
+  await press(page, "Escape");
+  assert.equal(await page.textContent("#caption"), caption);
+});
+
+test("the stage saves as a PNG, and a saved chart has its title and axes", async (t) => {
+  const page = await open(t, "#example=grace&step=9");
+  await click(page, "Share");
+  const [file] = await Promise.all([page.waitForEvent("download"), click(page, "This stage as PNG")]);
+  const png = await readFile(await file.path());
+  assert.ok(png.toString("latin1", 1, 4) === "PNG" && png.readUInt32BE(16) > 2_000 && png.length > 50_000);
+  await click(page.locator("dialog"), "Close");
+  await click(page, "Compare");
+  await drawn(page);
+  const svg = await download(page, "This stage as SVG");
+  for (const words of ["customers ⋈ orders: Page IO against B", "Page IO<", "frames, B<", "counted from a run"]) {
+    assert.ok(svg.includes(words), words);
+  }
+});

@@ -1,0 +1,70 @@
+//! `joinscope check` and `joinscope sheet`.
+
+mod support;
+
+use serde_json::{Value, json};
+use support::{Scratch, ask, in_tests, joinscope, with_arguments};
+
+fn grace() -> Value {
+    serde_json::from_slice(&std::fs::read(in_tests("../static/lessons/330-grace.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_sound_lesson_is_called_so_however_an_editor_saved_it() {
+    let (scratch, text) = (Scratch::new(), serde_json::to_string_pretty(&grace()).unwrap());
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.clone().into_bytes(), format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(), utf16] {
+        let answer = joinscope("check", &scratch.write("lesson.json", bytes));
+        assert!(
+            answer.status == Some(0) && answer.stdout.ends_with("“GRACE: partition first” is sound.\n"),
+            "{}",
+            answer.stdout
+        );
+    }
+}
+
+#[test]
+fn each_fault_has_a_line_with_its_field() {
+    let mut lesson = grace();
+    lesson["figures"]["io"] = json!(25);
+    lesson["bookmarks"][2]["nth"] = json!(9);
+    let answer = ask("check", &json!({"id": "week-1", "lessons": ["rewind", lesson]}));
+    let lines: Vec<_> = answer.stdout.lines().map(|line| line.split_once(".json: ").unwrap().1).collect();
+    assert_eq!(answer.status, Some(1));
+    assert_eq!(
+        lines,
+        [
+            "lessons[1].bookmarks[2]: Its event never happens in the run, so its note is not shown.",
+            "lessons[1].figures.io: The run has 24, not 25."
+        ]
+    );
+}
+
+#[test]
+fn a_lesson_that_cannot_be_read_or_run_is_not_sound() {
+    let mut lesson = grace();
+    lesson["scenario"]["algorithm"] = json!("hash");
+    lesson["scenario"]["options"] = Value::Null;
+    lesson["settings"] = Value::Null;
+    for (file, cause) in
+        [(lesson, "scenario.frames: A hash join keeps"), (grace()["scenario"].take(), "neither a lesson")]
+    {
+        let answer = ask("check", &file);
+        assert!(answer.status == Some(1) && answer.stdout.contains(cause), "{}", answer.stdout);
+    }
+    assert!(joinscope("check", &in_tests("missing.json")).stdout.contains("cannot be read"));
+}
+
+#[test]
+fn a_sheet_and_its_key_have_a_variant_for_each_student() {
+    let sheet =
+        |more: &str| with_arguments(format!("sheet --topics count-hash,trace-loop --seed 7 {more}").split_whitespace());
+    let (paper, key) =
+        (sheet("--variants 30").stdout, sheet("--variants 30 --key --site https://db.example/a\"b/#x").stdout);
+    assert_eq!([&paper, &key].map(|html| html.matches("<section>").count()), [60, 60]);
+    assert!(!paper.contains("href") && key.contains("href=\"https://db.example/a&quot;b/#s="));
+    assert!(sheet("--lang ko --book silberschatz --key").stdout.contains("b<sub>r</sub>"));
+    for wrong in ["--variants 0", "--variants 501", "--book date", "--topics joins"] {
+        assert_eq!(sheet(wrong).status, Some(2), "{wrong}");
+    }
+}
