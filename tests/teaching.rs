@@ -64,7 +64,18 @@ fn a_sheet_and_its_key_have_a_variant_for_each_student() {
     assert_eq!([&paper, &key].map(|html| html.matches("<section>").count()), [60, 60]);
     assert!(!paper.contains("href") && key.contains("href=\"https://db.example/a&quot;b/#s="));
     assert!(sheet("--lang ko --book silberschatz --key").stdout.contains("b<sub>r</sub>"));
+    assert!(sheet("--title <b>DB_1&").stdout.contains(">&lt;b>DB_1&amp;</p>"));
     for wrong in ["--variants 0", "--variants 501", "--book date", "--topics joins"] {
         assert_eq!(sheet(wrong).status, Some(2), "{wrong}");
     }
+}
+
+#[test]
+fn the_lessons_and_the_query_that_a_release_wrote_are_still_sound() {
+    for file in ["lesson.json", "query-lesson.json", "order.json"] {
+        let answer = joinscope("check", &in_tests(&format!("fixtures/courses/{file}")));
+        assert_eq!(answer.status, Some(0), "{}", answer.stdout);
+    }
+    let report = joinscope("run", &in_tests("fixtures/courses/query.json")).json();
+    assert_eq!(report["rows"], json!([["Jun", 2], ["민아", 1]]));
 }

@@ -2,6 +2,7 @@
 
 use super::address::View;
 use super::change::Change;
+use super::download::Download;
 use super::homework::HomeworkAction;
 use super::importing::ImportAction;
 use super::library::Write;
@@ -10,7 +11,6 @@ use super::teaching::TeachAction;
 use super::work::{Lane, Reply};
 use crate::data::Side;
 use crate::engine::tables::RowId;
-use crate::export::script::Dialect;
 use crate::replay::StepSize;
 use crate::scenario::{Book, Edit, Scenario};
 use crate::study::compare::Variant;
@@ -109,29 +109,6 @@ pub enum Dialog {
     Import,
     Saved,
     Teach,
-}
-
-#[derive(Clone, Copy)]
-pub enum Download {
-    Scenario,
-    Lesson,
-    Order,
-    Result,
-    Script(Dialect),
-}
-
-impl Download {
-    /// Its name and its media type.
-    pub fn file(self) -> (&'static str, &'static str) {
-        match self {
-            Download::Scenario => ("joinscope-scenario.json", "application/json"),
-            Download::Lesson => ("joinscope-lesson.json", "application/json"),
-            Download::Order => ("joinscope-running-order.json", "application/json"),
-            Download::Result => ("joinscope-result.csv", "text/csv"),
-            Download::Script(Dialect::Sql) => ("joinscope.sql", "application/sql"),
-            Download::Script(Dialect::PySpark) => ("joinscope_spark.py", "text/x-python"),
-        }
-    }
 }
 
 impl Action {

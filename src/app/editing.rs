@@ -113,6 +113,7 @@ pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
     let is_same_join = keeps_data && scenario.algorithm() == before.algorithm();
     let position = if is_same_join { state.session.position() } else { Position::Step(0) };
     let total_before = state.session.run().map(|run| run.outcome.io.total()).or(state.session.total_before);
+    let slowest_before = state.session.run().map(|run| run.outcome.details.slowest_load());
     if !keeps_data && lesson.is_some() && state.teaching.writing.is_none() {
         navigation::add_entry(state);
         // The user's own tables are counted by their book, unless they have set a switch.
@@ -143,6 +144,7 @@ pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
 
     run(state, Rc::new(scenario), lesson.filter(|_| keeps_data), position);
     state.session.total_before = total_before.filter(|_| keeps_data);
+    state.session.slowest_before = slowest_before;
     save(state);
 }
 

@@ -184,9 +184,13 @@ impl Importing {
     }
 }
 
+fn lesson_tables() -> impl Iterator<Item = TableSpec> {
+    let scenarios = lessons::all().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    scenarios.flat_map(|scenario| [scenario.tables.left, scenario.tables.right])
+}
+
 fn is_from_lesson(table: &TableSpec) -> bool {
-    let mut scenarios = lessons::all().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
-    scenarios.any(|scenario| Side::BOTH.iter().any(|&side| scenario.tables[side].source == table.source))
+    lesson_tables().any(|taught| taught.source == table.source)
 }
 
 fn own_name(name: &str) -> Option<&str> {
@@ -205,7 +209,13 @@ pub(super) fn apply(state: &mut State, action: ImportAction) {
         }
         ImportAction::Paste(side, text) => {
             state.importing.left_out.clear();
-            state.importing.queue = vec![Import::new(side.unwrap_or(next_side), None)];
+            let mut import = Import::new(side.unwrap_or(next_side), None);
+            // A name that was typed over a lesson's rows is meant for the table that takes their place.
+            let table = &state.session.scenario.tables[import.side];
+            if is_from_lesson(table) && lesson_tables().all(|taught| taught.name != table.name) {
+                import.name.clone_from(&table.name);
+            }
+            state.importing.queue = vec![import];
             preview_next(state);
             adjust(state, Adjustment::Text(text));
         }

@@ -6,6 +6,7 @@ pub mod address;
 pub mod change;
 mod comparing;
 pub mod controls;
+mod download;
 mod editing;
 mod effect;
 pub mod homework;
@@ -31,7 +32,8 @@ mod undo;
 mod update;
 pub mod work;
 
-pub use action::{Action, Dialog, Download};
+pub use action::{Action, Dialog};
+pub use download::Download;
 pub use effect::Effect;
 pub use shared::Shared;
 pub use state::{State, Warning};

@@ -8,6 +8,7 @@ use super::{Effect, State, editing, player, query};
 use crate::replay::{Run, StepSize};
 use crate::scenario::{Scenario, limits};
 use crate::study::lessons::{AnyLesson, Lesson};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The most steps of a run that is presented row by row, and the most stops in a longer one.
@@ -22,15 +23,34 @@ pub enum Slide {
     Takeaway,
 }
 
-/// The finest that does not wear a presenter out.
-pub(super) fn step_size(session: &Session, run: &Run) -> StepSize {
-    let (most_steps, most_stops) = if session.standing() == Some(LessonState::AsTried) { TRIED_RUN } else { WHOLE_RUN };
+/// The lesson's own, or the finest that does not wear a presenter out.
+pub fn step_size(session: &Session, run: &Run) -> StepSize {
+    let is_tried = session.standing() == Some(LessonState::AsTried);
+    if let Some(pace) =
+        session.lesson().and_then(|lesson| lesson.pace).filter(|&pace| !is_tried || pace == StepSize::Phase)
+    {
+        return pace;
+    }
+    let (most_steps, most_stops) = if is_tried { TRIED_RUN } else { WHOLE_RUN };
     if run.last_step() <= most_steps {
         return StepSize::Row;
     }
     let stops = [(StepSize::Io, run.timeline.io_steps.len()), (StepSize::KeyMoment, run.timeline.key_moments.len())];
     let bearable = stops.into_iter().filter(|&(_, stops)| stops <= most_stops);
     bearable.max_by_key(|&(_, stops)| stops).map_or(StepSize::Phase, |(size, _)| size)
+}
+
+/// What it takes to get from the first step to the last.
+pub fn presses(session: &Session, run: &Run, size: StepSize) -> usize {
+    let phases: Vec<u32> = run.timeline.phases.iter().map(|&(step, _)| step).collect();
+    let stops = match size {
+        StepSize::Row => return run.last_step() as usize,
+        StepSize::Io => &run.timeline.io_steps,
+        StepSize::KeyMoment => &run.timeline.key_moments,
+        StepSize::Phase => &phases,
+    };
+    let further: BTreeSet<u32> = session.bookmark_steps().into_iter().chain([run.last_step()]).collect();
+    stops.len() + further.into_iter().filter(|step| *step > 0 && stops.binary_search(step).is_err()).count()
 }
 
 pub(super) fn set(state: &mut State, is_on: bool) {

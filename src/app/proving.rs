@@ -34,7 +34,7 @@ impl Proving {
         while let Some(solution) = &mut self.solution
             && let Some(scenario) = solution.next_to_run()
         {
-            let variant = Variant { algorithm: scenario.algorithm(), frames: scenario.frames, strategy: None };
+            let variant = Variant::new(scenario.algorithm(), scenario.frames);
             if !work::is_quick(scenario) {
                 self.is_counting = true;
                 return effects.push(Effect::Start(Lane::Proof, Request::new(scenario, Work::Count(vec![variant]))));

@@ -1,6 +1,6 @@
 //! The scenario on the page, its run, and the step that is shown.
 
-use super::work::{self, Lane, Reply, Request, Work};
+use super::work::{self, Finished, Lane, Reply, Request, Work};
 use super::{Effect, Shared};
 use crate::engine;
 use crate::engine::joins::Sizes;
@@ -51,6 +51,8 @@ pub struct Session {
     pub bookmarks: Vec<(u32, Phrase)>,
     /// The total IO before the last change of a setting.
     pub total_before: Option<u64>,
+    /// Likewise the rows of the slowest task, on a cluster.
+    pub slowest_before: Option<u32>,
     wanted: Position,
     /// The row that is followed, and once there is a run, its way through that.
     pub(super) followed: Option<RowId>,
@@ -67,6 +69,7 @@ impl Session {
             step: 0,
             bookmarks: Vec::new(),
             total_before: None,
+            slowest_before: None,
             wanted: Position::Step(0),
             followed: None,
             history: None,
@@ -155,7 +158,9 @@ impl Session {
 
     fn end(&mut self, reply: Reply, effects: &mut Vec<Effect>) {
         let scenario = Scenario::clone(&self.scenario);
-        let run = reply.ran(&scenario).map(|(tables, outcome)| Run::of(scenario, tables, outcome));
+        let run = reply.ran(&scenario).map(|Finished { tables, outcome, digest }| {
+            Run::of(scenario, tables, outcome, digest.expect("the page's runs are recorded"))
+        });
         effects.extend([Effect::Stop(Lane::Run), Effect::RunEnded(run.as_ref().map(|_| ()).map_err(Refusal::clone))]);
         self.show(run);
     }

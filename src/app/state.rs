@@ -116,19 +116,12 @@ impl State {
         self.library.needs_warning().then_some(Warning { message, offers_saved_tables: can_free })
     }
 
-    /// Predict asks about the IO, and one machine has no other cost.
+    /// Predict asks about the IO.
     pub fn headline(&self) -> Headline {
-        self.headline_of(&self.session.scenario)
-    }
-
-    /// For the page's scenario, or another of its lesson.
-    pub fn headline_of(&self, scenario: &Scenario) -> Headline {
-        let algorithm = scenario.algorithm();
-        match self.session.lesson() {
-            _ if self.view == View::Predict || !algorithm.on_cluster() => Headline::Io,
-            Some(lesson) if lesson.scenario().algorithm().on_cluster() => lesson.headline,
-            _ => Headline::of(algorithm),
+        if self.view == View::Predict {
+            return Headline::Io;
         }
+        Headline::under(self.session.lesson().as_deref(), self.session.scenario.algorithm())
     }
 
     /// A lesson opens with its question in the sentence's place, so that there is one thing to read. Present has room

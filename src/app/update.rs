@@ -8,14 +8,12 @@ use super::progress::Progress;
 use super::session::LessonState;
 use super::work::Lane;
 use super::{
-    Action, Dialog, Download, Effect, State, editing, importing, navigation, player, presenting, progress, query,
+    Action, Dialog, Effect, State, download, editing, importing, navigation, player, presenting, progress, query,
     teaching,
 };
-use crate::export::{csv, script};
-use crate::scenario::{Book, Convention, limits};
+use crate::scenario::{Book, Convention};
 use crate::study::lessons;
 use crate::study::quiz;
-use crate::text::Problem;
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
     let may_enter = matches!(action, Action::Show(_) | Action::Navigated(_) | Action::Lesson(_));
@@ -48,6 +46,7 @@ fn apply(state: &mut State, action: Action) {
         Action::Reply(Lane::Run, reply) => state.session.hear(reply, &mut state.effects),
         Action::Reply(Lane::Compare, reply) => state.compare.hear(reply, &mut state.effects),
         Action::Reply(Lane::Proof, reply) => state.homework.proving.hear(reply, &mut state.effects),
+        Action::Reply(Lane::File, reply) => download::hear(state, reply),
 
         Action::Show(view) => state.show(view),
         Action::OpenDialog(dialog) => set_dialog(state, Some(dialog)),
@@ -99,7 +98,7 @@ fn apply(state: &mut State, action: Action) {
         Action::Cancel => state.session.cancel(&mut state.effects),
         Action::RunAgain if state.compare.comparison.is_some() => state.compare.forget(&mut state.effects),
         Action::RunAgain => state.session.run_again(&mut state.effects),
-        Action::Download(what) => download(state, what),
+        Action::Download(what) => download::start(state, what),
         Action::Teach(action) => teaching::apply(state, action),
 
         Action::Compare { on_cluster } => {
@@ -170,31 +169,4 @@ fn set_dialog(state: &mut State, dialog: Option<Dialog>) {
     state.message = None;
     state.player.is_playing = false;
     state.importing.queue.clear();
-}
-
-fn download(state: &mut State, what: Download) {
-    let most_bytes = limits::CSV_MEGABYTES * 1_000_000;
-    let too_large = |bytes: u64| {
-        Problem::CsvTooLarge { megabytes: bytes.div_ceil(1_000_000), limit: limits::CSV_MEGABYTES }.phrase()
-    };
-    let text = match (what, &state.query) {
-        (Download::Scenario, _) => Some(Ok(state.scenario().to_json())),
-        (Download::Lesson, _) => state.lesson().and_then(|(lesson, _)| Some(Ok(lesson.file()?.to_string()))),
-        (Download::Order, _) => state.material().map(|order| Ok(order.to_json())),
-        (Download::Result, Some(session)) => session
-            .result()
-            .map(|(run, outcome)| csv::of_query(&run.planned.columns, outcome, most_bytes).map_err(too_large)),
-        (Download::Result, None) => {
-            state.session.run().map(|run| csv::text(&run.tables, &run.outcome.results, most_bytes).map_err(too_large))
-        }
-        (Download::Script(dialect), _) => {
-            Some(script::write(&state.scenario(), dialect).map_err(|refusal| refusal.message))
-        }
-    };
-    let (name, media_type) = what.file();
-    match text {
-        Some(Ok(text)) => state.effects.push(Effect::Download { name, media_type, text }),
-        Some(Err(problem)) => state.message = Some(problem),
-        None => {}
-    }
 }

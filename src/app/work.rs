@@ -1,11 +1,13 @@
 //! What the page asks of a worker, and what the worker does about it.
 
+use super::download::{self, Download};
 use crate::engine::joins::{Arithmetic, Sizes};
 use crate::engine::record::Io;
 use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
 use crate::query::Planned;
 use crate::query::run::{self, QueryOutcome};
+use crate::replay::Digest;
 use crate::scenario::{AnyScenario, NoFiles, Query, Refusal, Scenario};
 use crate::study::compare::{Counted, Variant};
 use crate::study::homework::Stated;
@@ -41,6 +43,7 @@ pub enum Lane {
     Run,
     Compare,
     Proof,
+    File,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +52,7 @@ pub enum Work {
     Count(Vec<Variant>),
     Query { keeps_stages: bool },
     CountPlans(Vec<Pins>),
+    Write(Download),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,15 +66,24 @@ pub enum Reply {
     Progress(Io),
     /// The tables are ready, and the join begins.
     Sized(Sizes),
-    /// With the tables, which the page would freeze over if it prepared them again.
-    Ran(Result<Box<(Tables, Outcome)>, Refusal>),
+    Ran(Result<Box<Finished>, Refusal>),
     Counted(Counted),
     Queried(Result<Box<QueryOutcome>, Refusal>),
     PlanCounted(Result<u64, Refusal>),
+    Written(Download, Result<String, Refusal>),
     /// The worker stopped in mid-work.
     Failed,
     /// The worker's scripts could not be loaded.
     Missing,
+}
+
+/// With all that the page would freeze over if it worked it out again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finished {
+    pub tables: Tables,
+    pub outcome: Outcome,
+    /// Unless the run was only to be counted.
+    pub digest: Option<Digest>,
 }
 
 impl Request {
@@ -80,6 +93,10 @@ impl Request {
 
     pub fn of_query(query: &Query, work: Work) -> Request {
         Request { scenario: query.to_json(), work }
+    }
+
+    pub fn of_any(scenario: &AnyScenario, work: Work) -> Request {
+        Request { scenario: scenario.to_json(), work }
     }
 
     pub fn scenario(&self) -> Result<AnyScenario, Refusal> {
@@ -95,7 +112,8 @@ impl Request {
                 let ran = engine::prepare(scenario).and_then(|tables| {
                     send(Reply::Sized(Sizes::of(&tables)));
                     let outcome = engine::execute(scenario, &tables, *max_steps, &on_progress)?;
-                    Ok(Box::new((tables, outcome)))
+                    let digest = (*max_steps > 0).then(|| Digest::of(scenario, &tables, &outcome));
+                    Ok(Box::new(Finished { tables, outcome, digest }))
                 });
                 send(Reply::Ran(ran));
             }
@@ -112,6 +130,7 @@ impl Request {
                     send(Reply::PlanCounted(run_query(pins.on(query), false).map(|outcome| outcome.io().total())));
                 }
             }
+            (&Work::Write(what), _) => send(Reply::Written(what, download::write(scenario, what))),
             _ => send(Reply::Failed),
         }
     }
@@ -119,9 +138,9 @@ impl Request {
 
 impl Reply {
     /// Of the last reply to `Work::Run`.
-    pub fn ran(self, scenario: &Scenario) -> Result<(Tables, Outcome), Refusal> {
+    pub fn ran(self, scenario: &Scenario) -> Result<Finished, Refusal> {
         match self {
-            Reply::Ran(ran) => ran.map(|ran| (ran.0.with_specs(scenario), ran.1)),
+            Reply::Ran(ran) => ran.map(|ran| Finished { tables: ran.tables.with_specs(scenario), ..*ran }),
             other => Err(other.failure()),
         }
     }

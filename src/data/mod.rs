@@ -12,7 +12,7 @@ mod number;
 mod side;
 mod value;
 
-pub use cell::{Cell, KeyValue, composed};
+pub use cell::{Cell, KeyValue, composed, loosely, same_name};
 pub use choice::Choice;
 pub(crate) use choice::choices;
 pub use generate::{Distribution, Generator};

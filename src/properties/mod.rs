@@ -22,7 +22,7 @@ pub use scenarios::any_scenario;
 
 use crate::engine;
 use crate::engine::record::Granularity;
-use crate::replay::{Moment, Run};
+use crate::replay::{Digest, Moment, Run};
 use crate::scenario::{NoFiles, Scenario};
 
 /// The scenario that this JSON is.
@@ -34,7 +34,8 @@ pub fn written(json: serde_json::Value) -> Scenario {
 pub fn recorded(scenario: &Scenario, max_steps: usize) -> Option<Run> {
     let tables = engine::prepare(scenario).ok()?;
     let outcome = engine::execute(scenario, &tables, max_steps, &|_| ()).ok()?;
-    Some(Run::of(scenario.clone(), tables, outcome))
+    let digest = Digest::of(scenario, &tables, &outcome);
+    Some(Run::of(scenario.clone(), tables, outcome, digest))
 }
 
 /// The same run with one step too few for its rows, unless it has nothing but IO to record.

@@ -1,7 +1,7 @@
 //! The tables that a query names, and every column that it reads or makes.
 
 use super::expr::{Expr, Function, Op, Term};
-use crate::data::{Both, Side, Type};
+use crate::data::{Both, Side, Type, same_name};
 use crate::scenario::{Comparator, NamedTable, Profile};
 use serde::{Deserialize, Serialize};
 use std::ops::{BitOr, Index};
@@ -98,7 +98,7 @@ impl Catalog {
     }
 
     pub fn find(&self, alias: &str) -> Option<usize> {
-        self.sources.iter().position(|source| source.alias.to_lowercase() == alias.to_lowercase())
+        self.sources.iter().position(|source| same_name(&source.alias, alias))
     }
 
     /// Nothing for a column that the query makes.

@@ -5,7 +5,7 @@ use super::run::{self, QueryOutcome};
 use super::sql::SqlError;
 use super::{Expr, Planned, sql};
 use crate::data::hash::engines;
-use crate::data::{Cell, Grid, KeyValue, Type, Value};
+use crate::data::{Cell, Grid, KeyValue, Type, Value, same_name};
 use crate::engine::alone::Alone;
 use crate::engine::record::Io;
 use crate::scenario::{Insert, NamedTable, Query, Refusal, Target, WrittenFiles, limits};
@@ -43,12 +43,11 @@ impl Inserted {
     pub fn new(query: &Query, insert: &Insert) -> Result<Inserted, Phrase> {
         let plain = Query { insert: None, options: query.options.clone().unpinned(), ..query.clone() };
         let (planned, outcome) = run_small(Query { sql: insert.from.clone(), ..plain.clone() })?;
-        let names = planned.columns.iter().map(|name| name.to_lowercase());
-        if let Some(name) = repeated(names) {
+        if let Some(name) = repeated(planned.columns.iter()) {
             return Err(SqlProblem::ColumnTwice { name }.phrase());
         }
         let names = query.tables.iter().map(|table| &table.name).chain(insert.into.iter().map(|target| &target.name));
-        if let Some(name) = repeated(names.map(|name| name.to_lowercase())) {
+        if let Some(name) = repeated(names) {
             return Err(SqlProblem::TableTwice { name }.phrase());
         }
         // A table has no column of truths, so those are written as words.
@@ -71,7 +70,7 @@ impl Inserted {
 
     fn write(&self, target: &Target, plain: &Query) -> Result<Written, Phrase> {
         let find = |name: &String| {
-            let at = self.columns.iter().position(|column| column.to_lowercase() == name.to_lowercase());
+            let at = self.columns.iter().position(|column| same_name(column, name));
             at.ok_or_else(|| Stored::NoSuchColumn { name: name.clone(), known: self.columns.join(", ") }.phrase())
         };
         let (column, rows) = (target.partition_by.as_ref().map(find).transpose()?, self.passing(target, plain)?);
@@ -169,9 +168,9 @@ impl Written {
     }
 }
 
-fn repeated(names: impl Iterator<Item = String>) -> Option<String> {
-    let names: Vec<String> = names.collect();
-    names.iter().enumerate().find(|(at, name)| names[..*at].contains(name)).map(|(_, name)| name.clone())
+fn repeated<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let names: Vec<&String> = names.collect();
+    (0..names.len()).find(|&at| names[..at].iter().any(|other| same_name(other, names[at]))).map(|at| names[at].clone())
 }
 
 fn run_small(query: Query) -> Result<(Planned, QueryOutcome), Phrase> {

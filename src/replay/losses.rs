@@ -4,10 +4,11 @@ use super::Moment;
 use crate::data::{Both, Side};
 use crate::engine::Outcome;
 use crate::engine::tables::{Partners, ResultRow, RowId, Tables};
+use serde::{Deserialize, Serialize};
 
 const MISSING_ROWS_SHOWN: usize = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Losses {
     /// Some of the rows that a correct join has and this one lacks, each with the step at which it is lost.
     missing: Vec<(u32, ResultRow)>,

@@ -1,5 +1,6 @@
 //! A finished run, stepped through: the state that its events fold into, and seeking.
 
+mod digest;
 mod files;
 mod history;
 mod losses;
@@ -11,13 +12,14 @@ mod state;
 mod timeline;
 mod verdicts;
 
+pub use digest::{BLOOM_BITS_SHOWN, Digest};
 pub use files::{FileStep, InsertStep};
 pub use history::{History, Stay};
 pub use losses::Losses;
 pub use moment::Moment;
 pub use pair_grid::PairGrid;
 pub use query::{QueryPhase, QueryRun, QueryStep};
-pub use run::{BLOOM_BITS_SHOWN, Run};
+pub use run::Run;
 pub use state::{Frame, State};
 pub use timeline::{StepSize, Timeline};
 pub use verdicts::{Verdict, Verdicts};

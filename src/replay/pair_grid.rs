@@ -4,11 +4,13 @@ use super::{NEVER, State};
 use crate::data::Both;
 use crate::engine::Outcome;
 use crate::engine::record::{Event, Phase};
+use serde::{Deserialize, Serialize};
 
 /// The grid of compared pairs has at most this many cells a side; beyond it a cell stands for several rows.
 const GRID_CELLS: u32 = 24;
 
 /// When each pair of rows was first compared.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct PairGrid {
     pub cells: Both<u32>,
     pub rows_a_cell: Both<u32>,

@@ -1,16 +1,13 @@
 //! A finished run that can be stepped through.
 
-use super::{Losses, Moment, NEVER, PairGrid, StepSize, Timeline, Verdicts};
+use super::{Digest, Losses, Moment, PairGrid, StepSize, Timeline, Verdicts};
 use crate::data::{Both, Side};
 use crate::engine::operators::bloom;
-use crate::engine::record::{Event, Location, PileId};
+use crate::engine::record::{Location, PileId};
 use crate::engine::storage::{Pile, Role, Row};
 use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
 use crate::scenario::{Refusal, Scenario, limits};
-
-/// A larger Bloom filter is shown by its first bits.
-pub const BLOOM_BITS_SHOWN: u32 = 64;
 
 pub struct Run {
     pub scenario: Scenario,
@@ -33,36 +30,12 @@ impl Run {
     /// With the scenario's tables already prepared.
     pub fn on(scenario: Scenario, tables: Tables) -> Result<Run, Refusal> {
         let outcome = engine::execute(&scenario, &tables, limits::RECORDED_STEPS, &|_| ())?;
-        Ok(Run::of(scenario, tables, outcome))
+        let digest = Digest::of(&scenario, &tables, &outcome);
+        Ok(Run::of(scenario, tables, outcome, digest))
     }
 
-    pub fn of(scenario: Scenario, tables: Tables, outcome: Outcome) -> Run {
-        let mut pairs = PairGrid::new(&outcome);
-        let filter = scenario.options.bloom();
-        let mut bloom_bits = vec![NEVER; filter.map_or(0, |filter| filter.bits.min(BLOOM_BITS_SHOWN)) as usize];
-        let loses_rows = scenario.is_broken();
-        let mut lost_at = vec![outcome.log.last_step(); if loses_rows { tables[Side::Left].keys.len() } else { 0 }];
-        let row = |location: Location| outcome.piles[location.pile.0 as usize].row(location);
-        let mut verdicts = Verdicts::new(&tables, &outcome);
-        let timeline = Timeline::new(&outcome.log, &outcome.piles, |step, event, state| {
-            verdicts.note(step, event, state, &outcome);
-            match event {
-                Event::BloomAdd { at } => {
-                    let bits = filter.into_iter().flat_map(|filter| bloom::bits_of(filter, &tables, row(at).key));
-                    for bit in bits.filter(|&bit| bit < BLOOM_BITS_SHOWN) {
-                        bloom_bits[bit as usize] = step.min(bloom_bits[bit as usize]);
-                    }
-                }
-                Event::NoRewind { at } | Event::Take { at, .. }
-                    if loses_rows && row(at).id.side() == Some(Side::Left) =>
-                {
-                    lost_at[row(at).id.index() as usize] = step;
-                    pairs.note(step, event, state);
-                }
-                _ => pairs.note(step, event, state),
-            }
-        });
-        let losses = if loses_rows { Losses::of(&tables, &outcome, &lost_at) } else { Losses::default() };
+    pub fn of(scenario: Scenario, tables: Tables, outcome: Outcome, digest: Digest) -> Run {
+        let Digest { timeline, pairs, verdicts, bloom_bits, losses } = digest;
         Run { scenario, tables, outcome, timeline, pairs, verdicts, bloom_bits, losses }
     }
 

@@ -3,9 +3,10 @@
 use crate::data::{Both, Side};
 use crate::engine::record::{Counters, Event, FrameId, Head, Io, Location, Lone, PageId, Phase, PileId};
 use crate::engine::storage::{Pile, Role};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Frame {
     #[default]
     Empty,
@@ -18,7 +19,7 @@ pub enum Frame {
 }
 
 /// How much of a pile there is so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub rows: u32,
     pub pages_on_disk: u32,
@@ -26,14 +27,14 @@ pub struct Progress {
     pub used: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pointer {
     /// Nothing once it is past the end.
     pub location: Option<Location>,
     pub rank: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub phase: Option<Phase>,
     pub finished: bool,

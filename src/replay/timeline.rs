@@ -1,21 +1,18 @@
 //! Seeking: the state at any step, from the nearest checkpoint before it. Going back needs no undo code.
 
 use super::State;
+use crate::data::{Choice, choices};
 use crate::engine::record::{Event, EventLog, Phase};
 use crate::engine::storage::Pile;
+use serde::{Deserialize, Serialize};
 
 /// The fewest events between two checkpoints.
 const CHECKPOINT_EVENTS: usize = 2_048;
 
-/// How far one press of next or back goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StepSize {
-    Row,
-    Io,
-    KeyMoment,
-    Phase,
-}
+// How far one press of next or back goes.
+choices!(StepSize { Row = "row", Io = "io", KeyMoment = "key-moment", Phase = "phase", });
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Timeline {
     /// Each with its step.
     checkpoints: Vec<(u32, State)>,

@@ -7,13 +7,15 @@ use crate::engine::record::{Discard, Event, Location, PageId, Phase};
 use crate::engine::storage::Row;
 use crate::engine::tables::{RowId, Tables};
 use crate::scenario::JoinKind;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     Matched,
     Alone,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Verdicts {
     rows: Both<Vec<(u32, Verdict)>>,
     /// Rows that are waiting for partners. Those without any are alone once the work turns to other rows.

@@ -7,7 +7,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
-const COMPRESSION_LEVEL: u8 = 9;
+/// Higher levels take several times as long on a table of numbers, for almost nothing.
+const COMPRESSION_LEVEL: u8 = 6;
 
 /// The value of a link's `s`, unless the scenario is too large for a link to open.
 pub fn pack(scenario: &Scenario) -> Option<String> {

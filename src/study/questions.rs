@@ -161,7 +161,8 @@ pub fn at(run: &Run, step: u32, spread: u32) -> Option<Question> {
                 Event::Assign { .. } => Ask::Reducer { key, count },
                 _ => Ask::Bucket { key, count },
             };
-            let hashing = sum.hashing.clone().map_or(Ask::KeyIsHash.phrase(), |hashing| format!("{hashing}.").into());
+            let hashing =
+                sum.hashing.clone().map_or(Ask::KeyMod { count }.phrase(), |hashing| format!("{hashing}.").into());
             asked(ask.phrase().then(hashing), vec![at], choices, (sum.slot() - first) as usize)
         }
         Event::BloomPass { at } | Event::Discard { at, .. } => {

@@ -18,6 +18,9 @@ pub struct SheetArguments {
     /// A problem on each, with commas between. Without it: trace-merge, count-hash and choose-algorithm
     #[arg(long, value_delimiter = ',', value_parser = listed::<Topic>())]
     topics: Vec<Topic>,
+    /// Stands above each variant, such as the course and the week
+    #[arg(long, default_value = "", hide_default_value = true)]
+    title: String,
     /// Whose letters and way of counting
     #[arg(long, default_value = "cmu", value_parser = listed::<Book>())]
     book: Book,
@@ -40,10 +43,10 @@ fn listed<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
 }
 
 pub fn print_sheet(arguments: SheetArguments, language: Language, out: &mut impl Write) -> io::Result<()> {
-    let SheetArguments { topics, book, seed, variants, key, site } = arguments;
+    let SheetArguments { title, topics, book, seed, variants, key, site } = arguments;
     let topics = if topics.is_empty() { Brief::default().topics } else { topics };
     let site = site.split('#').next().unwrap_or_default().to_owned();
-    let mut sheets = Sheets::new(Brief { topics, book, seed, variants }, language, site);
+    let mut sheets = Sheets::new(Brief { title, topics, book, seed, variants }, language, site);
     while !sheets.is_whole() {
         sheets.add_variant();
     }

@@ -99,7 +99,7 @@ fn run_join(scenario: Scenario, language: Language) -> Answer {
         return Ok(plain(&Report::new(algorithm, &tables, &outcome, language)));
     }
     in_a_worker(&Request::new(&scenario, Work::Run { max_steps: 0 }), language, move |reply| {
-        reply.ran(&scenario).map(|(tables, outcome)| plain(&Report::new(algorithm, &tables, &outcome, language)))
+        reply.ran(&scenario).map(|ran| plain(&Report::new(algorithm, &ran.tables, &ran.outcome, language)))
     })
 }
 

@@ -103,7 +103,7 @@ struct Message {
 
 impl Message {
     fn log(&mut self) -> Option<&mut Vec<u8>> {
-        if let Reply::Ran(Ok(ran)) = &mut self.reply { Some(&mut ran.1.log.packed) } else { None }
+        if let Reply::Ran(Ok(ran)) = &mut self.reply { Some(&mut ran.outcome.log.packed) } else { None }
     }
 
     /// A run's log is bytes already, and large, so it follows the rest as it is.

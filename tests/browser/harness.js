@@ -1,4 +1,5 @@
-// Serves the built site and opens it in Chromium. Whatever the page logs as an error fails the test that opened it.
+// Serves the built site and opens it in Chromium, or in the Firefox that `FIREFOX` names.
+// Whatever the page logs as an error fails the test that opened it.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -6,7 +7,7 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 export const DIST = process.env.DIST ?? join(ROOT, "dist");
@@ -37,8 +38,11 @@ export async function serve({ dist = DIST, headers = {} } = {}) {
   return { url: `http://127.0.0.1:${server.address().port}${BASE}`, overrides, requested, close };
 }
 
+/** The `moz-firefox` channel drives an ordinary Firefox, through WebDriver BiDi. */
 export const launch = (args = []) =>
-  chromium.launch({ executablePath: process.env.CHROMIUM, args: [...QUIET, ...args] });
+  process.env.FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+    : chromium.launch({ executablePath: process.env.CHROMIUM, args: [...QUIET, ...args] });
 
 /** Runs in the page. Yew draws in a microtask, but after a draw of over 16 ms the next one waits for a timer. */
 function installWaits() {

@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { FULL, examples, go, press, resize, seeded, site } from "./harness.js";
+import { FULL, click, course, go, press, readJson, reload, resize, seeded, site } from "./harness.js";
 
 const open = site(suite);
 const SEED = Number(process.env.SEED ?? 1);
-const ACTIONS = FULL ? 2_000 : 250;
+const ACTIONS = FULL ? 2_000 : 300;
 const KEYS = [
   "ArrowRight",
   "ArrowRight",
@@ -44,6 +44,13 @@ const TEXTS = [
   "99999999999999999999",
 ];
 const PASTES = ["k,v\n1,a\n2,b\n2,c", "코드\t이름\n가\t1\n\t2", 'a;b\n"open', "k\n"];
+const QUERIES = [
+  "SELECT * FROM customers LEFT JOIN orders ON cid = cust",
+  "SELECT count(*) FROM orders GROUP BY cust",
+  "SELECT * FROM R",
+  "SELECT (",
+];
+const STORED = await readJson("tests/browser/fixtures/storage-courses.json");
 const WINDOWS = [
   [1280, 720],
   [1920, 1080],
@@ -56,10 +63,26 @@ const WINDOWS = [
 /** Runs in the page. Picks a control that a user could reach, and scrolls to it. */
 function pickControl([selector, draw]) {
   const controls = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(selector)];
-  const usable = controls.filter((control) => control.checkVisibility() && !control.disabled && !control.readOnly);
+  // Deleting loses things on purpose.
+  const isUsable = (control) => control.checkVisibility() && !control.readOnly && !control.matches(":disabled, .danger");
+  const usable = controls.filter(isUsable);
   const control = usable[draw % usable.length];
   control?.scrollIntoView({ block: "center" });
   return control;
+}
+
+/** Runs in the page. Says which features are in use, and which entries are saved. */
+function survey() {
+  const has = (selector) => Boolean(document.querySelector(selector));
+  const features = {
+    kinds: document.querySelector("#kind")?.value > 0,
+    conventions: has("#seeks, .own-convention, #count-result[aria-checked=true]"),
+    queries: has("main.query"),
+    following: has(".s-followed"),
+    writing: has(".writer .note"),
+  };
+  const ids = localStorage["joinscope.tables"].split("\n").map((line) => line.split("\t")[0]);
+  return { features: Object.keys(features).filter((name) => features[name]), ids };
 }
 
 function actions(page, random, lessons) {
@@ -95,6 +118,22 @@ function actions(page, random, lessons) {
     await on("#speed", select)();
     await page.keyboard.press("Space");
   };
+  const typeSql = async (control) => {
+    await control.evaluate((editor) => editor.select());
+    await page.keyboard.insertText(any(QUERIES));
+    await page.keyboard.press("Control+Enter");
+  };
+  const chooseBook = async () => {
+    await on("#menu[aria-expanded=false]", point)();
+    await on("#menu-book, #book", select)();
+  };
+  const beginWriting = async () => {
+    for (const way of ["header > button", ".course > .toolbar > button", ".preparing .tab:first-child", ".preparing > .toolbar + .toolbar > button"]) {
+      await on(way, point)();
+    }
+    await on("#add-note", point)();
+  };
+  const visit = (among) => () => go(page, `#example=${any(among).id}&step=${random(60)}`);
   const back = () =>
     page.evaluate(
       () =>
@@ -112,6 +151,13 @@ function actions(page, random, lessons) {
     [3, "watch", on("header nav button:first-child", point)],
     [7, "data", on(".data button, .tools [aria-expanded=false]", point)],
     [7, "algorithm", on("#algorithm", select)],
+    [3, "kind", on("#kind", select)],
+    [3, "book", chooseBook],
+    [3, "SQL", on("#sql", typeSql)],
+    [4, "follow", on("#picture [data-row]", point)],
+    [4, "begin a lesson", beginWriting],
+    [6, "writer", on(".writer button, #add-note", point)],
+    [3, "words", on(".writer textarea", write)],
     [6, "list", on("select", select)],
     [8, "type", on("input[type=text]", write)],
     [6, "timeline", on(".timeline input", point)],
@@ -119,14 +165,17 @@ function actions(page, random, lessons) {
     [1, "paste", () => page.evaluate(paste, any(PASTES))],
     [2, "resize", () => resize(page, ...any(WINDOWS))],
     [2, "back", back],
-    [3, "lesson", () => go(page, `#example=${any(lessons).id}&step=${random(60)}`)],
+    [3, "lesson", visit(lessons)],
+    [2, "query", visit(lessons.filter(({ scenario }) => scenario.sql))],
   ].flatMap(([weight, ...action]) => Array(weight).fill(action));
 }
 
-test(`${ACTIONS} random actions from seed ${SEED} leave no error, and a page that steps`, async (t) => {
-  const page = await open(t, "", { acceptDownloads: false });
+test(`${ACTIONS} random actions from seed ${SEED} leave no error, lose nothing, and leave a page that steps`, async (t) => {
+  const prepare = (page) => page.addInitScript((tables) => (localStorage["joinscope.tables"] ??= tables), STORED["joinscope.tables"]);
+  const page = await open(t, "", { acceptDownloads: false, prepare });
   const random = seeded(SEED);
-  const choices = actions(page, random, await examples(page));
+  const choices = actions(page, random, await course(page));
+  const [reached, kept] = [new Set(), new Set((await page.evaluate(survey)).ids)];
   let failure;
   page.once("pageerror", (error) => (failure = error));
   for (let count = 1; count <= ACTIONS; count++) {
@@ -134,10 +183,21 @@ test(`${ACTIONS} random actions from seed ${SEED} leave no error, and a page tha
     const from = page.url();
     await act();
     assert.ok(!failure, `action ${count} (${name}) from ${from}: ${failure?.stack}`);
+    const { features, ids } = await page.evaluate(survey);
+    features.forEach((feature) => reached.add(feature));
+    // Undo may take back the entry that an edit of a lesson's tables began, and no other.
+    ids.filter((id) => id.startsWith("own-")).forEach((id) => kept.add(id));
+    assert.deepEqual([...kept].filter((id) => !ids.includes(id)), [], `action ${count} (${name}) from ${from}`);
   }
-  await go(page, "#example=rewind&step=3");
-  await page.evaluate(() => document.activeElement.blur());
+  assert.deepEqual([...reached].sort(), ["conventions", "following", "kinds", "queries", "writing"]);
+
+  await resize(page, 1280, 720);
+  await go(page, "#example=rewind&step=3&lang=en");
+  await reload(page);
   const { step, caption } = await press(page, "ArrowRight");
   assert.ok(step > 3);
   assert.equal(await page.textContent("#caption"), caption);
+  await click(page, "Data");
+  await click(page, "Your saved tables");
+  assert.equal(await page.locator(".saved li").count(), (await page.evaluate(survey)).ids.length);
 });

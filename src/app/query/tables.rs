@@ -7,7 +7,9 @@ use crate::data::Side;
 use crate::data::import::{self, Format};
 use crate::export::sql;
 use crate::query::sql::script;
-use crate::scenario::{Contents, NamedTable, Query, QueryOptions, Scenario, Series, Source, limits};
+use crate::scenario::{
+    Contents, Engine, NamedTable, Options, Query, QueryOptions, Scenario, Series, Source, SparkOptions, limits,
+};
 use crate::study::{databases, lessons};
 use crate::text::{Data, Phrase, Problem, Querying};
 use std::rc::Rc;
@@ -22,7 +24,12 @@ pub(super) fn from_join(scenario: &Scenario) -> Option<Query> {
         frames: scenario.frames,
         tables: Vec::new(),
         insert: None,
-        options: QueryOptions::default(),
+        options: match scenario.options {
+            Options::Spark(SparkOptions { partitions, broadcast_threshold, .. }) => {
+                QueryOptions { engine: Engine::Spark, partitions, broadcast_threshold, ..QueryOptions::default() }
+            }
+            _ => QueryOptions::default(),
+        },
     };
     for table in Side::BOTH.map(|side| &scenario.tables[side]) {
         let Source::Rows(grid) = &table.source else { return None };

@@ -3,7 +3,7 @@
 use crate::app::State;
 use crate::app::session::LessonState;
 use crate::study::lessons::{self, AnyLesson, Material};
-use crate::text::Phrase;
+use crate::text::{Phrase, Teach};
 
 pub struct Taught {
     pub lesson: AnyLesson,
@@ -11,6 +11,8 @@ pub struct Taught {
     /// The title, after its number unless the lesson stands alone.
     pub heading: Phrase,
     pub is_alone: bool,
+    /// Its place in a running order, with that order's title.
+    pub in_order: Option<Phrase>,
     pub previous: Option<AnyLesson>,
     pub next: Option<AnyLesson>,
     /// That of the step that is shown.
@@ -37,24 +39,18 @@ impl State {
         let route = self.material().map_or_else(|| lessons::course().collect(), |own| own.lessons().to_vec());
         let place = route.iter().position(|other| *other == lesson).filter(|_| route.len() > 1);
         let number = place.map(|place| Phrase::from(place + 1));
-        let note = self.bookmarks().iter().find(|&&(step, _)| step == self.step());
         Some(Taught {
             heading: Phrase::join(number.into_iter().chain([lesson.words().title()]), ". "),
             is_alone: place.is_none(),
+            in_order: self.material().zip(place).map(|(order, place)| {
+                Teach::PlaceInOrder { title: order.title(), number: place + 1, lessons: route.len() }.phrase()
+            }),
             previous: place.and_then(|place| route.get(place.checked_sub(1)?).cloned()),
-            next: place.and_then(|place| route.get(place + 1).cloned()),
-            note: note.map(|(_, note)| note.clone()).filter(|note| !note.is_empty()),
+            next: place.map_or_else(|| lesson.merged_into(), |place| route.get(place + 1).cloned()),
+            note: lessons::note_at(self.bookmarks(), self.step()),
             is_finished: self.is_finished(),
             lesson,
             standing,
         })
-    }
-}
-
-impl Taught {
-    /// The heading with the question.
-    pub fn asked(&self) -> Phrase {
-        let question = Some(self.lesson.words().question.clone()).filter(|question| !question.is_empty());
-        Phrase::join([self.heading.clone().strong()].into_iter().chain(question), " · ")
     }
 }

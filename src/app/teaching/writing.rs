@@ -6,6 +6,7 @@ use crate::app::address::View;
 use crate::app::session::LessonState;
 use crate::app::undo::UndoStack;
 use crate::app::{State, editing};
+use crate::replay::StepSize;
 use crate::scenario::AnyScenario;
 use crate::study::lessons::{Anchor, AnyLesson, Draft, MOST_BYTES, Material, Note, Order, Part};
 use crate::text::{Notation, Phrase, Teach};
@@ -36,6 +37,7 @@ pub enum WriteAction {
     MoveNote(usize),
     RemoveNote(usize),
     RestoreNote,
+    Pace(StepSize),
     Try(bool),
     RemoveTry,
     Done,
@@ -143,6 +145,7 @@ pub(super) fn apply(state: &mut State, action: WriteAction) {
             (writing.is_trying, writing.followed, writing.problem) = (is_on, scenario.clone(), None);
             return show(state, scenario, 0);
         }
+        (WriteAction::Pace(pace), _) => (draft.pace, state.player.chosen_step_size) = (Some(pace), None),
         (WriteAction::RemoveTry, _) => draft.tried = None,
         (WriteAction::Done, _) => {
             let (lesson, is_elsewhere) = (writing.lesson.clone(), writing.is_trying || writing.problem.is_some());

@@ -103,7 +103,7 @@ impl Tab {
         request.perform(&request.scenario().unwrap(), |reply| {
             let mut sent: Reply = postcard::from_bytes(&postcard::to_allocvec(&reply).unwrap()).unwrap();
             if let (Reply::Ran(Ok(sent)), Reply::Ran(Ok(ran))) = (&mut sent, reply) {
-                sent.1.log.packed = ran.1.log.packed;
+                sent.outcome.log.packed = ran.outcome.log.packed;
             }
             replies.borrow_mut().push(sent);
         });

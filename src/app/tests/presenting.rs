@@ -22,7 +22,7 @@ impl Tab {
 
 #[test]
 fn two_keys_walk_through_every_lesson_to_the_next_and_back_the_same_way() {
-    for lesson in lessons::all() {
+    for lesson in lessons::course().filter_map(lessons::AnyLesson::on_join) {
         let mut tab = Tab::presenting(&format!("#example={}", lesson.id));
         let bookmarks = tab.state.session.bookmarks.clone();
         let mut stops = vec![tab.click(Action::Seek(0))];
@@ -92,4 +92,13 @@ fn the_big_number_is_the_lessons_own_where_its_run_has_one() {
     assert_eq!(tab.change(Change::Algorithm(crate::scenario::Algorithm::Hash)).state.headline(), Headline::Io);
     assert_eq!(Tab::at("#example=skew&view=predict").state.headline(), Headline::Io);
     assert_eq!(Tab::at("#example=reduce-side").state.headline(), Headline::Sent);
+}
+
+#[test]
+fn a_merged_lesson_leaves_the_list_and_still_opens_its_own_scenario() {
+    for (id, into) in [("composite-key", "secondary-sort"), ("prune-filters", "combine-filters")] {
+        let (tab, merged) = (Tab::at(&format!("#example={id}")), lessons::find_any(id).unwrap());
+        assert!(lessons::course().all(|listed| listed != merged) && tab.state.scenario() == merged.scenario());
+        assert_eq!(tab.state.taught().unwrap().next, lessons::find_any(into));
+    }
 }

@@ -1,10 +1,12 @@
 use super::*;
-use crate::app::presenting::Slide;
+use crate::app::presenting::{self, Slide};
 use crate::app::query::QueryAction;
 use crate::app::session::LessonState;
-use crate::app::teaching::slides::{Deck, Shown};
+use crate::app::teaching::slides::{Ran, Shown};
 use crate::app::teaching::{Purpose, TeachAction, WriteAction};
 use crate::app::{Dialog, Download};
+use crate::data::Choice;
+use crate::replay::StepSize;
 use crate::scenario::Algorithm;
 use crate::study::lessons::{self, AnyLesson, Material, Order, Part};
 
@@ -223,14 +225,34 @@ fn slides_are_the_question_each_note_the_end_the_count_the_try_and_the_takeaway(
         let mut tab = Tab::at(fragment);
         tab.act(Action::OpenDialog(Dialog::Teach)).teach(TeachAction::Slides(true));
         let kind = |shown: &Shown| match shown {
-            Shown::Join(..) => 'j',
-            Shown::Query(..) => 'q',
+            Shown::Step(Ran::Join(_), _) => 'j',
+            Shown::Step(Ran::Query(_), _) => 'q',
             Shown::Count(_) => 'c',
             Shown::Words(_) => 'w',
             Shown::Takeaway(_) => 't',
         };
-        Deck::of(&tab.state).unwrap().pages.iter().map(|page| kind(&page.shown)).collect::<String>()
+        tab.state
+            .decks()
+            .iter()
+            .flat_map(|source| source.deck().unwrap().pages)
+            .map(|page| kind(&page.shown))
+            .collect::<String>()
     };
-    assert_eq!([kinds("#example=grace"), kinds("#example=filter-first")], ["jjjjjcwt", "qqqqqt"]);
+    assert_eq!([kinds("#example=grace"), kinds("#example=filter-first")], ["jjjjjcwwt", "qqqqqqt"]);
+    let mut tab = Tab::at("");
+    let order = tab.order(["filter-first", "grace", "classic"].map(|id| lessons::find_any(id).unwrap()).into());
+    assert_eq!(kinds(tab.teach(TeachAction::Open(order, Purpose::Watch)).wait().fragment()), "qqqqqqtjjjjjcwwtwwwt");
     assert_eq!(kinds(Tab::at("#example=grace").change(Change::Frames(5)).wait().fragment()), "jjjjjc");
+}
+
+#[test]
+fn a_lesson_is_presented_at_its_own_pace_in_as_many_presses_as_the_writer_was_told() {
+    for &pace in StepSize::ALL {
+        let mut tab = Tab::writing("#example=grace", "Mine");
+        let session = tab.note(3, "Here.").write(WriteAction::Pace(pace)).state.session.clone();
+        let mut hall = tab.act(Action::Seek(0)).elsewhere();
+        hall.act(Action::Present(true));
+        let presses = (1..).find(|_| hall.act(Action::NEXT).state.is_finished());
+        assert_eq!(presses, Some(presenting::presses(&session, session.run().unwrap(), pace)), "{pace:?}");
+    }
 }

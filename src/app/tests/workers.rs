@@ -75,3 +75,13 @@ fn a_workers_tables_are_those_that_the_page_would_have_prepared() {
     assert_eq!((keys(&sent.tables), &sent.tables[Side::Right].keys), (keys(&own), &own[Side::Right].keys));
     assert_eq!(sent.tables[Side::Left].spec, own[Side::Left].spec);
 }
+
+#[test]
+fn a_large_file_is_written_in_a_worker_and_saved_when_it_is_ready() {
+    let table = r#"{"generate": {"keys": "cycle", "rows": 400, "distinct": 1}, "rows_per_page": 100}"#;
+    let mut tab = Tab::at("");
+    tab.load(&format!(r#"{{"algorithm": "hash", "frames": 9, "left": {table}, "right": {table}}}"#)).finish(Lane::Run);
+    assert!(tab.act(Action::Download(crate::app::Download::Result)).warning().starts_with("Writing the file"));
+    let Some(Effect::Download { text, .. }) = tab.finish(Lane::File).other_effects.pop() else { panic!("no file") };
+    assert_eq!((text.lines().count(), tab.warning().as_str(), tab.workers.len()), (160_001, "", 0));
+}

@@ -26,7 +26,7 @@ impl std::iter::Sum for Io {
 }
 
 /// The disk's head. An IO is a seek unless it is for the page after the last, in the same file.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Head {
     next: Option<PageId>,
     pub seeks: u64,

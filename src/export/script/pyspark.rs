@@ -13,10 +13,14 @@ const FOR_SMALL_SKEW: [(&str, &str); 5] = [
     ("coalescePartitions.enabled", "false"),
     ("autoBroadcastJoinThreshold", "-1"),
 ];
-const SALTED: &str = "# Salted: the hot key's rows take the salts in turn, and its partners are there once for each.\n";
+const LOWERED: &str =
+    "# The skew settings are lowered so that a tiny table is split. Leave them at their defaults for real data.\n";
+const SALTED: &str = "# Salted: the hot key's rows take the salts in turn, and its partners are there once for each.\n\
+    # For real data, salt the large side with floor(rand() * n), and the other with explode(sequence(0, n - 1)).\n";
 
 pub fn write(script: &Script) -> String {
-    let mut text = include_str!("start.py").to_owned() + "\n" + &settings(&script.spark) + "\n";
+    let warning = if script.spark.is_adaptive { LOWERED } else { "" };
+    let mut text = include_str!("start.py").to_owned() + "\n" + warning + &settings(&script.spark) + "\n";
     text += if script.spark.is_salted { SALTED } else { "" };
     text.extend(script.tables.iter().map(|table| store(table, script)));
     let query = select::write(&script.query, &script.tables, PySpark, script.spark.hint);

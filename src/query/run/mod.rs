@@ -13,7 +13,7 @@ use crate::data::Value;
 use crate::engine::alone::{Alone, Passed};
 use crate::engine::record::Io;
 use crate::scenario::{Format, Refusal};
-use crate::text::{Phrase, SqlProblem};
+use crate::text::{Phrase, Querying, SqlProblem};
 use relation::Relation;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
@@ -97,7 +97,8 @@ impl QueryOutcome {
 
 impl<'a> Runner<'a> {
     fn new(planned: &'a Planned, keeps_stages: bool, on_progress: &'a dyn Fn(Io)) -> Runner<'a> {
-        let notices = planned.query.tables.iter().flat_map(|table| table.notices.clone()).collect();
+        let hint = super::sql::has_hint(&planned.query.sql).then(|| Querying::HintIgnored.phrase());
+        let notices = planned.query.tables.iter().flat_map(|table| table.notices.clone()).chain(hint).collect();
         Runner {
             planned,
             keeps_stages,

@@ -1,9 +1,9 @@
 //! Binds a FROM clause: its tables, its subqueries and its joins.
 
 use super::expression::chain;
-use super::scope::{Scope, Visible, same_name, suggesting};
+use super::scope::{Scope, Visible, suggesting};
 use super::{Binder, Binding, SqlError};
-use crate::data::Side;
+use crate::data::{Side, same_name};
 use crate::query::expr::{Expr, Op, Span, Term};
 use crate::query::node::Node;
 use crate::scenario::{Comparator, JoinKind, limits};

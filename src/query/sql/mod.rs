@@ -9,7 +9,7 @@ mod select;
 mod subquery;
 mod tokens;
 
-pub use tokens::highlights;
+pub use tokens::{has_hint, highlights};
 
 use super::catalog::Catalog;
 use super::expr::Span;

@@ -1,6 +1,6 @@
 //! The columns that a name can mean at one place in a query.
 
-use crate::data::composed;
+use crate::data::{loosely, same_name};
 use crate::query::expr::Expr;
 use crate::text::{Phrase, SqlProblem};
 
@@ -15,14 +15,6 @@ pub struct Visible {
     pub expr: Expr,
     /// One of those two, which only its table's name reaches.
     pub is_merged: bool,
-}
-
-pub fn same_name(one: &str, other: &str) -> bool {
-    one.eq_ignore_ascii_case(other) || !(one.is_ascii() && other.is_ascii()) && loosely(one) == loosely(other)
-}
-
-fn loosely(name: &str) -> String {
-    composed(name).to_lowercase()
 }
 
 impl Scope {

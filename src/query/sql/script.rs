@@ -1,10 +1,10 @@
 //! Tables from the CREATE TABLE, CREATE INDEX and INSERT statements that a course hands out.
 
 use super::expression::{cast_type, literal};
-use super::scope::{same_name, suggesting};
+use super::scope::suggesting;
 use super::tokens::Tokens;
 use super::{Binding, SqlError};
-use crate::data::{Cell, Grid, Type, Value};
+use crate::data::{Cell, Grid, Type, Value, same_name};
 use crate::query::expr::Span;
 use crate::scenario::{Contents, Index, IndexKind, NamedTable, limits};
 use crate::text::{Phrase, SqlProblem};

@@ -2,9 +2,9 @@
 
 use super::expression::{chain, literal};
 use super::from::Rows;
-use super::scope::{Scope, same_name};
+use super::scope::Scope;
 use super::{Binder, Binding, SqlError};
-use crate::data::Value;
+use crate::data::{Value, same_name};
 use crate::query::catalog::{Origin, Sources};
 use crate::query::expr::{Expr, Span, Term};
 use crate::query::node::{Node, Operator, Output, SortKey};

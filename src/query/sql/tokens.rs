@@ -8,7 +8,7 @@ use sqlparser::ast::Expr;
 use sqlparser::dialect::Dialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer};
+use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer, Whitespace};
 use std::cell::Cell;
 use unicode_normalization::char::is_combining_mark;
 
@@ -53,6 +53,14 @@ pub struct Tokens<'a> {
 pub fn highlights(sql: &str) -> Vec<Span> {
     let Ok(tokens) = Tokens::of(sql) else { return Vec::new() };
     tokens.spans.iter().copied().filter(|&span| is_among(tokens.text(span), OUR_WORDS)).collect()
+}
+
+/// Whether it has a comment that Spark or Oracle would take as a hint.
+pub fn has_hint(sql: &str) -> bool {
+    let is_hint =
+        |token: &Token| matches!(token, Token::Whitespace(Whitespace::MultiLineComment(it)) if it.starts_with('+'));
+    let dialect = CourseSql { steps_left: Cell::new(0) };
+    sql.contains("/*+") && Tokenizer::new(&dialect, sql).tokenize().is_ok_and(|tokens| tokens.iter().any(is_hint))
 }
 
 fn is_among(word: &str, list: &str) -> bool {

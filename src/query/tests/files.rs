@@ -126,7 +126,7 @@ fn a_written_table_has_the_rows_of_its_select_and_one_scan_can_fill_several() {
 fn a_faulty_insert_is_refused_by_its_cause() {
     let faults = [
         ("SELECT dy FROM sales", json!({"name": "u"}), "In the insert: Line 1, column 8"),
-        ("SELECT day FROM sales", json!({"name": "Sales"}), "Two tables are called sales"),
+        ("SELECT day FROM sales", json!({"name": "Sales"}), "Two tables are called Sales"),
         ("SELECT day, day FROM sales", json!({"name": "u"}), "a column called day already"),
         ("SELECT day FROM sales", json!({"name": "u", "where": "shop = 1"}), "The WHERE of u: "),
         ("SELECT day FROM sales", json!({"name": "u", "partition_by": "shop"}), "no column shop to partition by"),

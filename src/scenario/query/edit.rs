@@ -1,7 +1,7 @@
 //! What the Data panel can do to a query's tables.
 
 use super::{Contents, Format, Index, NamedTable, Query, Series};
-use crate::data::Cell;
+use crate::data::{Cell, same_name};
 use crate::scenario::{IndexKind, limits};
 use crate::text::{Phrase, SqlProblem};
 use std::rc::Rc;
@@ -46,7 +46,7 @@ impl Query {
     }
 
     pub fn table_named(&self, name: &str) -> Option<usize> {
-        self.tables.iter().position(|table| table.name.to_lowercase() == name.to_lowercase())
+        self.tables.iter().position(|table| same_name(&table.name, name))
     }
 
     /// The first of R, S, T and so on that no table has.
@@ -110,7 +110,11 @@ impl Contents {
             Contents::Generated { rows, columns } | Contents::Statistics { rows, columns } => match edit {
                 TableEdit::ColumnName(column, name) => columns[column].name = name,
                 TableEdit::AddColumn => columns.push(Series { name: new_name, distinct: (*rows).max(1), offset: 1 }),
-                TableEdit::Rows(count) => *rows = count,
+                TableEdit::Rows(count) => {
+                    // A key stays a key.
+                    columns.iter_mut().filter(|it| it.distinct == *rows).for_each(|it| it.distinct = count.max(1));
+                    *rows = count;
+                }
                 TableEdit::Distinct(column, distinct) => columns[column].distinct = distinct,
                 TableEdit::Least(column, offset) => columns[column].offset = offset,
                 _ => {}

@@ -2,7 +2,7 @@
 
 use super::{Buckets, Compression, Contents, Format, Index, Insert, NamedTable, Query, QueryOptions, Series};
 use super::{Target, USUAL_TASKS};
-use crate::data::Choice;
+use crate::data::{Choice, same_name};
 use crate::scenario::fields::{Fields, excerpt};
 use crate::scenario::read::{DEFAULT_ROWS_PER_PAGE, check_version, column, imported, listed};
 use crate::scenario::{Algorithm, IndexKind, OpenFile, Refusal, limits};
@@ -28,7 +28,7 @@ impl Query {
         for (at, value) in given.iter().enumerate() {
             let fields = Fields::of(value, format!("tables[{at}]"))?;
             let table = table(&fields, files)?;
-            if tables.iter().any(|other| other.name.to_lowercase() == table.name.to_lowercase()) {
+            if tables.iter().any(|other| same_name(&other.name, &table.name)) {
                 return Err(Refusal::new(&fields.path("name"), SqlProblem::TableTwice { name: table.name }));
             }
             tables.push(Rc::new(table));

@@ -24,6 +24,14 @@ pub struct Variant {
     pub algorithm: Algorithm,
     pub frames: u32,
     pub strategy: Option<Strategy>,
+    pub cure: Option<Cure>,
+}
+
+/// What Spark can do about a hot key.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cure {
+    Salting,
+    Adaptive,
 }
 
 /// What a run counted.
@@ -39,6 +47,10 @@ pub struct Tally {
 pub type Counted = Result<Tally, Refusal>;
 
 impl Variant {
+    pub fn new(algorithm: Algorithm, frames: u32) -> Variant {
+        Variant { algorithm, frames, strategy: None, cure: None }
+    }
+
     /// A switch that breaks the join is put back on, so that only right answers compete.
     pub fn of(self, base: &Scenario) -> Scenario {
         let mut scenario = base.under(self.algorithm).with_frames(self.frames).unbroken().with_enough_partitions();
@@ -52,16 +64,28 @@ impl Variant {
         }
         if let (Options::Spark(spark), Some(strategy)) = (&mut scenario.options, self.strategy) {
             spark.strategy = strategy;
+            let salts = if spark.salts > 1 { spark.salts } else { spark.partitions.min(limits::SALTS) };
+            spark.salts = if self.cure == Some(Cure::Salting) { salts } else { 1 };
+            spark.adaptive = self.cure == Some(Cure::Adaptive);
+            // A partition is split between the scan tasks that sent it.
+            if spark.adaptive {
+                spark.rows_per_split.get_or_insert(base.tables.left.row_count().div_ceil(spark.partitions).max(1));
+            }
         }
         scenario
     }
 
     pub fn name(self) -> Phrase {
-        match self.strategy {
+        let name = match self.strategy {
             Some(Strategy::Broadcast) => Name::SparkBroadcast.phrase(),
             Some(Strategy::ShuffledHash) => Name::SparkShuffledHash.phrase(),
             Some(Strategy::SortMerge) => Name::SparkSortMerge.phrase(),
             Some(Strategy::Auto) | None => names::algorithm(self.algorithm).phrase(),
+        };
+        match self.cure {
+            Some(Cure::Salting) => Study::Salted { name }.phrase(),
+            Some(Cure::Adaptive) => Study::Adaptive { name }.phrase(),
+            None => name,
         }
     }
 
@@ -125,13 +149,17 @@ fn machinery(algorithm: Algorithm) -> Option<u8> {
 
 impl Comparison {
     pub fn plan(base: Scenario, sizes: Sizes, on_cluster: bool) -> Comparison {
-        let variant = |algorithm, frames| Variant { algorithm, frames, strategy: None };
+        let variant = Variant::new;
         let (mut variants, mut frames) = (Vec::new(), Vec::new());
         if on_cluster {
             let others = Algorithm::ALL.iter().filter(|&&other| other.on_cluster() && other != Algorithm::Spark);
             variants.extend(others.map(|&algorithm| variant(algorithm, base.frames)));
             let spark = |&strategy| Variant { strategy: Some(strategy), ..variant(Algorithm::Spark, base.frames) };
             variants.extend(Strategy::ALL.iter().filter(|&&strategy| strategy != Strategy::Auto).map(spark));
+            if base.algorithm() == Algorithm::Spark {
+                let cured = |cure| Variant { cure: Some(cure), ..spark(&Strategy::SortMerge) };
+                variants.extend([Cure::Salting, Cure::Adaptive].map(cured));
+            }
         } else {
             // The slow nested loops come last.
             variants.extend(single_machine().rev().map(|algorithm| variant(algorithm, base.frames)));
@@ -149,7 +177,7 @@ impl Comparison {
 
     /// Adds a run, unless it is there already or is slow and would only repeat its formula.
     fn want(&mut self, algorithm: Algorithm, frames: u32) {
-        let variant = Variant { algorithm, frames, strategy: None };
+        let variant = Variant::new(algorithm, frames);
         let is_slow =
             self.sizes.rows.left * self.sizes.under(&self.base.under(algorithm)).rows.right > PAIRS_RUN_AT_EVERY_B;
         let keeps_pages =
@@ -219,7 +247,7 @@ impl Comparison {
 
     /// Nothing where the algorithm cannot run.
     pub fn point(&self, algorithm: Algorithm, frames: u32) -> Option<Point> {
-        let variant = Variant { algorithm, frames, strategy: None };
+        let variant = Variant::new(algorithm, frames);
         if let Some(counted) =
             self.variants.iter().position(|&other| other == variant).and_then(|at| self.counts.get(at))
         {

@@ -1,6 +1,6 @@
 //! What Homework says beside the answer and beside the run.
 
-use super::letter;
+use super::{Case, Method, letter};
 use crate::data::Side;
 use crate::engine::operators::Fate;
 use crate::engine::record::Counter;
@@ -29,6 +29,15 @@ pub fn pitfalls(scenario: &Scenario) -> &'static [Exercise] {
         | Algorithm::SortMergeBucket
         | Algorithm::Spark
         | Algorithm::PrejoinedScan => &[],
+    }
+}
+
+/// Where a question that uses this method's name most likely means another.
+pub fn namesake(case: &Case) -> Option<(Exercise, Method)> {
+    match case.method() {
+        Method::HASH if case.answer().is_err() => Some((Exercise::MeansGrace, Method::GRACE)),
+        Method::PAGE if case.scenario.budget().room() > 1 => Some((Exercise::MeansBlocks, Method::BLOCK)),
+        _ => None,
     }
 }
 

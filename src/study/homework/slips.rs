@@ -137,9 +137,12 @@ fn miscounts(case: &Case, answer: &Textbook) -> Vec<(Slip, i128)> {
     let [outer, inner, lookups] = [sizes.pages.left, sizes.pages.right, sizes.rows.left].map(i128::from);
     let mut all = match answer.passes {
         Passes::Scans(_) if case.scenario.algorithm().family() == Family::NestedLoops => {
-            let has_part_block =
-                case.method() == Method::BLOCK && outer % i128::from(case.scenario.budget().room()) > 0;
-            vec![(Slip::OuterNotRead, -outer), (Slip::RoundedDown, if has_part_block { -inner } else { 0 })]
+            let has_part_block = outer % i128::from(case.scenario.budget().room()) > 0;
+            let rounding = if has_part_block { (Slip::RoundedDown, -inner) } else { (Slip::WholeRoundedUp, inner) };
+            [(Slip::OuterNotRead, -outer)]
+                .into_iter()
+                .chain((case.method() == Method::BLOCK).then_some(rounding))
+                .collect()
         }
         Passes::Lookups => {
             let of_lookups = answer.phases.iter().skip(1).take(if case.givens.lookup_cost.is_some() { 1 } else { 2 });

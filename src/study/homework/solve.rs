@@ -37,6 +37,7 @@ impl Goal {
             (Goal::OnePass, _) => Exercise::GoalOnePass,
             (Goal::TwoPasses, Method::SORT_MERGE) => Exercise::GoalSortedInTwo,
             (Goal::TwoPasses, Method::BLOCK | Method::REFILLED) => Exercise::GoalTwoScans,
+            (Goal::TwoPasses, Method::GRACE) => Exercise::GoalNoRecursion,
             (Goal::TwoPasses, _) => Exercise::GoalTwoPasses,
             (Goal::SameCost, _) => Exercise::GoalSameCost,
             (Goal::LeastCost, _) => Exercise::GoalLeastCost,

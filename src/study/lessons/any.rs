@@ -1,6 +1,6 @@
 //! A lesson of either kind.
 
-use super::{Chapter, Lesson, Words};
+use super::{Chapter, Lesson, Words, find_any};
 use crate::scenario::{AnyScenario, Query, Refusal};
 use serde_json::Value;
 use std::rc::Rc;
@@ -60,6 +60,10 @@ impl AnyLesson {
 
     pub fn is_core(&self) -> bool {
         either!(self, lesson => lesson.is_core)
+    }
+
+    pub fn merged_into(&self) -> Option<AnyLesson> {
+        find_any(either!(self, lesson => lesson.merged_into.as_ref())?)
     }
 
     pub fn has_try(&self) -> bool {

@@ -5,6 +5,7 @@ use super::bookmark::{Anchor, Detail};
 use super::read::MOST_ENTRIES;
 use super::{AnyLesson, Headline, Material, Words, find_any};
 use crate::data::{Choice, Side, choices};
+use crate::replay::StepSize;
 use crate::scenario::{AnyScenario, NoFiles, Refusal, VERSION};
 use crate::text::{Language, Notation, Phrase, Teach};
 use serde_json::{Map, Value, json};
@@ -21,6 +22,7 @@ pub struct Draft {
     /// Like `settings`, it is a copied lesson's, and goes with its algorithm.
     headline: Option<Headline>,
     settings: Vec<String>,
+    pub pace: Option<StepSize>,
     scenario: AnyScenario,
     pub tried: Option<AnyScenario>,
     /// In the order of `Part`.
@@ -37,7 +39,17 @@ pub struct Note {
 impl Draft {
     pub fn new(id: String, scenario: AnyScenario) -> Draft {
         let (texts, notes) = Default::default();
-        Draft { id, copy_of: None, headline: None, settings: Vec::new(), scenario, tried: None, texts, notes }
+        Draft {
+            id,
+            copy_of: None,
+            headline: None,
+            settings: Vec::new(),
+            pace: None,
+            scenario,
+            tried: None,
+            texts,
+            notes,
+        }
     }
 
     /// With the words as they read in that language and those letters, their figures filled in.
@@ -53,6 +65,7 @@ impl Draft {
             },
             headline: Some(either!(lesson, lesson => lesson.headline)).filter(|&headline| headline != usual),
             settings: either!(lesson, lesson => lesson.settings.clone()),
+            pace: either!(lesson, lesson => lesson.pace),
             scenario: lesson.scenario(),
             tried: either!(lesson, lesson => lesson.tried.clone().map(AnyScenario::from)),
             texts: [title, question, to_try, tried, takeaway].map(plain),
@@ -102,6 +115,7 @@ impl Draft {
             "copy_of": self.copy_of,
             "headline": self.headline,
             "settings": (!self.settings.is_empty()).then_some(&self.settings),
+            "pace": self.pace,
             "text": text,
             "bookmarks": self.notes.iter().map(Note::written).collect::<Vec<_>>(),
             "try": self.tried.as_ref().map(|tried| difference(&scenario, &value(tried))),

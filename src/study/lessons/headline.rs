@@ -1,5 +1,6 @@
 //! The one big number: the cost that a lesson is about.
 
+use super::Lesson;
 use crate::data::{Choice, choices};
 use crate::engine::record::Counter;
 use crate::engine::storage::Role;
@@ -23,6 +24,12 @@ impl Headline {
             Algorithm::SecondarySort => Headline::Held,
             _ => Headline::Io,
         }
+    }
+
+    /// For a run that comes from a lesson. One machine has no cost but IO.
+    pub fn under(lesson: Option<&Lesson>, algorithm: Algorithm) -> Headline {
+        let on_cluster = lesson.filter(|lesson| algorithm.on_cluster() && lesson.scenario.algorithm().on_cluster());
+        on_cluster.map_or(Headline::of(algorithm), |lesson| lesson.headline)
     }
 
     /// Counted up to the moment.

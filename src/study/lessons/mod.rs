@@ -24,6 +24,7 @@ pub use material::{MOST_BYTES, Material, Order};
 pub use queries::{find_query, queries};
 
 use crate::narration::names;
+use crate::replay::StepSize;
 use crate::scenario::{Family, Refusal, Scenario};
 use crate::text::{Language, Name, Phrase, Teach};
 use bookmark::Bookmark;
@@ -78,10 +79,14 @@ pub struct Lesson<S = Scenario> {
     file: Option<Rc<str>>,
     /// The id of the built-in lesson that its words began from.
     copy_of: Option<String>,
+    /// The lesson that has its place in the course.
+    merged_into: Option<String>,
     /// Whether it is on the short route through the course.
     pub is_core: bool,
     pub chapter: Chapter,
     pub headline: Headline,
+    /// How far a step goes while it is presented.
+    pub pace: Option<StepSize>,
     /// The names of the settings that it is about. With none, its algorithm's are shown.
     pub settings: Vec<String>,
     scenario: S,
@@ -109,14 +114,15 @@ pub struct Words {
 
 /// The built-in lessons, in order. Those on queries come after those on joins.
 pub fn course() -> impl Iterator<Item = AnyLesson> {
-    all().map(AnyLesson::Join).chain(queries().map(AnyLesson::Query))
+    let lessons = all().map(AnyLesson::Join).chain(queries().map(AnyLesson::Query));
+    lessons.filter(|lesson| lesson.merged_into().is_none())
 }
 
 pub fn find_any(id: &str) -> Option<AnyLesson> {
     find(id).map(AnyLesson::Join).or_else(|| find_query(id).map(AnyLesson::Query))
 }
 
-/// Those on joins, in course order.
+/// Those on joins, in course order, with any that were merged into another.
 pub fn all() -> impl Iterator<Item = Rc<Lesson>> {
     COURSE.with(Vec::clone).into_iter()
 }
@@ -173,7 +179,21 @@ impl<S: Subject> Lesson<S> {
     }
 }
 
+/// What a lesson says at a step, of the bookmarks that it has in a run.
+pub fn note_at(bookmarks: &[(u32, Phrase)], step: u32) -> Option<Phrase> {
+    let notes = bookmarks.iter().filter(|&&(at, _)| at == step).map(|(_, note)| note.clone());
+    Some(Phrase::sentences(notes)).filter(|note| !note.is_empty())
+}
+
 impl Words {
+    /// The heading, with the question if there is one.
+    pub fn asked(&self, heading: Phrase) -> Phrase {
+        Phrase::join(
+            [heading.strong()].into_iter().chain(Some(self.question.clone()).filter(|it| !it.is_empty())),
+            " · ",
+        )
+    }
+
     pub fn title(&self) -> Phrase {
         if self.title.is_empty() { Teach::Untitled.phrase() } else { self.title.clone() }
     }
@@ -188,8 +208,6 @@ impl Words {
         let found = |bookmark: &Bookmark| Some((bookmark.anchor.step_in(run)?, bookmark.note.clone()));
         let mut bookmarks: Vec<_> = self.bookmarks.iter().filter_map(found).collect();
         bookmarks.sort_by_key(|&(step, _)| step);
-        let together =
-            |notes: &[(u32, Phrase)]| (notes[0].0, Phrase::sentences(notes.iter().map(|(_, it)| it.clone())));
-        bookmarks.chunk_by(|one, next| one.0 == next.0).map(together).collect()
+        bookmarks
     }
 }

@@ -10,13 +10,15 @@ use crate::text::{Language, LessonProblem, Phrase, Problem};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 15] = [
     "version",
     "id",
     "copy_of",
+    "merged_into",
     "core",
     "chapter",
     "headline",
+    "pace",
     "settings",
     "scenario",
     "try",
@@ -70,6 +72,8 @@ fn lesson<S: Subject>(fields: &Fields) -> Result<Lesson<S>, Refusal> {
         id: id.to_owned(),
         file: None,
         copy_of: fields.text("copy_of")?.map(String::from),
+        merged_into: fields.text("merged_into")?.map(String::from),
+        pace: fields.choice("pace")?,
         is_core: fields.flag("core")?.unwrap_or(false),
         chapter: match fields.word("chapter", &["kinds"])? {
             Some(_) => Chapter::Kinds,

@@ -39,6 +39,8 @@ pub(super) fn document(sheets: &Sheets, paper: Paper) -> String {
 pub(super) fn variant(sheets: &Sheets, paper: Paper, problems: &[(Topic, Problem)]) -> String {
     let (number, book) = (sheets.variants() + 1, sheets.brief.book);
     let heading = say(sheets, Quest::Variant { paper: paper.name().phrase(), number });
+    let title = Some(sheets.brief.title.trim()).filter(|title| !title.is_empty());
+    let title = title.map_or(String::new(), |title| format!("<p class=\"title\">{}</p>\n", escaped(title)));
     let beside = match paper {
         Paper::Sheet => format!("<p class=\"name\">{}</p>", say(sheets, Quest::Name)),
         Paper::Key => format!("<p>{}</p>", say(sheets, Quest::Seed { seed: sheets.brief.seed.to_string() })),
@@ -53,7 +55,7 @@ pub(super) fn variant(sheets: &Sheets, paper: Paper, problems: &[(Topic, Problem
     let problems: String =
         (1..).zip(problems).map(|(at, (topic, it))| problem(sheets, paper, (number, at), *topic, it)).collect();
     format!(
-        "<article>\n<header><h1>{heading}</h1>{beside}</header>\n<p class=\"rules\">{rules}</p>\n{problems}</article>\n"
+        "<article>\n{title}<header><h1>{heading}</h1>{beside}</header>\n<p class=\"rules\">{rules}</p>\n{problems}</article>\n"
     )
 }
 

@@ -38,6 +38,8 @@ choices! {
 /// What the lecturer asks for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Brief {
+    /// Such as the course and the week. It may be empty.
+    pub title: String,
     pub topics: Vec<Topic>,
     pub book: Book,
     pub seed: u32,
@@ -61,7 +63,7 @@ pub struct Sheets {
 impl Default for Brief {
     fn default() -> Brief {
         let topics = vec![Topic::TraceMerge, Topic::CountHash, Topic::ChooseAlgorithm];
-        Brief { topics, book: Book::Cmu, seed: 1, variants: 4 }
+        Brief { title: String::new(), topics, book: Book::Cmu, seed: 1, variants: 4 }
     }
 }
 

@@ -11,7 +11,11 @@ use crate::text::Language;
 use std::collections::HashSet;
 
 fn sheets(topics: &[Topic], book: Book, seed: u32, variants: u32, language: Language) -> Sheets {
-    let mut sheets = Sheets::new(Brief { topics: topics.to_vec(), book, seed, variants }, language, "/db/".into());
+    let mut sheets = Sheets::new(
+        Brief { topics: topics.to_vec(), book, seed, variants, ..Brief::default() },
+        language,
+        "/db/".into(),
+    );
     while !sheets.is_whole() {
         sheets.add_variant();
     }
@@ -73,7 +77,7 @@ fn partitions(run: &Run) -> String {
     let said = pairs.iter().map(|pair| {
         format!("{}: {} ⋈ {}", pair.number, held(pair.piles.left, Side::Left), held(pair.piles.right, Side::Right))
     });
-    said.collect::<Vec<_>>().join("; ")
+    said.collect::<Vec<_>>().join("\n")
 }
 
 fn check_answer(topic: Topic, part: usize, answer: &str, runs: &[AnyScenario]) {
@@ -90,7 +94,7 @@ fn check_answer(topic: Topic, part: usize, answer: &str, runs: &[AnyScenario]) {
             let broken = join(&runs[0]);
             let lost: Vec<_> =
                 pairs_by_hand(&broken, 1, 6).into_iter().filter(|pair| !pairs(&broken).contains(pair)).collect();
-            assert_eq!((answer, lost.len() as u64), (&*lost.join(", "), broken.losses.missing_count as u64));
+            assert_eq!((answer, lost.len() as u64), (&*lost.join(", "), broken.losses.missing_count));
         }
         (Topic::TraceHash, 0) => assert_eq!(answer, partitions(&join(&runs[0]))),
         (Topic::CountHash, 1) => {

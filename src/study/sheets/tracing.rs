@@ -140,7 +140,7 @@ pub fn grace(dice: &mut Dice, book: Book) -> Option<Problem> {
 
     let partition =
         |number| Quest::Partition { number, left: held(Side::Left, number), right: held(Side::Right, number) };
-    let contents = Phrase::join((0..partitions).map(|number| partition(number).phrase()), "; ");
+    let contents = Phrase::join((0..partitions).map(|number| partition(number).phrase()), "\n");
     let placed = Part { lines: partitions, ..Part::new(Quest::ListThePartitions, contents, scenario.clone()) };
     let [left, right] =
         [&written.left, &written.right].map(|pages| pages.iter().map(u32::to_string).collect::<Vec<_>>().join(" + "));

@@ -271,7 +271,7 @@ impl Student<'_> {
     fn remainder(&self, level: Option<u32>) -> u32 {
         let (key, scenario) = (self.subject_key(), &self.run.scenario);
         let hash = match key {
-            Cell::Integer(key) if self.prompt.ends_with("The hash is the key itself.") => i128::from(*key),
+            Cell::Integer(key) if self.prompt.contains("The hash function is key mod") => i128::from(*key),
             _ => self.number_after(" = "),
         };
         match (scenario.options, level) {

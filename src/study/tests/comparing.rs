@@ -5,6 +5,7 @@ use crate::engine::joins::Sizes;
 use crate::properties::{recorded, written};
 use crate::replay::Run;
 use crate::scenario::Algorithm;
+use crate::stage::canvas::LINE;
 use crate::stage::class::Kind;
 use crate::stage::{Form, Room, Target};
 use crate::study::compare::{Comparison, Variant, chart, single_machine};
@@ -20,7 +21,7 @@ fn large() -> Run {
 }
 
 fn opened(run: &Run, algorithm: Algorithm, frames: u32) -> Option<u64> {
-    recorded(&Variant { algorithm, frames, strategy: None }.of(&run.scenario), 0).map(|run| run.outcome.io.total())
+    recorded(&Variant::new(algorithm, frames).of(&run.scenario), 0).map(|run| run.outcome.io.total())
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn no_point_covers_another_and_no_name_is_cut() {
             for shape in chart::draw(&comparison, Room { width, height, language: Language::English }).shapes {
                 match shape.form {
                     Form::Text { text, .. } => assert!(!text.contains('…'), "{text}"),
-                    Form::Box { rect, .. } if shape.class.kind == Kind::Point => {
+                    Form::Box { rect, .. } if shape.class.kind == Kind::Point && rect.y > LINE => {
                         assert!(matches!(shape.target, Some(Target::Open(..))));
                         let is_apart =
                             |&(x, y): &(i32, i32)| (x - rect.x).abs() >= rect.w || (y - rect.y).abs() >= rect.h;
@@ -74,5 +75,23 @@ fn the_cluster_join_on_screen_has_the_figure_that_watch_shows() {
         let comparison = compared(&run, true);
         let own = comparison.ranked().into_iter().find(|(variant, _)| variant.algorithm == run.scenario.algorithm());
         assert_eq!(own.unwrap().1.unwrap().as_ref().unwrap().io, run.outcome.io);
+    }
+}
+
+#[test]
+fn sparks_cures_for_skew_are_rows_of_their_own_whichever_is_on_screen() {
+    for id in ["salting", "adaptive-skew"] {
+        let scenario = lessons::find(id).unwrap().scenario();
+        let sizes = Sizes::of(&crate::engine::prepare(&scenario).unwrap());
+        let mut comparison = Comparison::plan(scenario, sizes, true);
+        comparison.count_all();
+        let slowest = |name: &str| {
+            let rows = comparison.ranked();
+            let row =
+                rows.iter().find(|(variant, _)| variant.name().plain(crate::text::Language::English).ends_with(name));
+            row.unwrap().1.unwrap().as_ref().unwrap().slowest_task
+        };
+        let own = if id == "salting" { "salted" } else { "adaptive" };
+        assert!(slowest(own) < slowest("SortMergeJoin"), "{id}");
     }
 }

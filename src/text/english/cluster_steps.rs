@@ -70,7 +70,7 @@ messages! {
         ChoseBroadcast { table: String, bytes: u64, threshold: i32 } => "{table} is {bytes} bytes, within the threshold of {threshold}, so Spark *broadcasts* it.",
         ChoseSortMerge { table: String, bytes: u64, threshold: i32 } => "Even {table} is {bytes} bytes, over the threshold of {threshold}, so Spark plans a *SortMergeJoin*.",
         BroadcastOff => "A threshold of −1 turns broadcasting off, so Spark plans a *SortMergeJoin*.",
-        Hinted { operator: &'static str } => "A hint makes Spark plan a *{operator}*.",
+        Hinted { operator: &'static str } => "The strategy is fixed, as a hint would fix it: a *{operator}*.",
         BeginExchange { table: String, partitions: u32 } => "*Exchange* {table}: hash each key to one of {partitions:partition/partitions}, so that rows that match meet in one task.",
         OtherIsBucketed { table: String } => "{table} is bucketed that way already, and needs no Exchange.",
         PassFilter { row: String, key: String } => "{row} passes the *Filter*, since its key *{key}* is not null.",

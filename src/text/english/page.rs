@@ -27,6 +27,7 @@ messages! {
         BackToLesson => "Back to the lesson",
         NextLesson => "Next lesson",
         Changed { before: u64, after: u64 } => "Total IO: {before} → *{after}*.",
+        SlowestChanged { before: u32, after: u32 } => "Slowest task: {before} → *{after}* rows.",
         ChangedFrom { lesson: Phrase } => "Changed from the lesson *{lesson}*.",
         PagesPileUp { io: u64 } => "With this many partitions, part-filled pages cost *{io:IO/IOs}*.",
         UseEnough => "Make just enough",
@@ -58,6 +59,7 @@ messages! {
         Io => "IO",
         ReadsAndWrites { reads: u64, writes: u64 } => "{reads:read/reads} · {writes:write/writes}",
         Textbook => "Textbook answer",
+        PagesAre { letter: &'static str, pages: u64 } => "{letter} = {pages:page/pages}",
         Hidden => "Hidden until the end",
         BytesSent => "Bytes sent",
         Pseudocode => "Pseudocode",
@@ -115,6 +117,7 @@ messages! {
         SaveScenario => "Scenario file",
         SaveStage => "This stage as SVG",
         SaveResult => "The result as CSV",
+        WritingFile => "Writing the file. It is saved when it is ready.",
 
         KeyNext => "Next step, or next question",
         KeyBack => "Step back",
@@ -144,7 +147,7 @@ messages! {
         OwnConvention => "This lesson keeps its own way of counting.",
         CountAsBook { book: Phrase } => "Count as {book}",
         NoShuffleToSalt => "Salting needs both tables shuffled, with no buckets, and a right table that may be copied.",
-        NothingSkewed => "No partition that may be split has over 5 times the median’s rows, from several scan tasks.",
+        NothingSkewed => "No partition that may be split has over 5 times the median’s rows, from several scan tasks. Try more Partitions and Mappers.",
         NothingShuffled => "No table is shuffled.",
         SaltsPastPartitions => "There can be only one salt for each partition.",
     }

@@ -9,6 +9,7 @@ messages! {
         Editor => "SQL",
         Tree => "The plan",
         Own => "Type a query, and step through how it is rewritten, planned and run.",
+        HintIgnored => "A hint is only a comment here. To steer the plan, use Settings: an algorithm for each join, or Spark’s broadcast threshold.",
         Panel => "About the query",
         Tables => "Tables",
         Rules => "Rules",

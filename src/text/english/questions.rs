@@ -18,7 +18,7 @@ messages! {
         Partition { key: String, count: u32 } => "Which of the {count} partitions gets key *{key}*?",
         Reducer { key: String, count: u32 } => "Which of the {count} reducers gets key *{key}*?",
         Bucket { key: String, count: u32 } => "Which of the {count} buckets does key *{key}* belong to?",
-        KeyIsHash => "The hash is the key itself.",
+        KeyMod { count: u32 } => "The hash function is key mod {count}.",
         Share { key: String, arithmetic: String, frames: u32 } => "For key *{key}*, {arithmetic}. Remainders below {frames} are the share that was planned for memory. Where does the row go?",
         PartitionZero => "partition 0",
         OtherPartition => "another partition",

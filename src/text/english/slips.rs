@@ -12,6 +12,7 @@ messages! {
         NotRounded => "the number of blocks is not rounded up",
         Rounded => "the number of blocks is rounded up",
         RoundedDown => "the number of blocks is rounded down",
+        WholeRoundedUp => "one scan is added, though the blocks come out exactly",
         OuterNotRead => "reading R is left out",
         IndexFree => "the index is in memory",
         IndexRead => "the index is read from disk",

@@ -21,6 +21,8 @@ messages! {
         PointFormula { algorithm: String, frames: u32, io: u64 } => "{algorithm} with {$B} = {frames}: {io:IO/IOs} by the formula",
         FramesAxis => "frames, {$B}",
         WinnerAxis => "least IO",
+        Salted { name: Phrase } => "{name}, salted",
+        Adaptive { name: Phrase } => "{name}, adaptive",
         Reign { algorithm: String, first: u32, last: u32 } => "{algorithm} has the least IO from {$B} = {first} to {last}",
         Wins { algorithm: Phrase, io: u64 } => "*{algorithm}* wins with {io:IO/IOs}.",
         Ties { others: usize } => "{others:other ties/others tie} with it.",

@@ -68,7 +68,7 @@ translation! {
         ChoseBroadcast { table, bytes, threshold } => "{table}{table~은/는} {bytes}바이트로 임계값 {threshold} 이하여서 Spark가 *브로드캐스트*합니다.",
         ChoseSortMerge { table, bytes, threshold } => "작은 쪽인 {table}도 {bytes}바이트로 임계값 {threshold}{threshold~을/를} 넘어 Spark는 *SortMergeJoin*을 택합니다.",
         BroadcastOff => "임계값이 −1이면 브로드캐스트가 꺼지므로 Spark는 *SortMergeJoin*을 택합니다.",
-        Hinted { operator } => "힌트에 따라 Spark는 *{operator}*{operator~을/를} 택합니다.",
+        Hinted { operator } => "힌트를 준 것처럼 전략이 *{operator}*{operator~으로/로} 정해져 있습니다.",
         BeginExchange { table, partitions } => "{table} *Exchange*: 일치하는 행이 한 태스크에서 만나도록, 키를 해시해 파티션 {partitions}개로 나눕니다.",
         OtherIsBucketed { table } => "{table}{table~은/는} 이미 그렇게 버킷팅되어 있어 Exchange가 필요 없습니다.",
         PassFilter { row, key } => "{row}{row~은/는} 키 *{key}*{key~이/가} null이 아니므로 *Filter*를 통과합니다.",

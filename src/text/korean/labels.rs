@@ -58,7 +58,7 @@ translation! {
         TwoPassesHold { product } => "두 패스 한도: {product}페이지",
         RoomFor { pages } => "두 패스 한도: {pages}페이지",
         PagesSoFar { pages } => "지금까지 {pages}",
-        AllFit { pages } => "{pages}페이지, 들어감",
+        AllFit { pages } => "{pages}페이지 씀, 들어감",
         Overflow { pages } => "{pages}페이지 넘침",
 
         Clustered { table } => "디스크 · {table}의 클러스터형 B+ 트리",

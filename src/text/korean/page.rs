@@ -25,6 +25,7 @@ translation! {
         BackToLesson => "수업으로 돌아가기",
         NextLesson => "다음 수업",
         Changed { before, after } => "전체 IO: {before} → *{after}*.",
+        SlowestChanged { before, after } => "가장 느린 태스크: {before} → *{after}*행.",
         ChangedFrom { lesson } => "수업 *{lesson}*에서 바꾼 실행입니다.",
         PagesPileUp { io } => "파티션이 많아 덜 찬 페이지에 IO *{io}회*가 듭니다.",
         UseEnough => "필요한 만큼만 만들기",
@@ -56,6 +57,7 @@ translation! {
         Io => "IO",
         ReadsAndWrites { reads, writes } => "읽기 {reads} · 쓰기 {writes}",
         Textbook => "교과서의 답",
+        PagesAre { letter, pages } => "{letter} = {pages}페이지",
         Hidden => "끝나면 공개",
         BytesSent => "전송한 바이트",
         Pseudocode => "의사 코드",
@@ -113,6 +115,7 @@ translation! {
         SaveScenario => "시나리오 파일",
         SaveStage => "현재 실행 화면 (SVG)",
         SaveResult => "결과 (CSV)",
+        WritingFile => "파일을 만드는 중입니다. 다 되면 저장됩니다.",
 
         KeyNext => "다음 스텝 또는 다음 문제",
         KeyBack => "이전 스텝",
@@ -142,7 +145,7 @@ translation! {
         OwnConvention => "이 수업은 자체 계산 방식을 유지합니다.",
         CountAsBook { book } => "{book} 방식으로 세기",
         NoShuffleToSalt => "솔팅하려면 버킷 없이 두 테이블을 모두 셔플하고, 오른쪽 테이블을 복제할 수 있어야 합니다.",
-        NothingSkewed => "나눌 수 있는 파티션 중에, 여러 스캔 태스크에서 중앙값의 5배가 넘는 행을 받는 것이 없습니다.",
+        NothingSkewed => "나눌 수 있는 파티션 중에, 여러 스캔 태스크에서 중앙값의 5배가 넘는 행을 받는 것이 없습니다. 파티션 수와 매퍼 수를 늘려 보세요.",
         NothingShuffled => "셔플되는 테이블이 없습니다.",
         SaltsPastPartitions => "솔트는 파티션마다 하나씩만 둘 수 있습니다.",
     }

@@ -16,7 +16,7 @@ translation! {
         Partition { key, count } => "키 *{key}*{key~은/는} 파티션 {count}개 중 어디로 갈까요?",
         Reducer { key, count } => "키 *{key}*{key~은/는} 리듀서 {count}개 중 어디로 갈까요?",
         Bucket { key, count } => "키 *{key}*{key~은/는} 버킷 {count}개 중 어디에 속할까요?",
-        KeyIsHash => "해시값은 키 그 자체입니다.",
+        KeyMod { count } => "해시 함수는 (키 mod {count})입니다.",
         Share { key, arithmetic, frames } => "키 *{key}*: {arithmetic}. 나머지가 {frames}보다 작으면 메모리에 두기로 한 부분입니다. 이 행은 어디로 갈까요?",
         PartitionZero => "파티션 0",
         OtherPartition => "다른 파티션",

@@ -10,6 +10,7 @@ translation! {
         NotRounded => "블록 수를 올림하지 않은 경우",
         Rounded => "블록 수를 올림한 경우",
         RoundedDown => "블록 수를 내림한 경우",
+        WholeRoundedUp => "블록 수가 딱 나누어떨어지는데도 스캔을 한 번 더한 경우",
         OuterNotRead => "R 읽기를 빠뜨린 경우",
         IndexFree => "인덱스가 메모리에 있는 경우",
         IndexRead => "인덱스를 디스크에서 읽는 경우",

@@ -19,6 +19,8 @@ translation! {
         PointFormula { algorithm, frames, io } => "{algorithm}, {$B} = {frames}: IO {io}회 (공식)",
         FramesAxis => "프레임 수 {$B}",
         WinnerAxis => "IO 최소",
+        Salted { name } => "{name}, 솔팅",
+        Adaptive { name } => "{name}, 적응형 실행",
         Reign { algorithm, first, last } => "{$B} = {first}부터 {last}까지 IO 최소: {algorithm}",
         Wins { algorithm, io } => "*{algorithm}*{algorithm~이/가} IO {io}회로 가장 유리합니다.",
         Ties { others } => "같은 값인 알고리즘이 {others}개 더 있습니다.",

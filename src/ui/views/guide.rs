@@ -75,12 +75,26 @@ pub fn of_lesson(page: &Page, state: &State, after_change: &dyn Fn(Phrase) -> Ph
             </div>
         },
         (Some(writing), _) => {
-            let (step, notices) = (state.step(), join.and_then(notices));
+            let lost = if state.events().is_some() {
+                writing.draft.notes.len().saturating_sub(state.bookmarks().len())
+            } else {
+                0
+            };
+            let (step, notices) = (
+                state.step(),
+                (lost > 0).then(|| Teach::NotesLost { notes: lost }.phrase()).or(join.and_then(notices)),
+            );
+            let have_moved = join.is_some_and(|join| join.total_before.is_some()) && !state.bookmarks().is_empty();
             let can_add = state.events().is_some()
                 && writing.draft.has_room_for_a_note()
                 && state.bookmarks().iter().all(|&(at, _)| at != step);
-            let class = classes!("guide", taught.note.as_ref().map(|_| "note").or(notices.as_ref().map(|_| "warning")));
-            let text = taught.note.unwrap_or_else(|| after_change(notices.unwrap_or(Teach::NotesHint.phrase())));
+            let (class, text) = match (notices, taught.note) {
+                (Some(notices), _) => ("guide warning", after_change(notices)),
+                (None, Some(note)) => ("guide note", note),
+                (None, None) => {
+                    ("guide", after_change(if have_moved { Teach::NotesMoved } else { Teach::NotesHint }.phrase()))
+                }
+            };
             html! {
                 <div {class}>
                     <p>{ page.prose(&text) }</p>
@@ -124,15 +138,21 @@ fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>
                 }
                 { convention::lessons_own(page, &join.scenario) }
             }
+            if let Some(place) = taught.in_order.clone().filter(|_| note.is_none()) {
+                <span class="muted">{ page.say(place) }</span>
+            }
             if is_writers {
                 <button type="button" onclick={page.click(Action::Teach(TeachAction::Edit(lesson.clone())))}>{ page.say(Teach::Edit) }</button>
+            }
+            if let Some(next) = taught.next.clone().filter(|_| is_over) {
+                <button type="button" class={(!lesson.has_try()).then_some("primary")} onclick={page.single_click(Action::Lesson(next))}>
+                    { page.say(Ui::NextLesson) }
+                </button>
             }
             if is_over && lesson.has_try() {
                 <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
                     { page.say(Ui::Try { change: lesson.words().to_try() }) }
                 </button>
-            } else if let Some(next) = taught.next.clone().filter(|_| is_over) {
-                <button type="button" class="primary" onclick={page.single_click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
             }
         </div>
     }
@@ -196,10 +216,11 @@ fn enough_button(page: &Page) -> Html {
     html! { <button type="button" {onclick}>{ page.say(Ui::UseEnough) }</button> }
 }
 
-/// Leads with what the last change of a setting did to the total.
+/// Leads with what the last change of a setting did to the total, and to a cluster's slowest task.
 fn after_change(session: &Session, text: Phrase) -> Phrase {
-    match session.total_before.zip(session.run()) {
-        Some((before, run)) => Ui::Changed { before, after: run.outcome.io.total() }.phrase().then(text),
-        None => text,
-    }
+    let Some((before, run)) = session.total_before.zip(session.run()) else { return text };
+    let (io, after) = (Ui::Changed { before, after: run.outcome.io.total() }, run.outcome.details.slowest_load());
+    let slowest = session.slowest_before.filter(|&before| before != after && before.min(after) > 0);
+    let slowest = slowest.map(|before| Ui::SlowestChanged { before, after }.phrase());
+    Phrase::sentences(slowest.into_iter().chain([io.phrase(), text]))
 }

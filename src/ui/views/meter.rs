@@ -12,7 +12,7 @@ use crate::study::lessons::Headline;
 use crate::study::quiz::Turn;
 use crate::text::{Ui, grouped};
 use crate::ui::context::{Page, use_page};
-use crate::ui::widgets::Figure;
+use crate::ui::widgets::{Figure, subscripted};
 use yew::prelude::*;
 
 pub fn meter(page: &Page, state: &State, run: &Shared<Run>, moment: &Moment) -> Html {
@@ -61,8 +61,9 @@ fn TextbookAnswer(&TextbookAnswerProps { ref run, total, is_hidden }: &TextbookA
     let size = |side: Side| {
         let (letter, table) = (side.pick("R", "S"), names::cut(run.tables.name(side)));
         let name = if table == letter { table } else { format!("{letter}: {table}") };
-        let mut value =
-            format!("{} = {}", side.pick(letters.left_pages, letters.right_pages), grouped(sizes.pages[side]));
+        let pages = page
+            .say(Ui::PagesAre { letter: side.pick(letters.left_pages, letters.right_pages), pages: sizes.pages[side] });
+        let mut value = pages.to_string();
         if side == Side::Left && symbols.contains(&format!("{}·", letters.left_rows)) {
             value += &format!(", {} = {}", letters.left_rows, grouped(sizes.rows.left));
         }
@@ -75,7 +76,7 @@ fn TextbookAnswer(&TextbookAnswerProps { ref run, total, is_hidden }: &TextbookA
             if is_hidden {
                 <div class="muted">{ page.say(Ui::Hidden) }</div>
             } else {
-                <div class="muted">{ &symbols }</div>
+                <div class="muted">{ subscripted(&symbols) }</div>
                 <div>{ format!("{} =\u{a0}", textbook.numbers) }<b>{ grouped(total) }</b></div>
             }
         </div>

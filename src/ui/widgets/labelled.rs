@@ -1,5 +1,6 @@
 //! A name beside a control or a figure.
 
+use crate::text::subscripts;
 use crate::ui::browser;
 use yew::prelude::*;
 
@@ -48,5 +49,15 @@ pub struct FigureProps {
 
 #[function_component]
 pub fn Figure(FigureProps { name, value, side }: &FigureProps) -> Html {
-    html! { <div class="figure" data-side={side}><span>{ name }</span><b>{ value }</b></div> }
+    html! { <div class="figure" data-side={side}><span>{ name }</span><b>{ subscripted(value) }</b></div> }
+}
+
+/// A text that is not the user's, in which `b_r` is set with a subscript.
+pub fn subscripted(text: &str) -> Html {
+    html! {
+        for (letter, rest) in subscripts(text) {
+            if !letter.is_empty() { <sub>{ letter }</sub> }
+            { rest }
+        }
+    }
 }

@@ -86,6 +86,6 @@ fn action(target: Target) -> Action {
     match target {
         Target::StopFollowing => Action::Follow(None),
         Target::Answer(choice) => Action::Answer(choice),
-        Target::Open(algorithm, frames) => Action::OpenVariant(Variant { algorithm, frames, strategy: None }),
+        Target::Open(algorithm, frames) => Action::OpenVariant(Variant::new(algorithm, frames)),
     }
 }

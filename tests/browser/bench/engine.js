@@ -6,13 +6,17 @@ import { mb, median, memoryOf, ms, times } from "./laboratory.js";
 const REPEATS = 3;
 /** Each with what it needs to run on the larger tables. */
 const SCALED = {
+  "index-nested-loop": { options: { fanout: 100 } },
   "sort-merge": {},
+  hash: { frames: 3_000 },
   "grace-hash": {},
+  "hybrid-hash": {},
   "reduce-side": {},
   "secondary-sort": {},
   "map-side": { frames: 2_000 },
   "bucket-map": { frames: 2_000, buckets: 4 },
   "sort-merge-bucket": { buckets: 4 },
+  "prejoined-scan": {},
   "spark, sort-merge": { options: { strategy: "sort-merge" } },
   "spark, shuffled-hash": { frames: 2_000, options: { strategy: "shuffled-hash" } },
   "spark, broadcast": { frames: 2_000, options: { strategy: "broadcast" } },
@@ -97,12 +101,27 @@ export async function* classicCase(lab) {
   }
 }
 
+const scaledJoin = (name, { frames, buckets, options }) => (left, right) => {
+  const table = (rows) => ({ generate: { keys: "cycle", rows, distinct: right }, rows_per_page: 100, buckets });
+  return { ...classic(name.split(",")[0], frames), left: table(left), right: table(right), options };
+};
+
+function scaledQuery(orders, customers) {
+  const table = (name, rows, columns) => ({ name, rows_per_page: 100, generate: { rows, columns } });
+  return {
+    sql: "SELECT region, sum(qty) FROM customers JOIN orders USING (cid) JOIN items USING (iid) WHERE qty > 0 GROUP BY region",
+    frames: 102,
+    tables: [
+      table("customers", customers, { cid: { distinct: customers }, region: { distinct: 20 } }),
+      table("orders", orders, { cid: { distinct: customers }, iid: { distinct: 100 }, qty: { distinct: 7 } }),
+      table("items", 100, { iid: { distinct: 100 } }),
+    ],
+  };
+}
+
 export async function* scale(lab) {
-  for (const [name, { frames, buckets, options }] of Object.entries(SCALED)) {
-    const withRows = (left, right) => {
-      const table = (rows) => ({ generate: { keys: "cycle", rows, distinct: right }, rows_per_page: 100, buckets });
-      return { ...classic(name.split(",")[0], frames), left: table(left), right: table(right), options };
-    };
+  const joins = Object.entries(SCALED).map(([name, needs]) => [name, scaledJoin(name, needs)]);
+  for (const [name, withRows] of [...joins, ["a query of three tables", scaledQuery]]) {
     const [small, large] = [
       await measure(lab, "run", withRows(25_000, 10_000)),
       await measure(lab, "run", withRows(250_000, 100_000)),

@@ -3,7 +3,7 @@
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { DIST, classic, current, examples, firstLoad, load, seeded, serve, staged, visit } from "../harness.js";
+import { DIST, classic, course, current, examples, firstLoad, load, seeded, serve, staged, visit } from "../harness.js";
 import { count, mb, median, memoryOf, ms, times } from "./laboratory.js";
 
 /** 10 Mbit/s, in bytes a second, with 40 ms of latency. */
@@ -12,9 +12,9 @@ const VISITS = 5;
 const PLACES_A_LESSON = 12;
 const SEEKS = 150;
 /** The multiple of the classic sort-merge that takes just under 1,000,000 steps, the most that are recorded. */
-const MILLION_STEPS = 2.23;
+export const MILLION_STEPS = 2.23;
 
-function longRun(multiple) {
+export function longRun(multiple) {
   const scenario = classic("sort-merge");
   for (const { generate } of [scenario.left, scenario.right]) {
     for (const name of ["rows", "distinct"]) generate[name] = Math.round(generate[name] * multiple);
@@ -163,18 +163,19 @@ function spread(lessons, name, write) {
 export async function* step(lab) {
   if (lab.baseline) return yield* stepAgainstBaseline(lab);
   const lessons = await lab.inPage(async (page) => {
-    const [all, measured] = [await examples(page), []];
+    const [all, measured] = [await course(page), []];
     // Lets the compilers warm up, so that the first lesson is not judged cold.
     await medianStep(page, all[0].scenario);
     for (const { id, scenario } of all) {
-      const [time, larger] = [await medianStep(page, scenario), await medianStep(page, tenfold(scenario))];
-      measured.push({ id, time, larger, ratio: larger / time });
+      const time = await medianStep(page, scenario);
+      const larger = scenario.sql ? undefined : await medianStep(page, tenfold(scenario));
+      measured.push({ id, time, larger });
     }
     return measured;
   });
   yield ["a lesson's median step, key to layout", spread(lessons, "time", ms)];
-  yield ["with ten times the rows", spread(lessons, "larger", ms)];
-  yield ["with ten times the rows, against that lesson", spread(lessons, "ratio", times)];
+  const joins = lessons.filter(({ larger }) => larger);
+  yield ["a join's, with ten times the rows", spread(joins, "larger", ms)];
 }
 
 export async function* seek(lab) {

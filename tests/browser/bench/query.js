@@ -6,13 +6,13 @@ import { median, ms } from "./laboratory.js";
 
 const NAMES = [..."abcdefgh"];
 const pairs = NAMES.flatMap((one, at) => NAMES.slice(at + 1).map((other) => [one, other]));
-const SHAPES = {
+export const SHAPES = {
   "a chain": pairs.filter(([one, other]) => NAMES.indexOf(other) === NAMES.indexOf(one) + 1),
   "every pair joined": pairs,
 };
 
 /** Its tables are too large to run, so all of its time is planning. Each has a filter, and an index for an order. */
-function eightTables(links, search) {
+export function eightTables(links, search) {
   const columns = Object.fromEntries(NAMES.map((name) => [name, { distinct: 1_000_000 }]));
   const table = (name, at) => ({
     name,

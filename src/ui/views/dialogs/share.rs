@@ -9,6 +9,7 @@ use crate::study::lessons::Material;
 use crate::text::{Phrase, Stored, Study, Teach, Ui};
 use crate::ui::context::use_page;
 use crate::ui::views::StateProps;
+use crate::ui::widgets::Switch;
 use crate::ui::{browser, standalone};
 use yew::prelude::*;
 
@@ -17,7 +18,17 @@ const LONGEST_LINK: usize = 8_000;
 
 #[function_component]
 pub fn Share(StateProps { state }: &StateProps) -> Html {
-    let (page, address) = (use_page(), state.address());
+    let (page, is_at_this_step) = (use_page(), use_state(|| false));
+    let address = match state.address() {
+        Address { own: own @ Some(_), language, .. } if !*is_at_this_step => {
+            Address { own, language, ..Address::default() }
+        }
+        here => here,
+    };
+    let on_change = {
+        let is_at_this_step = is_at_this_step.setter();
+        move |is_on| is_at_this_step.set(is_on)
+    };
     let link = |embed: bool| browser::site() + &Address { embed, write: None, ..address.clone() }.fragment();
     let source = link(true).replace('&', "&amp;").replace('"', "&quot;");
     let snippet =
@@ -52,6 +63,9 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
                 <Copyable id="snippet" label={Ui::Snippet.phrase()} button={Ui::CopySnippet} text={snippet} />
             } else {
                 <p class="warning">{ page.say(too_long) }</p>
+            }
+            if address.own.is_some() {
+                <Switch id="at-this-step" label={page.say(Teach::AtThisStep)} is_on={*is_at_this_step} {on_change} />
             }
             <div>
                 <span>{ page.say(Ui::Save) }</span>

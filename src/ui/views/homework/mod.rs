@@ -15,9 +15,10 @@ use super::guide::WarningBar;
 use super::waiting::Waiting;
 use crate::app::Action;
 use crate::app::homework::{HomeworkAction, Part};
-use crate::study::homework::Case;
-use crate::text::{Exercise, Phrase, subscripts};
+use crate::study::homework::{Case, notes};
+use crate::text::{Exercise, Phrase};
 use crate::ui::context::{Page, use_page};
+use crate::ui::widgets::subscripted;
 use answer::Answer;
 use copy::CopyButtons;
 use counted::Counted;
@@ -54,6 +55,14 @@ pub fn Homework(StateProps { state }: &StateProps) -> Html {
                 />
                 <div class="answers">
                     <Answer case={&case} own_answer={homework.own_answer} {counted} />
+                    if let Some((why, method)) = notes::namesake(&case) {
+                        <div class="guide note">
+                            <p>{ page.say(why) }</p>
+                            <button type="button" onclick={page.click(Action::Homework(HomeworkAction::Use(method)))}>
+                                { lettered(&page, method.name()) }
+                            </button>
+                        </div>
+                    }
                     <div class="toolbar">
                         <nav aria-label={page.say(Exercise::Parts)}>
                             for (part, name) in PARTS {
@@ -93,14 +102,6 @@ pub fn Homework(StateProps { state }: &StateProps) -> Html {
 
 /// A phrase with no text of the user's, in which `b_r` is set with a subscript.
 fn lettered(page: &Page, words: impl Into<Phrase>) -> Html {
-    let subscripted = |text: &str| {
-        html! {
-            for (letter, rest) in subscripts(text) {
-                if !letter.is_empty() { <sub>{ letter }</sub> }
-                { rest }
-            }
-        }
-    };
     html! {
         <span>
             for span in words.into().lettered(page.notation).spans(page.language) {

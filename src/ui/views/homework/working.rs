@@ -34,11 +34,9 @@ pub fn Working(CaseProps { case }: &CaseProps) -> Html {
                         <p id="no-answer">{ lettered(&page, why) }</p>
                         if case.method() == Method::HASH {
                             <div class="toolbar">
-                                for method in [Method::REFILLED, Method::GRACE] {
-                                    <button type="button" onclick={page.click(Action::Homework(HomeworkAction::Use(method)))}>
-                                        { page.say(method.name()) }
-                                    </button>
-                                }
+                                <button type="button" onclick={page.click(Action::Homework(HomeworkAction::Use(Method::REFILLED)))}>
+                                    { page.say(Method::REFILLED.name()) }
+                                </button>
                             </div>
                         }
                     </>

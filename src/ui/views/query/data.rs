@@ -12,6 +12,7 @@ use crate::ui::context::use_page;
 use crate::ui::views::data::FileButton;
 use crate::ui::views::dialogs::EncodingChooser;
 use crate::ui::widgets::{IconButton, icon};
+use gloo::utils::document;
 use std::rc::Rc;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -31,6 +32,14 @@ pub fn QueryData(&QueryDataProps { ref query, encoding, has_saved, can_undo }: &
     use_effect_with(query.tables.clone(), {
         let text = text.clone();
         move |_| text.cast::<HtmlTextAreaElement>().iter().for_each(|area| area.set_value(""))
+    });
+    let listed = use_mut_ref(|| query.tables.len());
+    use_effect_with(query.tables.len(), move |&tables| {
+        let newest = document().query_selector(".data > :last-child").ok().flatten();
+        newest
+            .filter(|_| listed.replace(tables) + 1 == tables)
+            .iter()
+            .for_each(|card| card.scroll_into_view_with_bool(false));
     });
     let add = page.send({
         let text = text.clone();

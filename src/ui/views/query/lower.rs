@@ -46,7 +46,7 @@ pub fn lower(page: &Page, state: &State, session: &QuerySession, step: QueryStep
             } else if state.view == View::Watch {
                 <div class={if layout.is_presenting { "strip" } else { "controls" }}>
                     if !layout.is_presenting {
-                        <Buttons is_playing={state.player.is_playing} />
+                        <Buttons is_playing={state.player.is_playing} is_finished={session.is_finished()} />
                     }
                     if let Some(run) = &session.run {
                         { timeline(page, session, run, !layout.is_presenting) }

@@ -28,6 +28,7 @@ use crate::app::{Action, State};
 use crate::export::sql;
 use crate::narration;
 use crate::query::Span;
+use crate::query::sql::has_hint;
 use crate::replay::{QueryRun, QueryStep};
 use crate::scenario::Engine;
 use crate::stage::Room;
@@ -163,6 +164,9 @@ fn bar(page: &Page, state: &State, session: &QuerySession) -> Html {
         }
         _ if state.layout.is_presenting && session.origin.is_some() => present::banner(page, state, None),
         _ if state.layout.is_bare() && session.origin.is_none() => html! {},
+        _ if has_hint(&session.query.sql) => {
+            html! { <div class="guide warning"><p>{ page.say(Querying::HintIgnored) }</p></div> }
+        }
         _ => guide(page, state, session),
     }
 }

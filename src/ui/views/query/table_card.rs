@@ -5,7 +5,7 @@ use crate::app::query::QueryAction;
 use crate::data::{Choice, Grid};
 use crate::narration::{files, names};
 use crate::scenario::{Contents, Format, IndexKind, NamedTable, TableEdit, limits};
-use crate::text::{Data, Querying, SettingName, Stored, Ui};
+use crate::text::{Data, Querying, Quest, SettingName, Stored, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{Chooser, Field, IconButton, LabelledNumber, NumberField, Select, icon};
 use std::rc::Rc;
@@ -27,6 +27,7 @@ fn edit(at: usize, edit: TableEdit) -> Action {
 #[function_component]
 pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
     let (page, id) = (use_page(), |what: &str| format!("table-{at}-{what}"));
+    let rows = table.row_count();
     let rename =
         move |name: String| Ok((!name.trim().is_empty()).then(|| edit(at, TableEdit::Name(name.trim().into()))));
     html! {
@@ -46,7 +47,7 @@ pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
                     <LabelledNumber<i64>
                         id={id("rows")}
                         label={page.say(Data::Rows)}
-                        value={table.row_count() as i64}
+                        value={rows as i64}
                         range={0..=limits::STATED_ROWS as i64}
                         action={move |rows| edit(at, TableEdit::Rows(rows as u64))}
                     />
@@ -58,6 +59,15 @@ pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
                     range={1..=limits::ROWS}
                     action={move |rows| edit(at, TableEdit::RowsPerPage(rows))}
                 />
+                if matches!(table.contents(), Contents::Statistics { .. }) {
+                    <LabelledNumber<i64>
+                        id={id("pages")}
+                        label={page.say(Quest::Pages)}
+                        value={rows.div_ceil(table.rows_per_page.into()) as i64}
+                        range={rows.div_ceil(limits::ROWS.into()).max(1) as i64..=rows.max(1) as i64}
+                        action={move |pages| edit(at, TableEdit::RowsPerPage(rows.div_ceil(pages as u64).max(1) as u32))}
+                    />
+                }
                 { storage(&page, at, table, "table") }
                 if let Some(index) = table.indexes.first() {
                     <LabelledNumber

@@ -62,9 +62,7 @@ fn uses(page: &Page, material: &Material) -> Html {
         <>
             { button(page, Ui::Present, open(Purpose::Present)) }
             { button(page, Ui::Share, open(Purpose::Share)) }
-            if let Material::Lesson(_) = material {
-                { button(page, Teach::Slides, open(Purpose::Slides)) }
-            }
+            { button(page, Teach::Slides, open(Purpose::Slides)) }
         </>
     }
 }

@@ -10,7 +10,7 @@ use crate::text::{Language, Teach, Ui};
 use crate::ui::browser;
 use crate::ui::context::{Page, use_page};
 use crate::ui::views;
-use crate::ui::widgets::{Chooser, Stepper, Switch};
+use crate::ui::widgets::{Chooser, Field, Labelled, Stepper, Switch, When};
 use gloo::timers::callback::Timeout;
 use std::cell::RefCell;
 use web_sys::HtmlIFrameElement;
@@ -91,6 +91,7 @@ fn form(page: &Page, brief: &Brief) -> Html {
     fn changing<T>(brief: &Brief, change: impl Fn(&mut Brief, T) + 'static) -> impl Fn(T) -> Action + 'static {
         views::changing(brief, change, |brief| Action::Teach(TeachAction::Brief(brief)))
     }
+    let set_title = changing(brief, |brief, title| brief.title = title);
     let switch = |&topic: &Topic| {
         let set = move |brief: &mut Brief, is_on: bool| {
             brief.topics.retain(|&other| other != topic);
@@ -104,6 +105,9 @@ fn form(page: &Page, brief: &Brief) -> Html {
             <h3>{ page.say(Teach::Topics) }</h3>
             { for Topic::ALL.iter().map(switch) }
             <hr />
+            <Labelled id="sheet-title" label={page.say(Teach::Title)}>
+                <Field id="sheet-title" value={brief.title.clone()} accept={move |title| Ok(Some(set_title(title)))} when={When::AfterAPause} />
+            </Labelled>
             <Chooser
                 id="sheet-book"
                 label={page.say(Ui::Book)}

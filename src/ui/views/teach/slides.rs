@@ -1,8 +1,8 @@
 //! A lesson's key moments as 16:9 pages, in place of the whole page, to print.
 
 use crate::app::teaching::TeachAction;
-use crate::app::teaching::slides::{Deck, DeckPage, Shown};
-use crate::app::{Action, Shared, State};
+use crate::app::teaching::slides::{Deck, DeckPage, Ran, Shown, Source};
+use crate::app::{Action, Shared};
 use crate::narration;
 use crate::replay::Run;
 use crate::stage::{self, Room};
@@ -12,6 +12,7 @@ use crate::ui::views::big_number::big_number;
 use crate::ui::views::watch::slides;
 use crate::ui::views::{StateProps, query};
 use crate::ui::widgets::Svg;
+use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -19,41 +20,63 @@ use yew::prelude::*;
 /// As Present has it in a 1280×720 window.
 const STAGE: (i32, i32) = (980, 420);
 
+/// A lesson is drawn in each task, so that a long running order does not hold the page up.
 #[function_component]
 pub fn Slides(StateProps { state }: &StateProps) -> Html {
-    let page = use_page();
-    let runs = (state.session.run().cloned(), state.query.as_ref().and_then(|query| query.settled_run().cloned()));
-    let deck = use_memo(runs, |_| Deck::of(state));
-    let status = match (&*deck, &state.query) {
-        (Some(deck), _) => Teach::SlideCount { slides: deck.pages.len() }.phrase(),
-        (None, Some(query)) if !query.is_running() => query.sentence(),
-        (None, Some(_)) => Ui::Running.phrase(),
-        (None, None) => state.session.excuse(),
+    let (page, decks, drawn) = (use_page(), state.decks(), use_state(|| 1));
+    use_effect_with((*drawn, decks.len()), {
+        let drawn = drawn.setter();
+        move |&(done, lessons)| {
+            let timer = (done < lessons).then(|| Timeout::new(0, move || drawn.set(done + 1)));
+            move || drop(timer)
+        }
+    });
+    let is_running = state.query.as_ref().map_or(state.session.is_running(), |query| query.is_running());
+    let unready = match &state.query {
+        _ if is_running => Some(Ui::Running.phrase()),
+        _ if *drawn < decks.len() => Some(Teach::Drawing { done: *drawn, lessons: decks.len() }.phrase()),
+        _ if state.ran().is_some() || decks[0].lesson.is_some() => None,
+        Some(query) => Some(query.sentence()),
+        None => Some(state.session.excuse()),
     };
     html! {
         <main class="deck" data-presenting="">
             <style>{ "@page { size: 1280px 720px; margin: 0; }" }</style>
             <div class="toolbar">
                 <h1>{ page.say(Teach::Slides) }</h1>
-                <p role="status">{ page.say(status) }</p>
-                <button type="button" class="primary" disabled={deck.is_none()} onclick={|_| _ = window().print()}>
+                <p role="status">{ page.say(unready.clone().unwrap_or(Teach::SlidesAre.phrase())) }</p>
+                <button type="button" class="primary" disabled={unready.is_some()} onclick={|_| _ = window().print()}>
                     { page.say(Teach::Print) }
                 </button>
                 <button type="button" onclick={page.click(Action::Teach(TeachAction::Slides(false)))}>{ page.say(Ui::Close) }</button>
             </div>
-            if let Some(deck) = &*deck {
-                for (number, each) in (1..).zip(&deck.pages) {
-                    <div class="deck-page">
-                        { body(&page, state, each) }
-                        <p class="foot"><span>{ page.say(deck.title.clone()) }</span>{ format!("{number} / {}", deck.pages.len()) }</p>
-                    </div>
-                }
+            for source in decks.into_iter().take(if is_running { 0 } else { *drawn }) {
+                <LessonSlides {source} />
             }
         </main>
     }
 }
 
-fn body(page: &Page, state: &State, DeckPage { above, is_note, shown }: &DeckPage) -> Html {
+#[derive(Properties, PartialEq)]
+struct LessonSlidesProps {
+    source: Source,
+}
+
+#[function_component]
+fn LessonSlides(LessonSlidesProps { source }: &LessonSlidesProps) -> Html {
+    let page = use_page();
+    let Some(Deck { title, pages }) = source.deck() else { return html! {} };
+    html! {
+        for (number, each) in (1..).zip(&pages) {
+            <div class="deck-page">
+                { body(&page, source, each) }
+                <p class="foot"><span>{ page.say(title.clone()) }</span>{ format!("{number} / {}", pages.len()) }</p>
+            </div>
+        }
+    }
+}
+
+fn body(page: &Page, source: &Source, DeckPage { above, is_note, shown }: &DeckPage) -> Html {
     let words = |heading: Option<Course>, text: &Phrase| {
         html! {
             <section class="card slide takeaway">
@@ -63,13 +86,13 @@ fn body(page: &Page, state: &State, DeckPage { above, is_note, shown }: &DeckPag
         }
     };
     let (count, picture) = match shown {
-        Shown::Join(run, step) => {
-            (big_number(page, state.headline_of(&run.scenario), &run.at(*step)), join(page, run, *step))
+        Shown::Step(Ran::Join(run), step) => {
+            (big_number(page, source.headline(run), &run.at(*step)), join(page, run, *step))
         }
-        Shown::Query(run, step) => {
+        Shown::Step(Ran::Query(run), step) => {
             (query::big_number(page, run, run.step(*step)), query::still(page, run, run.step(*step)))
         }
-        Shown::Count(run) => (html! {}, slides::count(page, &run.at(u32::MAX), state.headline())),
+        Shown::Count(run) => (html! {}, slides::count(page, &run.at(u32::MAX), source.headline(run))),
         Shown::Words(text) => (html! {}, words(None, text)),
         Shown::Takeaway(text) => (html! {}, words(Some(Course::Takeaway), text)),
     };

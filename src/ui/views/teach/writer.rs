@@ -1,15 +1,16 @@
 //! The panel beside the stage while a lesson is written.
 
 use super::{button, uses};
+use crate::app::player::STEP_SIZES;
 use crate::app::teaching::{TeachAction, WriteAction, Writing};
-use crate::app::{Action, State};
+use crate::app::{Action, State, presenting};
 use crate::data::Choice;
 use crate::study::lessons::{Draft, Material, Part};
-use crate::text::{Course, Teach};
+use crate::text::{Course, Teach, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::views::StateProps;
 use crate::ui::views::settings::Settings;
-use crate::ui::widgets::{Field, IconButton, When, icon};
+use crate::ui::widgets::{Chooser, Field, IconButton, When, icon};
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -47,6 +48,7 @@ pub fn Writer(StateProps { state }: &StateProps) -> Html {
                     { thing_to_try(&page, writing) }
                     if !writing.is_trying {
                         { text(&page, draft, Part::Takeaway, page.say(Course::Takeaway)) }
+                        { pace(&page, state) }
                     }
                 </div>
                 <div class="toolbar">
@@ -81,6 +83,24 @@ fn text(page: &Page, draft: &Draft, part: Part, label: AttrValue) -> Html {
     }
 }
 
+/// A query has few enough steps to go through them all.
+fn pace(page: &Page, state: &State) -> Html {
+    let session = &state.session;
+    let Some(run) = session.run().filter(|_| state.query.is_none()) else { return html! {} };
+    let option = |(size, name): (_, Ui)| {
+        page.say(Teach::PaceTakes { size: name.phrase(), presses: presenting::presses(session, run, size) })
+    };
+    html! {
+        <Chooser
+            id="lesson-pace"
+            label={page.say(Teach::Pace)}
+            options={STEP_SIZES.map(option).to_vec()}
+            chosen={presenting::step_size(session, run) as usize}
+            on_choose={page.send(|at: usize| write(WriteAction::Pace(STEP_SIZES[at].0)))}
+        />
+    }
+}
+
 fn doubt(page: &Page, draft: &Draft, text: &str) -> Html {
     html! { if let Some(doubt) = draft.doubt_about(text) { <p class="warning">{ page.say(doubt) }</p> } }
 }
@@ -109,14 +129,13 @@ fn thing_to_try(page: &Page, writing: &Writing) -> Html {
     }
 }
 
-/// In the order of the run, with those whose event is gone last.
+/// In the order of the run, after those whose event is gone.
 #[function_component]
 fn Notes(StateProps { state }: &StateProps) -> Html {
     let (page, writing) = (use_page(), state.teaching.writing.as_ref());
     let anchors: Vec<_> = writing.iter().flat_map(|it| &it.draft.notes).map(|note| note.anchor.clone()).collect();
-    let runs = (state.session.run().cloned(), state.query.as_ref().and_then(|query| query.settled_run().cloned()));
     let count = anchors.len();
-    let steps = use_memo((anchors, runs), |(anchors, _)| {
+    let steps = use_memo((anchors, state.ran()), |(anchors, _)| {
         anchors.iter().map(|anchor| anchor.step_in(state.events()?)).collect::<Vec<_>>()
     });
     let listed = use_mut_ref(|| count);
@@ -129,14 +148,17 @@ fn Notes(StateProps { state }: &StateProps) -> Html {
     let (step, has_run) = (state.step(), state.events().is_some());
     let is_free = has_run && !steps.contains(&Some(step));
     let mut order: Vec<usize> = (0..count).collect();
-    order.sort_by_key(|&at| steps[at].unwrap_or(u32::MAX));
+    order.sort_by_key(|&at| steps[at]);
+    // Those that are found have the numbers of the timeline.
+    let found = steps.iter().flatten().count();
+    let numbers = (found + 1..=count).chain(1..=found);
     html! {
         <div class="notes">
             <h3>{ page.say(Teach::Notes) }</h3>
             if order.is_empty() {
                 <p class="muted">{ page.say(Teach::NoNotes) }</p>
             }
-            for (number, at) in (1..).zip(order) {
+            for (number, at) in numbers.zip(order) {
                 { note(&page, state, &writing.draft, (at, number), steps[at], is_free) }
             }
             if writing.removed.is_some() {

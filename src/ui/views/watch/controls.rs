@@ -23,7 +23,7 @@ pub struct ControlsProps {
 pub fn Controls(&ControlsProps { ref run, step, ref bookmarks, step_size, player }: &ControlsProps) -> Html {
     html! {
         <div class="controls">
-            <Buttons is_playing={player.is_playing} />
+            <Buttons is_playing={player.is_playing} is_finished={run.as_ref().is_some_and(|run| step == run.last_step())} />
             if let Some(run) = run {
                 <Timeline run={run.clone()} {step} bookmarks={bookmarks.clone()} />
                 <StepCount run={run.clone()} {step} />
@@ -36,16 +36,17 @@ pub fn Controls(&ControlsProps { ref run, step, ref bookmarks, step_size, player
 #[derive(Properties, PartialEq)]
 pub struct ButtonsProps {
     pub is_playing: bool,
+    pub is_finished: bool,
 }
 
 #[function_component]
-pub fn Buttons(&ButtonsProps { is_playing }: &ButtonsProps) -> Html {
+pub fn Buttons(&ButtonsProps { is_playing, is_finished }: &ButtonsProps) -> Html {
     let page = use_page();
     let (play_icon, play_name) = if is_playing { (icon::PAUSE, Ui::Pause) } else { (icon::PLAY, Ui::Play) };
     html! {
         <>
             <IconButton path={icon::BACK} name={page.say(Ui::Back)} onclick={page.click(Action::BACK)} />
-            <button type="button" class="primary next" onclick={page.click(Action::NEXT)}>
+            <button type="button" class="primary next" data-spent={is_finished.then_some("")} onclick={page.click(Action::NEXT)}>
                 { page.say(Ui::Next) }<Icon path={icon::NEXT} />
             </button>
             <IconButton path={play_icon} name={page.say(play_name)} onclick={page.click(Action::TogglePlay)} />

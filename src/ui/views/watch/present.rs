@@ -38,8 +38,10 @@ fn banner_text(state: &State) -> (Phrase, bool) {
         LessonState::Changed => (Ui::ChangedFrom { lesson: words.title() }.phrase(), false),
         // A note could give an answer away.
         _ if state.view != View::Watch => (taught.heading.strong(), false),
-        _ if state.slide.is_some() => (taught.asked(), false),
-        LessonState::AsTaught => taught.note.clone().map_or((taught.asked(), is_at_start), |note| (note, true)),
+        _ if state.slide.is_some() => (words.asked(taught.heading.clone()), false),
+        LessonState::AsTaught => {
+            taught.note.clone().map_or((words.asked(taught.heading.clone()), is_at_start), |note| (note, true))
+        }
         LessonState::AsTried if (taught.is_finished || is_refused) && words.tried.is_empty() => (tried, true),
         LessonState::AsTried if taught.is_finished => (words.tried.clone(), true),
         // A refusal has no first step at which to say what is tried.

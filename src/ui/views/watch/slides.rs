@@ -10,6 +10,7 @@ use crate::text::{Course, Ui, grouped};
 use crate::ui::context::Page;
 use crate::ui::views::thumbnail::Thumbnail;
 use crate::ui::views::{big_number, meter};
+use crate::ui::widgets::subscripted;
 use yew::prelude::*;
 
 /// `end` is the run's last step. A cluster has no formula, and four costs instead.
@@ -41,7 +42,7 @@ fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
         <div class="tally">
             <h3>{ page.say(Ui::Textbook) }</h3>
             if let Some(textbook) = engine::textbook(&run.scenario, &sizes, Arithmetic::of_a_run()) {
-                <p>{ page.say(textbook.symbols) }{ format!(" = {}", textbook.numbers) }</p>
+                <p>{ subscripted(&page.say(textbook.symbols)) }{ format!(" = {}", textbook.numbers) }</p>
             }
             <div class="track"><div class="expected" style={width(formula.total)} /></div>
             <b>{ grouped(formula.total) }</b>

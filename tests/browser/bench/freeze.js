@@ -1,0 +1,103 @@
+// The longest that the page stands still for a link, a file or a click, on the largest inputs.
+
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
+import { button, generated } from "../harness.js";
+import { ms } from "./laboratory.js";
+import { MILLION_STEPS, longRun } from "./page.js";
+import { SHAPES, eightTables } from "./query.js";
+
+const PATIENCE = { timeout: 60_000 };
+const pack = (value) => deflateRawSync(JSON.stringify(value)).toString("base64url");
+
+/** Runs in the page. A timer that is late has waited for the page's thread. */
+function watchForFreezes() {
+  let last = performance.now();
+  window.longest = 0;
+  setInterval(() => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  }, 5);
+}
+
+/** Does something, and waits until no worker is busy and the page has drawn. */
+async function freezeOf(page, act) {
+  await page.evaluate(() => (longest = 0));
+  await act();
+  const isBusy = () => [...document.querySelectorAll("button")].some((button) => button.textContent === "Cancel");
+  await page.waitForTimeout(400);
+  await page.waitForFunction(`!(${isBusy})()`, undefined, { ...PATIENCE, polling: 200 });
+  await page.waitForTimeout(800);
+  return page.evaluate(() => longest);
+}
+
+const press = (page, name) => button(page, name).first().click(PATIENCE);
+const follow = (page, fragment) => page.evaluate((fragment) => void setTimeout(() => (location.hash = fragment)), fragment);
+
+/** Each view and dialog in turn. Gives the worst, with its button. */
+async function clicks(page, names) {
+  const freezes = [];
+  for (const name of names) freezes.push([await freezeOf(page, () => press(page, name)), name]);
+  const [[time, name]] = freezes.toSorted(([one], [other]) => other - one);
+  if (process.env.EACH) console.error(freezes.map(([time, name]) => `${name} ${ms(time)}`).join(", "));
+  return `${ms(time)} (${name})`;
+}
+
+const ON_A_JOIN = ["Next", "Data", "Data", "More: Frames, B", "Predict", "Homework", "Watch", "Share", "Close", "Lessons", "Close"];
+const ON_A_QUERY = ["Next", "Data", "Data", "Plans", "Share", "Close"];
+const SAVING = ["Share", "Scenario file", "The result as CSV", "SQL script", "Close"];
+
+function listed(rows) {
+  const table = { columns: ["k"], key: "k", rows_per_page: 100, rows: Array.from({ length: rows }, (_, key) => [key]) };
+  return { algorithm: "grace-hash", frames: 50, left: table, right: table };
+}
+
+const twoTables = (rows) => ({
+  sql: "SELECT * FROM r JOIN s USING (k)",
+  frames: 200,
+  tables: ["r", "s"].map((name) => ({ name, rows_per_page: 100, generate: { rows, columns: { k: { distinct: rows } } } })),
+});
+
+export async function* freeze(lab) {
+  const watched = (measure) => lab.inPage((page) => page.evaluate(watchForFreezes).then(() => measure(page)));
+  const lesson = { id: "large", scenario: listed(55_000), text: { title: "Large" } };
+  const links = [
+    ["a lesson", "#example=grace", [...ON_A_JOIN, "Compare", ...SAVING, "Share", "This stage as PNG"]],
+    ["the classic case", "#example=classic", [...ON_A_JOIN, "Compare", ...SAVING]],
+    ["a link of 1 MB", `#s=${pack(listed(55_000))}`, ON_A_JOIN],
+    ["a lesson of 1 MB", `#own=${pack(lesson)}`, ["Lessons", "Prepare your own class", "Copy and change", "Add a note here", "Slides"]],
+    ["a run of 1,000,000 steps", `#s=${pack(longRun(MILLION_STEPS))}`, ON_A_JOIN],
+    ["1,000,000 generated rows a table", `#s=${pack(generated("grace-hash", 200, [1e6, 1e6], 100))}`, [...ON_A_JOIN, ...SAVING]],
+    ["a query on as many", `#s=${pack(twoTables(1e6))}`, [...ON_A_QUERY, ...SAVING]],
+    ["eight tables, bushy", `#s=${pack(eightTables(SHAPES["every pair joined"], "bushy"))}`, ON_A_QUERY],
+  ];
+  for (const [name, fragment, names] of links) {
+    const measured = await watched(async (page) => `${ms(await freezeOf(page, () => follow(page, fragment)))} to open; ${await clicks(page, names)}`);
+    yield [`longest freeze: ${name}`, measured];
+  }
+
+  const sheets = async (page) => {
+    for (const name of ["Lessons", "Prepare your own class", "Problem sheets"]) await press(page, name);
+    return freezeOf(page, () => page.fill("#variants", "500").then(() => page.waitForTimeout(1_000)).then(() => page.waitForSelector("iframe", PATIENCE)));
+  };
+  yield ["longest freeze: a sheet of 500 variants", ms(await watched(sheets))];
+
+  const folder = mkdtempSync(join(tmpdir(), "joinscope-"));
+  for (const [name, rows] of [["a file of 20,000 rows, 1 MB", 20_000], ["a file of 1,000,000 rows, 49 MB", 1_000_000]]) {
+    const line = (_, row) => `${1_000_000 + row},customer ${1_000_000 + row},${10_000 + (row % 9_000)},a city somewhere`;
+    writeFileSync(join(folder, "table.csv"), ["id,name,amount,city", ...Array.from({ length: rows }, line)].join("\n"));
+    const measured = await watched(async (page) => {
+      await follow(page, "#example=grace");
+      await press(page, "Data");
+      const preview = async () => {
+        await page.locator(".data [data-side=right] input[type=file]").setInputFiles(join(folder, "table.csv"));
+        await page.waitForSelector("dialog table", PATIENCE);
+      };
+      return `${ms(await freezeOf(page, preview))} to preview; ${await clicks(page, ["Use this table", "Data", ...ON_A_JOIN])}`;
+    });
+    yield [`longest freeze: ${name}`, measured];
+  }
+  rmSync(folder, { recursive: true });
+}
