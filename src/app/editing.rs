@@ -75,7 +75,11 @@ pub fn start(
     saved_as: Option<&str>,
 ) {
     query::park(state);
-    state.library.recognise(&scenario, saved_as);
+    if lesson.is_some() {
+        state.library.let_go();
+    } else {
+        state.library.recognise(&scenario, saved_as);
+    }
     state.importing.has_lessons_switches = lesson.is_some();
     run(state, scenario, lesson, position);
     // No link can hold it, so only the storage can bring it back.

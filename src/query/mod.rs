@@ -23,7 +23,7 @@ pub use node::{Access, Arrangement, Exchange, Node, Operator};
 pub use rules::Rewrite;
 pub use show::{join_sign, shortened};
 
-use crate::scenario::{Query, QueryOptions, Refusal, Rule};
+use crate::scenario::{Query, QueryOptions, Refusal, Rule, limits};
 use crate::text::Stored;
 use estimate::Estimator;
 use plan::Pass;
@@ -105,10 +105,14 @@ impl Planned {
         whole(self.plan.estimate.total_io)
     }
 
-    /// A table that is too large to generate, so that the plan can only be estimated.
+    /// A table that is too large to run, alone or with those before it, so that the plan can only be estimated.
     pub fn unrunnable_table(&self) -> Option<&str> {
-        let mut tables = self.catalog.sources.iter().map(|source| &source.table);
-        tables.find(|table| !table.can_be_run()).map(|table| &*table.name)
+        let (mut tables, mut cells) = (self.catalog.sources.iter().map(|source| &source.table), 0);
+        let too_large = tables.find(|table| {
+            cells += table.cells();
+            !table.can_be_run() || cells > limits::QUERY_CELLS
+        });
+        too_large.map(|table| &*table.name)
     }
 }
 

@@ -31,6 +31,8 @@ pub const CSV_MEGABYTES: u64 = 500;
 
 /// Those that a query has, and those that its SQL names.
 pub const TABLES: usize = 8;
+/// In all of a query's tables, which is as many as a join's two may have.
+pub const QUERY_CELLS: u64 = 2 * CELLS;
 pub const SQL_CHARACTERS: usize = 10_000;
 pub const SQL_DEPTH: usize = 50;
 /// The terms of all of a query's WHERE, ON and HAVING clauses.

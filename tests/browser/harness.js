@@ -18,6 +18,9 @@ const BASE = "/courses/db/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
 
+/** Firefox cannot be told to emulate media, so it has a preference instead. */
+const STILL = { "ui.prefersReducedMotion": 1 };
+
 /** A file server. `overrides` maps a path to what is served in its place, or to a function that answers for it. */
 export async function serve({ dist = DIST, headers = {} } = {}) {
   const overrides = new Map();
@@ -38,10 +41,10 @@ export async function serve({ dist = DIST, headers = {} } = {}) {
   return { url: `http://127.0.0.1:${server.address().port}${BASE}`, overrides, requested, close };
 }
 
-/** The `moz-firefox` channel drives an ordinary Firefox, through WebDriver BiDi. */
+/** `moz-firefox` drives an ordinary Firefox, by WebDriver BiDi. Playwright 1.65 needs more of that than ESR 153 has. */
 export const launch = (args = []) =>
   process.env.FIREFOX
-    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs: STILL })
     : chromium.launch({ executablePath: process.env.CHROMIUM, args: [...QUIET, ...args] });
 
 /** Runs in the page. Yew draws in a microtask, but after a draw of over 16 ms the next one waits for a timer. */
@@ -214,7 +217,9 @@ export function seeded(seed) {
 
 /** Types into a field and presses Enter. */
 export async function type(page, selector, text) {
-  await page.fill(selector, text);
+  // In Firefox `fill` sets the value by script, which no change event follows.
+  if (process.env.FIREFOX) await page.locator(selector).selectText().then(() => page.keyboard.type(text));
+  else await page.fill(selector, text);
   await page.press(selector, "Enter");
   await drawn(page);
 }

@@ -71,7 +71,8 @@ test("a copied lesson flags a note whose event is gone, and its stale figures", 
   assert.match(await page.textContent("#lesson-takeaway + .warning"), /lesson that you copied/);
   await seek(page, 2);
   await clickOn(button(page, "Move it here").last());
-  assert.equal(await page.textContent(".guide p"), note);
+  assert.equal(await page.inputValue(".note[aria-current=true] textarea"), note);
+  assert.match(await page.textContent(".guide p"), /2 notes have no step/);
 });
 
 test("a damaged or oversized file is refused by cause, and loses nothing", async (t) => {

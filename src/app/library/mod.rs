@@ -150,6 +150,11 @@ impl Library {
         self.take_up(entry, |refused| matches!(refused, Unsaved::Query(other) if **other == *query));
     }
 
+    /// For a lesson, whose changes must not reach the saved tables that it was written on.
+    pub(super) fn let_go(&mut self) {
+        self.take_up(None, |_| false);
+    }
+
     fn take_up(&mut self, entry: Option<String>, is_same: impl Fn(&Unsaved) -> bool) {
         let refused = self.refused.iter().find(|(_, refused)| is_same(refused)).map(|(id, _)| id);
         self.own = refused.or(entry.as_ref()).map(|id| self.taken_up(id));

@@ -172,7 +172,11 @@ pub(super) fn open_at_end(state: &mut State, query: Query, lesson: Rc<Lesson<Que
 pub(super) fn start(state: &mut State, query: Query, lesson: Option<Rc<Lesson<Query>>>, step: u32) {
     park(state);
     state.session.cancel(&mut state.effects);
-    state.library.recognise_query(&query);
+    if lesson.is_some() {
+        state.library.let_go();
+    } else {
+        state.library.recognise_query(&query);
+    }
     let mut session = QuerySession::new(query);
     session.seek(Wanted::Step(step));
     session.start(lesson, &mut state.effects);

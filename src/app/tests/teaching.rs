@@ -256,3 +256,11 @@ fn a_lesson_is_presented_at_its_own_pace_in_as_many_presses_as_the_writer_was_to
         assert_eq!(presses, Some(presenting::presses(&session, session.run().unwrap(), pace)), "{pace:?}");
     }
 }
+
+#[test]
+fn trying_a_lesson_leaves_the_saved_tables_that_it_was_written_on_alone() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    let lesson = tab.type_keys(Side::Left, "1 2 3").own_lessons().remove(0);
+    let storage = tab.write(WriteAction::Done).storage.clone();
+    assert_eq!(tab.act(Action::Lesson(lesson)).change(Change::Frames(9)).storage, storage);
+}

@@ -6,6 +6,7 @@ use crate::properties::for_all;
 use crate::query::Planned;
 use crate::query::sql::script;
 use crate::replay::QueryRun;
+use crate::scenario::{NoFiles, Query};
 use crate::text::Language;
 use proptest::prelude::any;
 use serde_json::json;
@@ -126,4 +127,15 @@ fn no_text_makes_the_binder_panic() {
         _ = QueryRun::new(query(&words.join(" "), 3, tables, json!({})));
     });
     for_all(500, "(SELECT )?\\PC{0,30}", |text| _ = Planned::new(query(&text, 3, people(), json!({}))));
+}
+
+#[test]
+fn tables_that_are_too_large_together_are_only_estimated() {
+    let columns: serde_json::Map<_, _> = (0..20).map(|at| (format!("c{at}"), json!({"distinct": 5}))).collect();
+    let tables = ["r", "s", "t"].map(|name| json!({"name": name, "generate": {"rows": 1_000_000, "columns": columns}}));
+    let unrunnable = |sql: &str| {
+        let query = Query::from_value(&json!({"sql": sql, "frames": 9, "tables": tables}), &NoFiles).unwrap();
+        Planned::new(query).unwrap().unrunnable_table().map(String::from)
+    };
+    assert_eq!([unrunnable("SELECT 1 FROM r, s"), unrunnable("SELECT 1 FROM r, s, t")], [None, Some("t".into())]);
 }

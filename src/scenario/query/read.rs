@@ -32,6 +32,10 @@ impl Query {
                 return Err(Refusal::new(&fields.path("name"), SqlProblem::TableTwice { name: table.name }));
             }
             tables.push(Rc::new(table));
+            let listed = tables.iter().filter(|table| matches!(table.contents(), Contents::Rows(_)));
+            if listed.map(|table| table.cells()).sum::<u64>() > limits::QUERY_CELLS {
+                return Err(Refusal::new("tables", SqlProblem::TooManyCells { limit: limits::QUERY_CELLS }));
+            }
         }
         let options = fields.object("options")?.map(|given| options(&given)).transpose()?.unwrap_or_default();
         let insert = fields.object("insert")?.map(|given| insert(&given)).transpose()?;

@@ -159,8 +159,11 @@ impl NamedTable {
 
     /// A larger table can only be estimated.
     pub fn can_be_run(&self) -> bool {
-        let rows = self.row_count();
-        rows <= limits::ROWS.into() && rows * self.profiles.0.len() as u64 <= limits::CELLS
+        self.row_count() <= limits::ROWS.into() && self.cells() <= limits::CELLS
+    }
+
+    pub fn cells(&self) -> u64 {
+        self.row_count() * self.profiles.0.len() as u64
     }
 
     /// As many entries as late materialisation puts on a page.

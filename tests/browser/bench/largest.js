@@ -13,6 +13,7 @@ const of = (algorithm, frames, left, right, more) => ({ algorithm, frames, left,
 const whole = (more) => table(MILLION, 200_000, more);
 const NEVER = { condition: [["id", "<", "id"]] };
 const named = (name, rows, columns) => ({ name, rows_per_page: 100, generate: { rows, columns } });
+const manyColumns = (name, length) => Object.fromEntries(Array.from({ length }, (_, at) => [name + at, { distinct: 7 }]));
 const file = (name, key) => ({ file: name, key, rows_per_page: 100 });
 
 const CASES = {
@@ -33,6 +34,16 @@ const CASES = {
     sql: `SELECT * FROM a ${[..."bcdefgh"].map((name) => `JOIN ${name} USING (k)`).join(" ")} ORDER BY k DESC`,
     frames: 200,
     tables: [..."abcdefgh"].map((name) => named(name, MILLION, { k: { distinct: MILLION }, [name]: { distinct: 7 } })),
+  },
+  "a query on 50,000,000 cells": {
+    sql: "SELECT * FROM r JOIN s USING (k)",
+    frames: 200,
+    tables: ["r", "s"].map((name) => named(name, MILLION, { k: { distinct: MILLION }, ...manyColumns(name, 24) })),
+  },
+  "a query on more, in files": {
+    sql: "SELECT count(*) FROM a",
+    frames: 200,
+    tables: [..."abcdefgh"].map((name) => ({ name, file: "wide.csv" })),
   },
   "a query that groups 5,000,000 rows": {
     sql: "SELECT a, b, count(*) FROM r JOIN s USING (k) GROUP BY a, b ORDER BY b, a",
@@ -59,7 +70,7 @@ export async function* largest() {
     const { status, stderr, error } = spawnSync("time", command, { encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
     if (error) throw new Error("This group needs GNU time (on Debian: apt install time).");
     const [seconds, kilobytes] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
-    yield [`in the terminal: ${name}`, status ? "refused" : `${seconds.toFixed(1)} s, ${count(Math.round(kilobytes * 0.001024))} MB`];
+    yield [`in the terminal: ${name}`, `${status ? "refused in " : ""}${seconds.toFixed(1)} s, ${count(Math.round(kilobytes * 0.001024))} MB`];
   }
   rmSync(folder, { recursive: true });
 }
