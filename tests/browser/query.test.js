@@ -20,6 +20,7 @@ import {
   run,
   seek,
   site,
+  type,
 } from "./harness.js";
 
 const open = site(suite);
@@ -122,8 +123,7 @@ test("pasted statements and a table's statistics become tables", async (t) => {
   await typeSql(page, "SELECT name, a FROM pets JOIN R ON id = a");
   await press(page, "Control+Enter");
   assert.deepEqual(await page.locator(".rows td").allTextContents(), ["<i>Rex", "7"]);
-  await page.fill("#table-1-rows", "5,000,000,000");
-  await press(page, "Enter");
+  await type(page, "#table-1-rows", "5,000,000,000");
   assert.match((await current(page)).caption, /only estimated/);
 });
 

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use crate::engine::record::{Event, PageId, PileId};
 use crate::engine::storage::{Pile, Role};
-use crate::stage::canvas::NOTE;
+use crate::stage::canvas::{KEY, NOTE, TITLE};
 use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::{Rect, div_up};
 use crate::stage::painter::{Painter, Place, Thing};
@@ -15,6 +15,7 @@ pub const PAGE_EDGE: i32 = 5;
 pub const NUMBER_WIDTH: i32 = 20;
 
 const WIDEST_CHIP: i32 = 230;
+const TIGHTEST_PITCH: i32 = 21;
 
 /// How the rows of a page are set out.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +86,12 @@ impl Zoom {
         let horizontal = |number_width| Rows { chip_width: narrowest_chip, pitch: 26, horizontal: true, number_width };
         let keys_only = (1..=8).map(|across| vertical(across, 26, numbers)).chain([horizontal(numbers)]);
         let keys_only = keys_only.chain((1..=12).map(|across| vertical(across, 26, 0))).chain([horizontal(0)]);
-        let mut rows = labelled.chain(keys_only.filter(|rows| rows.chip_width >= narrowest_chip)).map(Zoom::Rows);
+        // Keys in the smaller type still say more than cells with none.
+        let narrowest_small = narrowest_chip * TITLE.font.size / KEY.font.size;
+        let small = (1..=12).map(|across| vertical(across, TIGHTEST_PITCH, 0));
+        let keys_only = keys_only.filter(|rows| rows.chip_width >= narrowest_chip);
+        let mut rows =
+            labelled.chain(keys_only).chain(small.filter(|rows| rows.chip_width >= narrowest_small)).map(Zoom::Rows);
         rows.find(|&zoom| fits(zoom)).unwrap_or_else(|| Zoom::Cells(Cells::largest(|cells| fits(Zoom::Cells(cells)))))
     }
 

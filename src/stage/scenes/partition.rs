@@ -19,7 +19,7 @@ const CAPACITY_HEIGHT: i32 = 96;
 
 /// What is read, memory, and what comes out, which are the same in every phase. Under memory goes what it can handle.
 pub fn places(painter: &mut Painter) -> [Rect; 3] {
-    let [read, mut memory, written] = painter.columns(painter.area(), [275, 395, 280]);
+    let [read, mut memory, written] = painter.columns(painter.area(), [280, 405, 265]);
     if let Some(capacity) = two_passes(painter) {
         // On a phone memory cannot spare the room, and the panel after it has a line to itself.
         if painter.is_narrow() {

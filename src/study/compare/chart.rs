@@ -41,7 +41,8 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
 
     let mut plot = Rect::new(0, 0, room.width, room.height);
     draw_legend(&mut canvas, plot.cut_top(LINE));
-    plot.cut_top(14);
+    canvas.text(plot.cut_top(LINE), &canvas.say(Course::PageIo), NOTE);
+    plot.cut_top(8);
     let (labels, axis_width) = (plot.cut_right(LABEL_WIDTH), NOTE.width(&grouped(io_range.1)) + 12);
     let mut foot = plot.cut_bottom(2 * LINE + 38);
     let axis = plot.cut_left(axis_width);
@@ -129,10 +130,8 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     canvas.finish()
 }
 
-/// The upright axis's name, and what a full and a hollow point mean.
+/// What a full and a hollow point mean.
 fn draw_legend(canvas: &mut Canvas, mut line: Rect) {
-    let width = canvas.text(line, &canvas.say(Course::PageIo), NOTE);
-    line.cut_left(width + 20);
     for (was_run, meaning) in [(true, Study::WasRun), (false, Study::FromFormula)] {
         let (dot, meaning) = (line.cut_left(POINT + 5), canvas.say(meaning));
         let class = Kind::Point.tinted(Tint::Muted).with_if(State::Held, was_run);

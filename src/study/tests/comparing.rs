@@ -91,7 +91,7 @@ fn sparks_cures_for_skew_are_rows_of_their_own_whichever_is_on_screen() {
                 rows.iter().find(|(variant, _)| variant.name().plain(crate::text::Language::English).ends_with(name));
             row.unwrap().1.unwrap().as_ref().unwrap().slowest_task
         };
-        let own = if id == "salting" { "salted" } else { "adaptive" };
+        let own = if id == "salting" { "(salted)" } else { "(adaptive)" };
         assert!(slowest(own) < slowest("SortMergeJoin"), "{id}");
     }
 }

@@ -60,7 +60,7 @@ messages! {
         TwoPassesHold { product: String } => "2 passes hold {product} pages",
         RoomFor { pages: u64 } => "2 passes hold {pages:page/pages}",
         PagesSoFar { pages: u32 } => "{pages:page/pages} so far",
-        AllFit { pages: u32 } => "{pages:page/pages} written, fits",
+        AllFit { pages: u32 } => "{pages} written, fits",
         Overflow { pages: u32 } => "{pages:page/pages} over",
 
         Clustered { table: String } => "Disk · clustered B+ tree on {table}",
