@@ -82,9 +82,16 @@ pub fn start(
     }
     state.importing.has_lessons_switches = lesson.is_some();
     run(state, scenario, lesson, position);
-    // No link can hold it, so only the storage can bring it back.
+    keep_if_no_link_can(state);
+}
+
+/// Only the storage can bring back what is too large for the address.
+pub fn keep_if_no_link_can(state: &mut State) {
     if state.library.own_id().is_none() && !state.fits_a_link() {
-        state.library.adopt(&state.session.scenario, state.now);
+        match state.query {
+            Some(_) => state.library.start_entry(None, state.now),
+            None => state.library.adopt(&state.session.scenario, state.now),
+        }
         save(state);
     }
 }
@@ -103,7 +110,11 @@ fn run(state: &mut State, mut scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>
     state.session.start(scenario, lesson, position, &mut state.effects);
 }
 
+/// The tables of a lesson that is being written are saved in the lesson, if it can hold them.
 pub fn save(state: &mut State) {
+    if state.teaching.writing.as_ref().is_some_and(|writing| writing.problem.is_none()) {
+        return;
+    }
     state.effects.extend(match &state.query {
         Some(session) => state.library.save_query(&session.query, state.now),
         None => state.library.save(&state.session.scenario, state.now),

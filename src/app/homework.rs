@@ -9,14 +9,11 @@ use crate::scenario::{Convention, Scenario, TableSpec};
 use crate::study::homework::solution::Puzzle;
 use crate::study::homework::stated::{MOST_PAGES, MOST_ROWS};
 use crate::study::homework::{Case, Method, Question, Stated};
-use crate::study::lessons;
 use crate::text::Exercise;
 
 #[derive(Clone)]
 pub enum HomeworkAction {
     Ask(Box<Question>),
-    /// The textbook's own example, with nothing else given.
-    Classic,
     /// Keeps only the book, the algorithm, B and the tables' pages.
     Clear,
     Use(Method),
@@ -82,12 +79,9 @@ pub(super) fn apply(state: &mut State, action: HomeworkAction) {
     let (question, settings) = (state.homework.question, settings(state));
     match action {
         HomeworkAction::Ask(question) => ask(state, *question, settings),
-        HomeworkAction::Classic => {
-            start_afresh(state, lessons::find("classic").map(|lesson| Stated::of(&lesson.scenario())), settings)
-        }
         HomeworkAction::Clear => {
             let stated = question.stated.unwrap_or_else(|| Stated::of(&settings));
-            start_afresh(state, Some(stated.in_pages_alone()), settings);
+            start_afresh(state, stated.in_pages_alone(), settings);
         }
         HomeworkAction::Use(method) => {
             state.homework.part = Part::Working;
@@ -100,13 +94,13 @@ pub(super) fn apply(state: &mut State, action: HomeworkAction) {
     }
 }
 
-fn start_afresh(state: &mut State, stated: Option<Stated>, mut settings: Scenario) {
+fn start_afresh(state: &mut State, stated: Stated, mut settings: Scenario) {
     (settings.tables.left.sorted, settings.tables.right.sorted) = (false, false);
     settings.convention = Convention::of(settings.convention.book);
     (state.homework.own_answer, state.homework.budget) = (None, None);
     // Drops what was typed and refused, too.
     state.opened += 1;
-    ask(state, Question { stated, ..Question::default() }, settings);
+    ask(state, Question { stated: Some(stated), ..Question::default() }, settings);
 }
 
 /// A change of a setting is a change of the question. Any other puts the question aside.

@@ -6,7 +6,7 @@ use super::teaching::{self, Own};
 use super::undo::UndoStack;
 use super::{Effect, State, editing, query};
 use crate::narration::names;
-use crate::scenario::{AnyScenario, Book, Refusal, limits, link};
+use crate::scenario::{AnyScenario, Book, Refusal, link};
 use crate::study::homework::Question;
 use crate::study::lessons::{self, AnyLesson, Material};
 use crate::text::{Problem, Ui};
@@ -49,15 +49,7 @@ impl Navigation {
 
 impl State {
     fn packed(&self) -> &Option<String> {
-        // A listed row takes at least four bytes, so this spares writing out what cannot fit.
-        let may_fit = |rows: usize| 4 * rows <= limits::LINK_BYTES;
-        let pack = || match (&self.query, &self.session.scenario) {
-            (Some(session), _) => {
-                may_fit(session.query.listed_rows() as usize).then(|| link::pack_json(&session.query.to_json()))?
-            }
-            (None, scenario) => may_fit(scenario.listed_rows()).then(|| link::pack(scenario))?,
-        };
-        self.navigation.packed.get_or_init(pack)
+        self.navigation.packed.get_or_init(|| link::pack(&self.scenario()))
     }
 
     pub(super) fn fits_a_link(&self) -> bool {
@@ -189,7 +181,7 @@ fn open_subject(state: &mut State, address: &Address) -> Result<(), Refusal> {
             }
         },
     };
-    state.teaching.own = own.map(Own::new);
+    state.teaching.own = own.map(|material| Rc::new(Own { material, packed: address.own.clone() }));
     let (mut scenario, lesson) = match scenario {
         AnyScenario::Join(join) => (*join, lesson.and_then(AnyLesson::on_join)),
         AnyScenario::Query(query) => {

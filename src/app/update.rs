@@ -31,12 +31,15 @@ fn apply(state: &mut State, action: Action) {
     match action {
         Action::Navigated(fragment) => navigation::follow(state, &fragment),
         Action::AddressPauseOver => state.navigation.end_pause(),
-        Action::TablesStored(text) => state.library.read(&text),
+        Action::TablesStored(text) => {
+            state.library.read(&text);
+            teaching::hear_other_tab(state);
+        }
         Action::ProgressStored(text) => state.progress.done.extend(Progress::read(&text).done),
         Action::TablesSaved(why, text) => {
             state.library.written(why, text.as_deref());
             if why == Write::Materials {
-                state.teaching.is_unsaved = text.is_none();
+                teaching::hear_storage(state, text.is_some());
             }
             // Room may have been made.
             if why == Write::Tidying && state.library.is_unsaved() {

@@ -114,6 +114,6 @@ fn a_scenario_survives_json_after_each_edit_and_then_a_link() {
             apply(change, &mut scenario);
             assert_same(&Scenario::from_json(&scenario.to_json(), &NoFiles).unwrap(), &scenario);
         }
-        assert_same(&super::formats::unpack(&link::pack(&scenario).unwrap()).unwrap(), &scenario);
+        assert_same(&super::formats::unpack(&link::pack(&scenario.clone().into()).unwrap()).unwrap(), &scenario);
     });
 }

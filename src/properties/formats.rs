@@ -65,7 +65,7 @@ fn pointers(value: &Value, path: &str) -> Vec<String> {
 fn a_scenario_survives_json_and_a_link() {
     for_all(2_000, any_scenario(), |scenario| {
         assert_eq!(Scenario::from_value(&scenario.to_value(), &NoFiles).as_ref(), Ok(&scenario));
-        assert_eq!(unpack(&link::pack(&scenario).unwrap()), Ok(scenario));
+        assert_eq!(unpack(&link::pack(&scenario.clone().into()).unwrap()), Ok(scenario));
     });
 }
 
@@ -93,7 +93,7 @@ fn any_value_in_any_field_is_a_scenario_or_a_refusal() {
 
 #[test]
 fn any_text_is_a_link_or_a_refusal() {
-    let links = any_scenario().prop_map(|scenario| link::pack(&scenario).unwrap());
+    let links = any_scenario().prop_map(|scenario| link::pack(&scenario.into()).unwrap());
     for_all(2_000, prop_oneof![vec(any::<u8>(), 0..200), damaged(links)], |bytes| {
         check_reading(unpack(&String::from_utf8_lossy(&bytes)));
         check_reading(unpack(&URL_SAFE_NO_PAD.encode(bytes)));

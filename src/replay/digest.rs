@@ -4,7 +4,7 @@ use super::{Losses, NEVER, PairGrid, Timeline, Verdicts};
 use crate::data::Side;
 use crate::engine::Outcome;
 use crate::engine::operators::bloom;
-use crate::engine::record::{Event, Location};
+use crate::engine::record::{Event, Granularity, Location};
 use crate::engine::tables::Tables;
 use crate::scenario::Scenario;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,8 @@ pub const BLOOM_BITS_SHOWN: u32 = 64;
 pub struct Digest {
     pub(super) timeline: Timeline,
     pub(super) pairs: PairGrid,
-    pub(super) verdicts: Verdicts,
+    /// Only rows' events give one early, and without those they are quicker to make again than to send.
+    pub(super) verdicts: Option<Verdicts>,
     pub(super) bloom_bits: Vec<u32>,
     pub(super) losses: Losses,
 }
@@ -49,6 +50,7 @@ impl Digest {
             }
         });
         let losses = if loses_rows { Losses::of(tables, outcome, &lost_at) } else { Losses::default() };
+        let verdicts = (outcome.log.granularity == Granularity::Row).then_some(verdicts);
         Digest { timeline, pairs, verdicts, bloom_bits, losses }
     }
 }

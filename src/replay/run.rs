@@ -36,6 +36,7 @@ impl Run {
 
     pub fn of(scenario: Scenario, tables: Tables, outcome: Outcome, digest: Digest) -> Run {
         let Digest { timeline, pairs, verdicts, bloom_bits, losses } = digest;
+        let verdicts = verdicts.unwrap_or_else(|| Verdicts::new(&tables, &outcome));
         Run { scenario, tables, outcome, timeline, pairs, verdicts, bloom_bits, losses }
     }
 

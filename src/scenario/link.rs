@@ -1,6 +1,6 @@
 //! A scenario inside a link: its JSON, deflated, in URL-safe Base64.
 
-use super::{AnyScenario, NoFiles, Refusal, Scenario, limits};
+use super::{AnyScenario, NoFiles, Refusal, limits};
 use crate::text::Problem;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -11,8 +11,13 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 const COMPRESSION_LEVEL: u8 = 6;
 
 /// The value of a link's `s`, unless the scenario is too large for a link to open.
-pub fn pack(scenario: &Scenario) -> Option<String> {
-    pack_json(&scenario.to_json())
+pub fn pack(scenario: &AnyScenario) -> Option<String> {
+    may_fit(scenario).then(|| pack_json(&scenario.to_json()))?
+}
+
+/// A listed row takes at least four bytes, so this spares writing out what cannot fit.
+pub fn may_fit(scenario: &AnyScenario) -> bool {
+    4 * scenario.listed_rows() <= limits::LINK_BYTES as u64
 }
 
 pub fn unpack(packed: &str) -> Result<AnyScenario, Refusal> {
@@ -40,7 +45,7 @@ mod tests {
     use crate::data::Side;
     use crate::data::{Choice, Distribution};
     use crate::properties::formats::unpack;
-    use crate::scenario::Source;
+    use crate::scenario::{Scenario, Source};
     use serde_json::Value;
     use std::collections::HashSet;
 
@@ -94,7 +99,7 @@ mod tests {
         for edit in [Edit::Key(2), Edit::PartitionBy(Some(1)), Edit::FilterOn(Some(2))] {
             scenario.edit(Side::Left, edit).unwrap();
         }
-        assert_eq!(unpack(&pack(&scenario).unwrap()), Ok(scenario));
+        assert_eq!(unpack(&pack(&scenario.clone().into()).unwrap()), Ok(scenario));
     }
 
     #[test]
@@ -111,10 +116,10 @@ mod tests {
         let mut scenario = open(&version_1()[0]);
         let room = limits::LINK_BYTES - scenario.to_json().len();
         scenario.tables.left.name.push_str(&"x".repeat(room));
-        assert!(unpack(&pack(&scenario).unwrap()).is_ok_and(|opened| opened == scenario));
+        assert!(unpack(&pack(&scenario.clone().into()).unwrap()).is_ok_and(|opened| opened == scenario));
 
         scenario.tables.left.name.push('x');
-        assert_eq!(pack(&scenario), None);
+        assert_eq!(pack(&scenario.clone().into()), None);
         let too_large = URL_SAFE_NO_PAD.encode(compress_to_vec(scenario.to_json().as_bytes(), 1));
         assert_eq!(
             unpack(&too_large).err(),

@@ -14,8 +14,7 @@ async function ask(page, algorithm, sizes) {
 }
 
 test("the classic case has the textbook's answer beside a real run", async (t) => {
-  const page = await open(t, HOMEWORK);
-  await click(page, "The classic case");
+  const page = await open(t, "#example=classic&view=homework");
   await type(page, "#frames", "100");
   assert.deepEqual([await figure(page, "#textbook"), await figure(page, "#io")], [7_500, 7_500]);
   assert.match(await page.textContent("main"), /M = 1,000, m = 100,000, N = 500, n = 40,000, B = 100/);

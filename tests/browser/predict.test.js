@@ -143,10 +143,10 @@ test("nothing is given away before an answer", async (t) => {
 
 test("a fresh problem is reproduced by its link", async (t) => {
   const page = await open(t, PREDICT);
-  await type(page, "#seed", "41");
+  await click(page, "New problem");
   const first = await play(page, 1, () => byKey(page, 0));
   await click(page, "New problem");
-  const other = await open(t, await addressWith(page, "seed=42"));
+  const other = await open(t, await addressWith(page, "seed=2"));
   const second = await play(page, 1, () => byKey(page, 0));
   assert.deepEqual(await play(other, 1, () => byKey(other, 0)), second);
   assert.notDeepEqual(second, first);

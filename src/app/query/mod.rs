@@ -183,11 +183,7 @@ pub(super) fn start(state: &mut State, query: Query, lesson: Option<Rc<Lesson<Qu
     (state.query, state.parked, state.message) = (Some(session), None, None);
     state.navigation.forget_link();
     state.show(state.view);
-    // No link can hold it, so only the storage can bring it back.
-    if state.library.own_id().is_none() && !state.fits_a_link() {
-        state.library.start_entry(None, state.now);
-        editing::save(state);
-    }
+    editing::keep_if_no_link_can(state);
 }
 
 /// Takes the query off the page, and keeps it for coming back to.

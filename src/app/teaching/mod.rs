@@ -155,6 +155,22 @@ fn change_order(state: &mut State, order: Order) {
     state.teaching.order = Some(order);
 }
 
+/// The writer's panel and the dialog have a place of their own to say that it was refused.
+pub(super) fn hear_storage(state: &mut State, is_saved: bool) {
+    state.teaching.is_unsaved = !is_saved;
+    if !is_saved && state.teaching.writing.is_none() && state.dialog != Some(Dialog::Teach) {
+        state.message = Some(Teach::NotSaved.phrase());
+    }
+}
+
+pub(super) fn hear_other_tab(state: &mut State) {
+    if let Some(order) = state.teaching.order.as_mut().filter(|_| !state.teaching.is_unsaved)
+        && let Some(Material::Order(stored)) = state.library.material(&order.id)
+    {
+        *order = stored.clone();
+    }
+}
+
 /// Lets go of a lesson or an order that the user is deleting, or the next change would save it again.
 pub(super) fn forget(state: &mut State, id: &str) {
     state.teaching.writing.take_if(|writing| writing.draft.id == id);

@@ -7,7 +7,7 @@ use crate::app::session::LessonState;
 use crate::app::undo::UndoStack;
 use crate::app::{State, editing};
 use crate::replay::StepSize;
-use crate::scenario::AnyScenario;
+use crate::scenario::{AnyScenario, link};
 use crate::study::lessons::{Anchor, AnyLesson, Draft, MOST_BYTES, Material, Note, Order, Part};
 use crate::text::{Notation, Phrase, Teach};
 use std::rc::Rc;
@@ -21,6 +21,8 @@ pub struct Writing {
     pub problem: Option<Phrase>,
     /// The note that was removed last, for putting back.
     pub removed: Option<Note>,
+    /// Likewise the thing to try.
+    pub removed_try: Option<AnyScenario>,
     lesson: AnyLesson,
     /// What the page showed when the draft last followed it.
     followed: AnyScenario,
@@ -40,6 +42,7 @@ pub enum WriteAction {
     Pace(StepSize),
     Try(bool),
     RemoveTry,
+    RestoreTry,
     Done,
 }
 
@@ -53,11 +56,9 @@ pub(super) fn begin(state: &mut State) {
 
 pub(super) fn edit(state: &mut State, lesson: &AnyLesson, is_copy: bool) {
     let shown = state.lesson().filter(|(shown, _)| shown == lesson).map(|(_, standing)| standing);
-    let mut draft = draft_of(state, lesson);
-    if is_copy {
-        draft.id = state.library.id_for_material(state.now);
-    }
-    if shown == Some(LessonState::Changed) {
+    let mut draft = draft_of(state, lesson, is_copy);
+    // What was changed in class must not get into the saved lesson by way of mending a word.
+    if shown == Some(LessonState::Changed) && draft.id != lesson.id() {
         draft.set_scenario(state.scenario());
     }
     if let Some(edited) = read_back(state, &draft) {
@@ -69,23 +70,25 @@ pub(super) fn edit(state: &mut State, lesson: &AnyLesson, is_copy: bool) {
 }
 
 pub(super) fn resume(state: &mut State, lesson: &AnyLesson, step: u32) {
-    let draft = draft_of(state, lesson);
+    let draft = draft_of(state, lesson, false);
     if draft.id == lesson.id() {
         start(state, draft, lesson.clone(), step);
     }
 }
 
 /// It keeps the lesson's id only where saving it loses nothing: no other language, no figure, no other lesson.
-fn draft_of(state: &State, lesson: &AnyLesson) -> Draft {
+fn draft_of(state: &State, lesson: &AnyLesson, is_copy: bool) -> Draft {
     let scenario = match lesson.scenario() {
         AnyScenario::Join(join) if lesson.file().is_none() => join.lettered(state.book).into(),
         own => own,
     };
     let notation = if let AnyScenario::Join(join) = &scenario { join.notation() } else { Notation::default() };
     let mut draft = Draft::of(lesson, state.language, notation);
-    if draft.lesson().as_ref() != Ok(lesson) || !state.library.can_hold(&Material::Lesson(lesson.clone())) {
+    if is_copy || !state.library.can_hold(&Material::Lesson(lesson.clone())) || draft.lesson().as_ref() != Ok(lesson) {
         draft.id = state.library.id_for_material(state.now);
-        draft.set_scenario(scenario);
+        if scenario != *draft.scenario() {
+            draft.set_scenario(scenario);
+        }
     }
     draft
 }
@@ -99,13 +102,12 @@ fn lesson_of(draft: &Draft) -> Result<AnyLesson, Phrase> {
     draft.lesson().map_err(|refusal| refusal.message)
 }
 
-/// A listed row takes at least four bytes, so this spares writing out what cannot fit.
 fn check_size(scenario: &AnyScenario) -> Result<(), Phrase> {
-    Material::check_size(4 * scenario.listed_rows()).map_err(|_| too_large())
-}
-
-fn too_large() -> Phrase {
-    Teach::TablesTooLarge { megabytes: MOST_BYTES / 1_000_000 }.phrase()
+    if link::may_fit(scenario) {
+        Ok(())
+    } else {
+        Err(Teach::TablesTooLarge { megabytes: MOST_BYTES / 1_000_000 }.phrase())
+    }
 }
 
 fn start(state: &mut State, draft: Draft, lesson: AnyLesson, step: u32) {
@@ -114,14 +116,23 @@ fn start(state: &mut State, draft: Draft, lesson: AnyLesson, step: u32) {
     state.show(View::Watch);
     state.layout.shows_data = false;
     let (draft, opened) = (Rc::new(draft), state.opened);
-    state.teaching.writing =
-        Some(Writing { draft, is_trying: false, problem: None, removed: None, lesson, followed, opened });
+    state.teaching.writing = Some(Writing {
+        draft,
+        is_trying: false,
+        problem: None,
+        removed: None,
+        removed_try: None,
+        lesson,
+        followed,
+        opened,
+    });
 }
 
 /// Undo must not carry the lesson's scenario into the thing to try, or an earlier one into the lesson.
 fn show(state: &mut State, scenario: AnyScenario, step: u32) {
     editing::start_any(state, scenario, step);
     state.undo = UndoStack::default();
+    state.library.let_go();
 }
 
 pub(super) fn apply(state: &mut State, action: WriteAction) {
@@ -146,7 +157,8 @@ pub(super) fn apply(state: &mut State, action: WriteAction) {
             return show(state, scenario, 0);
         }
         (WriteAction::Pace(pace), _) => (draft.pace, state.player.chosen_step_size) = (Some(pace), None),
-        (WriteAction::RemoveTry, _) => draft.tried = None,
+        (WriteAction::RemoveTry, _) => writing.removed_try = draft.tried.take(),
+        (WriteAction::RestoreTry, _) => draft.tried = writing.removed_try.take().or(draft.tried),
         (WriteAction::Done, _) => {
             let (lesson, is_elsewhere) = (writing.lesson.clone(), writing.is_trying || writing.problem.is_some());
             state.teaching.writing = None;
@@ -157,7 +169,9 @@ pub(super) fn apply(state: &mut State, action: WriteAction) {
         }
         _ => return,
     }
-    state.message = change(state, draft).err();
+    if let Err(problem) = change(state, draft) {
+        state.message = Some(problem);
+    }
 }
 
 fn change(state: &mut State, mut draft: Draft) -> Result<(), Phrase> {
@@ -180,8 +194,9 @@ fn save(state: &mut State, before: &AnyLesson, lesson: AnyLesson) {
     if is_blank && state.library.material(lesson.id()).is_none() {
         return;
     }
+    let place_in = |order: &Order| order.lessons.iter().position(|other| other == before && other.id() == lesson.id());
     let changed = |order: &Order| {
-        let at = order.lessons.iter().position(|other| other == before && other.id() == lesson.id())?;
+        let at = place_in(order)?;
         let mut order = order.clone();
         order.lessons[at] = lesson.clone();
         Some(Rc::new(order)).filter(|order| Material::Order(order.clone()).to_json().len() <= MOST_BYTES)
@@ -193,7 +208,11 @@ fn save(state: &mut State, before: &AnyLesson, lesson: AnyLesson) {
     {
         teaching.own = Some(Own::new(Material::Order(order)));
     }
-    let orders = state.library.orders().filter_map(|order| changed(&order)).map(Material::Order);
+    let orders: Vec<_> = state.library.orders().filter(|order| place_in(order).is_some()).collect();
+    if let Some(full) = orders.iter().find(|order| changed(order).is_none()) {
+        state.message = Some(Teach::OrderKeepsOld { title: Material::Order(full.clone()).title() }.phrase());
+    }
+    let orders = orders.iter().filter_map(|order| changed(order)).map(Material::Order);
     let materials: Vec<Material> = [Material::Lesson(lesson.clone())].into_iter().chain(orders).collect();
     state.effects.push(state.library.save_materials(&materials, state.now));
 }
@@ -217,6 +236,10 @@ pub(super) fn settle(state: &mut State) {
         let Some(changed) = &mut state.teaching.writing else { return };
         (changed.followed, changed.problem) = (scenario, problem.err());
         writing = changed.clone();
+        state.library.let_go();
+        if writing.problem.is_some() {
+            editing::keep_if_no_link_can(state);
+        }
     }
     let standing = match (&writing.problem, writing.is_trying) {
         (Some(_), _) => LessonState::Changed,

@@ -51,15 +51,15 @@ fn a_question_too_large_to_run_can_be_swapped_undone_and_reloaded() {
 }
 
 #[test]
-fn typing_a_size_keeps_what_is_on_show_and_the_classic_case_keeps_the_algorithm() {
+fn typing_a_size_keeps_what_is_on_show_and_a_new_question_keeps_the_algorithm() {
     let mut tab = Tab::at_homework(Method::FUSED, 20);
     tab.act(Action::edit(Side::Right, Edit::Sorted(true)));
     assert_eq!(tab.type_sizes([100, 50], 2).answer(), 350);
     assert_eq!(tab.state.session.run().unwrap().outcome.io.total(), 350);
-    assert_eq!(tab.act(Action::Homework(HomeworkAction::Classic)).answer(), 4_500);
+    assert_eq!(tab.act(Action::Homework(HomeworkAction::Clear)).answer(), 450);
     assert_eq!(tab.state.case().method(), Method::FUSED);
     tab.act(Action::edit(Side::Right, Edit::Sorted(true))).act(Action::Homework(HomeworkAction::OwnAnswer(Some(7))));
-    assert_eq!(tab.act(Action::Homework(HomeworkAction::Clear)).answer(), 4_500);
+    assert_eq!(tab.act(Action::Homework(HomeworkAction::Clear)).answer(), 450);
     assert_eq!(tab.state.homework.own_answer, None);
 }
 

@@ -132,6 +132,7 @@ fn tables_too_large_for_a_lesson_leave_it_as_it_was() {
     let (saved, wide) = (tab.own_lessons(), format!("k,v\n{}", format!("1,{}\n", "x".repeat(20_000)).repeat(60)));
     tab.paste(&wide).accept();
     assert!(tab.state.teaching.writing.as_ref().unwrap().problem.is_some() && tab.own_lessons() == saved);
+    assert!(tab.storage.len() > wide.len());
     assert!(tab.act(Action::Undo).state.teaching.writing.as_ref().unwrap().problem.is_none());
 }
 
@@ -263,4 +264,46 @@ fn trying_a_lesson_leaves_the_saved_tables_that_it_was_written_on_alone() {
     let lesson = tab.type_keys(Side::Left, "1 2 3").own_lessons().remove(0);
     let storage = tab.write(WriteAction::Done).storage.clone();
     assert_eq!(tab.act(Action::Lesson(lesson)).change(Change::Frames(9)).storage, storage);
+}
+
+#[test]
+fn writing_on_saved_tables_keeps_one_lesson_up_to_date_and_the_tables_as_they_were() {
+    for fragment in ["#example=grace", "#example=not-in"] {
+        let mut tab = Tab::at(fragment);
+        let tables = tab.paste("a,b\n1,2\n3,4").accept().wait().storage.clone();
+        tab.teach(TeachAction::NewLesson).write(WriteAction::Text(Part::Title, "Mine".into()));
+        tab.wait().paste("b,c\n2,3\n4,5").accept().wait().write(WriteAction::Text(Part::Question, "Why?".into()));
+        tab.write(WriteAction::Try(true)).paste("c,d\n3,1\n5,1").accept().wait().write(WriteAction::Try(false)).wait();
+        assert_eq!((tab.storage.split_once('\n').unwrap().1, tab.own_lessons().len()), (tables.as_str(), 1));
+        assert!(tab.reloaded().state.scenario() == tab.state.scenario() && tab.own_lessons()[0].has_try());
+    }
+}
+
+#[test]
+fn a_thing_to_try_outlasts_its_removal_and_the_lesson_passing_through_it() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    tab.write(WriteAction::Try(true)).change(Change::Frames(5)).write(WriteAction::Try(false));
+    tab.change(Change::Frames(5))
+        .change(Change::Frames(6))
+        .write(WriteAction::RemoveTry)
+        .write(WriteAction::RestoreTry);
+    assert_eq!(tab.write(WriteAction::Done).act(Action::Try).scenario().frames, 5);
+}
+
+#[test]
+fn what_was_changed_in_class_gets_into_a_copy_and_not_into_the_lesson() {
+    let mut tab = Tab::writing("#example=grace", "Mine");
+    let lesson = tab.write(WriteAction::Done).own_lessons().remove(0);
+    assert_eq!(tab.change(Change::Frames(9)).teach(TeachAction::Edit(lesson.clone())).scenario().frames, 4);
+    tab.write(WriteAction::Done).change(Change::Frames(9)).teach(TeachAction::Copy(lesson.clone()));
+    assert_eq!((tab.scenario().frames, &tab.own_lessons()[1]), (9, &lesson));
+}
+
+#[test]
+fn an_order_follows_what_another_tab_has_made_of_it() {
+    let mut tab = Tab::at("");
+    let id = tab.order(Vec::new()).id().to_owned();
+    let (mut other, lessons) = (tab.reloaded(), vec![lessons::find_any("grace").unwrap()]);
+    other.teach(TeachAction::ChangeOrder(Order { id, title: String::new(), lessons: lessons.clone() }));
+    assert_eq!(tab.act(Action::TablesStored(other.storage)).state.teaching.order.as_ref().unwrap().lessons, lessons);
 }

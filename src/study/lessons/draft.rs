@@ -87,7 +87,12 @@ impl Draft {
 
     /// The thing to try stays the same change, or where that no longer applies, the same scenario.
     pub fn set_scenario(&mut self, scenario: AnyScenario) {
-        self.tried = self.tried.take().map(|tried| same_change(&self.scenario, &tried, &scenario).unwrap_or(tried));
+        // Where the two are the same, the lesson is only passing through its thing to try.
+        if let Some(tried) = self.tried.as_mut().filter(|tried| **tried != self.scenario)
+            && let Some(changed) = same_change(&self.scenario, tried, &scenario)
+        {
+            *tried = changed;
+        }
         if let (AnyScenario::Join(before), AnyScenario::Join(after)) = (&self.scenario, &scenario) {
             if before.algorithm() != after.algorithm() {
                 (self.headline, self.settings) = (None, Vec::new());
@@ -122,8 +127,8 @@ impl Draft {
             "scenario": scenario,
         });
         file.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        Material::check_size(file.to_string().len() as u64)?;
-        AnyLesson::from_value(&file)
+        let lesson = AnyLesson::from_value(&file)?;
+        Material::check_size(lesson.file().map_or(0, |file| file.len() as u64)).map(|()| lesson)
     }
 
     /// What the writer should look at in one of its texts, if anything.

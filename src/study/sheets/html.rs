@@ -102,7 +102,7 @@ fn part(sheets: &Sheets, paper: Paper, part: &Part) -> String {
     }
     let working: String = part.working.iter().map(|line| format!("<p>{}</p>", say(sheets, line.clone()))).collect();
     let run = |(name, scenario): &(Option<Phrase>, AnyScenario)| {
-        let packed = link::pack_json(&scenario.to_json()).expect("a problem's tables are small");
+        let packed = link::pack(scenario).expect("a problem's tables are small");
         let address = escaped(&format!("{}#s={packed}&lang={}", sheets.site, sheets.language.code()));
         let label = name.clone().map_or(Quest::WatchTheRun, |name| Quest::WatchRunOf { name });
         format!(" <a href=\"{address}\" target=\"_blank\">{}</a>", say(sheets, label))

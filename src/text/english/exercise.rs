@@ -4,7 +4,6 @@ messages! {
     /// Homework.
     Exercise {
         Question => "The question",
-        Classic => "The classic case",
         Symbols { left_pages: u64, left_rows: u64, right_pages: u64, right_rows: u64, frames: u32 } => "{$M} = {left_pages}, {$m} = {left_rows}, {$N} = {right_pages}, {$n} = {right_rows}, {$B} = {frames}",
         NoFormula => "A cluster join has no single textbook formula. Choose a single-machine algorithm above for one.",
         Phase => "Phase",

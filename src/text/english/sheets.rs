@@ -56,7 +56,7 @@ messages! {
         IndexInMemory => "The index is in memory.",
         Unclustered => "How many IOs if the index is unclustered, so that each partner is on a page of its own?",
         Clustered => "How many if it is clustered, and a key’s rows share one page?",
-        GivenSorting => "A sort makes runs of {$B} pages, merges {$B} − 1 at a time, and writes the sorted table. The merge join then reads each page once.",
+        GivenSorting => "A sort makes runs of {$B} pages, merges {$B} − 1 at a time, and writes the sorted table. Every pass reads and writes every page. The merge join then reads each page once.",
         NeitherSorted => "How many IOs does sort-merge take if neither table is sorted?",
         RightSorted => "How many if S is stored sorted?",
         GivenHashing => "GRACE makes {$B} − 1 partitions, and the keys spread evenly over them.",

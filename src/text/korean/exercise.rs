@@ -2,7 +2,6 @@ translation! {
     korean,
     Exercise {
         Question => "문제",
-        Classic => "대표 예제",
         Symbols { left_pages, left_rows, right_pages, right_rows, frames } => "{$M} = {left_pages}, {$m} = {left_rows}, {$N} = {right_pages}, {$n} = {right_rows}, {$B} = {frames}",
         NoFormula => "클러스터 조인에는 정해진 교과서 공식이 없습니다. 위에서 단일 머신 알고리즘을 고르세요.",
         Phase => "단계",

@@ -33,7 +33,7 @@ async function freezeOf(page, act) {
   return page.evaluate(() => longest);
 }
 
-const press = (page, name) => button(page, name).first().click(PATIENCE);
+const press = (page, name) => button(page, name).last().click(PATIENCE);
 const follow = (page, fragment) => page.evaluate((fragment) => void setTimeout(() => (location.hash = fragment)), fragment);
 
 /** Each view and dialog in turn. Gives the worst, with its button. */

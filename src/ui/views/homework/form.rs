@@ -92,9 +92,9 @@ pub fn QuestionForm(&QuestionFormProps { ref case, ref scenario, question, shows
             }
             { givens::fields(&form) }
             <div class="toolbar afresh">
-                for (name, action) in [(Exercise::NewQuestion, HomeworkAction::Clear), (Exercise::Classic, HomeworkAction::Classic)] {
-                    <button type="button" onclick={page.click(Action::Homework(action))}>{ page.say(name) }</button>
-                }
+                <button type="button" onclick={page.click(Action::Homework(HomeworkAction::Clear))}>
+                    { page.say(Exercise::NewQuestion) }
+                </button>
             </div>
         </section>
     }

@@ -31,7 +31,7 @@ pub fn Writer(StateProps { state }: &StateProps) -> Html {
             <section class="card">
                 <div class="heading">
                     <h2>{ page.say(Teach::Writing) }</h2>
-                    if problem.is_none() {
+                    if problem.is_none() && !draft.is_blank() {
                         <span class="muted">{ page.say(Teach::Saved) }</span>
                     }
                     <button type="button" class="primary" onclick={page.click(write(WriteAction::Done))}>{ page.say(Teach::Done) }</button>
@@ -117,6 +117,8 @@ fn thing_to_try(page: &Page, writing: &Writing) -> Html {
                     { act(if is_set { Teach::ChangeTry } else { Teach::SetTry }, WriteAction::Try(true)) }
                     if is_set {
                         { act(Teach::RemoveTry, WriteAction::RemoveTry) }
+                    } else if writing.removed_try.is_some() {
+                        { act(Teach::RestoreTry, WriteAction::RestoreTry) }
                     }
                 }
             </div>

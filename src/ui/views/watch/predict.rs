@@ -6,7 +6,7 @@ use crate::study::quiz::{Quiz, Turn};
 use crate::text::{Ask, Phrase, parse_whole};
 use crate::ui::context::{Page, use_page};
 use crate::ui::views::StateProps;
-use crate::ui::widgets::{Icon, NumberField, icon};
+use crate::ui::widgets::{Icon, icon};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -20,13 +20,11 @@ pub struct ProblemBarProps {
 #[function_component]
 pub fn ProblemBar(&ProblemBarProps { seed }: &ProblemBarProps) -> Html {
     let page = use_page();
-    let fresh = |seed| Action::FreshProblem { seed };
+    let fresh = Action::FreshProblem { seed: seed % MOST_SEED + 1 };
     html! {
         <div class="guide">
             <p>{ page.prose(&Ask::Hint.phrase()) }</p>
-            <label for="seed">{ page.say(Ask::Seed) }</label>
-            <NumberField id="seed" label={page.say(Ask::Seed)} value={seed} range={0..=MOST_SEED} action={fresh} />
-            <button type="button" onclick={page.click(fresh(seed % MOST_SEED + 1))}>{ page.say(Ask::Fresh) }</button>
+            <button type="button" onclick={page.click(fresh)}>{ page.say(Ask::Fresh) }</button>
         </div>
     }
 }
