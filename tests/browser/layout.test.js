@@ -122,5 +122,5 @@ test("no lesson scrolls sideways at 390 px, and Next is in reach", async (t) => 
   const page = await open(t, "", PHONE);
   const next = await page.locator(".next").boundingBox();
   assert.ok(next.y + next.height <= PHONE.viewport.height);
-  (await survey(page, ["en", "ko"], FULL ? 4 : 1))("sideways", (pixels) => pixels <= 0);
+  (await survey(page, FULL ? ["en", "ko"] : ["ko"], FULL ? 4 : 1))("sideways", (pixels) => pixels <= 0);
 });

@@ -27,7 +27,7 @@ pub fn algorithm(dice: &mut Dice, book: Book) -> Option<Problem> {
     costs.sort_by_key(|&(io, _)| io);
     let (io, winner) = Some(costs[0]).filter(|&(io, _)| io < costs[1].0)?;
     let answer = Quest::Cheapest { method: winner.short_name(), io }.phrase();
-    let part = Part { asked: Quest::WhichAlgorithm.phrase(), lines: 7, answer, working, runs };
+    let part = Part { asked: Quest::WhichAlgorithm.phrase(), lines: 6, answer, working, runs };
     let order = sorted.map_or(Quest::NeitherIsSorted, |side| Quest::IsSorted { table: letter(side) });
     on_sizes(
         &scenario,

@@ -144,10 +144,8 @@ fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>
             if is_writers {
                 <button type="button" onclick={page.click(Action::Teach(TeachAction::Edit(lesson.clone())))}>{ page.say(Teach::Edit) }</button>
             }
-            if let Some(next) = taught.next.clone().filter(|_| is_over) {
-                <button type="button" class={(!lesson.has_try()).then_some("primary")} onclick={page.single_click(Action::Lesson(next))}>
-                    { page.say(Ui::NextLesson) }
-                </button>
+            if let Some(next) = taught.next.clone().filter(|_| is_over && !lesson.has_try()) {
+                <button type="button" class="primary" onclick={page.single_click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
             }
             if is_over && lesson.has_try() {
                 <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
@@ -155,6 +153,19 @@ fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>
                 </button>
             }
         </div>
+    }
+}
+
+/// Beside the last sentence, for a student who skips the thing to try. The bar above has no room for both buttons.
+pub fn way_on(page: &Page, state: &State) -> Html {
+    let is_over =
+        state.is_finished() && state.view == View::Watch && !state.layout.is_bare() && state.teaching.writing.is_none();
+    let taught = is_over.then(|| state.taught()).flatten();
+    let taught = taught.filter(|taught| taught.standing == LessonState::AsTaught && taught.lesson.has_try());
+    html! {
+        if let Some(next) = taught.and_then(|taught| taught.next) {
+            <button type="button" class="wide-only" onclick={page.click(Action::Lesson(next))}>{ page.say(Ui::NextLesson) }</button>
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use crate::narration::query;
 use crate::replay::{QueryPhase, QueryRun, QueryStep};
 use crate::text::{Ask, Phrase, Querying, Stored, Ui, grouped};
 use crate::ui::context::Page;
+use crate::ui::views::guide;
 use crate::ui::views::watch::controls::Buttons;
 use crate::ui::views::watch::timeline::Track;
 use crate::ui::views::watch::{link_to_full_page, predict};
@@ -37,6 +38,7 @@ pub fn lower(page: &Page, state: &State, session: &QuerySession, step: QueryStep
                 if let Some(run) = session.run.as_ref().filter(|_| state.view == View::Watch && !is_stale) {
                     { big_number(page, run, step) }
                 }
+                { guide::way_on(page, state) }
                 if layout.is_embedded && !layout.is_presenting {
                     { link_to_full_page(page, state) }
                 }

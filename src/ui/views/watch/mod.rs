@@ -8,7 +8,7 @@ pub mod timeline;
 
 use super::StateProps;
 use super::big_number::big_number;
-use super::guide::{Guide, WarningBar};
+use super::guide::{self, Guide, WarningBar};
 use super::meter::meter;
 use super::settings::Settings;
 use super::waiting::Waiting;
@@ -86,6 +86,7 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
                     if let Some(moment) = moment.as_ref().filter(|_| !layout.is_presenting) {
                         { big_number(&page, state.headline(), moment) }
                     }
+                    { guide::way_on(&page, state) }
                     if layout.is_embedded && !layout.is_presenting {
                         { link_to_full_page(&page, state) }
                     }
