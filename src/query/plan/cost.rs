@@ -1,10 +1,14 @@
 //! The IO that an algorithm should take, in plain numbers, as the search asks many thousands of times. These are the
-//! textbook's formulas, with the part-filled pages that partitioning leaves.
+//! textbook's formulas, with the part-filled pages and the uneven partitions that partitioning leaves.
 
 use crate::data::{Both, Type};
 use crate::engine::operators::{btree, sort};
 use crate::query::node::pages;
 use crate::scenario::{Compression, Format, Index, IndexKind, NamedTable};
+use std::f64::consts::SQRT_2;
+
+/// A share of GRACE's partitions that is too small to count another pass for.
+const NEGLIGIBLE: f64 = 0.05;
 
 /// One input of a join.
 #[derive(Clone, Copy)]
@@ -60,14 +64,22 @@ pub fn partitioned(input: Input, share: f64, partitions: f64) -> f64 {
 pub fn of_grace(inputs: Both<Input>, frames: u32) -> f64 {
     let Both { left, right } = inputs;
     let (fanout, smaller) = (f64::from(frames - 1), if left.pages <= right.pages { left } else { right });
-    let (mut io, mut partitions) = (left.read + right.read, 1.0);
+    let (mut io, mut partitions, mut share) = (left.read + right.read, 1.0, 1.0);
     loop {
         partitions *= fanout;
-        io += 2.0 * (partitioned(left, 1.0, partitions) + partitioned(right, 1.0, partitions));
-        if smaller.pages / partitions <= room(frames) || partitions >= smaller.keys {
+        io += share * 2.0 * (partitioned(left, 1.0, partitions) + partitioned(right, 1.0, partitions));
+        share *= too_large(smaller, partitions, room(frames));
+        if share < NEGLIGIBLE || partitions >= smaller.keys {
             return io;
         }
     }
+}
+
+/// The share of partitions that do not fit. A hash spreads keys unevenly, so half are over where the mean just fits.
+fn too_large(input: Input, partitions: f64, room: f64) -> f64 {
+    let mean = input.rows / input.rows_per_page / partitions;
+    let deviation = mean * libm::sqrt((partitions - 1.0) / input.keys);
+    if mean > 0.0 { libm::erfc((room - mean) / (deviation * SQRT_2)) / 2.0 } else { 0.0 }
 }
 
 /// It builds on the left input.
