@@ -23,7 +23,7 @@ impl Comparing {
             comparison.count_all();
         } else {
             self.is_counting = true;
-            let request = Request::new(scenario, Work::Count(comparison.variants.clone()));
+            let request = Request::new(Scenario::clone(scenario), Work::Count(comparison.variants.clone()));
             effects.push(Effect::Start(Lane::Compare, request));
         }
     }
@@ -38,7 +38,10 @@ impl Comparing {
         if comparison.is_done() {
             match comparison.next_to_count() {
                 more if more.is_empty() => self.stop(effects),
-                more => effects.push(Effect::Start(Lane::Compare, Request::new(&comparison.base, Work::Count(more)))),
+                more => effects.push(Effect::Start(
+                    Lane::Compare,
+                    Request::new(Scenario::clone(&comparison.base), Work::Count(more)),
+                )),
             }
         }
     }

@@ -41,7 +41,7 @@ pub(super) fn start(state: &mut State, what: Download) {
     let scenario = state.scenario();
     if rows_in(state, &scenario, what) > QUICK_ROWS {
         state.message = Some(Ui::WritingFile.phrase());
-        return state.effects.push(Effect::Start(Lane::File, Request::of_any(&scenario, Work::Write(what))));
+        return state.effects.push(Effect::Start(Lane::File, Request::new(scenario, Work::Write(what))));
     }
     let text = match (what, &state.query) {
         (Download::Scenario, _) => Some(Ok(scenario.to_json())),

@@ -2,6 +2,7 @@
 
 use super::library::Write;
 use super::work::{Lane, Request};
+use crate::data::import::Format;
 use crate::scenario::{Book, Refusal};
 use crate::text::Language;
 use std::rc::Rc;
@@ -30,6 +31,10 @@ pub enum Effect {
         index: usize,
         encoding: &'static str,
     },
+    /// Reads a long text as a table, in place of any other. Answered by `ImportAction::RowsRead`.
+    ReadRows(Rc<str>, Format<'static>),
+    /// The same for a query, with each column's profile. Answered by `ImportAction::TableRead`.
+    ReadTable(Rc<str>),
     Download {
         name: &'static str,
         media_type: &'static str,

@@ -3,13 +3,16 @@
 use super::change::Reach;
 use super::key_guess::{Candidate, likeliest_keys};
 use super::{Dialog, Effect, State, editing, query, teaching};
-use crate::data::import::{self, Format, Separator, Sheet};
+use crate::data::import::{self, Fault, Format, Separator, Sheet};
 use crate::data::{Both, Grid, Side};
 use crate::query::sql::script;
-use crate::scenario::{self, AnyScenario, Edit, NoFiles, Scenario, Source, TableSpec, limits};
+use crate::scenario::{self, AnyScenario, Edit, NoFiles, Profile, Scenario, Source, TableSpec, limits};
 use crate::study::lessons::{self, Material};
 use crate::text::{Data, Phrase, Problem};
 use std::rc::{Rc, Weak};
+
+/// A longer text would hold the page up if it were read at once.
+pub(super) const QUICK_BYTES: usize = 1_000_000;
 
 #[derive(Clone)]
 pub enum ImportAction {
@@ -18,6 +21,8 @@ pub enum ImportAction {
     Open(Option<Side>, Vec<FileInfo>),
     /// The decoded text, or nothing if the file could not be read.
     FileRead(Option<String>),
+    RowsRead(Result<Sheet, Fault>),
+    TableRead(Result<(Sheet, Vec<Profile>), Fault>),
     Adjust(Adjustment),
     Accept,
 }
@@ -72,8 +77,16 @@ pub struct Import {
     chosen_name: String,
     /// A better key for the other table, to go with this one.
     pub other_key: Option<usize>,
-    /// Nothing while there is no text yet.
-    pub sheet: Option<Result<Rc<Sheet>, Phrase>>,
+    pub preview: Preview,
+}
+
+#[derive(Clone)]
+pub enum Preview {
+    NoText,
+    AwaitsFile,
+    AwaitsRows,
+    Table(Sheet),
+    Refused(Phrase),
 }
 
 /// How far a key can be trusted.
@@ -112,39 +125,56 @@ impl Import {
             certainty: Certainty::Doubtful,
             chosen_name: String::new(),
             other_key: None,
-            sheet: None,
+            preview: Preview::NoText,
         }
     }
 
     fn decode(&mut self, effects: &mut Vec<Effect>) {
         let Some(file) = &self.file else { return };
+        self.text = Rc::default();
         if file.bytes > limits::FILE_BYTES {
-            self.sheet = Some(Err(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase()));
+            self.preview = Preview::Refused(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase());
         } else {
-            self.sheet = None;
+            self.preview = Preview::AwaitsFile;
             effects.push(Effect::ReadFile { index: file.index, encoding: self.encoding });
         }
     }
 
     pub fn table(&self) -> Option<&Sheet> {
-        self.sheet.as_ref()?.as_deref().ok()
+        if let Preview::Table(sheet) = &self.preview { Some(sheet) } else { None }
     }
 
-    fn read(&mut self) {
-        let has_text = self.file.is_some() || !self.text.is_empty();
-        let read = || import::read(&self.text, &self.format);
-        self.sheet = has_text.then(|| read().map(Rc::new).map_err(|fault| fault.message()));
+    fn read(&mut self, effects: &mut Vec<Effect>) {
+        if self.file.is_none() && self.text.is_empty() {
+            self.preview = Preview::NoText;
+        } else if self.text.len() <= QUICK_BYTES {
+            self.show(import::read(&self.text, &self.format));
+        } else {
+            self.preview = Preview::AwaitsRows;
+            effects.push(Effect::ReadRows(self.text.clone(), self.format.clone()));
+        }
+    }
+
+    /// A file whose text has not come keeps its wait, or the cause of its refusal.
+    fn read_again(&mut self, effects: &mut Vec<Effect>) {
+        if !self.text.is_empty() {
+            self.read(effects);
+        }
+    }
+
+    fn show(&mut self, sheet: Result<Sheet, Fault>) {
+        self.preview = sheet.map_or_else(|fault| Preview::Refused(fault.message()), Preview::Table);
     }
 
     fn choose_key(&mut self, key: usize) {
-        if let Some(name) = self.table().and_then(|sheet| sheet.columns.get(key)).cloned() {
+        if let Some(name) = self.table().and_then(|sheet| sheet.grid.columns.get(key)).cloned() {
             (self.key, self.certainty, self.chosen_name) = (key, Certainty::Chosen, name);
         }
     }
 
     /// Where the chosen key is now: under its name, or else in its place.
     fn chosen_key(&self) -> Option<usize> {
-        let columns = &self.table().filter(|_| self.certainty == Certainty::Chosen)?.columns;
+        let columns = &self.table().filter(|_| self.certainty == Certainty::Chosen)?.grid.columns;
         let by_name = columns.iter().position(|name| *name == self.chosen_name);
         by_name.or(Some(self.key).filter(|&key| key < columns.len()))
     }
@@ -161,7 +191,12 @@ impl Importing {
         let Some(import) = self.queue.first() else { return };
         let Some(sheet) = import.table() else { return };
         let (chosen, other) = (import.chosen_key(), &scenario.tables[import.side.other()]);
-        let ours = Candidate { name: own_name(&import.name), columns: &sheet.columns, rows: &sheet.rows, key: chosen };
+        let ours = Candidate {
+            name: own_name(&import.name),
+            columns: &sheet.grid.columns,
+            rows: &sheet.grid.rows,
+            key: chosen,
+        };
         let theirs = match &other.source {
             Source::Rows(grid) if self.stays(other) => {
                 let key = other.key.first().copied().filter(|_| !self.is_guessed(other));
@@ -227,6 +262,15 @@ pub(super) fn apply(state: &mut State, action: ImportAction) {
             preview_next(state);
         }
         ImportAction::FileRead(text) => take_file(state, text),
+        ImportAction::RowsRead(sheet) => {
+            let is_waiting = |import: &&mut Import| matches!(import.preview, Preview::AwaitsRows);
+            if let Some(import) = state.importing.queue.first_mut().filter(is_waiting) {
+                import.show(sheet);
+                state.importing.guess_keys(&state.session.scenario);
+            }
+        }
+        // Its query has left the page.
+        ImportAction::TableRead(_) => {}
         ImportAction::Adjust(adjustment) => adjust(state, adjustment),
         ImportAction::Accept => accept(state),
     }
@@ -243,10 +287,10 @@ fn preview_next(state: &mut State) {
 
 /// A scenario file opens at once. Any other file is previewed as a table.
 fn take_file(state: &mut State, text: Option<String>) {
-    let is_waiting = |import: &&mut Import| import.file.is_some() && import.sheet.is_none();
+    let is_waiting = |import: &&mut Import| matches!(import.preview, Preview::AwaitsFile);
     let Some(import) = state.importing.queue.first_mut().filter(is_waiting) else { return };
     match text {
-        None => import.sheet = Some(Err(Data::Unreadable.phrase())),
+        None => import.preview = Preview::Refused(Data::Unreadable.phrase()),
         Some(text) if text.trim_start().starts_with('{') => match open_json(state, &text) {
             Ok(()) => {
                 let others = std::mem::take(&mut state.importing.queue).into_iter().skip(1);
@@ -254,7 +298,7 @@ fn take_file(state: &mut State, text: Option<String>) {
                 names.append(&mut state.importing.left_out);
                 state.message = (!names.is_empty()).then(|| Data::ScenarioAlone { names: names.join(", ") }.phrase());
             }
-            Err(problem) => state.importing.queue[0].sheet = Some(Err(problem)),
+            Err(problem) => state.importing.queue[0].preview = Preview::Refused(problem),
         },
         Some(text) if script::is_script(&text) => query::open_script(state, &text),
         Some(text) => adjust(state, Adjustment::Text(text)),
@@ -276,15 +320,15 @@ fn adjust(state: &mut State, adjustment: Adjustment) {
     match adjustment {
         Adjustment::Text(text) => {
             import.text = text.into();
-            import.read();
+            import.read(&mut state.effects);
         }
         Adjustment::Separator(separator) => {
             import.format.separator = Some(separator);
-            import.read();
+            import.read_again(&mut state.effects);
         }
         Adjustment::Header(header) => {
             import.format.header = Some(header);
-            import.read();
+            import.read_again(&mut state.effects);
         }
         Adjustment::Encoding(encoding) => {
             import.encoding = encoding;
@@ -306,7 +350,9 @@ fn adjust(state: &mut State, adjustment: Adjustment) {
 }
 
 fn accept(state: &mut State) {
-    let Some(Import { side, sheet: Some(Ok(sheet)), .. }) = state.importing.queue.first().cloned() else { return };
+    let Some(Import { side, preview: Preview::Table(sheet), .. }) = state.importing.queue.first().cloned() else {
+        return;
+    };
     let mut scenario = Scenario::clone(&state.session.scenario);
     let other = &scenario.tables[side.other()];
     let joins_integers = state.importing.stays(other) && other.has_integer_keys();
@@ -314,12 +360,12 @@ fn accept(state: &mut State) {
     let Import { name, key, certainty, other_key, .. } = state.importing.queue.remove(0);
     let name = if name.trim().is_empty() { default_name(side) } else { name.trim() }.to_owned();
     let notices = sheet.notices.clone();
-    let mut grid = Rc::unwrap_or_clone(sheet).into_grid();
+    let mut grid = sheet.grid.clone();
     if joins_integers {
         grid.restore_integers(key);
     }
     let rekey = other_key.map(|key| (side.other(), Edit::Key(key)));
-    let mut edits = [(side, Edit::Replace { name, grid: Rc::new(grid), key })].into_iter().chain(rekey);
+    let mut edits = [(side, Edit::Replace { name, grid, key })].into_iter().chain(rekey);
     if edits.try_for_each(|(side, edit)| scenario.edit(side, edit)).is_ok() {
         scenario.tables[side].notices = notices;
         let is_guessed = Both::around(side, certainty != Certainty::Chosen, is_other_guessed);

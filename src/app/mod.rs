@@ -22,6 +22,7 @@ pub mod presenting;
 pub mod progress;
 mod proving;
 pub mod query;
+mod request_parts;
 pub mod session;
 mod shared;
 mod state;

@@ -2,6 +2,7 @@
 
 use super::Effect;
 use super::work::{self, Lane, Reply, Request, Work};
+use crate::scenario::Scenario;
 use crate::study::compare::{Counted, Variant};
 use crate::study::homework::solution::{Puzzle, Solution};
 
@@ -37,7 +38,10 @@ impl Proving {
             let variant = Variant::new(scenario.algorithm(), scenario.frames);
             if !work::is_quick(scenario) {
                 self.is_counting = true;
-                return effects.push(Effect::Start(Lane::Proof, Request::new(scenario, Work::Count(vec![variant]))));
+                return effects.push(Effect::Start(
+                    Lane::Proof,
+                    Request::new(Scenario::clone(scenario), Work::Count(vec![variant])),
+                ));
             }
             let io = total(variant.count(scenario, &|_| ()));
             solution.record(io);

@@ -142,7 +142,8 @@ impl Session {
             self.show(tables.and_then(|tables| Run::on(Scenario::clone(&self.scenario), tables)));
         } else {
             self.status = Status::Running { counted: Io::default() };
-            let request = Request::new(&self.scenario, Work::Run { max_steps: limits::RECORDED_STEPS });
+            let request =
+                Request::new(Scenario::clone(&self.scenario), Work::Run { max_steps: limits::RECORDED_STEPS });
             effects.push(Effect::Start(Lane::Run, request));
         }
     }

@@ -8,7 +8,7 @@ use crate::engine::{self, Outcome};
 use crate::query::Planned;
 use crate::query::run::{self, QueryOutcome};
 use crate::replay::Digest;
-use crate::scenario::{AnyScenario, NoFiles, Query, Refusal, Scenario};
+use crate::scenario::{AnyScenario, Query, Refusal, Scenario};
 use crate::study::compare::{Counted, Variant};
 use crate::study::homework::Stated;
 use crate::study::rivals::Pins;
@@ -55,10 +55,10 @@ pub enum Work {
     Write(Download),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Request {
-    scenario: String,
-    work: Work,
+    pub(super) scenario: AnyScenario,
+    pub(super) work: Work,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -87,24 +87,12 @@ pub struct Finished {
 }
 
 impl Request {
-    pub fn new(scenario: &Scenario, work: Work) -> Request {
-        Request { scenario: scenario.to_json(), work }
+    pub fn new(scenario: impl Into<AnyScenario>, work: Work) -> Request {
+        Request { scenario: scenario.into(), work }
     }
 
-    pub fn of_query(query: &Query, work: Work) -> Request {
-        Request { scenario: query.to_json(), work }
-    }
-
-    pub fn of_any(scenario: &AnyScenario, work: Work) -> Request {
-        Request { scenario: scenario.to_json(), work }
-    }
-
-    pub fn scenario(&self) -> Result<AnyScenario, Refusal> {
-        AnyScenario::from_json(&self.scenario, &NoFiles)
-    }
-
-    /// `scenario` is the request's own, read apart so that the engine can be timed alone.
-    pub fn perform(&self, scenario: &AnyScenario, send: impl Fn(Reply)) {
+    pub fn perform(&self, send: impl Fn(Reply)) {
+        let scenario = &self.scenario;
         let on_progress = |io| send(Reply::Progress(io));
         let run_query = |query: Query, keeps_stages| run::execute(&Planned::new(query)?, keeps_stages, &on_progress);
         match (&self.work, scenario) {

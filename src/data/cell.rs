@@ -1,7 +1,7 @@
 //! One value in a table.
 
 use compact_str::{CompactString, ToCompactString};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use std::borrow::Cow;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -17,7 +17,7 @@ pub enum Cell {
 }
 
 /// A key that is not null, as it is compared and hashed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum KeyValue<'a> {
     Integer(i64),
     Text(&'a str),
@@ -30,6 +30,15 @@ impl Cell {
             Ok(integer) if integer.to_compact_string() == text => Cell::Integer(integer),
             _ if text.is_empty() => Cell::Null,
             _ => Cell::Text(composed(text).into()),
+        }
+    }
+
+    /// Nothing for a null.
+    pub fn known(&self) -> Option<KeyValue<'_>> {
+        match self {
+            Cell::Null => None,
+            Cell::Integer(integer) => Some(KeyValue::Integer(*integer)),
+            Cell::Text(text) => Some(KeyValue::Text(text)),
         }
     }
 
@@ -48,6 +57,16 @@ impl Cell {
             None => "null".to_owned(),
             Some(text) if text.is_empty() => "\"\"".to_owned(),
             Some(text) => text.replace(['\n', '\r'], "↵"),
+        }
+    }
+}
+
+impl From<Option<KeyValue<'_>>> for Cell {
+    fn from(value: Option<KeyValue>) -> Cell {
+        match value {
+            None => Cell::Null,
+            Some(KeyValue::Integer(integer)) => Cell::Integer(integer),
+            Some(KeyValue::Text(text)) => Cell::Text(text.into()),
         }
     }
 }

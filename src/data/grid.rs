@@ -1,6 +1,7 @@
 //! A table whose rows are listed.
 
 use super::{Cell, shortest_decimal};
+use std::rc::Rc;
 
 /// Rows that were typed, pasted or read from a file. Every row has a cell for each column.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,15 +16,16 @@ impl Grid {
     }
 
     /// A data frame writes integers as `1.0` once one is missing. Such a column becomes integers again.
-    pub fn restore_integers(&mut self, column: usize) {
+    pub fn restore_integers(self: &mut Rc<Grid>, column: usize) {
         let whole = |cell: &Cell| match cell {
             Cell::Text(text) => shortest_decimal(text)?.parse().ok().map(Cell::Integer),
             other => Some(other.clone()),
         };
         if self.column(column).any(|cell| *cell == Cell::Null)
+            && self.column(column).any(|cell| matches!(cell, Cell::Text(_)))
             && let Some(cells) = self.column(column).map(whole).collect::<Option<Vec<_>>>()
         {
-            self.rows.iter_mut().zip(cells).for_each(|(row, whole)| row[column] = whole);
+            Rc::make_mut(self).rows.iter_mut().zip(cells).for_each(|(row, whole)| row[column] = whole);
         }
     }
 }

@@ -37,6 +37,10 @@ impl Type {
         }
     }
 
+    pub fn of_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Type {
+        cells.fold(Type::Unknown, |kind, cell| if kind == Type::Text { kind } else { kind.max(Type::of_cell(cell)) })
+    }
+
     pub fn is_number(self) -> bool {
         matches!(self, Type::Integer | Type::Decimal)
     }

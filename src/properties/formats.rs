@@ -70,6 +70,15 @@ fn a_scenario_survives_json_and_a_link() {
 }
 
 #[test]
+fn a_scenario_may_fit_in_the_room_that_its_json_takes() {
+    for_all(300, any_scenario(), |scenario| {
+        let scenario = AnyScenario::from(scenario);
+        assert!(scenario.may_fit(scenario.to_json().chars().count()));
+        assert_eq!(scenario.may_fit(0), scenario.grids().all(|grid| grid.rows.is_empty()));
+    });
+}
+
+#[test]
 fn any_bytes_are_a_scenario_or_a_refusal() {
     let json = any_scenario().prop_map(|scenario| scenario.to_json());
     for_all(3_000, prop_oneof![1 => vec(any::<u8>(), 0..200), 4 => damaged(json)], |bytes| {
@@ -115,7 +124,7 @@ fn any_bytes_are_a_table_or_a_fault() {
         match import::read(&encoding.decode(&bytes).0, &Format { separator, header, nulls: None }) {
             Err(fault) => assert!(!fault.message().plain(Language::English).is_empty()),
             Ok(sheet) => {
-                let grid = sheet.into_grid();
+                let grid = sheet.grid;
                 assert!(grid.rows.iter().all(|row| row.len() == grid.columns.len()));
                 assert!((1..grid.columns.len()).all(|at| !grid.columns[..at].contains(&grid.columns[at])));
             }
@@ -155,7 +164,7 @@ fn a_table_survives_being_saved_with_any_separator_and_line_ending() {
 
         let sheet = import::read(&text, &Format { header: Some(true), ..Format::default() }).unwrap();
         let typed: Vec<Vec<Cell>> = rows.iter().map(|row| row.iter().map(|cell| Cell::typed(cell)).collect()).collect();
-        assert_eq!((sheet.separator, sheet.rows, sheet.notices), (separator, typed, Vec::new()), "{text:?}");
-        assert_eq!(sheet.columns, header);
+        assert_eq!((sheet.separator, &sheet.grid.rows, sheet.notices), (separator, &typed, Vec::new()), "{text:?}");
+        assert_eq!(sheet.grid.columns, header);
     });
 }

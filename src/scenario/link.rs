@@ -12,12 +12,7 @@ const COMPRESSION_LEVEL: u8 = 6;
 
 /// The value of a link's `s`, unless the scenario is too large for a link to open.
 pub fn pack(scenario: &AnyScenario) -> Option<String> {
-    may_fit(scenario).then(|| pack_json(&scenario.to_json()))?
-}
-
-/// A listed row takes at least four bytes, so this spares writing out what cannot fit.
-pub fn may_fit(scenario: &AnyScenario) -> bool {
-    4 * scenario.listed_rows() <= limits::LINK_BYTES as u64
+    scenario.may_fit(limits::LINK_BYTES).then(|| pack_json(&scenario.to_json()))?
 }
 
 pub fn unpack(packed: &str) -> Result<AnyScenario, Refusal> {

@@ -9,6 +9,7 @@ mod join;
 mod label;
 pub mod limits;
 pub mod link;
+mod listed;
 mod options;
 mod query;
 mod read;
@@ -115,10 +116,6 @@ impl Scenario {
     pub fn notices(&self) -> impl Iterator<Item = Phrase> {
         self.tables.left.notices.iter().chain(&self.tables.right.notices).cloned()
     }
-
-    pub fn listed_rows(&self) -> usize {
-        self.tables.left.listed_rows() + self.tables.right.listed_rows()
-    }
 }
 
 impl TableSpec {
@@ -151,11 +148,6 @@ impl TableSpec {
             Source::Rows(grid) => grid.columns.clone(),
             Source::Generated(_) => Generator::COLUMNS.map(String::from).to_vec(),
         }
-    }
-
-    /// The rows that are listed, and so take room in a link or in storage.
-    fn listed_rows(&self) -> usize {
-        if let Source::Rows(grid) = &self.source { grid.rows.len() } else { 0 }
     }
 
     /// A value that a column holds, for a new filter to start from.

@@ -95,7 +95,7 @@ fn restore_integer_keys(tables: &mut Both<TableSpec>, side: Side) {
         if other.has_only_integers(other.key[at])
             && let Source::Rows(grid) = &mut tables[side].source
         {
-            Rc::make_mut(grid).restore_integers(column);
+            grid.restore_integers(column);
         }
     }
 }
@@ -161,7 +161,7 @@ fn table(fields: &Fields, side: Side, files: &dyn OpenFile) -> Result<TableSpec,
         Source::Generated(generator(&generate)?)
     } else if let Some(path) = fields.text("file")? {
         allow(&["file", "key", "header", "encoding", "separator", "nulls"])?;
-        Source::Rows(Rc::new(imported(fields, path, files, &mut notices)?))
+        Source::Rows(imported(fields, path, files, &mut notices)?)
     } else {
         allow(&["rows", "columns", "key", "generate", "file"])?;
         Source::Rows(Rc::new(listed(fields)?))
@@ -283,13 +283,13 @@ pub(super) fn imported(
     path: &str,
     files: &dyn OpenFile,
     notices: &mut Vec<Phrase>,
-) -> Result<Grid, Refusal> {
+) -> Result<Rc<Grid>, Refusal> {
     let in_file = |message: Phrase| message.in_file(path);
     let refuse = |name: &str, message| Refusal::new(&fields.path(name), in_file(message));
     let text = files.open(path, fields.text("encoding")?).map_err(|(name, message)| refuse(name, message))?;
     let mut sheet = import::read(&text, &format(fields)?).map_err(|fault| refuse(fault.field(), fault.message()))?;
     notices.extend(sheet.notices.drain(..).map(in_file));
-    Ok(sheet.into_grid())
+    Ok(sheet.grid)
 }
 
 fn format<'a>(fields: &Fields<'a>) -> Result<Format<'a>, Refusal> {

@@ -98,7 +98,7 @@ fn run_join(scenario: Scenario, language: Language) -> Answer {
         let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
         return Ok(plain(&Report::new(algorithm, &tables, &outcome, language)));
     }
-    in_a_worker(&Request::new(&scenario, Work::Run { max_steps: 0 }), language, move |reply| {
+    in_a_worker(Request::new(scenario.clone(), Work::Run { max_steps: 0 }), language, move |reply| {
         reply.ran(&scenario).map(|ran| plain(&Report::new(algorithm, &ran.tables, &ran.outcome, language)))
     })
 }
@@ -111,13 +111,13 @@ fn run_query(query: Query, language: Language) -> Answer {
     if let Some(outcome) = work::run_if_quick(&planned, false) {
         return Ok(plain(&QueryReport::new(&planned, Some(&outcome?), language)));
     }
-    in_a_worker(&Request::of_query(&planned.query, Work::Query { keeps_stages: false }), language, move |reply| {
+    in_a_worker(Request::new(planned.query.clone(), Work::Query { keeps_stages: false }), language, move |reply| {
         Ok(plain(&QueryReport::new(&planned, Some(&reply.queried()?), language)))
     })
 }
 
 /// A promise of what `answer` makes of the worker's last reply.
-fn in_a_worker(request: &Request, language: Language, answer: impl Fn(Reply) -> Answer + 'static) -> Answer {
+fn in_a_worker(request: Request, language: Language, answer: impl Fn(Reply) -> Answer + 'static) -> Answer {
     let (promise, settle) = promise(language);
     // The worker's own listener keeps it alive until its last reply.
     let worker = Rc::new(RefCell::new(None));

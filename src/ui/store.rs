@@ -2,8 +2,9 @@
 //!
 //! It stands outside Yew's `use_reducer` because `window.joinscope` has to see an action's result before the next draw.
 
+use super::turns::Task;
 use super::worker::Worker;
-use super::{browser, crash};
+use super::{browser, crash, reading};
 use crate::app::importing::{FileInfo, ImportAction};
 use crate::app::work::Lane;
 use crate::app::{self, Action, Effect, Shared, State, library, progress};
@@ -29,14 +30,15 @@ struct Inner {
     on_change: RefCell<Callback<()>>,
 }
 
-/// What is under way in the browser. Dropping a timer, a worker or a listener stops it.
+/// What is under way in the browser. Dropping a timer, a worker, a task or a listener stops it.
 #[derive(Default)]
 struct Pending {
     address_pause: Option<Timeout>,
     workers: HashMap<Lane, Worker>,
     on_run_end: Option<Callback<Result<(), Refusal>>>,
     files: Vec<File>,
-    reading: Option<EventListener>,
+    reading_file: Option<EventListener>,
+    reading_rows: Option<Task>,
 }
 
 impl Store {
@@ -104,7 +106,7 @@ impl Store {
             Effect::FullScreen(is_on) => browser::set_full_screen(is_on),
             Effect::Start(lane, request) => {
                 let on_reply = Rc::new(move |reply| store.dispatch(Action::Reply(lane, reply)));
-                pending.workers.insert(lane, Worker::start(&request, on_reply));
+                pending.workers.insert(lane, Worker::start(request, on_reply));
             }
             Effect::Stop(lane) => {
                 pending.workers.remove(&lane);
@@ -112,7 +114,17 @@ impl Store {
             Effect::RunEnded(end) => pending.on_run_end.take()?.emit(end),
             Effect::ReadFile { index, encoding } => {
                 let on_read = move |text| store.dispatch(Action::Import(ImportAction::FileRead(text)));
-                pending.reading = Some(browser::read_file(&pending.files[index], encoding, on_read));
+                pending.reading_file = Some(browser::read_file(&pending.files[index], encoding, on_read));
+            }
+            Effect::ReadRows(text, format) => {
+                let on_read = move |sheet| store.dispatch(Action::Import(ImportAction::RowsRead(sheet)));
+                let read = async move |mut turns| reading::sheet(&text, &format, &mut turns).await.transpose();
+                pending.reading_rows = Some(Task::start(read, on_read));
+            }
+            Effect::ReadTable(text) => {
+                let on_read = move |table| store.dispatch(Action::Import(ImportAction::TableRead(table)));
+                let read = async move |mut turns| reading::profiled_sheet(&text, &mut turns).await.transpose();
+                pending.reading_rows = Some(Task::start(read, on_read));
             }
             Effect::Download { name, media_type, text } => browser::download(name, media_type, &text),
         }

@@ -2,6 +2,7 @@
 //! never be of different releases.
 
 use super::browser;
+use super::turns::{Task, Turns};
 use crate::app::work::{Reply, Request};
 use gloo::events::EventListener;
 use gloo::utils::{document, window};
@@ -14,10 +15,11 @@ use web_sys::{DedicatedWorkerGlobalScope, Event, HtmlLinkElement, MessageEvent};
 pub struct Worker {
     worker: web_sys::Worker,
     _listeners: [EventListener; 2],
+    _sending: Task,
 }
 
 impl Worker {
-    pub fn start(request: &Request, on_reply: Rc<dyn Fn(Reply)>) -> Worker {
+    pub fn start(request: Request, on_reply: Rc<dyn Fn(Reply)>) -> Worker {
         let worker = web_sys::Worker::new("worker.js").unwrap_or_else(|_| from_blob());
         let listen = |kind, reply_in: fn(&Event) -> Reply| {
             let on_reply = on_reply.clone();
@@ -27,10 +29,23 @@ impl Worker {
         let listeners = [listen("message", reply_in), listen("error", |_| Reply::Missing)];
         let preload = document().query_selector("link[rel=modulepreload]").ok().flatten();
         let script = preload.map(|link| link.unchecked_into::<HtmlLinkElement>().href());
-        let request = Uint8Array::from(&postcard::to_allocvec(request).unwrap_throw()[..]);
-        worker.post_message(&Array::of3(&script.into(), &wasm_bindgen::module(), &request)).unwrap_throw();
-        Worker { worker, _listeners: listeners }
+        let addressee = worker.clone();
+        let send = move |parts: Array| {
+            let message = Array::of3(&script.into(), &wasm_bindgen::module(), &parts);
+            addressee.post_message_with_transfer(&message, &parts).unwrap_throw();
+        };
+        let sending = Task::start(async |turns| parts_of(request, turns).await, send);
+        Worker { worker, _listeners: listeners, _sending: sending }
     }
+}
+
+async fn parts_of(request: Request, mut turns: Turns) -> Option<Array> {
+    let parts = Array::new();
+    for part in request.into_parts() {
+        parts.push(&Uint8Array::from(&part[..]).buffer());
+        turns.go_on().await?;
+    }
+    Some(parts)
 }
 
 impl Drop for Worker {
@@ -80,17 +95,17 @@ extern "C" {
 
 /// The worker's side.
 #[wasm_bindgen]
-pub fn work(request: &[u8]) {
-    let request: Request = postcard::from_bytes(request).unwrap_throw();
+pub fn work(parts: Array) {
+    let request = Request::from_parts(parts.iter().map(|part| Uint8Array::new(&part).to_vec()));
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let (scenario, started) = (request.scenario(), now());
+    let started = now();
     let send = |reply| {
         let bytes = Message { milliseconds: now() - started, reply }.pack();
         scope.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
     };
-    match scenario {
-        Ok(scenario) => request.perform(&scenario, send),
-        Err(_) => send(Reply::Failed),
+    match request {
+        Some(request) => request.perform(send),
+        None => send(Reply::Failed),
     }
 }
 

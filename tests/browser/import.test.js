@@ -14,6 +14,7 @@ import {
   run,
   shownScenario,
   site,
+  staged,
 } from "./harness.js";
 import { assertContains } from "./reports.js";
 import { accept, card, cells, openData, openFile, paste, pasteTable } from "./tables.js";
@@ -123,4 +124,30 @@ test("when no keys match, the page says what would have", async (t) => {
   await pasteTable(page, "left", "code,n\nabc,1\n");
   await pasteTable(page, "right", "code,m\nABC,2\n");
   assert.match(await page.textContent(".guide"), /letter case/);
+});
+
+test("a long file is read in turns, by the choice that was made last, and joined whole", async (t) => {
+  const page = await open(t);
+  await pasteTable(page, "left", "id,n\n0,first\n59999,last\n");
+  const rows = Array.from({ length: 60_000 }, (_, row) => `${row},a note of some length`);
+  await openFile(page, "right", { name: "long.csv", text: ["id,note", ...rows].join("\n") });
+  await page.selectOption("#import-separator", { label: "semicolon" });
+  await page.waitForSelector("dialog :text('1 column')");
+  await page.selectOption("#import-separator", { label: "comma" });
+  await page.waitForSelector("dialog :text('60,000 rows, 2 columns')");
+  await accept(page);
+  await staged(page);
+  await page.evaluate(() => showStep(1e9));
+  assert.match(await page.textContent("#caption"), /\b2 (result )?rows/);
+});
+
+test("a long file comes into a query with the statistics that a short one would have", async (t) => {
+  const page = await open(t, "#example=combine-filters");
+  await openData(page);
+  const rows = Array.from({ length: 60_000 }, (_, row) => `${row % 20},a note of some length`);
+  const buffer = Buffer.from(["kind,note", ...rows].join("\n"));
+  await page.locator(".data input[type=file]").setInputFiles({ name: "long.csv", mimeType: "text/plain", buffer });
+  await page.waitForSelector(".data :text('60,000')");
+  await page.fill("#sql", "SELECT kind FROM long WHERE kind = 3");
+  await page.waitForSelector(".stage :text('3,000')");
 });

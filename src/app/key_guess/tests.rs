@@ -105,7 +105,7 @@ const PAIRS: [(Table, Table, &str); 20] = [
 /// The guessed pair, and whether it is sure.
 fn guess(tables: [(Option<&str>, &str); 2]) -> (String, bool) {
     let format = Format { header: Some(true), ..Format::default() };
-    let sheets = tables.map(|(_, text)| import::read(&text.replace('/', "\n"), &format).unwrap());
+    let sheets = tables.map(|(_, text)| import::read(&text.replace('/', "\n"), &format).unwrap().grid);
     let [ours, theirs] = [0, 1].map(|at| Candidate {
         name: tables[at].0,
         columns: &sheets[at].columns,

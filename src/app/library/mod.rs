@@ -8,15 +8,15 @@ mod materials;
 
 use super::Effect;
 use crate::data::Side;
-use crate::scenario::{Query, Scenario, Source};
+use crate::scenario::{AnyScenario, Query, Scenario, Source};
 use crate::text::Phrase;
 use entry::Entry;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 pub const KEY: &str = "joinscope.tables";
-/// Browsers store about five million characters, and a listed row takes at least four.
-const MOST_ROWS: usize = 1_000_000;
+/// Browsers store about five million.
+const MOST_CHARACTERS: usize = 6_000_000;
 
 #[derive(Clone, Default)]
 pub struct Library {
@@ -137,7 +137,7 @@ impl Library {
 
     /// A scenario that is one of the saved ones goes on being saved in its place. Of equal ones, `id` picks.
     pub(super) fn recognise(&mut self, scenario: &Scenario, id: Option<&str>) {
-        let json = (!self.is_empty()).then(|| json_of(scenario)).flatten();
+        let json = (!self.is_empty()).then(|| json_of(scenario.clone())).flatten();
         let is_same = |entry: &&Rc<Entry>| Some(&entry.json) == json.as_ref() || entry.scenario() == Some(scenario);
         let entry = self.entries.iter().filter(is_same).min_by_key(|entry| Some(entry.id.as_str()) != id);
         let entry = entry.map(|entry| entry.id.clone());
@@ -145,7 +145,7 @@ impl Library {
     }
 
     pub(super) fn recognise_query(&mut self, query: &Query) {
-        let json = (!self.is_empty()).then(|| json_of_query(query)).flatten();
+        let json = (!self.is_empty()).then(|| json_of(query.clone())).flatten();
         let entry = self.entries.iter().find(|entry| Some(&entry.json) == json.as_ref()).map(|entry| entry.id.clone());
         self.take_up(entry, |refused| matches!(refused, Unsaved::Query(other) if **other == *query));
     }
@@ -224,8 +224,8 @@ impl Library {
         // Until the storage says that it has taken them.
         self.refused.insert(self.own_id()?.clone(), scenario.clone());
         let json = match &scenario {
-            Unsaved::Join(join) => json_of(join),
-            Unsaved::Query(query) => json_of_query(query),
+            Unsaved::Join(join) => json_of(Scenario::clone(join)),
+            Unsaved::Query(query) => json_of(Query::clone(query)),
         };
         let Some(json) = json else {
             self.is_unsaved = true;
@@ -284,10 +284,6 @@ fn write<'a>(why: Write, lines: impl Iterator<Item = &'a str>) -> Effect {
     Effect::SaveTables(why, lines.collect::<Vec<_>>().join("\n"))
 }
 
-fn json_of(scenario: &Scenario) -> Option<String> {
-    (scenario.listed_rows() <= MOST_ROWS).then(|| scenario.to_json())
-}
-
-fn json_of_query(query: &Query) -> Option<String> {
-    (query.listed_rows() <= MOST_ROWS as u64).then(|| query.to_json())
+fn json_of(scenario: impl Into<AnyScenario>) -> Option<String> {
+    Some(scenario.into()).filter(|scenario| scenario.may_fit(MOST_CHARACTERS)).map(|scenario| scenario.to_json())
 }

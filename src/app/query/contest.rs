@@ -39,7 +39,7 @@ impl Contest {
         let mut contest = Contest { rivals, counts, is_counting, quiz: PlanQuiz::default() };
         if is_counting {
             let rest = contest.rivals[contest.counts.len()..].iter().map(|rival| rival.pins.clone()).collect();
-            effects.push(Effect::Start(Lane::Compare, Request::of_query(query, Work::CountPlans(rest))));
+            effects.push(Effect::Start(Lane::Compare, Request::new(query.clone(), Work::CountPlans(rest))));
         } else {
             contest.set_questions(run);
         }

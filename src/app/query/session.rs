@@ -1,6 +1,7 @@
 //! The query on the page, its plan and its run, and the step that is shown.
 
 use super::contest::Contest;
+use super::tables::Awaited;
 use crate::app::importing::FileInfo;
 use crate::app::session::LessonState;
 use crate::app::work::{self, Lane, Reply, Request, Work};
@@ -33,6 +34,7 @@ pub struct QuerySession {
     /// The files that are still to be read, and their encoding.
     pub(super) files: Vec<FileInfo>,
     pub encoding: &'static str,
+    pub(super) awaited: Option<Awaited>,
     pub(super) is_unsaved: bool,
     wanted: Wanted,
 }
@@ -75,6 +77,7 @@ impl QuerySession {
             earlier: Vec::new(),
             files: Vec::new(),
             encoding: "utf-8",
+            awaited: None,
             is_unsaved: false,
             wanted: Wanted::Step(0),
         }
@@ -197,7 +200,10 @@ impl QuerySession {
             self.end(planned, outcome);
         } else {
             self.show(planned, None, QueryStatus::Running { counted: Io::default() });
-            effects.push(Effect::Start(Lane::Run, Request::of_query(&self.query, Work::Query { keeps_stages: true })));
+            effects.push(Effect::Start(
+                Lane::Run,
+                Request::new(Query::clone(&self.query), Work::Query { keeps_stages: true }),
+            ));
         }
     }
 

@@ -4,11 +4,11 @@ use super::{change, open, start_entry};
 use crate::app::importing::{self, FileInfo, ImportAction};
 use crate::app::{Effect, State, editing};
 use crate::data::Side;
-use crate::data::import::{self, Format};
+use crate::data::import::{self, Fault, Format, Sheet};
 use crate::export::sql;
 use crate::query::sql::script;
 use crate::scenario::{
-    Contents, Engine, NamedTable, Options, Query, QueryOptions, Scenario, Series, Source, SparkOptions, limits,
+    Contents, Engine, NamedTable, Options, Profile, Query, QueryOptions, Scenario, Series, SparkOptions, limits,
 };
 use crate::study::{databases, lessons};
 use crate::text::{Data, Phrase, Problem, Querying};
@@ -32,8 +32,9 @@ pub(super) fn from_join(scenario: &Scenario) -> Option<Query> {
         },
     };
     for table in Side::BOTH.map(|side| &scenario.tables[side]) {
-        let Source::Rows(grid) = &table.source else { return None };
-        query.add_table(NamedTable::new(&table.name, Contents::Rows(grid.clone()), table.rows_per_page)).ok()?;
+        query
+            .add_table(NamedTable::new(&table.name, Contents::Rows(table.source.grid()?.clone()), table.rows_per_page))
+            .ok()?;
     }
     Some(query)
 }
@@ -61,24 +62,40 @@ pub fn open_script(state: &mut State, text: &str) {
     }
 }
 
+/// A long text that is being read.
+#[derive(Clone)]
+pub(super) struct Awaited {
+    file: Option<String>,
+}
+
 pub(super) fn import(state: &mut State, action: ImportAction) {
     let Some(session) = &mut state.query else { return };
     match action {
-        ImportAction::Paste(_, text) => return take(state, None, &text),
-        ImportAction::Open(_, files) => session.files = files,
+        ImportAction::Paste(_, text) => {
+            session.files.clear();
+            take(state, None, text);
+        }
+        ImportAction::Open(_, files) => {
+            (session.files, session.awaited) = (files, None);
+            read_next(state);
+        }
         ImportAction::FileRead(text) if !session.files.is_empty() => {
             let FileInfo { name, .. } = session.files.remove(0);
             match text {
-                Some(text) => take(state, Some(&name), &text),
-                None => state.message = Some(Data::Unreadable.phrase().in_file(&name)),
+                Some(text) => take(state, Some(name), text),
+                None => go_on(state, Some(name), Err(Data::Unreadable.phrase())),
             }
         }
-        _ => return,
+        ImportAction::TableRead(read) => {
+            let Some(Awaited { file }) = session.awaited.take() else { return };
+            state.message = None;
+            let added = add_sheet(state, file.as_deref(), read);
+            go_on(state, file, added);
+        }
+        _ => {}
     }
-    read_next(state);
 }
 
-/// A file that is refused stops those after it, so that its message stays.
 fn read_next(state: &mut State) {
     let Some(session) = &mut state.query else { return };
     match session.files.first() {
@@ -92,27 +109,52 @@ fn read_next(state: &mut State) {
     }
 }
 
-fn take(state: &mut State, file: Option<&str>, text: &str) {
-    if let Err(problem) = try_to_take(state, file, text) {
-        state.message = Some(file.into_iter().fold(problem, Phrase::in_file));
-        state.query.iter_mut().for_each(|session| session.files.clear());
-    }
+fn take(state: &mut State, file: Option<String>, text: String) {
+    let Some(session) = &mut state.query else { return };
+    session.awaited = None;
+    let taken = if text.trim_start().starts_with('{') {
+        importing::open_json(state, &text)
+    } else if script::is_script(&text) {
+        script::tables(&text, ROWS_PER_PAGE).and_then(|tables| add(state, |_| tables))
+    } else if text.len() <= importing::QUICK_BYTES {
+        add_sheet(state, file.as_deref(), import::read(&text, &Format::default()).map(|sheet| (sheet, Vec::new())))
+    } else {
+        (session.awaited, state.message) = (Some(Awaited { file }), Some(Data::Reading.phrase()));
+        return state.effects.push(Effect::ReadTable(text.into()));
+    };
+    go_on(state, file, taken);
 }
 
-fn try_to_take(state: &mut State, file: Option<&str>, text: &str) -> Result<(), Phrase> {
+/// A file that is refused stops those after it, so that its message stays.
+fn go_on(state: &mut State, file: Option<String>, taken: Result<(), Phrase>) {
+    if let Err(problem) = taken {
+        state.message = Some(file.as_deref().into_iter().fold(problem, Phrase::in_file));
+        state.query.iter_mut().for_each(|session| session.files.clear());
+    }
+    read_next(state);
+}
+
+fn add_sheet(state: &mut State, file: Option<&str>, read: Result<(Sheet, Vec<Profile>), Fault>) -> Result<(), Phrase> {
+    let (Sheet { grid, notices, .. }, profiles) = read.map_err(|fault| fault.message())?;
+    let stem = file.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem)).filter(|stem| !stem.is_empty());
+    add(state, |query| {
+        let name = stem.map_or_else(|| query.unused_name(), String::from);
+        let mut table = NamedTable::new(&name, Contents::Rows(grid), ROWS_PER_PAGE).with_profiles(profiles);
+        table.notices = notices;
+        vec![table]
+    })
+}
+
+/// The user's first tables take the place of a lesson's or a sample's.
+fn add(state: &mut State, tables_for: impl FnOnce(&Query) -> Vec<NamedTable>) -> Result<(), Phrase> {
     let Some(session) = &state.query else { return Ok(()) };
     let mut query = Query::clone(&session.query);
-    if text.trim_start().starts_with('{') {
-        return importing::open_json(state, text);
-    }
-    // The user's first tables take the place of a lesson's or a sample's.
     let taught = lessons::queries().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
     let is_ours = taught.chain((0..databases::ALL.len()).map(databases::open)).any(|ours| ours.tables == query.tables);
     if is_ours {
         (query.tables, query.insert) = (Vec::new(), None);
     }
-    let tables =
-        if script::is_script(text) { script::tables(text, ROWS_PER_PAGE)? } else { vec![sheet(&query, file, text)?] };
+    let tables = tables_for(&query);
     let first = tables.first().ok_or(Querying::NoTables.phrase())?.name.clone();
     let replaces = tables.iter().any(|table| query.table_named(&table.name).is_some());
     tables.into_iter().try_for_each(|table| query.add_table(table))?;
@@ -125,13 +167,4 @@ fn try_to_take(state: &mut State, file: Option<&str>, text: &str) -> Result<(), 
     change(state, query);
     state.layout.shows_data = !state.layout.is_bare();
     Ok(())
-}
-
-fn sheet(query: &Query, file: Option<&str>, text: &str) -> Result<NamedTable, Phrase> {
-    let mut sheet = import::read(text, &Format::default()).map_err(|fault| fault.message())?;
-    let stem = file.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem)).filter(|stem| !stem.is_empty());
-    let (name, notices) = (stem.map_or_else(|| query.unused_name(), String::from), std::mem::take(&mut sheet.notices));
-    let mut table = NamedTable::new(&name, Contents::Rows(Rc::new(sheet.into_grid())), ROWS_PER_PAGE);
-    table.notices = notices;
-    Ok(table)
 }

@@ -7,7 +7,7 @@ use crate::app::session::LessonState;
 use crate::app::undo::UndoStack;
 use crate::app::{State, editing};
 use crate::replay::StepSize;
-use crate::scenario::{AnyScenario, link};
+use crate::scenario::AnyScenario;
 use crate::study::lessons::{Anchor, AnyLesson, Draft, MOST_BYTES, Material, Note, Order, Part};
 use crate::text::{Notation, Phrase, Teach};
 use std::rc::Rc;
@@ -103,7 +103,7 @@ fn lesson_of(draft: &Draft) -> Result<AnyLesson, Phrase> {
 }
 
 fn check_size(scenario: &AnyScenario) -> Result<(), Phrase> {
-    if link::may_fit(scenario) {
+    if scenario.may_fit(MOST_BYTES) {
         Ok(())
     } else {
         Err(Teach::TablesTooLarge { megabytes: MOST_BYTES / 1_000_000 }.phrase())

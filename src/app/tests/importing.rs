@@ -1,5 +1,5 @@
 use super::*;
-use crate::app::importing::{Adjustment, Certainty};
+use crate::app::importing::{Adjustment, Certainty, Preview};
 use crate::app::{Dialog, Download};
 use crate::scenario::limits;
 
@@ -18,7 +18,8 @@ fn key_names(tab: &Tab) -> [String; 2] {
 }
 
 fn fault(tab: &Tab) -> String {
-    tab.state.importing.queue[0].sheet.clone().unwrap().unwrap_err().plain(Language::English)
+    let Preview::Refused(message) = &tab.state.importing.queue[0].preview else { panic!("not refused") };
+    message.plain(Language::English)
 }
 
 #[test]
@@ -179,4 +180,32 @@ fn a_lessons_broken_switch_is_mended_by_a_paste_after_an_edit_but_the_users_own_
     let mut tab = Tab::at("#example=rewind");
     assert!(is_whole(tab.act(Action::Try).type_cell(0, "1").paste(PEOPLE).accept()));
     assert!(!is_whole(tab.change(Change::Setting("rewind", false.into())).paste(ORDERS).accept()));
+}
+
+fn long_table() -> String {
+    format!("note;id\n{}", format!("{};72\n", "x".repeat(1_000)).repeat(1_001))
+}
+
+#[test]
+fn a_long_text_can_be_accepted_once_it_is_read_and_has_its_key_guessed() {
+    let mut tab = Tab::at("");
+    tab.paste(PEOPLE).accept().drop_files(&[("long.csv", &long_table())]);
+    assert_eq!(tab.accept().state.dialog, Some(Dialog::Import));
+    tab.finish_reading().accept();
+    assert_eq!((tab.scenario().tables.right.row_count(), key_names(&tab)), (1_001, ["id", "id"].map(String::from)));
+}
+
+#[test]
+fn a_long_text_that_is_read_late_does_not_take_the_place_of_a_newer_one() {
+    let mut tab = Tab::at("");
+    tab.paste(&long_table());
+    adjust(&mut tab, Adjustment::Text(PEOPLE.into())).finish_reading().accept();
+    assert_eq!(tab.keys(Side::Left), "71 72");
+}
+
+#[test]
+fn a_file_that_is_too_large_keeps_that_cause_when_its_separator_is_changed() {
+    let mut tab = Tab::at("");
+    tab.import(ImportAction::Open(None, vec![FileInfo { index: 0, name: "a.csv".into(), bytes: u64::MAX }]));
+    assert!(fault(adjust(&mut tab, Adjustment::Separator(import::Separator::TAB))).contains("50 MB"));
 }

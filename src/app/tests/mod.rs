@@ -20,7 +20,7 @@ use super::change::Change;
 use super::importing::{FileInfo, ImportAction};
 use super::work::{Lane, Reply, Request};
 use super::{Action, Effect, State, update};
-use crate::data::{Cell, Side};
+use crate::data::{Cell, Side, import};
 use crate::scenario::{Book, Edit, NoFiles, Refusal, Scenario, Source};
 use crate::text::Language;
 use std::cell::RefCell;
@@ -99,8 +99,8 @@ impl Tab {
 
     /// Lets a worker do all of its work.
     fn finish(&mut self, lane: Lane) -> &mut Tab {
-        let (request, replies) = (self.workers[&lane].clone(), RefCell::new(Vec::new()));
-        request.perform(&request.scenario().unwrap(), |reply| {
+        let replies = RefCell::new(Vec::new());
+        Request::from_parts(self.workers[&lane].clone().into_parts()).unwrap().perform(|reply| {
             let mut sent: Reply = postcard::from_bytes(&postcard::to_allocvec(&reply).unwrap()).unwrap();
             if let (Reply::Ran(Ok(sent)), Reply::Ran(Ok(ran))) = (&mut sent, reply) {
                 sent.outcome.log.packed = ran.outcome.log.packed;
@@ -108,6 +108,18 @@ impl Tab {
             replies.borrow_mut().push(sent);
         });
         replies.into_inner().into_iter().fold(self, |tab, reply| tab.act(Action::Reply(lane, reply)))
+    }
+
+    /// Reads the long text that was last asked for.
+    fn finish_reading(&mut self) -> &mut Tab {
+        let read = match self.other_effects.pop() {
+            Some(Effect::ReadRows(text, format)) => ImportAction::RowsRead(import::read(&text, &format)),
+            Some(Effect::ReadTable(text)) => {
+                ImportAction::TableRead(import::read(&text, &Default::default()).map(|sheet| (sheet, Vec::new())))
+            }
+            _ => panic!("nothing to read"),
+        };
+        self.import(read)
     }
 
     fn finish_any(&mut self, lane: Lane) -> &mut Tab {

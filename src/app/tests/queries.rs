@@ -174,3 +174,17 @@ fn the_thing_to_try_opens_where_it_shows() {
     let said = tab.act(Action::Try).finish_any(Lane::Run).query().sentence().plain(Language::English);
     assert!(said.starts_with("In group 6, day is 1 to 30."), "{said}");
 }
+
+#[test]
+fn a_long_file_is_read_before_those_after_it_and_its_fault_names_it() {
+    let long = format!("id,note\n{}", format!("7,{}\n", "x".repeat(1_000)).repeat(1_001));
+    let mut tab = Tab::at("");
+    tab.paste(SCRIPT).drop_files(&[("long.csv", &long), ("toys.csv", "pet,toy\n2,ball\n")]);
+    assert_eq!(tab.table_names(), ["pets"]);
+    assert_eq!(tab.warning(), "Reading…");
+    assert_eq!(tab.finish_reading().table_names(), ["pets", "long", "toys"]);
+
+    tab.drop_files(&[("bad.csv", &format!("{long}1,2,3\n")), ("more.csv", "a,b\n1,2\n")]).finish_reading();
+    assert!(tab.warning().contains("bad.csv"), "{}", tab.warning());
+    assert_eq!(tab.table_names().len(), 3);
+}

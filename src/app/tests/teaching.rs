@@ -130,7 +130,7 @@ fn a_removed_note_can_be_put_back_and_a_lost_one_returns_with_its_event() {
 fn tables_too_large_for_a_lesson_leave_it_as_it_was() {
     let mut tab = Tab::writing("#example=grace", "Mine");
     let (saved, wide) = (tab.own_lessons(), format!("k,v\n{}", format!("1,{}\n", "x".repeat(20_000)).repeat(60)));
-    tab.paste(&wide).accept();
+    tab.paste(&wide).finish_reading().accept();
     assert!(tab.state.teaching.writing.as_ref().unwrap().problem.is_some() && tab.own_lessons() == saved);
     assert!(tab.storage.len() > wide.len());
     assert!(tab.act(Action::Undo).state.teaching.writing.as_ref().unwrap().problem.is_none());

@@ -1,4 +1,9 @@
 use super::*;
+use crate::app::work::Work;
+use crate::properties::{any_scenario, for_all, written};
+use crate::scenario::AnyScenario;
+use crate::study::lessons;
+use serde_json::json;
 
 #[test]
 fn a_large_run_goes_to_a_worker_and_opens_at_the_step_asked_for_meanwhile() {
@@ -84,4 +89,25 @@ fn a_large_file_is_written_in_a_worker_and_saved_when_it_is_ready() {
     assert!(tab.act(Action::Download(crate::app::Download::Result)).warning().starts_with("Writing the file"));
     let Some(Effect::Download { text, .. }) = tab.finish(Lane::File).other_effects.pop() else { panic!("no file") };
     assert_eq!((text.lines().count(), tab.warning().as_str(), tab.workers.len()), (160_001, "", 0));
+}
+
+fn check_sending(scenario: impl Into<AnyScenario>) -> usize {
+    let request = Request::new(scenario, Work::Run { max_steps: 7 });
+    let parts: Vec<_> = request.clone().into_parts().collect();
+    assert!(Request::from_parts(parts.iter().cloned()) == Some(request));
+    parts.len()
+}
+
+#[test]
+fn a_worker_gets_the_very_scenario_that_the_page_has() {
+    for_all(200, any_scenario(), |scenario| _ = check_sending(scenario));
+    lessons::queries().for_each(|lesson| _ = check_sending(lesson.scenario()));
+}
+
+#[test]
+fn a_long_table_is_sent_in_several_parts() {
+    let rows: Vec<_> =
+        (0..15_001).map(|row| json!([row, if row % 2 == 0 { json!("5") } else { json!(null) }])).collect();
+    let table = json!({"columns": ["k", "v"], "key": "k", "rows": rows});
+    assert_eq!(check_sending(written(json!({"algorithm": "hash", "frames": 9, "left": table, "right": table}))), 5);
 }

@@ -15,14 +15,15 @@ mod tests;
 pub use fault::Fault;
 pub use separator::Separator;
 
-use super::{Cell, Grid};
+use super::Grid;
 use crate::text::{Notice, Phrase};
 use body::Body;
 use lines::{Line, Lines, line_breaks};
 use separator::Sample;
+use std::rc::Rc;
 
 /// How to read a text. What is left out is guessed.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Format<'a> {
     pub separator: Option<Separator>,
     pub header: Option<bool>,
@@ -33,8 +34,7 @@ pub struct Format<'a> {
 pub struct Sheet {
     pub separator: Separator,
     pub has_header: bool,
-    pub columns: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
+    pub grid: Rc<Grid>,
     pub notices: Vec<Phrase>,
 }
 
@@ -48,27 +48,56 @@ struct Split<'a> {
     notices: Vec<Phrase>,
 }
 
+/// A text that has been read in part.
+pub struct Reading<'a> {
+    separator: Separator,
+    header: Option<Line<'a>>,
+    rest: Lines<'a>,
+    body: Body<'a>,
+    notices: Vec<Phrase>,
+}
+
 /// Reads decoded text.
 pub fn read(text: &str, format: &Format) -> Result<Sheet, Fault> {
-    check_decoded(text)?;
-    let Split { separator, mut lines, usual_width, is_printed, mut notices } = split(text, format.separator.clone());
-    let first = lines.next().ok_or(Fault::Empty)??;
-    let next: Vec<_> = lines.by_ref().take(header::SAMPLE_ROWS).collect();
-    let guess = || is_printed || header::is_header(&first, &next.iter().flatten().collect::<Vec<_>>());
-    let has_header = format.header.unwrap_or_else(guess);
+    Reading::start(text, format)?.finish()
+}
 
-    let most_cells = usual_width.filter(|_| !has_header).unwrap_or(first.cells.len());
-    let (header, first_row) = if has_header { (Some(first), None) } else { (None, Some(Ok(first))) };
-    let mut body = Body::new(header.as_ref().map_or(1, Line::used), most_cells, format.nulls.as_deref());
-    for line in first_row.into_iter().chain(next).chain(lines) {
-        body.push(&line?)?;
+impl<'a> Reading<'a> {
+    pub fn start(text: &'a str, format: &Format<'a>) -> Result<Reading<'a>, Fault> {
+        check_decoded(text)?;
+        let Split { separator, mut lines, usual_width, is_printed, notices } = split(text, format.separator.clone());
+        let first = lines.next().ok_or(Fault::Empty)??;
+        let next: Vec<_> = lines.by_ref().take(header::SAMPLE_ROWS).collect();
+        let guess = || is_printed || header::is_header(&first, &next.iter().flatten().collect::<Vec<_>>());
+        let has_header = format.header.unwrap_or_else(guess);
+
+        let most_cells = usual_width.filter(|_| !has_header).unwrap_or(first.cells.len());
+        let (header, first_row) = if has_header { (Some(first), None) } else { (None, Some(Ok(first))) };
+        let body = Body::new(header.as_ref().map_or(1, Line::used), most_cells, format.nulls.as_deref());
+        let rest = Box::new(first_row.into_iter().chain(next).chain(lines).fuse());
+        Ok(Reading { separator, header, rest, body, notices })
     }
-    let columns = header::column_names(header.as_ref(), body.width, &mut notices);
-    let rows = body.finish(&mut notices)?;
-    if columns.len() == 1 {
-        notices.push(Notice::OneColumn.phrase());
+
+    /// Whether there were so many more rows to read.
+    pub fn advance(&mut self, rows: usize) -> Result<bool, Fault> {
+        for _ in 0..rows {
+            let Some(line) = self.rest.next() else { return Ok(false) };
+            self.body.push(&line?)?;
+        }
+        Ok(true)
     }
-    Ok(Sheet { separator, has_header, columns, rows, notices })
+
+    /// Reads whatever is left.
+    pub fn finish(mut self) -> Result<Sheet, Fault> {
+        self.advance(usize::MAX)?;
+        let Reading { separator, header, body, mut notices, .. } = self;
+        let columns = header::column_names(header.as_ref(), body.width, &mut notices);
+        let rows = body.finish(&mut notices)?;
+        if columns.len() == 1 {
+            notices.push(Notice::OneColumn.phrase());
+        }
+        Ok(Sheet { separator, has_header: header.is_some(), grid: Rc::new(Grid { columns, rows }), notices })
+    }
 }
 
 /// The cells of one line, as they are written.
@@ -76,12 +105,6 @@ pub fn read(text: &str, format: &Format) -> Result<Sheet, Fault> {
 pub fn cells(line: &str, separator: &Separator) -> Option<Vec<String>> {
     let row = delimited::Delimited::new(line, separator.text()).next()?.ok()?;
     Some(row.cells.into_iter().map(|cell| cell.text.into_owned()).collect())
-}
-
-impl Sheet {
-    pub fn into_grid(self) -> Grid {
-        Grid { columns: self.columns, rows: self.rows }
-    }
 }
 
 fn split(text: &str, given: Option<Separator>) -> Split<'_> {
@@ -115,7 +138,7 @@ fn check_decoded(text: &str) -> Result<(), Fault> {
         return Err(Fault::Workbook);
     }
     // NULs are UTF-16 read as if it were UTF-8.
-    match text.find([char::REPLACEMENT_CHARACTER, '\0']) {
+    match [char::REPLACEMENT_CHARACTER, '\0'].into_iter().filter_map(|mark| text.find(mark)).min() {
         Some(at) => Err(Fault::Garbled { line: line_breaks(&text[..at]) + 1 }),
         None => Ok(()),
     }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::data::Cell;
 use crate::text::Language;
 
 fn guessed(text: &str) -> Sheet {
@@ -13,7 +14,7 @@ fn headed(text: &str, format: Format) -> Sheet {
 fn shown(sheet: &Sheet) -> String {
     let row =
         |row: &Vec<Cell>| row.iter().map(|cell| cell.written().unwrap_or("∅".into())).collect::<Vec<_>>().join("/");
-    [sheet.columns.join("/")].into_iter().chain(sheet.rows.iter().map(row)).collect::<Vec<_>>().join("; ")
+    [sheet.grid.columns.join("/")].into_iter().chain(sheet.grid.rows.iter().map(row)).collect::<Vec<_>>().join("; ")
 }
 
 fn table(text: &str) -> String {
@@ -158,7 +159,7 @@ fn a_first_row_like_the_rest_is_data() {
         "1::Toy Story (1995)::Animation|Comedy\n2::Heat (1995)::Action|Crime\n",
     ] {
         let sheet = guessed(text);
-        assert!(!sheet.has_header && sheet.rows.len() == text.lines().count(), "{text}");
+        assert!(!sheet.has_header && sheet.grid.rows.len() == text.lines().count(), "{text}");
     }
 }
 

@@ -118,11 +118,7 @@ impl Interned {
         let at = key as usize - 1;
         match self {
             Interned::Integers(keys) => KeyValue::Integer(keys[at]),
-            Interned::Numbers(keys) => match &keys[at] {
-                Cell::Integer(integer) => KeyValue::Integer(*integer),
-                Cell::Text(text) => KeyValue::Text(text),
-                Cell::Null => unreachable!("a null is not interned"),
-            },
+            Interned::Numbers(keys) => keys[at].known().expect("a null is not interned"),
             Interned::Texts(keys) => KeyValue::Text(&keys[at]),
         }
     }

@@ -254,11 +254,7 @@ impl Tables {
     }
 
     pub fn key_cell(&self, key: Key) -> Cell {
-        match (key != NULL_KEY).then(|| self.key_value(key)) {
-            None => Cell::Null,
-            Some(KeyValue::Integer(integer)) => Cell::Integer(integer),
-            Some(KeyValue::Text(text)) => Cell::Text(text.into()),
-        }
+        (key != NULL_KEY).then(|| self.key_value(key)).into()
     }
 
     pub fn result_columns(&self) -> impl Iterator<Item = &String> {

@@ -16,6 +16,8 @@ use std::rc::Rc;
 
 /// The parser's tree of a script takes some hundred times its bytes.
 const MOST_BYTES: usize = 1_000_000;
+/// A dump may have comments and functions above its first table.
+const OPENING_LINES: usize = 20_000;
 
 enum Statement {
     Table {
@@ -47,8 +49,9 @@ struct Draft {
 
 /// Whether pasted text is such statements, and not a table's rows.
 pub fn is_script(text: &str) -> bool {
-    let lines = text.lines().map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ").to_uppercase());
-    lines.into_iter().any(|start| start == "CREATE TABLE" || start == "INSERT INTO")
+    let start_of = |line: &str| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ").to_uppercase();
+    let mut lines = text.lines().take(OPENING_LINES);
+    lines.any(|line| matches!(&*start_of(line), "CREATE TABLE" | "INSERT INTO"))
 }
 
 /// A primary key of one column gets a B+ tree, as it would in a database.

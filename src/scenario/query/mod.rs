@@ -1,14 +1,16 @@
 //! The second form of scenario: SQL over named tables.
 
 mod edit;
+mod profile;
 mod read;
 mod storage;
 mod table;
 mod write;
 
 pub use edit::TableEdit;
+pub use profile::*;
 pub use storage::{Compression, Format, Insert, Target, USUAL_TASKS};
-pub use table::{Buckets, Contents, Index, NamedTable, Profile, Series, WrittenFiles};
+pub use table::{Buckets, Contents, Index, NamedTable, Series, WrittenFiles};
 
 use super::read::parse;
 use super::{Algorithm, OpenFile, Refusal, SPARK_BROADCAST_THRESHOLD, SPARK_PARTITIONS, Scenario};
@@ -97,12 +99,6 @@ impl Query {
     pub fn with(&self, options: QueryOptions) -> Query {
         Query { options, ..self.clone() }
     }
-
-    /// The rows that take room in a link or in storage.
-    pub fn listed_rows(&self) -> u64 {
-        let listed = self.tables.iter().filter(|table| matches!(table.contents(), Contents::Rows(_)));
-        listed.map(|table| table.row_count()).sum()
-    }
 }
 
 /// A scenario of either form.
@@ -137,14 +133,6 @@ impl AnyScenario {
         match self {
             AnyScenario::Join(join) => join.to_json(),
             AnyScenario::Query(query) => query.to_json(),
-        }
-    }
-
-    /// The rows that take room in a link or in storage.
-    pub fn listed_rows(&self) -> u64 {
-        match self {
-            AnyScenario::Join(join) => join.listed_rows() as u64,
-            AnyScenario::Query(query) => query.listed_rows(),
         }
     }
 

@@ -68,7 +68,7 @@ fn table(fields: &Fields, files: &dyn OpenFile) -> Result<NamedTable, Refusal> {
         Contents::Statistics { rows, columns }
     } else if let Some(path) = fields.text("file")? {
         allow(&["file", "header", "encoding", "separator", "nulls"])?;
-        Contents::Rows(Rc::new(imported(fields, path, files, &mut notices)?))
+        Contents::Rows(imported(fields, path, files, &mut notices)?)
     } else {
         allow(&["rows", "columns", "generate", "statistics", "file"])?;
         Contents::Rows(Rc::new(listed(fields)?))

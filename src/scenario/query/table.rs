@@ -1,5 +1,6 @@
-//! A table that a query can name: its rows, how it is stored, and what an optimiser knows of it.
+//! A table that a query can name: its rows, and how it is stored.
 
+use super::Profile;
 use super::storage::{Format, USUAL_PAGES};
 use crate::data::{Grid, Type, Value};
 use crate::scenario::{IndexKind, limits};
@@ -7,7 +8,6 @@ use crate::text::Phrase;
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 use std::cell::OnceCell;
-use std::collections::HashSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,18 +74,6 @@ pub struct Buckets {
     pub count: u32,
 }
 
-/// A column's statistics.
-#[derive(Clone, Copy, Debug)]
-pub struct Profile {
-    pub kind: Type,
-    pub distinct: u64,
-    pub nulls: u64,
-    /// The least and the greatest, of numbers.
-    pub range: Option<(f64, f64)>,
-    /// Of the column in a text file, separators and all.
-    pub bytes: f64,
-}
-
 /// Each is worked out when it is first asked for. They follow from the contents, so never tell two tables apart.
 #[derive(Clone, Debug)]
 struct Profiles(Vec<OnceCell<Profile>>);
@@ -127,8 +115,14 @@ impl NamedTable {
 
     /// Its columns keep these types, whatever their cells look like.
     pub fn typed(name: &str, grid: Grid, kinds: &[Type], rows_per_page: u32) -> NamedTable {
-        let profiles = kinds.iter().enumerate().map(|(at, &kind)| profile_of(&grid, at, kind).into()).collect();
-        NamedTable { profiles: Profiles(profiles), ..NamedTable::new(name, Contents::Rows(grid.into()), rows_per_page) }
+        let profiles = kinds.iter().enumerate().map(|(at, &kind)| Profile::of_column(&grid, at, kind)).collect();
+        NamedTable::new(name, Contents::Rows(grid.into()), rows_per_page).with_profiles(profiles)
+    }
+
+    /// Spares it working out those of its first columns.
+    pub fn with_profiles(mut self, profiles: Vec<Profile>) -> NamedTable {
+        self.profiles.0.iter_mut().zip(profiles).for_each(|(kept, profile)| *kept = profile.into());
+        self
     }
 
     pub fn contents(&self) -> &Contents {
@@ -192,14 +186,9 @@ impl NamedTable {
 
     pub fn profile(&self, column: usize) -> Profile {
         *self.profiles.0[column].get_or_init(|| match &self.contents {
-            Contents::Rows(grid) => {
-                profile_of(grid, column, grid.column(column).map(Type::of_cell).max().unwrap_or(Type::Unknown))
-            }
+            Contents::Rows(grid) => Profile::of_column(grid, column, Type::of_cells(grid.column(column))),
             Contents::Generated { rows, columns } | Contents::Statistics { rows, columns } => {
-                let (first, distinct) = (columns[column].offset, columns[column].distinct.min(*rows));
-                let last = first + distinct.max(1) as i64 - 1;
-                let (range, bytes) = (Some((first as f64, last as f64)), bytes_of_series(first, last));
-                Profile { kind: Type::Integer, distinct, nulls: 0, range, bytes: bytes * *rows as f64 }
+                Profile::of_series(*rows, columns[column].offset, columns[column].distinct)
             }
         })
     }
@@ -224,30 +213,4 @@ impl NamedTable {
             }
         }
     }
-}
-
-impl Profile {
-    /// Whether its numbers fit in 32 bits.
-    pub fn is_narrow(self) -> bool {
-        self.range.is_none_or(|(least, most)| least >= i32::MIN.into() && most <= i32::MAX.into())
-    }
-}
-
-fn profile_of(grid: &Grid, column: usize, kind: Type) -> Profile {
-    let values = || grid.column(column).map(|cell| Value::of_cell(cell, kind));
-    let distinct: HashSet<Value> = values().filter(|value| !value.is_null()).collect();
-    let numbers = || distinct.iter().filter_map(Value::number);
-    Profile {
-        kind,
-        distinct: distinct.len() as u64,
-        nulls: values().filter(Value::is_null).count() as u64,
-        range: numbers().reduce(f64::min).zip(numbers().reduce(f64::max)),
-        bytes: grid.column(column).map(|cell| cell.written().map_or(0, |text| text.len()) as f64 + 1.0).sum(),
-    }
-}
-
-/// The mean length of the integers from `first` to `last`, with a separator.
-fn bytes_of_series(first: i64, last: i64) -> f64 {
-    let reaching = |power: u32| (last - first.max(10i64.pow(power)) + 1).max(0) as f64;
-    2.0 + (1..=18).map(reaching).sum::<f64>() / (last - first + 1) as f64
 }

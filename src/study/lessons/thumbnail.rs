@@ -1,7 +1,7 @@
 //! A lesson's stage, to be shown small.
 
 use super::Lesson;
-use crate::data::{Both, Generator};
+use crate::data::{Both, Generator, Side};
 use crate::query::Planned;
 use crate::replay::{QueryRun, QueryStep, Run};
 use crate::scenario::{Query, Scenario, Source, TableSpec};
@@ -27,7 +27,9 @@ impl Lesson<Query> {
 impl Lesson {
     /// At its middle bookmark. Listed rows cannot be scaled down, so a lesson with many has none.
     pub fn thumbnail(&self) -> Option<Scene> {
-        let run = Run::new(Some(small(&self.scenario)).filter(|it| it.listed_rows() <= MOST_ROWS as usize)?).ok()?;
+        let listed = Side::BOTH.into_iter().filter_map(|side| self.scenario.tables[side].source.grid());
+        let is_small = listed.map(|grid| grid.rows.len()).sum::<usize>() <= MOST_ROWS as usize;
+        let run = Run::new(is_small.then(|| small(&self.scenario))?).ok()?;
         let bookmarks = self.words.bookmarks(&run);
         let step = bookmarks.get(bookmarks.len() / 2).map_or(run.last_step() / 2, |&(step, _)| step);
         Some(stage::scene(&run.at(step), ROOM, false, None))

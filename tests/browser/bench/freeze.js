@@ -1,15 +1,16 @@
 // The longest that the page stands still for a link, a file or a click, on the largest inputs.
 
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deflateRawSync } from "node:zlib";
 import { button, generated } from "../harness.js";
-import { ms } from "./laboratory.js";
+import { count, mb, ms } from "./laboratory.js";
 import { MILLION_STEPS, longRun } from "./page.js";
 import { SHAPES, eightTables } from "./query.js";
 
 const PATIENCE = { timeout: 60_000 };
+const QUERY_LESSON = "combine-filters";
 const pack = (value) => deflateRawSync(JSON.stringify(value)).toString("base64url");
 
 /** Runs in the page. A timer that is late has waited for the page's thread. */
@@ -47,6 +48,7 @@ async function clicks(page, names) {
 
 const ON_A_JOIN = ["Next", "Data", "Data", "More: Frames, B", "Predict", "Homework", "Watch", "Share", "Close", "Lessons", "Close"];
 const ON_A_QUERY = ["Next", "Data", "Data", "Plans", "Share", "Close"];
+const ON_ONE_TABLE = ON_A_QUERY.filter((name) => name !== "Plans");
 const SAVING = ["Share", "Scenario file", "The result as CSV", "SQL script", "Close"];
 
 function listed(rows) {
@@ -85,19 +87,30 @@ export async function* freeze(lab) {
   yield ["longest freeze: a sheet of 500 variants", ms(await watched(sheets))];
 
   const folder = mkdtempSync(join(tmpdir(), "joinscope-"));
-  for (const [name, rows] of [["a file of 20,000 rows, 1 MB", 20_000], ["a file of 1,000,000 rows, 49 MB", 1_000_000]]) {
-    const line = (_, row) => `${1_000_000 + row},customer ${1_000_000 + row},${10_000 + (row % 9_000)},a city somewhere`;
-    writeFileSync(join(folder, "table.csv"), ["id,name,amount,city", ...Array.from({ length: rows }, line)].join("\n"));
-    const measured = await watched(async (page) => {
-      await follow(page, "#example=grace");
-      await press(page, "Data");
-      const preview = async () => {
-        await page.locator(".data [data-side=right] input[type=file]").setInputFiles(join(folder, "table.csv"));
-        await page.waitForSelector("dialog table", PATIENCE);
-      };
-      return `${ms(await freezeOf(page, preview))} to preview; ${await clicks(page, ["Use this table", "Data", ...ON_A_JOIN])}`;
-    });
-    yield [`longest freeze: ${name}`, measured];
+  const [table, scenario] = ["table.csv", "scenario.json"].map((name) => join(folder, name));
+  const columns = ["id", "name", "amount", "city"];
+  const customer = (_, row) => [1_000_000 + row, `customer ${1_000_000 + row}`, 10_000 + (row % 9_000), "a city somewhere"];
+  /** Opens a file from a lesson's Data panel, and waits for what comes of it. */
+  async function opening(page, lesson, path, sign) {
+    await follow(page, `#example=${lesson}`);
+    await press(page, "Data");
+    const choose = () => page.locator(".data input[type=file]").last().setInputFiles(path);
+    return ms(await freezeOf(page, () => choose().then(() => page.waitForSelector(sign, PATIENCE))));
+  }
+  for (const rows of [20_000, 200_000, 1_000_000]) {
+    writeFileSync(table, [columns, ...Array.from({ length: rows }, customer)].join("\n"));
+    const name = `longest freeze: a file of ${count(rows)} rows, ${mb(statSync(table).size)}`;
+    const intoJoin = async (page) =>
+      `${await opening(page, "grace", table, "dialog table")} to preview; ${await clicks(page, ["Use this table", "Data", ...ON_A_JOIN])}`;
+    yield [name, await watched(intoJoin)];
+    const intoQuery = async (page) => `${await opening(page, QUERY_LESSON, table, `.data :text("${count(rows)}")`)} to open; ${await clicks(page, ON_ONE_TABLE)}`;
+    yield [`${name}, in a query`, await watched(intoQuery)];
+  }
+  for (const rows of [20_000, 800_000]) {
+    const right = { columns, key: "id", rows_per_page: 100, rows: Array.from({ length: rows }, customer) };
+    writeFileSync(scenario, JSON.stringify({ ...listed(10), right }));
+    const measured = await watched((page) => opening(page, "grace", scenario, `.data :text("${count(rows)}")`));
+    yield [`longest freeze: a scenario file of ${mb(statSync(scenario).size)}`, `${measured} to open`];
   }
   rmSync(folder, { recursive: true });
 }

@@ -1,7 +1,7 @@
 //! The preview of a table that is being brought in.
 
 use crate::app::Action;
-use crate::app::importing::{Adjustment, Certainty, Import, ImportAction};
+use crate::app::importing::{Adjustment, Certainty, Import, ImportAction, Preview};
 use crate::data::Side;
 use crate::data::import::{Separator, Sheet};
 use crate::narration::names;
@@ -70,16 +70,17 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
                 <p class="warning">{ page.say(Data::FilesLeftOut { names: state.importing.left_out.join(", ") }) }</p>
             }
             { fields(&page, import, sheet) }
-            { match &import.sheet {
-                Some(Ok(sheet)) => preview(&page, sheet, import.key),
-                Some(Err(message)) => html! { <p class="warning" role="alert">{ page.prose(message) }</p> },
-                None => html! { <p class="muted">{ import.file.is_some().then(|| page.say(Data::Reading)) }</p> },
+            { match &import.preview {
+                Preview::NoText => html! { <p /> },
+                Preview::AwaitsFile | Preview::AwaitsRows => html! { <p class="muted">{ page.say(Data::Reading) }</p> },
+                Preview::Table(sheet) => preview(&page, sheet, import.key),
+                Preview::Refused(message) => html! { <p class="warning" role="alert">{ page.prose(message) }</p> },
             } }
             if sheet.is_some_and(|sheet| !sheet.has_header) && import.format.header.is_none() {
                 <p>{ page.say(Data::HeaderNotFound) }</p>
             }
             if let Some(sheet) = sheet.filter(|_| import.certainty == Certainty::Doubtful) {
-                <p>{ page.prose(&Data::KeyInDoubt { column: names::cut(&sheet.columns[import.key]) }.phrase()) }</p>
+                <p>{ page.prose(&Data::KeyInDoubt { column: names::cut(&sheet.grid.columns[import.key]) }.phrase()) }</p>
             }
             if let Some(column) = other_key {
                 <p>{ page.say(Data::Rekeyed { table: names::cut(&other.name), column: names::cut(&column) }) }</p>
@@ -143,7 +144,7 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
                 <Chooser
                     id="import-key"
                     label={page.say(Data::Key)}
-                    options={sheet.columns.iter().cloned().map(AttrValue::from).collect::<Vec<_>>()}
+                    options={sheet.grid.columns.iter().cloned().map(AttrValue::from).collect::<Vec<_>>()}
                     chosen={import.key}
                     on_choose={page.send(|column| adjust(Adjustment::Key(column)))}
                 />
@@ -156,7 +157,7 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
 }
 
 fn preview(page: &Page, sheet: &Sheet, key: usize) -> Html {
-    let columns = 0..sheet.columns.len().min(COLUMNS_SHOWN);
+    let columns = 0..sheet.grid.columns.len().min(COLUMNS_SHOWN);
     let mark = |column: usize| (column == key).then_some("");
     html! {
         <div>
@@ -165,12 +166,12 @@ fn preview(page: &Page, sheet: &Sheet, key: usize) -> Html {
                     <thead>
                         <tr>
                             for column in columns.clone() {
-                                <th data-key={mark(column)}>{ names::cut(&sheet.columns[column]) }</th>
+                                <th data-key={mark(column)}>{ names::cut(&sheet.grid.columns[column]) }</th>
                             }
                         </tr>
                     </thead>
                     <tbody>
-                        for row in sheet.rows.iter().take(ROWS_SHOWN) {
+                        for row in sheet.grid.rows.iter().take(ROWS_SHOWN) {
                             <tr>
                                 for column in columns.clone() {
                                     <td data-key={mark(column)}>{ names::cut(&row[column].shown()) }</td>
@@ -180,7 +181,7 @@ fn preview(page: &Page, sheet: &Sheet, key: usize) -> Html {
                     </tbody>
                 </table>
             </div>
-            <span class="muted">{ page.say(Data::Size { rows: sheet.rows.len(), columns: sheet.columns.len() }) }</span>
+            <span class="muted">{ page.say(Data::Size { rows: sheet.grid.rows.len(), columns: sheet.grid.columns.len() }) }</span>
             for notice in sheet.notices.iter().take(NOTICES_SHOWN) {
                 <p class="warning">{ page.prose(notice) }</p>
             }

@@ -1,0 +1,63 @@
+//! The tables whose rows a scenario lists. Those take its room in a link, in storage and on the way to a worker.
+
+use super::{AnyScenario, Contents, Source};
+use crate::data::{Cell, Grid, Side};
+use std::rc::Rc;
+
+impl AnyScenario {
+    pub fn grids(&self) -> impl Iterator<Item = &Rc<Grid>> {
+        let grids: Vec<_> = match self {
+            AnyScenario::Join(join) => Side::BOTH.map(|side| join.tables[side].source.grid()).into(),
+            AnyScenario::Query(query) => query.tables.iter().map(|table| table.contents().grid()).collect(),
+        };
+        grids.into_iter().flatten()
+    }
+
+    /// In the same order as `grids`.
+    pub fn change_grids(&mut self, mut change: impl FnMut(&mut Rc<Grid>)) {
+        match self {
+            AnyScenario::Join(join) => {
+                for side in Side::BOTH {
+                    if let Source::Rows(grid) = &mut join.tables[side].source {
+                        change(grid);
+                    }
+                }
+            }
+            AnyScenario::Query(query) => {
+                for table in &mut query.tables {
+                    Rc::make_mut(table).change_contents(|contents| {
+                        if let Contents::Rows(grid) = contents {
+                            change(grid);
+                        }
+                    });
+                }
+            }
+        }
+    }
+
+    /// False where its cells alone take more characters of JSON, which spares writing out what cannot fit.
+    pub fn may_fit(&self, characters: usize) -> bool {
+        let mut cells = self.grids().flat_map(|grid| &grid.rows).flatten();
+        cells.try_fold(characters, |room, cell| room.checked_sub(least_characters(cell) + ",".len())).is_some()
+    }
+}
+
+impl Source {
+    pub fn grid(&self) -> Option<&Rc<Grid>> {
+        if let Source::Rows(grid) = self { Some(grid) } else { None }
+    }
+}
+
+impl Contents {
+    pub fn grid(&self) -> Option<&Rc<Grid>> {
+        if let Contents::Rows(grid) = self { Some(grid) } else { None }
+    }
+}
+
+fn least_characters(cell: &Cell) -> usize {
+    match cell {
+        Cell::Null => "null".len(),
+        Cell::Integer(integer) => integer.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1,
+        Cell::Text(text) => text.chars().count() + "\"\"".len(),
+    }
+}
