@@ -10,8 +10,8 @@ use crate::scenario::{AnyScenario, Refusal, limits};
 use crate::text::{Problem, Ui};
 use serde::{Deserialize, Serialize};
 
-/// The most rows that are written without holding the page up.
-const QUICK_ROWS: u64 = 150_000;
+/// The most cells that are written without holding the page up.
+const QUICK_CELLS: u64 = 100_000;
 const MOST_BYTES: u64 = limits::CSV_MEGABYTES * 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Download {
 
 pub(super) fn start(state: &mut State, what: Download) {
     let scenario = state.scenario();
-    if rows_in(state, &scenario, what) > QUICK_ROWS {
+    if cells_in(state, &scenario, what) > QUICK_CELLS {
         state.message = Some(Ui::WritingFile.phrase());
         return state.effects.push(Effect::Start(Lane::File, Request::new(scenario, Work::Write(what))));
     }
@@ -60,18 +60,22 @@ pub(super) fn start(state: &mut State, what: Download) {
     }
 }
 
-fn rows_in(state: &State, scenario: &AnyScenario, what: Download) -> u64 {
+fn cells_in(state: &State, scenario: &AnyScenario, what: Download) -> u64 {
+    let cells = |rows: u32, columns: usize| u64::from(rows) * columns as u64;
     match (what, scenario) {
-        (Download::Result, AnyScenario::Join(_)) => {
-            state.session.run().map_or(0, |run| run.outcome.results.len() as u64)
-        }
+        (Download::Result, AnyScenario::Join(_)) => state
+            .session
+            .run()
+            .map_or(0, |run| cells(run.outcome.results.len() as u32, run.tables.result_columns().count())),
         (Download::Result, AnyScenario::Query(_)) => {
-            state.query.as_ref().and_then(|query| query.result()).map_or(0, |(_, outcome)| outcome.row_count().into())
+            let result = state.query.as_ref().and_then(|query| query.result());
+            result.map_or(0, |(run, outcome)| cells(outcome.row_count(), run.planned.columns.len()))
         }
-        (Download::Script(_), AnyScenario::Join(join)) => {
-            (join.tables.left.row_count() + join.tables.right.row_count()).into()
-        }
-        (Download::Script(_), AnyScenario::Query(query)) => query.tables.iter().map(|table| table.row_count()).sum(),
+        (Download::Script(_), AnyScenario::Join(join)) => [&join.tables.left, &join.tables.right]
+            .iter()
+            .map(|table| cells(table.row_count(), table.columns().len()))
+            .sum(),
+        (Download::Script(_), AnyScenario::Query(query)) => query.tables.iter().map(|table| table.cells()).sum(),
         (Download::Scenario | Download::Lesson | Download::Order, _) => 0,
     }
 }

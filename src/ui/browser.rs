@@ -7,6 +7,7 @@ use crate::text::Language;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
+use js_sys::{Array, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -137,15 +138,33 @@ pub fn read_file(file: &File, encoding: &str, on_read: impl FnOnce(Option<String
     let reader = FileReader::new().unwrap_throw();
     reader.read_as_text_with_label(file, encoding).unwrap_throw();
     EventListener::once(&reader.clone(), "loadend", move |_| {
-        on_read(reader.result().ok().and_then(|text| text.as_string()))
+        on_read(reader.result().ok().and_then(|text| text.dyn_ref().map(long_string)))
     })
+}
+
+/// `as_string` copies a character at a time, which takes up to a second for 50 MB.
+fn long_string(text: &JsString) -> String {
+    String::from_utf8(TextEncoder::new().encode(text).to_vec()).unwrap_throw()
+}
+
+// The binding in web-sys takes only a text that has been copied already.
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsString) -> Uint8Array;
 }
 
 /// An address for a text, which lasts a minute.
 pub fn blob_url(media_type: &str, text: &str) -> String {
     let options = BlobPropertyBag::new();
     options.set_type(media_type);
-    let blob = Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options).unwrap_throw();
+    let bytes = Array::of1(&Uint8Array::from(text.as_bytes()));
+    let blob = Blob::new_with_u8_array_sequence_and_options(&bytes, &options).unwrap_throw();
     let url = Url::create_object_url_with_blob(&blob).unwrap_throw();
     let spent = url.clone();
     Timeout::new(60_000, move || _ = Url::revoke_object_url(&spent)).forget();

@@ -144,10 +144,12 @@ test("a long file is read in turns, by the choice that was made last, and joined
 test("a long file comes into a query with the statistics that a short one would have", async (t) => {
   const page = await open(t, "#example=combine-filters");
   await openData(page);
-  const rows = Array.from({ length: 60_000 }, (_, row) => `${row % 20},a note of some length`);
+  const rows = Array.from({ length: 60_000 }, (_, row) => `${row % 200},a note of some length`);
   const buffer = Buffer.from(["kind,note", ...rows].join("\n"));
   await page.locator(".data input[type=file]").setInputFiles({ name: "long.csv", mimeType: "text/plain", buffer });
   await page.waitForSelector(".data :text('60,000')");
   await page.fill("#sql", "SELECT kind FROM long WHERE kind = 3");
-  await page.waitForSelector(".stage :text('3,000')");
+  await page.press("#sql", "Control+Enter");
+  await page.waitForSelector("#caption :text('300 rows')");
+  assert.match(await page.textContent("main"), /Every estimate of rows was close/);
 });

@@ -91,6 +91,16 @@ fn a_large_file_is_written_in_a_worker_and_saved_when_it_is_ready() {
     assert_eq!((text.lines().count(), tab.warning().as_str(), tab.workers.len()), (160_001, "", 0));
 }
 
+#[test]
+fn a_file_of_few_rows_and_many_columns_is_written_in_a_worker_too() {
+    let columns: Vec<_> = (0..200).map(|column| format!("c{column}")).collect();
+    let rows: Vec<_> = (0..300).map(|key| vec![key; 200]).collect();
+    let table = serde_json::json!({"columns": columns, "key": "c0", "rows": rows, "rows_per_page": 100});
+    let mut tab = Tab::at("");
+    tab.load(&format!(r#"{{"algorithm": "hash", "frames": 9, "left": {table}, "right": {table}}}"#));
+    assert!(tab.act(Action::Download(crate::app::Download::Result)).warning().starts_with("Writing the file"));
+}
+
 fn check_sending(scenario: impl Into<AnyScenario>) -> usize {
     let request = Request::new(scenario, Work::Run { max_steps: 7 });
     let parts: Vec<_> = request.clone().into_parts().collect();
