@@ -1,7 +1,7 @@
 //! The column by which a person would know a table's rows.
 
 use super::{Source, TableSpec};
-use crate::data::Cell;
+use crate::data::{Cell, Value};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -22,7 +22,10 @@ impl TableSpec {
             let is_name = NAME_ENDINGS.iter().any(|ending| heading.ends_with(ending));
             (has_words, tells_apart, is_name, Reverse(column))
         };
-        let others = (0..grid.columns.len()).filter(|column| !self.key.contains(column));
+        // By a filter's flag, every row that is joined would be called "true".
+        let flag = self.filter.as_ref().filter(|filter| filter.equals == Value::Truth(true).to_cell());
+        let is_flag = |column: &usize| flag.is_some_and(|flag| flag.column == *column);
+        let others = (0..grid.columns.len()).filter(|column| !self.key.contains(column) && !is_flag(column));
         self.label.filter(|column| !self.key.contains(column)).or_else(|| others.max_by_key(rank))
     }
 }

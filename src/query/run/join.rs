@@ -2,7 +2,7 @@
 
 use super::relation::{NO_ROW, Relation};
 use super::{Counted, Runner, Stage};
-use crate::data::{Both, Cell, Grid, Side, Type, Value};
+use crate::data::{Both, Cell, Grid, Side, Value};
 use crate::engine::{self, record::Io};
 use crate::query::catalog::Catalog;
 use crate::query::expr::{Expr, Term};
@@ -46,6 +46,9 @@ impl Runner<'_> {
         self.has_given_up = u64::from(inputs.left.rows.len) * u64::from(inputs.right.rows.len) > self.most_pairs;
         if self.has_given_up {
             return Err(Refusal::new("sql", Problem::Superseded));
+        }
+        if method.algorithm == Algorithm::Spark {
+            Side::BOTH.into_iter().for_each(|side| inputs[side].drop_idle_filter());
         }
         let condition = Condition::of(on, &mut inputs, method, catalog);
         let keeps_stage =
@@ -191,6 +194,11 @@ impl Input<'_> {
         self.filter.as_ref().map_or(self.rows.len, |(_, passing)| passing.len() as u32)
     }
 
+    /// Spark adds IS NOT NULL to most joins. Where every row passes, its column would only add to the bytes that are sent.
+    fn drop_idle_filter(&mut self) {
+        self.filter.take_if(|(_, passing)| passing.len() == self.rows.len as usize);
+    }
+
     /// Its place among the engine's columns.
     fn column(&mut self, expr: &Expr) -> usize {
         self.columns.iter().position(|known| known == expr).unwrap_or_else(|| {
@@ -228,10 +236,7 @@ impl Input<'_> {
         let source = Source::Rows(Rc::new(Grid { columns: names, rows }));
         let filter =
             self.filter.as_ref().map(|_| Filter { column: columns.len(), equals: Value::Truth(true).to_cell() });
-        // Else the stage would call every row true or false.
-        let words = columns.iter().rposition(|expr| catalog.kind(expr) == Type::Text);
         Ok(TableSpec {
-            label: filter.as_ref().map(|_| words.unwrap_or(columns.len() - 1)),
             piped: self.is_piped,
             filter,
             ..TableSpec::new(&catalog.outline(self.plan), source, self.rows_per_page)

@@ -2,7 +2,7 @@
 
 use super::random::Random;
 use super::{people, query, run};
-use crate::data::{Choice, Value};
+use crate::data::{Choice, Side, Value};
 use crate::narration::query::{findings, sentence};
 use crate::properties::for_all;
 use crate::query::{Operator, Planned, run};
@@ -112,6 +112,17 @@ fn an_opened_join_counts_what_it_did_in_the_query() {
         }
     });
     assert!(opened > 200, "{opened}");
+}
+
+#[test]
+fn an_opened_spark_join_is_not_named_or_sized_by_its_is_not_null() {
+    let sql = "SELECT id FROM people JOIN pets ON id = owner";
+    let planned = Planned::new(query(sql, 4, people(), json!({"engine": "spark"}))).unwrap();
+    let stage = run::execute(&planned, true, &|_| ()).unwrap().counted.into_iter().find_map(|counted| counted.stage);
+    let tables = Run::new(Scenario::from_json(&stage.unwrap().scenario, &NoFiles).unwrap()).unwrap().tables;
+    let (people, pets) = (&tables[Side::Left], &tables[Side::Right]);
+    assert_eq!(people.bytes(), "1\n2\n7\n".len() as u64);
+    assert_eq!((pets.selected_count(), pets.label_column()), (1, None));
 }
 
 #[test]
