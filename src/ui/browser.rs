@@ -4,10 +4,9 @@ use crate::app::{library, progress};
 use crate::data::Choice;
 use crate::scenario::Book;
 use crate::text::Language;
-use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
-use js_sys::{Array, JsString, Uint8Array};
+use js_sys::{Array, JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -133,30 +132,12 @@ pub fn chosen_files(input: &HtmlInputElement) -> Vec<File> {
     files
 }
 
-/// Calls back with the text, or with nothing if the file cannot be read, unless the listener is dropped first.
-pub fn read_file(file: &File, encoding: &str, on_read: impl FnOnce(Option<String>) + 'static) -> EventListener {
+/// The decoded text, or nothing if the file cannot be read.
+pub async fn read_file(file: &File, encoding: &str) -> Option<JsString> {
     let reader = FileReader::new().unwrap_throw();
     reader.read_as_text_with_label(file, encoding).unwrap_throw();
-    EventListener::once(&reader.clone(), "loadend", move |_| {
-        on_read(reader.result().ok().and_then(|text| text.dyn_ref().map(long_string)))
-    })
-}
-
-/// `as_string` copies a character at a time, which takes up to a second for 50 MB.
-fn long_string(text: &JsString) -> String {
-    String::from_utf8(TextEncoder::new().encode(text).to_vec()).unwrap_throw()
-}
-
-// The binding in web-sys takes only a text that has been copied already.
-#[wasm_bindgen]
-extern "C" {
-    type TextEncoder;
-
-    #[wasm_bindgen(constructor)]
-    fn new() -> TextEncoder;
-
-    #[wasm_bindgen(method)]
-    fn encode(this: &TextEncoder, text: &JsString) -> Uint8Array;
+    JsFuture::from(Promise::new(&mut |resolve, _| reader.set_onloadend(Some(&resolve)))).await.ok()?;
+    reader.result().ok()?.dyn_into().ok()
 }
 
 /// An address for a text, which lasts a minute.

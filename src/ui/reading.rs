@@ -1,11 +1,29 @@
-//! Reading a long text as a table, in turns. Each gives nothing if it is stopped.
+//! Reading a file as a text, and a long text as a table, in turns. Each gives nothing if it is stopped.
 
+use super::browser;
 use super::turns::Turns;
 use crate::data::import::{Fault, Format, Reading, Sheet};
 use crate::data::{Grid, Type};
 use crate::scenario::{Profile, Tally};
+use web_sys::File;
 
 const ROWS_AT_A_TIME: usize = 100;
+const CHARACTERS_AT_A_TIME: u32 = 100_000;
+
+/// The text, or nothing in its place if the file cannot be read.
+pub async fn file(file: &File, encoding: &str, turns: &mut Turns) -> Option<Option<String>> {
+    let Some(decoded) = browser::read_file(file, encoding).await else { return Some(None) };
+    let (mut text, mut start) = (String::with_capacity(decoded.length() as usize), 0);
+    while start < decoded.length() {
+        turns.go_on().await?;
+        // A cut at a line's end never falls between the two halves of an emoji.
+        let line_end = decoded.index_of("\n", (start + CHARACTERS_AT_A_TIME) as i32);
+        let end = u32::try_from(line_end).unwrap_or(decoded.length());
+        text.push_str(&String::from(decoded.slice(start, end)));
+        start = end;
+    }
+    Some(Some(text))
+}
 
 pub async fn sheet(text: &str, format: &Format<'_>, turns: &mut Turns) -> Result<Option<Sheet>, Fault> {
     let mut reading = Reading::start(text, format)?;

@@ -10,7 +10,6 @@ use crate::app::work::Lane;
 use crate::app::{self, Action, Effect, Shared, State, library, progress};
 use crate::data::Side;
 use crate::scenario::Refusal;
-use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
@@ -30,14 +29,14 @@ struct Inner {
     on_change: RefCell<Callback<()>>,
 }
 
-/// What is under way in the browser. Dropping a timer, a worker, a task or a listener stops it.
+/// What is under way in the browser. Dropping a timer, a worker or a task stops it.
 #[derive(Default)]
 struct Pending {
     address_pause: Option<Timeout>,
     workers: HashMap<Lane, Worker>,
     on_run_end: Option<Callback<Result<(), Refusal>>>,
     files: Vec<File>,
-    reading_file: Option<EventListener>,
+    reading_file: Option<Task>,
     reading_rows: Option<Task>,
 }
 
@@ -114,7 +113,9 @@ impl Store {
             Effect::RunEnded(end) => pending.on_run_end.take()?.emit(end),
             Effect::ReadFile { index, encoding } => {
                 let on_read = move |text| store.dispatch(Action::Import(ImportAction::FileRead(text)));
-                pending.reading_file = Some(browser::read_file(&pending.files[index], encoding, on_read));
+                let file = pending.files[index].clone();
+                let read = async move |mut turns| reading::file(&file, encoding, &mut turns).await;
+                pending.reading_file = Some(Task::start(read, on_read));
             }
             Effect::ReadRows(text, format) => {
                 let on_read = move |sheet| store.dispatch(Action::Import(ImportAction::RowsRead(sheet)));

@@ -129,7 +129,7 @@ test("when no keys match, the page says what would have", async (t) => {
 test("a long file is read in turns, by the choice that was made last, and joined whole", async (t) => {
   const page = await open(t);
   await pasteTable(page, "left", "id,n\n0,first\n59999,last\n");
-  const rows = Array.from({ length: 60_000 }, (_, row) => `${row},a note of some length`);
+  const rows = Array.from({ length: 60_000 }, (_, row) => `${row},메모 ${"😀".repeat(8)}`);
   await openFile(page, "right", { name: "long.csv", text: ["id,note", ...rows].join("\n") });
   await page.selectOption("#import-separator", { label: "semicolon" });
   await page.waitForSelector("dialog :text('1 column')");

@@ -5,10 +5,11 @@ use crate::app::Action;
 use crate::app::teaching::TeachAction;
 use crate::study::lessons::{AnyLesson, Material};
 use crate::text::Teach;
-use crate::ui::browser;
 use crate::ui::context::{Page, use_page};
+use crate::ui::turns::Task;
 use crate::ui::views::StateProps;
 use crate::ui::widgets::{DeleteButton, Select};
+use crate::ui::{browser, reading};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -57,7 +58,7 @@ fn entry(page: &Page, lesson: &AnyLesson) -> Html {
 
 #[function_component]
 pub fn FileOpener() -> Html {
-    let (page, reading) = (use_page(), use_mut_ref(|| None));
+    let (page, task) = (use_page(), use_mut_ref(|| None));
     let label = page.say(Teach::OpenFile);
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
@@ -66,7 +67,8 @@ pub fn FileOpener() -> Html {
         match Material::check_size(file.size() as u64) {
             Ok(()) => {
                 let on_read = move |text| page.dispatch(Action::Teach(TeachAction::File(name, text)));
-                reading.replace(Some(browser::read_file(&file, "utf-8", on_read)));
+                let read = async move |mut turns| reading::file(&file, "utf-8", &mut turns).await;
+                task.replace(Some(Task::start(read, on_read)));
             }
             Err(refusal) => page.dispatch(Action::Say(refusal.message.in_file(&name))),
         }
