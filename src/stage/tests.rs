@@ -126,10 +126,10 @@ fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
 #[test]
 fn nor_in_a_random_run_by_row_or_by_io() {
     let found = std::cell::RefCell::new(Vec::new());
-    // A full test tries ten times the runs, which leaves no time for more steps of each.
+    // A full test tries many more runs, which leaves no time for more steps of each.
     let english = Sample { languages: vec![Language::English], most_steps: 25 };
     let korean = Sample { languages: vec![Language::Korean], most_steps: 10 };
-    for_all_runs(600, |run| {
+    for_all_runs(if is_full() { 600 } else { 250 }, |run| {
         let name = format!("{:?}", run.scenario.algorithm());
         found.borrow_mut().extend(faults(&name, run, &english));
         found.borrow_mut().extend(by_io(run).iter().flat_map(|run| faults(&name, run, &korean)));
