@@ -21,15 +21,26 @@ function watchForFreezes() {
     longest = Math.max(longest, performance.now() - last);
     last = performance.now();
   }, 5);
+  // The page ends a worker on its last reply.
+  window.workers = new Set();
+  window.Worker = class extends Worker {
+    constructor(...values) {
+      super(...values);
+      workers.add(this);
+    }
+    terminate() {
+      workers.delete(this);
+      super.terminate();
+    }
+  };
 }
 
 /** Does something, and waits until no worker is busy and the page has drawn. */
 async function freezeOf(page, act) {
   await page.evaluate(() => (longest = 0));
   await act();
-  const isBusy = () => [...document.querySelectorAll("button")].some((button) => button.textContent === "Cancel");
   await page.waitForTimeout(400);
-  await page.waitForFunction(`!(${isBusy})()`, undefined, { ...PATIENCE, polling: 200 });
+  await page.waitForFunction(() => workers.size === 0, undefined, { ...PATIENCE, polling: 200 });
   await page.waitForTimeout(800);
   return page.evaluate(() => longest);
 }
