@@ -23,6 +23,10 @@ struct Case {
     notice: bool,
     #[serde(default)]
     notice_has: Vec<String>,
+    /// How often each operator stands in a query's plan.
+    #[serde(default)]
+    operators: HashMap<String, usize>,
+    row_count: Option<u64>,
 }
 
 impl Case {
@@ -119,6 +123,21 @@ fn queries_give_the_rows_that_sqlite_gave() {
 }
 
 #[test]
+fn the_sql_of_a_first_course() {
+    check(read("course-sql"));
+}
+
+#[test]
+fn scripts_give_the_rows_that_their_own_engines_gave() {
+    check(read("scripts"));
+}
+
+#[test]
+fn the_joins_that_spark_chose() {
+    check(read("spark-choices"));
+}
+
+#[test]
 fn plans_cost_what_the_courses_say() {
     check(read("plans"));
 }
@@ -172,7 +191,7 @@ fn check(cases: impl Iterator<Item = Case>) {
 
 fn judge(case: &Case) -> Verdict {
     let mut scenario = case.scenario.clone();
-    for pointer in ["/left/file", "/right/file"] {
+    for pointer in ["/left/file", "/right/file", "/script", "/tables/0/file", "/tables/1/file"] {
         if let Some(file) = scenario.pointer_mut(pointer) {
             *file = json!(in_tests("cases").join(file.as_str().unwrap()));
         }
@@ -194,6 +213,10 @@ fn judge(case: &Case) -> Verdict {
     require(case.notice_has.iter().all(|words| notices.contains(words)), &format!("notices: {notices}"))?;
     contains(&report, &case.expect, "report")?;
     require(report["row_count"] == items(&report["rows"]).len(), "row_count is not the number of rows")?;
+    require(case.row_count.is_none_or(|rows| report["row_count"] == rows), "another number of rows")?;
+    for (name, &wanted) in &case.operators {
+        require(operators(&report["plan"], name) == wanted, &format!("expected {wanted} of {name}"))?;
+    }
     if scenario.get("sql").is_some() {
         let phases = items(&report["phases"]).iter().map(|phase| number(&phase["reads"]) + number(&phase["writes"]));
         return require(phases.sum::<i64>() == number(&report["io"]["total"]), "the phases do not add up to io");
@@ -205,6 +228,10 @@ fn judge(case: &Case) -> Verdict {
         explains_its_formula(&report)?;
     }
     pays_for_its_rows(&scenario, &report)
+}
+
+fn operators(plan: &Value, name: &str) -> usize {
+    usize::from(plan["operator"] == name) + items(&plan["inputs"]).iter().map(|it| operators(it, name)).sum::<usize>()
 }
 
 fn contains(actual: &Value, expected: &Value, path: &str) -> Verdict {
@@ -242,11 +269,11 @@ fn same_in_any_order(actual: &[Value], expected: &[Value], path: &str) -> Verdic
     }
 }
 
-/// Cells compare by how they are written, so 7 and "7" are the same cell.
+/// Cells compare by how they are written, so 7, 7.0 and "7" are the same cell.
 fn as_written(value: &Value) -> String {
     match value {
         Value::Array(cells) => format!("[{}]", cells.iter().map(as_written).collect::<Vec<_>>().join(",")),
-        Value::Number(number) => format!("\"{number}\""),
+        Value::Number(number) => format!("\"{}\"", number.to_string().trim_end_matches(".0")),
         other => other.to_string(),
     }
 }

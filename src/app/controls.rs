@@ -237,7 +237,7 @@ pub fn why_idle(run: &Run, name: &str) -> Option<Ui> {
             let must_write = run.scenario.join.keeps(Side::Right) && !details.emits_while_partitioning();
             (join.bloom.bits > 0 && must_write).then_some(Ui::BloomCannotStop)
         }
-        (Options::SortMerge(_), "rewind") => run.scenario.is_key_enough().then_some(Ui::NothingToRewind),
+        (Options::SortMerge(_), "rewind") => run.tables.is_key_enough().then_some(Ui::NothingToRewind),
         (_, "bucketing_version") => {
             Side::BOTH.into_iter().all(|side| tables[side].buckets == Some(1)).then_some(Ui::OneBucket)
         }

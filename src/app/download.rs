@@ -5,7 +5,7 @@ use super::{Effect, State};
 use crate::engine;
 use crate::export::csv;
 use crate::export::script::{self, Dialect};
-use crate::query::{Planned, run};
+use crate::query::{prepare, run};
 use crate::scenario::{AnyScenario, Refusal, limits};
 use crate::text::{Problem, Ui};
 use serde::{Deserialize, Serialize};
@@ -89,7 +89,7 @@ pub(super) fn write(scenario: &AnyScenario, what: Download) -> Result<String, Re
             csv::text(&tables, &engine::execute(join, &tables, 0, &|_| ())?.results, MOST_BYTES).map_err(too_large)
         }
         (_, AnyScenario::Query(query)) => {
-            let planned = Planned::new(*query.clone())?;
+            let planned = prepare(*query.clone())?;
             csv::of_query(&planned.columns, &run::execute(&planned, false, &|_| ())?, MOST_BYTES).map_err(too_large)
         }
     }

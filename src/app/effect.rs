@@ -3,7 +3,7 @@
 use super::library::Write;
 use super::work::{Lane, Request};
 use crate::data::import::Format;
-use crate::scenario::{Book, Refusal};
+use crate::scenario::{Book, NamedTable, Refusal};
 use crate::text::Language;
 use std::rc::Rc;
 
@@ -35,6 +35,8 @@ pub enum Effect {
     ReadRows(Rc<str>, Format<'static>),
     /// The same for a query, with each column's profile. Answered by `ImportAction::TableRead`.
     ReadTable(Rc<str>),
+    /// Runs a long script on these tables, in place of any other. Answered by `ImportAction::ScriptRun`.
+    RunScript(Rc<str>, Vec<Rc<NamedTable>>),
     Download {
         name: &'static str,
         media_type: &'static str,

@@ -2,10 +2,11 @@
 
 use super::change::Reach;
 use super::key_guess::{Candidate, likeliest_keys};
+use super::query::scripts;
 use super::{Dialog, Effect, State, editing, query, teaching};
 use crate::data::import::{self, Fault, Format, Separator, Sheet};
 use crate::data::{Both, Grid, Side};
-use crate::query::sql::script;
+use crate::query::script::{self, Loaded};
 use crate::scenario::{self, AnyScenario, Edit, NoFiles, Profile, Scenario, Source, TableSpec, limits};
 use crate::study::lessons::{self, Material};
 use crate::text::{Data, Phrase, Problem};
@@ -23,6 +24,7 @@ pub enum ImportAction {
     FileRead(Option<String>),
     RowsRead(Result<Sheet, Fault>),
     TableRead(Result<(Sheet, Vec<Profile>), Fault>),
+    ScriptRun(Result<Loaded, Phrase>),
     Adjust(Adjustment),
     Accept,
 }
@@ -51,8 +53,9 @@ pub struct FileInfo {
 pub struct Importing {
     /// Those still to be accepted. The first is previewed.
     pub queue: Vec<Import>,
-    /// The names of the files that were opened beyond the first two.
-    pub left_out: Vec<String>,
+    /// The files that were opened beyond the first two.
+    pub left_out: Vec<FileInfo>,
+    pub(super) script: Option<scripts::Running>,
     next_side: Side,
     /// The tables whose key is still a guess. Any edit makes another grid, and so settles the key.
     guessed: Vec<(Weak<Grid>, Vec<usize>)>,
@@ -102,6 +105,7 @@ impl Default for Importing {
         Importing {
             queue: Vec::new(),
             left_out: Vec::new(),
+            script: None,
             next_side: Side::Left,
             guessed: Vec::new(),
             awaits_second_table: false,
@@ -181,6 +185,11 @@ impl Import {
 }
 
 impl Importing {
+    /// The files that were opened together with the one that is previewed, and come after it.
+    fn later_files(&self) -> Vec<FileInfo> {
+        self.queue.iter().skip(1).flat_map(|import| &import.file).chain(&self.left_out).cloned().collect()
+    }
+
     fn is_guessed(&self, table: &TableSpec) -> bool {
         let Source::Rows(grid) = &table.source else { return false };
         self.guessed.iter().any(|(guessed, key)| guessed.as_ptr() == Rc::as_ptr(grid) && *key == table.key)
@@ -240,8 +249,9 @@ pub(super) fn apply(state: &mut State, action: ImportAction) {
     let next_side = state.importing.queue.first().map_or(state.importing.next_side, |import| import.side);
     match action {
         ImportAction::Paste(_, text) | ImportAction::Adjust(Adjustment::Text(text)) if script::is_script(&text) => {
-            query::open_script(state, &text);
+            scripts::run(state, text.into(), None, Vec::new());
         }
+        ImportAction::Paste(_, text) if script::is_query(&text) => query::paste_query(state, text),
         ImportAction::Paste(side, text) => {
             state.importing.left_out.clear();
             let mut import = Import::new(side.unwrap_or(next_side), None);
@@ -256,7 +266,7 @@ pub(super) fn apply(state: &mut State, action: ImportAction) {
         }
         ImportAction::Open(side, files) => {
             let first = side.unwrap_or(if files.len() > 1 { Side::Left } else { next_side });
-            state.importing.left_out = files.iter().skip(2).map(|file| file.name.clone()).collect();
+            state.importing.left_out = files.iter().skip(2).cloned().collect();
             let sided = [first, first.other()].into_iter().zip(files);
             state.importing.queue = sided.map(|(side, file)| Import::new(side, Some(file))).collect();
             preview_next(state);
@@ -271,6 +281,7 @@ pub(super) fn apply(state: &mut State, action: ImportAction) {
         }
         // Its query has left the page.
         ImportAction::TableRead(_) => {}
+        ImportAction::ScriptRun(loaded) => scripts::hear(state, loaded),
         ImportAction::Adjust(adjustment) => adjust(state, adjustment),
         ImportAction::Accept => accept(state),
     }
@@ -293,15 +304,25 @@ fn take_file(state: &mut State, text: Option<String>) {
         None => import.preview = Preview::Refused(Data::Unreadable.phrase()),
         Some(text) if text.trim_start().starts_with('{') => match open_json(state, &text) {
             Ok(()) => {
-                let others = std::mem::take(&mut state.importing.queue).into_iter().skip(1);
-                let mut names: Vec<String> = others.filter_map(|other| Some(other.file?.name)).collect();
-                names.append(&mut state.importing.left_out);
+                let names: Vec<String> = state.importing.later_files().into_iter().map(|file| file.name).collect();
+                (state.importing.queue, state.importing.left_out) = (Vec::new(), Vec::new());
                 state.message = (!names.is_empty()).then(|| Data::ScenarioAlone { names: names.join(", ") }.phrase());
             }
             Err(problem) => state.importing.queue[0].preview = Preview::Refused(problem),
         },
-        Some(text) if script::is_script(&text) => query::open_script(state, &text),
+        Some(text) if script::is_script(&text) => {
+            let (file, later_files) = (import.file.clone().map(|file| file.name), state.importing.later_files());
+            scripts::run(state, text.into(), file, later_files);
+        }
         Some(text) => adjust(state, Adjustment::Text(text)),
+    }
+}
+
+/// A script that came through the preview stays there, where its text or its encoding can be corrected.
+pub(super) fn refuse_script(state: &mut State, text: Rc<str>, problem: Phrase) {
+    match state.importing.queue.first_mut().filter(|_| state.dialog == Some(Dialog::Import)) {
+        Some(import) => (import.text, import.preview) = (text, Preview::Refused(problem)),
+        None => state.message = Some(problem),
     }
 }
 

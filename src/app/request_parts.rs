@@ -17,7 +17,7 @@ impl Request {
     pub fn into_parts(mut self) -> impl Iterator<Item = Vec<u8>> {
         let mut grids = Vec::new();
         self.scenario.change_grids(|grid| {
-            let emptied = Grid { columns: grid.columns.clone(), rows: Vec::new() };
+            let emptied = grid.without_rows();
             grids.push(std::mem::replace(grid, Rc::new(emptied)));
         });
         let head = bytes(&(self.scenario.to_json(), self.work));

@@ -5,8 +5,8 @@ use crate::engine::joins::{Arithmetic, Sizes};
 use crate::engine::record::Io;
 use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
-use crate::query::Planned;
 use crate::query::run::{self, QueryOutcome};
+use crate::query::{self, Planned, Unplanned};
 use crate::replay::Digest;
 use crate::scenario::{AnyScenario, Query, Refusal, Scenario};
 use crate::study::compare::{Counted, Variant};
@@ -94,7 +94,8 @@ impl Request {
     pub fn perform(&self, send: impl Fn(Reply)) {
         let scenario = &self.scenario;
         let on_progress = |io| send(Reply::Progress(io));
-        let run_query = |query: Query, keeps_stages| run::execute(&Planned::new(query)?, keeps_stages, &on_progress);
+        let run_plan =
+            |planned: Result<Planned, Unplanned>, keeps_stages| run::execute(&planned?, keeps_stages, &on_progress);
         match (&self.work, scenario) {
             (Work::Run { max_steps }, AnyScenario::Join(scenario)) => {
                 let ran = engine::prepare(scenario).and_then(|tables| {
@@ -111,11 +112,14 @@ impl Request {
                 }
             }
             (Work::Query { keeps_stages }, AnyScenario::Query(query)) => {
-                send(Reply::Queried(run_query(Query::clone(query), *keeps_stages).map(Box::new)));
+                send(Reply::Queried(run_plan(query::prepare(Query::clone(query)), *keeps_stages).map(Box::new)));
             }
             (Work::CountPlans(plans), AnyScenario::Query(query)) => {
+                let chosen = query::prepare(Query::clone(query));
                 for pins in plans {
-                    send(Reply::PlanCounted(run_query(pins.on(query), false).map(|outcome| outcome.io().total())));
+                    let planned =
+                        chosen.as_ref().map_err(Unplanned::clone).and_then(|it| it.with(pins.on(&query.options)));
+                    send(Reply::PlanCounted(run_plan(planned, false).map(|outcome| outcome.io().total())));
                 }
             }
             (&Work::Write(what), _) => send(Reply::Written(what, download::write(scenario, what))),

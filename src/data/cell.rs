@@ -33,6 +33,11 @@ impl Cell {
         }
     }
 
+    /// A cell as someone typed it into a grid on the page, where the word `null` is a null.
+    pub fn entered(text: &str) -> Cell {
+        if text.trim().eq_ignore_ascii_case("null") { Cell::Null } else { Cell::typed(text.trim()) }
+    }
+
     /// Nothing for a null.
     pub fn known(&self) -> Option<KeyValue<'_>> {
         match self {
@@ -83,6 +88,12 @@ pub fn loosely(name: &str) -> String {
 /// As SQL compares the names of tables and columns.
 pub fn same_name(one: &str, other: &str) -> bool {
     one.eq_ignore_ascii_case(other) || !(one.is_ascii() && other.is_ascii()) && loosely(one) == loosely(other)
+}
+
+/// The first name that stands twice.
+pub fn repeated_name<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let names: Vec<&String> = names.collect();
+    (0..names.len()).find(|&at| names[..at].iter().any(|other| same_name(other, names[at]))).map(|at| names[at].clone())
 }
 
 impl Serialize for Cell {

@@ -1,9 +1,18 @@
 //! A column chunk's values as bytes, in Parquet's encodings.
 
-use super::{Choice, Value, choices};
+use super::{Choice, Value, calendar, choices};
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 choices!(Encoding { Plain = "plain", Dictionary = "dictionary", RunLength = "run-length", });
+
+/// What a Parquet footer knows of a chunk.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bounds {
+    /// The least value and the greatest, unless all are null.
+    pub range: Option<[Value; 2]>,
+    pub nulls: u32,
+}
 
 pub struct Chunk<'a> {
     /// For each row, 0 for a null and else 1.
@@ -73,9 +82,15 @@ impl<'a> Chunk<'a> {
     fn plain(&self, value: &Value) -> Vec<u8> {
         match value {
             Value::Null => Vec::new(),
-            &Value::Truth(truth) => vec![truth.into()],
+            &Value::Boolean(truth) => vec![truth.into()],
             Value::Integer(integer) => integer.to_le_bytes()[..if self.is_narrow { 4 } else { 8 }].into(),
-            Value::Decimal(number) => number.to_le_bytes().into(),
+            Value::Decimal(number) => (number.mantissa() as i64).to_le_bytes().into(),
+            &Value::Date(date) => calendar::epoch_days(date).to_le_bytes().into(),
+            &Value::Timestamp(timestamp) => calendar::epoch_microseconds(timestamp).to_le_bytes().into(),
+            &Value::Time(time) => {
+                calendar::epoch_microseconds(calendar::EPOCH.date().to_datetime(time)).to_le_bytes().into()
+            }
+            Value::Interval(interval) => (interval.length() as i64).to_le_bytes().into(),
             Value::Text(text) => [&(text.len() as u32).to_le_bytes(), text.as_bytes()].concat(),
         }
     }

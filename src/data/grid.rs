@@ -1,17 +1,55 @@
 //! A table whose rows are listed.
 
-use super::{Cell, shortest_decimal};
+use super::{Cell, ColumnType, Value, shortest_decimal};
 use std::rc::Rc;
 
 /// Rows that were typed, pasted or read from a file. Every row has a cell for each column.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub columns: Vec<String>,
+    /// The declared type of each column that has one. Every cell of such a column fits the type.
+    pub types: Vec<Option<ColumnType>>,
     pub rows: Vec<Vec<Cell>>,
 }
 
 impl Grid {
-    pub fn column(&self, column: usize) -> impl Iterator<Item = &Cell> {
+    /// A grid with no declared types.
+    pub fn new(columns: Vec<String>, rows: Vec<Vec<Cell>>) -> Grid {
+        Grid { types: vec![None; columns.len()], columns, rows }
+    }
+
+    pub fn without_rows(&self) -> Grid {
+        Grid { columns: self.columns.clone(), types: self.types.clone(), rows: Vec::new() }
+    }
+
+    /// Adds a column of nulls.
+    pub fn add_column(&mut self, name: String) {
+        self.columns.push(name);
+        self.types.push(None);
+        self.rows.iter_mut().for_each(|row| row.push(Cell::Null));
+    }
+
+    pub fn remove_column(&mut self, column: usize) {
+        self.columns.remove(column);
+        self.types.remove(column);
+        self.rows.iter_mut().for_each(|row| _ = row.remove(column));
+    }
+
+    /// The first row whose cell in this column does not fit a type.
+    pub fn first_misfit(&self, column: usize, declared: ColumnType) -> Option<usize> {
+        self.column(column).position(|cell| Value::try_of_cell(cell, declared).is_none())
+    }
+
+    /// Fails with the column's declared type if the cell does not fit it.
+    pub fn set_cell(&mut self, row: usize, column: usize, cell: Cell) -> Result<(), ColumnType> {
+        self.rows[row][column] = match self.types[column] {
+            Some(declared) => Value::try_of_cell(&cell, declared).ok_or(declared)?.to_cell(),
+            None => cell,
+        };
+        Ok(())
+    }
+
+    pub fn column(&self, column: usize) -> impl Iterator<Item = &Cell> + Clone {
         self.rows.iter().map(move |row| &row[column])
     }
 
@@ -21,7 +59,8 @@ impl Grid {
             Cell::Text(text) => shortest_decimal(text)?.parse().ok().map(Cell::Integer),
             other => Some(other.clone()),
         };
-        if self.column(column).any(|cell| *cell == Cell::Null)
+        if self.types[column].is_none()
+            && self.column(column).any(|cell| *cell == Cell::Null)
             && self.column(column).any(|cell| matches!(cell, Cell::Text(_)))
             && let Some(cells) = self.column(column).map(whole).collect::<Option<Vec<_>>>()
         {

@@ -1,103 +1,110 @@
 //! A value in a query. Unlike a cell, it has its column's type.
 
-use super::{Cell, shortest_decimal};
+use super::calendar::{self, DateOrder, Interval};
+use super::{Cell, ColumnType, Digits, Type, decimal};
 use compact_str::{CompactString, ToCompactString};
+use jiff::civil::{Date, DateTime, Time};
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Value {
     Null,
-    Truth(bool),
+    Boolean(bool),
     Integer(i64),
-    /// Always finite.
-    Decimal(f64),
+    Decimal(Decimal),
+    Date(Date),
+    Timestamp(DateTime),
+    Time(Time),
+    Interval(Interval),
     Text(CompactString),
 }
 
-/// Each covers the cells of those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Type {
-    /// Of a column of nulls, which goes with any other.
-    Unknown,
-    Truth,
-    Integer,
-    Decimal,
-    Text,
-}
-
-impl Type {
-    pub fn of_cell(cell: &Cell) -> Type {
-        match cell {
-            Cell::Null => Type::Unknown,
-            Cell::Integer(_) => Type::Integer,
-            Cell::Text(text) if shortest_decimal(text).and(Value::decimal_in(text)).is_some() => Type::Decimal,
-            Cell::Text(_) => Type::Text,
-        }
-    }
-
-    pub fn of_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Type {
-        cells.fold(Type::Unknown, |kind, cell| if kind == Type::Text { kind } else { kind.max(Type::of_cell(cell)) })
-    }
-
-    pub fn is_number(self) -> bool {
-        matches!(self, Type::Integer | Type::Decimal)
-    }
-
-    pub fn compares_with(self, other: Type) -> bool {
-        self == other || self.min(other) == Type::Unknown || self.is_number() && other.is_number()
-    }
-}
-
 impl Value {
-    /// A cell of a column of this type.
-    pub fn of_cell(cell: &Cell, column: Type) -> Value {
-        match (cell, column) {
-            (Cell::Null, _) => Value::Null,
-            (Cell::Integer(integer), Type::Text) => Value::Text(integer.to_compact_string()),
-            (&Cell::Integer(integer), Type::Decimal) => Value::Decimal(integer as f64),
-            (&Cell::Integer(integer), _) => Value::Integer(integer),
-            (Cell::Text(text), Type::Decimal) => Value::decimal_in(text).unwrap_or(Value::Null),
-            (Cell::Text(text), _) => Value::Text(text.clone()),
+    /// A cell as a value of its column's type. The readers and the editors let no cell into a column that it does not fit.
+    pub fn of_cell(cell: &Cell, column: ColumnType) -> Value {
+        Value::try_of_cell(cell, column).unwrap_or(Value::Null)
+    }
+
+    /// Nothing if the cell does not fit the type.
+    pub fn try_of_cell(cell: &Cell, column: ColumnType) -> Option<Value> {
+        match cell {
+            Cell::Null => Some(Value::Null),
+            &Cell::Integer(integer) if column.kind.is_number() => Value::Integer(integer).cast(column),
+            Cell::Integer(integer) => Value::parse(&integer.to_compact_string(), column.kind),
+            Cell::Text(text) => Value::parse(text, column.kind)?.cast(column),
         }
     }
 
-    pub fn decimal(number: f64) -> Option<Value> {
-        // Adding zero makes −0 into 0.
-        number.is_finite().then_some(Value::Decimal(number + 0.0))
+    /// Reads a text as a value of a type, as PostgreSQL reads a quoted literal.
+    pub fn parse(text: &str, kind: Type) -> Option<Value> {
+        let (trimmed, timestamp) = (text.trim(), || calendar::timestamp(text, DateOrder::default()));
+        Some(match kind {
+            Type::Text | Type::Unknown => Value::Text(text.into()),
+            Type::Integer => Value::Integer(trimmed.parse().ok()?),
+            Type::Decimal => Value::Decimal(decimal::parse(trimmed)?),
+            Type::Boolean => match &*trimmed.to_ascii_lowercase() {
+                "true" | "t" | "yes" | "y" | "on" | "1" => Value::Boolean(true),
+                "false" | "f" | "no" | "n" | "off" | "0" => Value::Boolean(false),
+                _ => return None,
+            },
+            Type::Date => Value::Date(timestamp()?.date()),
+            Type::Timestamp => Value::Timestamp(timestamp()?),
+            Type::Time => Value::Time(calendar::time(text)?),
+            Type::Interval => Value::Interval(Interval::parse(text)?),
+        })
     }
 
-    pub fn decimal_in(text: &str) -> Option<Value> {
-        Value::decimal(text.trim().parse().ok()?)
+    /// An integer if the text is one, and otherwise a decimal.
+    pub fn parse_number(text: &str) -> Option<Value> {
+        Value::parse(text, Type::Integer).or_else(|| Value::parse(text, Type::Decimal))
     }
 
+    /// Converts by PostgreSQL's rules, so a decimal is rounded to an integer. Nothing if the type cannot hold the value.
+    pub fn cast(self, to: ColumnType) -> Option<Value> {
+        let scaled = |number| to.digits.map_or(number, |digits| decimal::rounded(number, digits.scale.into()));
+        Some(match (self, to.kind) {
+            (Value::Decimal(number), Type::Decimal) => Value::Decimal(scaled(number)),
+            (value, kind) if value.is_null() || value.kind() == kind => value,
+            (value, Type::Text) => Value::Text(value.to_compact_string()),
+            (Value::Text(text), Type::Integer | Type::Decimal) => Value::parse_number(&text)?.cast(to)?,
+            (Value::Text(text), kind) => Value::parse(&text, kind)?,
+            (Value::Boolean(truth), Type::Integer | Type::Decimal) => Value::Integer(truth.into()).cast(to)?,
+            (Value::Integer(integer), Type::Boolean) => Value::Boolean(integer != 0),
+            (Value::Integer(integer), Type::Decimal) => Value::Decimal(scaled(integer.into())),
+            (Value::Decimal(number), Type::Integer) => Value::Integer(decimal::rounded(number, 0).to_i64()?),
+            (Value::Date(date), Type::Timestamp) => Value::Timestamp(date.into()),
+            (Value::Timestamp(timestamp), Type::Date) => Value::Date(timestamp.date()),
+            (Value::Timestamp(timestamp), Type::Time) => Value::Time(timestamp.time()),
+            _ => return None,
+        })
+    }
+
+    /// A decimal that has no places after its point becomes an integer cell.
     pub fn to_cell(&self) -> Cell {
         match self {
             Value::Null => Cell::Null,
-            Value::Truth(truth) => Cell::Text(truth.to_compact_string()),
             &Value::Integer(integer) => Cell::Integer(integer),
-            Value::Decimal(number) if number.fract() == 0.0 => Cell::Text(format!("{number:.1}").into()),
-            Value::Decimal(number) => Cell::Text(number.to_string().into()),
+            Value::Decimal(number) => Cell::typed(&number.to_compact_string()),
             Value::Text(text) => Cell::Text(text.clone()),
-        }
-    }
-
-    /// As a cell that a join compares as this value is. Text that looks like a decimal would be taken for the number, so
-    /// it gets a last character that no other text ends in, and that changes no order.
-    pub fn to_key(&self) -> Cell {
-        match self {
-            Value::Text(text) if shortest_decimal(text).is_some() => Cell::Text(format!("{text}\0").into()),
-            other => other.to_cell(),
+            other => Cell::Text(other.to_compact_string()),
         }
     }
 
     pub fn kind(&self) -> Type {
         match self {
             Value::Null => Type::Unknown,
-            Value::Truth(_) => Type::Truth,
+            Value::Boolean(_) => Type::Boolean,
             Value::Integer(_) => Type::Integer,
             Value::Decimal(_) => Type::Decimal,
+            Value::Date(_) => Type::Date,
+            Value::Timestamp(_) => Type::Timestamp,
+            Value::Time(_) => Type::Time,
+            Value::Interval(_) => Type::Interval,
             Value::Text(_) => Type::Text,
         }
     }
@@ -107,14 +114,45 @@ impl Value {
     }
 
     pub fn is_true(&self) -> bool {
-        matches!(self, Value::Truth(true))
+        matches!(self, Value::Boolean(true))
     }
 
-    pub fn number(&self) -> Option<f64> {
+    pub fn integer(&self) -> Option<i64> {
+        if let Value::Integer(integer) = *self { Some(integer) } else { None }
+    }
+
+    /// The exact value of an integer or a decimal.
+    pub fn number(&self) -> Option<Decimal> {
         match *self {
-            Value::Integer(integer) => Some(integer as f64),
+            Value::Integer(integer) => Some(integer.into()),
             Value::Decimal(number) => Some(number),
             _ => None,
+        }
+    }
+
+    /// A date counts as its midnight.
+    pub fn timestamp(&self) -> Option<DateTime> {
+        match *self {
+            Value::Date(date) => Some(date.into()),
+            Value::Timestamp(timestamp) => Some(timestamp),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn digits(&self) -> Option<Digits> {
+        if let Value::Decimal(number) = *self { Some(Digits::of(number)) } else { None }
+    }
+
+    /// Where a number or a date lies on a line, for estimating a range. Dates are measured in days.
+    pub fn position(&self) -> Option<f64> {
+        match *self {
+            Value::Integer(integer) => Some(integer as f64),
+            Value::Decimal(number) => number.to_f64(),
+            _ => Some(calendar::epoch_microseconds(self.timestamp()?) as f64 / calendar::MICROSECONDS_PER_DAY as f64),
         }
     }
 
@@ -124,17 +162,40 @@ impl Value {
     }
 }
 
+/// The text that CAST gives.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Null => out.write_str("null"),
+            Value::Boolean(truth) => truth.fmt(out),
+            Value::Integer(integer) => integer.fmt(out),
+            Value::Decimal(number) => number.fmt(out),
+            Value::Date(date) => date.fmt(out),
+            Value::Timestamp(timestamp) => write!(out, "{} {}", timestamp.date(), timestamp.time()),
+            Value::Time(time) => time.fmt(out),
+            Value::Interval(interval) => interval.fmt(out),
+            Value::Text(text) => text.fmt(out),
+        }
+    }
+}
+
 /// Nulls are equal to each other and come first, as GROUP BY and ORDER BY take them.
 impl Ord for Value {
     fn cmp(&self, other: &Value) -> Ordering {
         match (self, other) {
             (Value::Integer(one), Value::Integer(other)) => one.cmp(other),
             (Value::Text(one), Value::Text(other)) => one.cmp(other),
-            (Value::Truth(one), Value::Truth(other)) => one.cmp(other),
-            _ => match self.number().zip(other.number()) {
-                Some((one, other)) => one.total_cmp(&other),
-                None => self.kind().cmp(&other.kind()),
-            },
+            (Value::Date(one), Value::Date(other)) => one.cmp(other),
+            (Value::Boolean(one), Value::Boolean(other)) => one.cmp(other),
+            (Value::Time(one), Value::Time(other)) => one.cmp(other),
+            (Value::Interval(one), Value::Interval(other)) => one.length().cmp(&other.length()),
+            (Value::Integer(_) | Value::Decimal(_), Value::Integer(_) | Value::Decimal(_)) => {
+                self.number().cmp(&other.number())
+            }
+            (Value::Date(_) | Value::Timestamp(_), Value::Date(_) | Value::Timestamp(_)) => {
+                self.timestamp().cmp(&other.timestamp())
+            }
+            _ => (self.kind() as u8).cmp(&(other.kind() as u8)),
         }
     }
 }
@@ -153,12 +214,17 @@ impl PartialEq for Value {
 
 impl Eq for Value {}
 
+/// Equal values of different types, such as 2 and 2.00, have one hash.
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Value::Null => {}
-            Value::Truth(truth) => truth.hash(state),
-            Value::Integer(_) | Value::Decimal(_) => self.number().map(f64::to_bits).hash(state),
+            Value::Boolean(truth) => truth.hash(state),
+            &Value::Integer(integer) => i128::from(integer).hash(state),
+            Value::Decimal(number) => number.normalize().mantissa().hash(state),
+            Value::Date(_) | Value::Timestamp(_) => self.timestamp().hash(state),
+            Value::Time(time) => time.hash(state),
+            Value::Interval(interval) => interval.length().hash(state),
             Value::Text(text) => text.hash(state),
         }
     }

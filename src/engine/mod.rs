@@ -42,7 +42,7 @@ pub fn execute(
 ) -> Result<Outcome, Refusal> {
     let lettered = |refusal: Refusal| Refusal { message: refusal.message.lettered(scenario.notation()), ..refusal };
     scenario.check_algorithm()?;
-    scenario.check_tests(tables.pairs_with_equal_keys())?;
+    tables.check_tests(scenario.algorithm(), tables.pairs_with_equal_keys())?;
     let mut machine = Machine::new(scenario, tables, Recorder::new(max_steps, on_progress));
     let (details, mut differences) = run(&mut machine, scenario.options).map_err(lettered)?;
     if machine.has_too_many_results() {

@@ -55,7 +55,7 @@ pub enum Details {
 
 impl Outcome {
     pub(super) fn new(machine: Machine, formula: Option<Formula>, details: Details) -> Outcome {
-        let (io, phases, peak_frames) = (machine.pool.io(), machine.phases(), machine.pool.peak_frames());
+        let (io, phases, peak_frames) = (machine.pool.io(), machine.pool.phases(), machine.pool.peak_frames());
         let seeks = machine.pool.seeks();
         let (piles, recorder) = machine.pool.finish();
         let counters = recorder.counters;

@@ -1,5 +1,6 @@
 //! The result as CSV that a spreadsheet opens correctly.
 
+use super::names::Names;
 use crate::data::{Cell, Side, Value, shortest_decimal};
 use crate::engine::tables::{ResultRow, Table, Tables};
 use crate::query::run::QueryOutcome;
@@ -63,7 +64,7 @@ pub fn lines<'a>(columns: &[String], outcome: &'a QueryOutcome) -> impl Iterator
         other => other.to_cell().written().unwrap_or_default().into_owned(),
     };
     let line = move |row: Vec<&Value>| row.into_iter().map(field).collect::<Vec<_>>().join(",") + LINE_END;
-    [header(columns.iter())].into_iter().chain(outcome.rows().map(line))
+    [header(Names::whole().of(columns).iter())].into_iter().chain(outcome.rows().map(line))
 }
 
 /// All of those, or else their size if that is over `most_bytes`.

@@ -1,12 +1,11 @@
 //! A query's report, as the terminal prints it and `window.joinscope.run` returns it.
 
 use super::report::{IoReport, PhaseReport};
-use crate::data::{Cell, Value};
+use crate::data::{Cell, Value, decimal};
 use crate::narration::operators;
-use crate::query::files::Directory;
 use crate::query::run::{Counted, QueryOutcome};
 use crate::query::{Exchange, Inserted, Node, Operator, Planned, whole};
-use crate::scenario::{Algorithm, Engine, JoinKind, Rule};
+use crate::scenario::{Algorithm, Directory, Engine, JoinKind, Rule};
 use crate::text::{Language, SqlProblem};
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -45,6 +44,8 @@ struct NodeReport {
     io: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     task_rows: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    runs: Option<u32>,
     inputs: Vec<NodeReport>,
 }
 
@@ -87,10 +88,16 @@ impl Serialize for Plain<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Value::Null => serializer.serialize_none(),
-            Value::Truth(truth) => serializer.serialize_bool(*truth),
+            Value::Boolean(truth) => serializer.serialize_bool(*truth),
             Value::Integer(integer) => Cell::Integer(*integer).serialize(serializer),
-            Value::Decimal(number) => serializer.serialize_f64(*number),
+            Value::Decimal(number) => match self.0.to_cell() {
+                whole @ Cell::Integer(_) => whole.serialize(serializer),
+                _ => serializer.serialize_f64(decimal::to_float(*number)),
+            },
             Value::Text(text) => serializer.serialize_str(text),
+            Value::Date(_) | Value::Timestamp(_) | Value::Time(_) | Value::Interval(_) => {
+                serializer.collect_str(self.0)
+            }
         }
     }
 }
@@ -114,7 +121,7 @@ impl<'a> QueryReport<'a> {
             rewrites: planned.rules_used(),
             plan: node_report(&planned.plan, planned, counted),
             scans: scans(planned, counted),
-            insert: planned.inserted.as_ref().map(insert_report),
+            insert: planned.inserted.as_deref().map(insert_report),
             notices: notices.map(|notice| notice.plain(language)).collect(),
             columns: &planned.columns,
             row_count: outcome.map(QueryOutcome::row_count),
@@ -140,6 +147,7 @@ fn node_report(node: &Node, planned: &Planned, counted: &[Counted]) -> NodeRepor
         estimated_io: whole(node.estimate.io),
         io: own.map(|own| own.io.total()),
         task_rows: own.map(|own| own.tasks.clone()).unwrap_or_default(),
+        runs: own.map(|own| own.runs).filter(|&runs| runs != 1),
         inputs: node.inputs.iter().map(|input| node_report(input, planned, counted)).collect(),
     };
     match node.operator {

@@ -1,11 +1,13 @@
 //! A scan of files and an insert, in words.
 
 use super::names;
+use crate::data::encoding::Bounds;
 use crate::data::encoding::Encoding;
 use crate::data::{Choice, Value};
-use crate::query::files::{Bounds, Directory, ParquetScan, Reading, Sample, TextFile};
+use crate::query::files::{ParquetScan, Reading, Sample, TextFile};
 use crate::query::{Catalog, Inserted, Node, shortened};
 use crate::replay::{FileStep, InsertStep, QueryRun};
+use crate::scenario::Directory;
 use crate::scenario::{Compression, Format, NamedTable};
 use crate::text::{Phrase, Querying, Stored};
 

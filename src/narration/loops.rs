@@ -128,7 +128,7 @@ fn hash_lookup(moment: &Moment, event: Event) -> Option<Caption> {
             let read = if page.number == bucket { Step::ReadBucket { bucket } } else { Step::ReadOverflow { bucket } };
             with_eviction(moment, say(Line::Root, read))
         }
-        Event::Found { matches, .. } if !index_nested_loop::is_index_enough(&run.scenario) => {
+        Event::Found { matches, .. } if !index_nested_loop::is_index_enough(&run.tables) => {
             say(Line::Leaf, Step::FoundInBucket { key, matches })
         }
         Event::Miss { is_absent: true, .. } => say(Line::Leaf, Step::NotInBucket { key }),
@@ -175,7 +175,7 @@ fn lookup(moment: &Moment, event: Event) -> Option<Caption> {
         }
         Event::Descend { entry } => say(Line::Descend, Step::Descend { key, entry: moment.key(entry) }),
         Event::Found { matches: 0, .. } => say(Line::Leaf, Step::NotFound { key }),
-        Event::Found { .. } if index_nested_loop::is_index_enough(&run.scenario) => {
+        Event::Found { .. } if index_nested_loop::is_index_enough(&run.tables) => {
             say(Line::Leaf, KindStep::FoundInIndex { key })
         }
         Event::Found { matches, .. } => say(Line::Leaf, Step::Found { key, matches }),

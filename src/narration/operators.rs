@@ -1,8 +1,10 @@
 //! What a query's operators are called.
 
 use super::{files, names};
-use crate::query::{Access, Arrangement, Catalog, Exchange, Node, Operator, join_sign, shortened};
-use crate::scenario::{Algorithm, Engine, Format, IndexKind, Strategy};
+use crate::query::{
+    Access, Arrangement, Catalog, Exchange, JoinMethod, Node, Operator, SetKind, SetOperation, join_sign, shortened,
+};
+use crate::scenario::{Algorithm, Engine, Format, IndexKind};
 use crate::text::{Phrase, Plan};
 
 /// In a report, and on Spark's plan.
@@ -11,23 +13,26 @@ pub fn name(node: &Node, engine: Engine) -> &'static str {
     match &node.operator {
         Operator::Scan { access: Access::Index(..), .. } => "IndexScan",
         Operator::Scan { .. } => "Scan",
-        Operator::Empty { .. } if on_spark => "LocalTableScan",
+        Operator::Empty { .. } | Operator::Values { .. } if on_spark => "LocalTableScan",
+        Operator::Values { .. } => "Values",
+        Operator::Subquery(_) => "Subquery",
+        Operator::SetOperation(operation) => match operation.kind {
+            SetKind::Union => "Union",
+            SetKind::Intersect => "Intersect",
+            SetKind::Except => "Except",
+        },
         Operator::Empty { .. } => "Empty",
         Operator::Filter(_) => "Filter",
-        Operator::Join { method: Some(method), .. } if on_spark => match method.strategy {
-            Strategy::Broadcast if method.has_key => "BroadcastHashJoin",
-            Strategy::Broadcast => "BroadcastNestedLoopJoin",
-            _ => "SortMergeJoin",
-        },
+        Operator::Join { method: Some(JoinMethod { spark: Some(spark), .. }), .. } if on_spark => spark.root().name(),
         Operator::Join { .. } => "Join",
         Operator::Group { .. } if on_spark => "HashAggregate",
         Operator::Group { .. } => "Aggregate",
         Operator::Sort { .. } | Operator::Exchange(Exchange::SortOnly) => "Sort",
-        Operator::Limit(_) => "Limit",
+        Operator::Limit { .. } => "Limit",
         Operator::Project(_) => "Project",
         Operator::Write => "Write",
         Operator::Exchange(Exchange::Broadcast) => "BroadcastExchange",
-        Operator::Exchange(Exchange::ShuffleAndSort) => "Exchange",
+        Operator::Exchange(Exchange::Shuffle | Exchange::ShuffleAndSort) => "Exchange",
     }
 }
 
@@ -45,7 +50,13 @@ pub fn heading(node: &Node, catalog: &Catalog) -> Phrase {
             let keys = keys.iter().map(|key| catalog.text(&key.expr) + if key.is_descending { " ↓" } else { "" });
             format!("τ {}", shortened(keys.collect::<Vec<_>>().join(", "))).into()
         }
-        Operator::Limit(count) => format!("LIMIT {count}").into(),
+        Operator::Limit { count, offset } => {
+            let clauses = count.map(|count| format!("LIMIT {count}")).into_iter();
+            clauses.chain((*offset > 0).then(|| format!("OFFSET {offset}"))).collect::<Vec<_>>().join(" ").into()
+        }
+        Operator::Values { .. } => Plan::Values.phrase(),
+        Operator::Subquery(subquery) => Plan::SubqueryNumber { number: subquery.number }.phrase(),
+        Operator::SetOperation(operation) => operation.words().into(),
         Operator::Project(_) => format!("π {}", listed()).into(),
         Operator::Write => Plan::Write.phrase(),
         Operator::Exchange(Exchange::ShuffleAndSort) => "Exchange, Sort".into(),
@@ -85,7 +96,10 @@ pub fn method(node: &Node, catalog: &Catalog, has_overflowed: bool) -> Option<Ph
         }
         .phrase(),
         Operator::Group { keys, .. } if keys.is_empty() => return None,
-        Operator::Group { method: Some(method), .. } | Operator::Sort { method: Some(method), .. } => match method {
+        Operator::Subquery(_) => if node.correlation().is_empty() { Plan::Once } else { Plan::ForEachRow }.phrase(),
+        Operator::Group { method: Some(method), .. }
+        | Operator::Sort { method: Some(method), .. }
+        | Operator::SetOperation(SetOperation { method: Some(method), .. }) => match method {
             Arrangement::Given => Plan::InOrder,
             Arrangement::Hashed if !has_overflowed => Plan::Hashed,
             Arrangement::Hashed | Arrangement::Sorted => Plan::Sorted,

@@ -1,12 +1,13 @@
 //! A query's step in words, and what its run showed.
 
 use super::{files, names, operators};
-use crate::data::{Choice, Side};
+use crate::data::Choice;
+use crate::engine::cluster::Reason;
 use crate::query::plan::{Contest, Pass};
 use crate::query::run::{Counted, QueryOutcome};
-use crate::query::{Access, Arrangement, Node, Operator, Planned, whole};
+use crate::query::{Access, Arrangement, JoinMethod, Node, Operator, Planned, Subquery, whole};
 use crate::replay::{QueryPhase, QueryRun, QueryStep};
-use crate::scenario::{Algorithm, Engine, Objective, Search, Strategy};
+use crate::scenario::{Algorithm, Engine, Objective, Search, Strategy, limits};
 use crate::text::{Phrase, Plan, SqlProblem, Stored, grouped, hundredths};
 
 /// An estimate that is out by this factor, and by more than rounding, has missed.
@@ -68,29 +69,37 @@ fn pass(planned: &Planned, pass: &Pass) -> Phrase {
     };
     let (plan, method, cost) =
         (catalog.outline(best), operators::last_method(best, catalog), cost_in_words(planned, best));
-    let main = match planned.query.options.search {
+    let main = match pass.contests.len() {
         _ if planned.query.options.engine == Engine::Spark => return on_spark(planned, best),
         _ if pass.is_fixed => Plan::FixedPass { plan, method, cost },
         _ if pass.size == 1 => Plan::FirstPass,
-        Search::Greedy => Plan::GreedyPass { plan, rows: whole(best.estimate.rows) },
-        _ if pass.contests.len() == 1 => Plan::LastPass { pass: pass.size, plan, method, cost },
-        _ => Plan::Pass { pass: pass.size, sets: pass.contests.len() },
+        _ if pass.is_greedy => Plan::GreedyPass { plan, rows: whole(best.estimate.rows) },
+        1 => Plan::LastPass { pass: pass.size, plan, method, cost },
+        sets => Plan::Pass { pass: pass.size, sets },
     };
     let ordered = kept().find_map(|(plan, column)| {
         Some(Plan::KeptForOrder { plan: catalog.outline(plan), column: catalog.column_name((*column)?) })
     });
     let crosses = (pass.cross_products > 0).then_some(Plan::CrossProducts { count: pass.cross_products });
-    ordered.or(crosses).into_iter().fold(main.phrase(), Phrase::then)
+    let is_forced =
+        pass.is_greedy && !pass.is_fixed && pass.size == 2 && planned.query.options.search != Search::Greedy;
+    let forced = is_forced.then_some(Plan::GreedyAbove { limit: limits::SEARCHED_TABLES });
+    forced.or(ordered).or(crosses).into_iter().fold(main.phrase(), Phrase::then)
 }
 
 fn on_spark(planned: &Planned, join: &Node) -> Phrase {
-    let Operator::Join { method: Some(method), .. } = join.operator else { return Plan::FirstPass.phrase() };
+    let Operator::Join { method: Some(JoinMethod { spark: Some(spark), .. }), .. } = join.operator else {
+        return Plan::FirstPass.phrase();
+    };
     let (catalog, threshold) = (&planned.catalog, planned.query.options.broadcast_threshold);
-    let copied = catalog.outline(join.input(if method.is_swapped { Side::Left } else { Side::Right }));
-    match method.strategy {
-        Strategy::Broadcast if method.has_key => Plan::SparkBroadcasts { table: copied, threshold },
-        Strategy::Broadcast => Plan::SparkLoops { table: copied },
-        _ => Plan::SparkShuffles { plan: catalog.outline(join) },
+    let (plan, table) = (catalog.outline(join), catalog.outline(join.input(spark.build)));
+    match (spark.reason, spark.strategy) {
+        (Reason::NotIn, _) => Plan::SparkNotIn { table },
+        (Reason::Hint, _) => Plan::SparkHinted { operator: spark.root().name(), plan },
+        (Reason::Cartesian, _) => Plan::SparkCartesian { plan },
+        (_, Strategy::Broadcast) if spark.has_key => Plan::SparkBroadcasts { table, threshold },
+        (_, Strategy::Broadcast) => Plan::SparkLoops { table },
+        _ => Plan::SparkShuffles { plan },
     }
     .phrase()
 }
@@ -131,11 +140,27 @@ fn ran(planned: &Planned, node: &Node, counted: &[Counted]) -> Phrase {
         Operator::Sort { method: Some(Arrangement::Given), .. } => Plan::SortSpared,
         Operator::Sort { .. } if io == 0 => Plan::SortedInMemory { rows },
         Operator::Sort { .. } => Plan::SortedOnDisk { rows, io },
-        Operator::Limit(_) => Plan::Limited { rows, taken },
-        Operator::Empty { .. } | Operator::Project(_) | Operator::Exchange(_) => Plan::GaveNothing,
+        Operator::Limit { offset: 0, .. } => Plan::Limited { rows, taken },
+        Operator::Limit { offset, .. } => Plan::Skipped { skipped: taken.min(*offset), rows },
+        &Operator::Subquery(Subquery { number, .. }) => match rows {
+            0 => Plan::SubqueryNotRun { number },
+            _ if node.correlation().is_empty() => Plan::SubqueryOnce { number, rows },
+            _ => {
+                let inner = &counted[node.inputs[0].place_in(&planned.plan) + 1..];
+                Plan::SubqueryForEachRow { number, rows, io: inner.iter().map(|counted| counted.io.total()).sum() }
+            }
+        },
+        Operator::SetOperation(operation) => match operators::method(node, catalog, own.has_overflowed) {
+            Some(method) => Plan::Combined { operation: operation.words(), method, rows, io },
+            None => Plan::Appended { rows },
+        },
+        Operator::Values { .. } | Operator::Empty { .. } | Operator::Project(_) | Operator::Exchange(_) => {
+            Plan::GaveNothing
+        }
     };
     let remark = match &node.operator {
         _ if own.has_overflowed => Some(Plan::Overflowed),
+        Operator::Join { method: Some(method), .. } if method.is_null_aware => Some(Plan::NullAware),
         Operator::Filter(_) | Operator::Join { .. } | Operator::Group { .. } if has_missed(node, own) => {
             let estimate = whole(node.estimate.rows);
             let is_from_below =

@@ -46,7 +46,7 @@ pub fn sort(moment: &Moment, phase: Phase, event: Event) -> Option<Caption> {
 }
 
 pub fn merge_listing(moment: &Moment) -> Listing {
-    if moment.run.scenario.is_key_enough() { Listing::ExistenceMerge } else { Listing::Merge }
+    if moment.run.tables.is_key_enough() { Listing::ExistenceMerge } else { Listing::Merge }
 }
 
 pub fn merge(moment: &Moment, event: Event) -> Option<Caption> {

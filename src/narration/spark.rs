@@ -1,7 +1,8 @@
 //! The sentences of Spark's plans.
 
 use super::{Caption, arithmetic, cluster, names, say, sorting};
-use crate::data::{KeyValue, Side};
+use crate::data::hash::engines;
+use crate::data::{Side, Value};
 use crate::engine::cluster::SparkPlan;
 use crate::engine::cluster::skew::{SKEW_FACTOR, Split};
 use crate::engine::record::{Event, Location, Phase, PileId};
@@ -92,10 +93,9 @@ fn assign(moment: &Moment, at: Location, hash: i64, partitions: u32, partition: 
     if let Some(salt) = moment.salt(at) {
         return ClusterStep::AssignSalted { key, salt, hash, partitions, partition }.phrase();
     }
-    let sql_type = match moment.run.tables.key_parts(moment.run.row(at).id).collect::<Vec<_>>()[..] {
-        [Some(KeyValue::Integer(_))] => "BIGINT",
-        [Some(KeyValue::Text(_))] => "STRING",
-        [None] => return KindStep::AssignNull { partitions, partition }.phrase(),
+    let sql_type = match moment.run.tables.typed_key(moment.run.row(at).id).collect::<Vec<_>>()[..] {
+        [(Value::Null, _)] => return KindStep::AssignNull { partitions, partition }.phrase(),
+        [(_, column)] => engines::spark_type(column.kind),
         _ => return KindStep::AssignColumns { key, hash, partitions, partition }.phrase(),
     };
     ClusterStep::AssignPartition { sql_type, key, hash, partitions, partition }.phrase()

@@ -80,7 +80,7 @@ pub fn large_scenario() -> impl Strategy<Value = Scenario> {
         let keys = vec(weighted(0.9, 0..i64::from(distinct)), 0..=MOST_LARGE_ROWS as usize);
         let listed = keys.prop_map(|keys| {
             let rows = keys.into_iter().map(|key| vec![key.map_or(Cell::Null, Cell::Integer)]).collect();
-            Source::Rows(Rc::new(Grid { columns: vec!["id".into()], rows }))
+            Source::Rows(Rc::new(Grid::new(vec!["id".into()], rows)))
         });
         let generated = (any_generator(), 0..=MOST_LARGE_ROWS)
             .prop_map(move |(generator, rows)| Source::Generated(Generator { rows, distinct, ..generator }));
@@ -201,7 +201,7 @@ fn any_grid(keys: Keys) -> impl Strategy<Value = (Rc<Grid>, usize)> {
             };
             let mut columns = ["id", "region", "이름"].map(String::from)[..width].to_vec();
             columns.rotate_right(key);
-            (Rc::new(Grid { columns, rows: rows.into_iter().enumerate().map(row).collect() }), key)
+            (Rc::new(Grid::new(columns, rows.into_iter().enumerate().map(row).collect())), key)
         },
     )
 }

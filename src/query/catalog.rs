@@ -1,8 +1,10 @@
 //! The tables that a query names, and every column that it reads or makes.
 
-use super::expr::{Expr, Function, Op, Term};
-use crate::data::{Both, Side, Type, same_name};
-use crate::scenario::{Comparator, NamedTable, Profile};
+use super::dates;
+use super::expr::{Aggregate, Expr, Op, Term};
+use crate::data::{Both, ColumnType, Side, Type, same_name};
+use crate::scenario::{Comparator, NamedTable, Profile, Strategy};
+use crate::text::Phrase;
 use serde::{Deserialize, Serialize};
 use std::ops::{BitOr, Index};
 use std::rc::Rc;
@@ -13,15 +15,19 @@ pub struct ColumnId(usize);
 
 /// A set of the query's tables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Sources(u8);
+pub struct Sources(u64);
 
 /// One mention of a table.
+#[derive(Clone)]
 pub struct Source {
     pub alias: String,
     pub table: Rc<NamedTable>,
     pub columns: Vec<ColumnId>,
+    /// Whether its rows are part of the statement, as those of VALUES are.
+    pub is_listed: bool,
 }
 
+#[derive(Clone)]
 pub struct Column {
     pub name: String,
     /// The tables that its values come from.
@@ -35,15 +41,19 @@ pub enum Origin {
     Computed(Type),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Catalog {
     pub sources: Vec<Source>,
     columns: Vec<Column>,
     /// The tables that an outer join may put nulls in place of.
     pub padded: Sources,
+    /// Spark's join hints, each with the tables of the join input that it is about.
+    pub hints: Vec<(Sources, Strategy)>,
 }
 
 impl Sources {
+    pub const MOST: usize = u64::BITS as usize;
+
     pub fn only(source: usize) -> Sources {
         Sources(1 << source)
     }
@@ -61,7 +71,7 @@ impl Sources {
     }
 
     pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..u8::BITS as usize).filter(move |&source| self.overlaps(Sources::only(source)))
+        (0..Sources::MOST - self.0.leading_zeros() as usize).filter(move |&source| self.overlaps(Sources::only(source)))
     }
 }
 
@@ -88,7 +98,7 @@ impl Catalog {
         let alias = if self.find(alias).is_some() { format!("{alias}_{}", source + 1) } else { alias.to_owned() };
         let add = |(at, name)| self.add(name, Sources::only(source), Origin::Stored { source, at });
         let columns = table.columns().into_iter().enumerate().map(add).collect();
-        self.sources.push(Source { alias, table, columns });
+        self.sources.push(Source { alias, table, columns, is_listed: false });
         source
     }
 
@@ -109,6 +119,17 @@ impl Catalog {
         }
     }
 
+    /// Why a column is text, where a few of its cells are the cause.
+    pub fn odd_cell_notice(&self, id: ColumnId) -> Option<Phrase> {
+        let Origin::Stored { source, at } = self[id].origin else { return None };
+        self.sources[source].table.odd_cell_notice(at)
+    }
+
+    /// `Auto` where there is no hint.
+    pub fn hint_for(&self, input: Sources) -> Strategy {
+        self.hints.iter().find(|(sources, _)| *sources == input).map_or(Strategy::Auto, |&(_, strategy)| strategy)
+    }
+
     pub fn is_never_null(&self, expr: &Expr) -> bool {
         let is_whole = |id| !self[id].sources.overlaps(self.padded) && self.profile(id).is_some_and(|it| it.nulls == 0);
         expr.column().is_some_and(is_whole)
@@ -117,7 +138,7 @@ impl Catalog {
     pub fn sources_of(&self, expr: &Expr) -> Sources {
         match expr {
             Expr::Column(id) => self[*id].sources,
-            Expr::Literal(_) => Sources::default(),
+            Expr::Literal(_) | Expr::Outer(_) => Sources::default(),
             Expr::Call(_, operands) => {
                 operands.iter().fold(Sources::default(), |all, each| all | self.sources_of(each))
             }
@@ -145,28 +166,46 @@ impl Catalog {
     }
 
     pub fn kind(&self, expr: &Expr) -> Type {
-        match expr {
-            Expr::Column(id) => match self[*id].origin {
-                Origin::Stored { source, at } => self.sources[source].table.profile(at).kind,
-                Origin::Computed(kind) => kind,
-            },
-            Expr::Literal(value) => value.kind(),
-            Expr::Call(op, operands) => match op {
-                Op::Compare(_) | Op::And | Op::Or | Op::Not | Op::IsNull | Op::In | Op::Between | Op::Like => {
-                    Type::Truth
-                }
-                Op::Cast(kind) => *kind,
-                Op::Divide | Op::Aggregate { function: Function::Average, .. } => Type::Decimal,
-                Op::Aggregate { function: Function::Count, .. } => Type::Integer,
-                Op::Add | Op::Subtract | Op::Multiply | Op::DivideWhole | Op::Remainder | Op::Negate => {
-                    self.widest(operands)
-                }
-                Op::Coalesce | Op::Aggregate { .. } => self.widest(operands),
-            },
+        let (op, operands) = match expr {
+            Expr::Column(id) | Expr::Outer(id) => {
+                return match self[*id].origin {
+                    Origin::Stored { source, at } => self.sources[source].table.column_type(at).kind,
+                    Origin::Computed(kind) => kind,
+                };
+            }
+            Expr::Literal(value) => return value.kind(),
+            Expr::Call(op, operands) => (*op, operands),
+        };
+        match op {
+            Op::Compare(_) | Op::And | Op::Or | Op::Not | Op::IsNull | Op::Is(_) => Type::Boolean,
+            Op::In | Op::Between | Op::Like { .. } => Type::Boolean,
+            Op::Cast(to) => to.kind,
+            Op::Concatenate => Type::Text,
+            Op::Divide | Op::Extract(_) | Op::Aggregate { function: Aggregate::Average, .. } => Type::Decimal,
+            Op::DatePart(_) | Op::Aggregate { function: Aggregate::Count, .. } => Type::Integer,
+            Op::DateTrunc(_) => Type::Timestamp,
+            Op::Add | Op::Subtract | Op::Multiply | Op::DivideWhole | Op::Remainder => {
+                let (left, right) = (self.kind(&operands[0]), self.kind(&operands[1]));
+                let number = left.common(right).filter(|kind| kind.is_number());
+                number.or_else(|| dates::result_type(op, left, right)).unwrap_or(Type::Unknown)
+            }
+            Op::Case => self.common_kind(operands.iter().skip(1).step_by(2).chain(operands.last())),
+            Op::Function(function) if function.signature().result != Type::Unknown => function.signature().result,
+            Op::Negate | Op::Coalesce | Op::Function(_) | Op::Aggregate { .. } => self.common_kind(operands),
         }
     }
 
-    fn widest(&self, operands: &[Expr]) -> Type {
-        operands.iter().map(|operand| self.kind(operand)).max().unwrap_or(Type::Unknown)
+    /// The binder has checked that the expressions have a common type.
+    pub fn common_kind<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> Type {
+        exprs.into_iter().map(|expr| self.kind(expr)).try_fold(Type::Unknown, Type::common).unwrap_or(Type::Unknown)
+    }
+
+    /// The type, with a decimal's digits where they are known. Spark's hash of a decimal depends on those.
+    pub fn sized_type(&self, expr: &Expr) -> ColumnType {
+        match (expr, self.kind(expr)) {
+            (&Expr::Column(id), Type::Decimal) => self.profile(id).map_or(Type::Decimal.into(), Profile::sized_type),
+            (&Expr::Call(Op::Cast(to), _), _) => to,
+            (_, kind) => kind.into(),
+        }
     }
 }

@@ -5,6 +5,8 @@ use super::expr::{Expr, Op, Term};
 use super::node::{Node, Operator, Output};
 use crate::data::{Both, Type, Value};
 use crate::scenario::{Comparator, JoinKind};
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// The share that is kept by a term of which nothing is known.
@@ -37,10 +39,14 @@ impl<'a> Estimator<'a> {
     pub fn factors<'e>(&self, terms: impl Iterator<Item = &'e Expr>) -> Vec<f64> {
         let (mut factors, mut ranges) = (Vec::new(), BTreeMap::<ColumnId, Vec<(Comparator, f64)>>::new());
         // So that a query as written is not made to look cheaper by a guess.
-        for term in terms.map(|term| term.changed(&Expr::folded)) {
-            let bounds = self.bounds(&term);
+        let terms: Vec<Cow<Expr>> = terms.map(with_constants_folded).collect();
+        // A condition that is written twice selects no fewer rows for that.
+        let is_first =
+            |&(at, term): &(usize, &Cow<Expr>)| !terms[..at].iter().any(|earlier| earlier.is_same_condition(term));
+        for (_, term) in terms.iter().enumerate().filter(is_first) {
+            let bounds = self.bounds(term);
             if bounds.is_empty() {
-                factors.push(self.share_of(&term).unwrap_or(GUESS));
+                factors.push(self.share_of(term).unwrap_or(GUESS));
             }
             for (id, comparator, bound) in bounds {
                 ranges.entry(id).or_default().push((comparator, bound));
@@ -54,7 +60,7 @@ impl<'a> Estimator<'a> {
         use Comparator::*;
         let bound = |(id, comparator, value): (ColumnId, Comparator, &Value)| {
             self.catalog.profile(id)?.range?;
-            matches!(comparator, Less | AtMost | Greater | AtLeast).then_some((id, comparator, value.number()?))
+            matches!(comparator, Less | AtMost | Greater | AtLeast).then_some((id, comparator, value.position()?))
         };
         term.tests_of_column().into_iter().filter_map(bound).collect()
     }
@@ -66,11 +72,11 @@ impl<'a> Estimator<'a> {
         if least == most {
             return bounds
                 .iter()
-                .all(|(comparator, bound)| comparator.holds(Value::decimal(least), Value::decimal(*bound)))
+                .all(|(comparator, bound)| comparator.holds(least.partial_cmp(bound), Some(Ordering::Equal)))
                 .into();
         }
-        // An integer n stands for the stretch from n to n + 1.
-        let is_whole = profile.kind == Type::Integer;
+        // An integer or a day n stands for the stretch from n to n + 1.
+        let is_whole = matches!(profile.kind(), Type::Integer | Type::Date);
         let (mut from, mut to) = (least, most + f64::from(is_whole));
         let length = to - from;
         for &(comparator, bound) in bounds {
@@ -87,7 +93,7 @@ impl<'a> Estimator<'a> {
 
     /// Whether the statistics say nothing of a term.
     pub fn guesses(&self, term: &Expr) -> bool {
-        let term = term.changed(&Expr::folded);
+        let term = with_constants_folded(term);
         self.bounds(&term).is_empty() && self.share_of(&term).is_none()
     }
 
@@ -124,12 +130,27 @@ impl<'a> Estimator<'a> {
         Some(self.catalog.profile(id)?.nulls as f64 / rows.max(1) as f64)
     }
 
+    /// The share of a column's values that are no greater than the greatest of another column. A merge passes only those.
+    pub fn share_up_to(&self, column: ColumnId, other: ColumnId) -> f64 {
+        let range = |id| self.catalog.profile(id)?.range;
+        let greatest = range(column).and(range(other)).map(|(_, greatest)| greatest);
+        greatest.map_or(1.0, |greatest| self.range(column, &[(Comparator::AtMost, greatest)]))
+    }
+
     pub fn groups(&self, keys: &[Output], rows: f64) -> f64 {
         let values = |key: &Output| match key.expr.column() {
             Some(id) if self.fixed.contains(&id) => 1.0,
             _ => self.distinct(&key.expr).unwrap_or((rows * GUESS).max(1.0)),
         };
         if keys.is_empty() { 1.0 } else { keys.iter().map(values).product::<f64>().min(rows) }
+    }
+}
+
+fn with_constants_folded(expr: &Expr) -> Cow<'_, Expr> {
+    if expr.parts().any(|part| part.folded().is_some()) {
+        Cow::Owned(expr.changed(&Expr::folded))
+    } else {
+        Cow::Borrowed(expr)
     }
 }
 

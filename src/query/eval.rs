@@ -1,33 +1,80 @@
-//! What an expression comes to for one row, in three-valued logic.
+//! The value of an expression for one row, in three-valued logic.
 
-use super::catalog::ColumnId;
-use super::expr::{Expr, Op};
-use crate::data::{Type, Value};
-use crate::scenario::Comparator;
+use super::catalog::{Catalog, ColumnId};
+use super::expr::{Expr, Op, Term};
+use super::function::checked_text;
+use super::{dates, like};
+use crate::data::{ColumnType, Type, Value, decimal};
+use crate::scenario::{Comparator, limits, misfit};
+use crate::text::{Phrase, SqlProblem};
 
-/// A number has outgrown its type.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Overflow;
+/// Why an expression has no value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Overflow,
+    /// An argument is outside the function's domain, as in the square root of −1.
+    Undefined,
+    TextTooLong,
+    /// A text was cast to a type of which it is not a value.
+    Misfit(Box<(String, ColumnType)>),
+}
+
+/// An expression, and why it has no value for some row.
+#[derive(Clone, Debug)]
+pub struct Failure(Box<(Expr, Fault)>);
+
+impl Fault {
+    pub fn of(self, expr: &Expr) -> Failure {
+        Failure(Box::new((expr.clone(), self)))
+    }
+}
+
+impl Failure {
+    pub fn message(&self, catalog: &Catalog) -> Phrase {
+        let what = catalog.brief(&self.0.0);
+        match &self.0.1 {
+            Fault::Overflow => SqlProblem::Overflow { what },
+            Fault::Undefined => SqlProblem::Undefined { what },
+            Fault::TextTooLong => SqlProblem::TextTooLong { what, limit: limits::TEXT_BYTES },
+            Fault::Misfit(cast) => SqlProblem::InExpression { what, problem: misfit(&cast.0, cast.1) },
+        }
+        .phrase()
+    }
+}
+
+impl Term {
+    pub fn all_hold<'a>(terms: &[Term], row: &impl Fn(ColumnId) -> &'a Value) -> Result<bool, Failure> {
+        for term in terms {
+            if !term.expr.eval(row).map_err(|fault| fault.of(&term.expr))?.is_true() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
 
 impl Expr {
     /// Its value, if its operands are all literals.
     pub fn folded(&self) -> Option<Expr> {
-        let is_constant = matches!(self, Expr::Call(..)) && self.operands().iter().all(|each| each.literal().is_some());
+        let is_call = matches!(self, Expr::Call(..)) && !self.is_aggregate();
+        let is_constant = is_call && self.operands().iter().all(|each| each.literal().is_some());
         is_constant.then(|| self.eval(&|_| &Value::Null).ok().map(Expr::Literal))?
     }
 
-    pub fn eval<'a>(&self, row: &impl Fn(ColumnId) -> &'a Value) -> Result<Value, Overflow> {
+    pub fn eval<'a>(&self, row: &impl Fn(ColumnId) -> &'a Value) -> Result<Value, Fault> {
         let (op, operands) = match self {
             Expr::Column(id) => return Ok(row(*id).clone()),
             Expr::Literal(value) => return Ok(value.clone()),
+            Expr::Outer(_) => unreachable!("a subquery gets the outer row's values before it runs"),
             Expr::Call(op, operands) => (*op, operands),
         };
         let operand = |at: usize| operands[at].eval(row);
         Ok(match op {
             Op::Compare(comparator) => compare(comparator, &operand(0)?, &operand(1)?),
             Op::And | Op::Or => connect(op == Op::Or, operands.iter().map(|each| each.eval(row)))?,
-            Op::Not => operand(0)?.known().map_or(Value::Null, |truth| Value::Truth(!truth.is_true())),
-            Op::IsNull => Value::Truth(operand(0)?.is_null()),
+            Op::Not => operand(0)?.known().map_or(Value::Null, |truth| Value::Boolean(!truth.is_true())),
+            Op::IsNull => Value::Boolean(operand(0)?.is_null()),
+            Op::Is(truth) => Value::Boolean(operand(0)? == Value::Boolean(truth)),
             Op::In => {
                 let value = operand(0)?;
                 connect(true, (1..operands.len()).map(|at| Ok(compare(Comparator::Equal, &value, &operand(at)?))))?
@@ -36,31 +83,59 @@ impl Expr {
                 let (value, ends) = (operand(0)?, [(Comparator::AtLeast, 1), (Comparator::AtMost, 2)]);
                 connect(false, ends.into_iter().map(|(comparator, at)| Ok(compare(comparator, &value, &operand(at)?))))?
             }
-            Op::Like => match (operand(0)?, operand(1)?) {
-                (Value::Text(text), Value::Text(pattern)) => Value::Truth(is_like(&text, &pattern)),
+            Op::Like { escape } => match (operand(0)?, operand(1)?) {
+                (Value::Text(text), Value::Text(pattern)) => Value::Boolean(like::matches(&text, &pattern, escape)),
                 _ => Value::Null,
             },
-            Op::Negate => arithmetic(Op::Subtract, &Value::Integer(0), &operand(0)?)?,
+            Op::Concatenate => match (operand(0)?, operand(1)?) {
+                (Value::Text(one), Value::Text(other)) => checked_text([one, other].concat())?,
+                _ => Value::Null,
+            },
+            Op::Negate => arithmetic(Op::Multiply, &operand(0)?, &Value::Integer(-1))?,
             Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::DivideWhole | Op::Remainder => {
                 arithmetic(op, &operand(0)?, &operand(1)?)?
             }
-            Op::Cast(kind) => cast(operand(0)?, kind)?,
-            Op::Coalesce => operand(0)?.known().cloned().map_or_else(|| operand(1), Ok)?,
+            Op::Cast(to) => cast(operand(0)?, to)?,
+            Op::Coalesce => {
+                let mut values = operands.iter().map(|each| each.eval(row));
+                values.find(|value| !matches!(value, Ok(Value::Null))).unwrap_or(Ok(Value::Null))?
+            }
+            Op::Case => {
+                let (branches, otherwise) = operands.as_chunks::<2>();
+                for [condition, result] in branches {
+                    if condition.eval(row)?.is_true() {
+                        return result.eval(row);
+                    }
+                }
+                otherwise[0].eval(row)?
+            }
+            Op::Function(function) => {
+                function.apply(&operands.iter().map(|each| each.eval(row)).collect::<Result<Vec<_>, _>>()?)?
+            }
+            Op::Extract(field) => field.of(&operand(0)?),
+            Op::DatePart(field) => match field.of(&operand(0)?) {
+                Value::Decimal(seconds) => cast(Value::Decimal(seconds.trunc()), Type::Integer.into())?,
+                whole => whole,
+            },
+            Op::DateTrunc(field) => match operand(0)?.timestamp() {
+                Some(timestamp) => Value::Timestamp(field.start(timestamp).ok_or(Fault::Overflow)?),
+                None => Value::Null,
+            },
             Op::Aggregate { .. } => unreachable!("the binder leaves aggregates only in a grouping"),
         })
     }
 }
 
-fn compare(comparator: Comparator, left: &Value, right: &Value) -> Value {
+pub fn compare(comparator: Comparator, left: &Value, right: &Value) -> Value {
     if comparator.rejects_nulls() && (left.is_null() || right.is_null()) {
         return Value::Null;
     }
-    Value::Truth(comparator.holds(left.known(), right.known()))
+    Value::Boolean(comparator.holds(left.known(), right.known()))
 }
 
-/// OR is settled by one true, and AND by one false.
-fn connect(settling: bool, values: impl Iterator<Item = Result<Value, Overflow>>) -> Result<Value, Overflow> {
-    let mut otherwise = Value::Truth(!settling);
+/// OR is settled by one true, and AND by one false. `settling` says which of the two this is.
+pub fn connect(settling: bool, values: impl Iterator<Item = Result<Value, Fault>>) -> Result<Value, Fault> {
+    let mut otherwise = Value::Boolean(!settling);
     for value in values {
         match value? {
             Value::Null => otherwise = Value::Null,
@@ -71,9 +146,10 @@ fn connect(settling: bool, values: impl Iterator<Item = Result<Value, Overflow>>
     Ok(otherwise)
 }
 
-pub fn arithmetic(op: Op, left: &Value, right: &Value) -> Result<Value, Overflow> {
-    let Some((one, other)) = left.number().zip(right.number()) else { return Ok(Value::Null) };
-    if other == 0.0 && matches!(op, Op::Divide | Op::DivideWhole | Op::Remainder) {
+/// Dividing by zero gives a null, as in SQLite and Spark.
+pub fn arithmetic(op: Op, left: &Value, right: &Value) -> Result<Value, Fault> {
+    let divides = matches!(op, Op::Divide | Op::DivideWhole | Op::Remainder);
+    if left.is_null() || right.is_null() || divides && *right == Value::Integer(0) {
         return Ok(Value::Null);
     }
     match (left, right) {
@@ -85,46 +161,28 @@ pub fn arithmetic(op: Op, left: &Value, right: &Value) -> Result<Value, Overflow
             _ => one.checked_div(other),
         }
         .map(Value::Integer),
-        _ => Value::decimal(match op {
-            Op::Add => one + other,
-            Op::Subtract => one - other,
-            Op::Multiply => one * other,
-            Op::Remainder => one % other,
-            _ => one / other,
-        }),
+        _ => match left.number().zip(right.number()) {
+            Some((one, other)) => match op {
+                Op::Add => one.checked_add(other),
+                Op::Subtract => one.checked_sub(other),
+                Op::Multiply => one.checked_mul(other),
+                Op::Remainder => one.checked_rem(other),
+                _ => one.checked_div(other).map(decimal::approximate),
+            }
+            .map(|number| Value::Decimal(decimal::without_negative_zero(number))),
+            None => dates::arithmetic(op, left, right),
+        },
     }
-    .ok_or(Overflow)
+    .ok_or(Fault::Overflow)
 }
 
-/// Text that is no number becomes a null, as in Spark.
-fn cast(value: Value, kind: Type) -> Result<Value, Overflow> {
-    Ok(match (value, kind) {
-        (Value::Null, _) => Value::Null,
-        (value, Type::Text) => Value::of_cell(&value.to_cell(), Type::Text),
-        (Value::Text(text), _) => {
-            let number = text.trim().parse().map(Value::Integer).ok().or(Value::decimal_in(&text));
-            cast(number.unwrap_or(Value::Null), kind)?
+/// Text that is not a number becomes a null when it is cast to a number, as in Spark.
+fn cast(value: Value, to: ColumnType) -> Result<Value, Fault> {
+    match value.text() {
+        Some(text) if to.kind.is_number() && Value::parse_number(text).is_none() => Ok(Value::Null),
+        Some(text) if !to.kind.is_number() => {
+            Value::parse(text, to.kind).ok_or_else(|| Fault::Misfit(Box::new((text.to_owned(), to))))
         }
-        (Value::Truth(truth), _) => cast(Value::Integer(truth.into()), kind)?,
-        (Value::Integer(integer), Type::Decimal) => Value::Decimal(integer as f64),
-        (Value::Decimal(number), Type::Integer) => Value::Integer(i64::try_from(number as i128).or(Err(Overflow))?),
-        (value, _) => value,
-    })
-}
-
-/// Each piece between two `%` takes its earliest place, so no pattern makes it go back.
-fn is_like(text: &str, pattern: &str) -> bool {
-    let text: Vec<char> = text.chars().collect();
-    let fits = |piece: &str, at: usize| {
-        let place = text.get(at..at + piece.chars().count());
-        place.is_some_and(|place| piece.chars().zip(place).all(|(wanted, &found)| wanted == '_' || wanted == found))
-    };
-    let Some((first, rest)) = pattern.split_once('%') else {
-        return pattern.chars().count() == text.len() && fits(pattern, 0);
-    };
-    let (middle, last) = rest.rsplit_once('%').unwrap_or(("", rest));
-    let place = |from, piece: &str| Some((from..=text.len()).find(|&at| fits(piece, at))? + piece.chars().count());
-    let used = middle.split('%').try_fold(first.chars().count(), place);
-    let ending = text.len().checked_sub(last.chars().count());
-    fits(first, 0) && used.zip(ending).is_some_and(|(used, ending)| used <= ending && fits(last, ending))
+        _ => value.cast(to).ok_or(Fault::Overflow),
+    }
 }

@@ -1,13 +1,17 @@
 //! Expressions, with their names bound to columns.
 
 use super::catalog::ColumnId;
-use crate::data::{Choice, Type, Value, choices};
+use super::dates::DateField;
+use super::function::Function;
+use crate::data::{Choice, ColumnType, Value, choices};
 use crate::scenario::Comparator;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Column(ColumnId),
+    /// In a correlated subquery, a column of the outer row. It is a constant during one run of the subquery.
+    Outer(ColumnId),
     Literal(Value),
     Call(Op, Vec<Expr>),
 }
@@ -20,10 +24,16 @@ pub enum Op {
     Or,
     Not,
     IsNull,
+    /// IS TRUE, or IS FALSE.
+    Is(bool),
     /// A value, then the list.
     In,
     Between,
-    Like,
+    Like {
+        escape: Option<char>,
+    },
+    /// The operator `||`.
+    Concatenate,
     Add,
     Subtract,
     Multiply,
@@ -31,17 +41,32 @@ pub enum Op {
     DivideWhole,
     Remainder,
     Negate,
-    Cast(Type),
-    /// The column that a full join's USING makes of two.
+    Cast(ColumnType),
     Coalesce,
+    /// Pairs of a condition and a result, and then the result of ELSE.
+    Case,
+    Function(Function),
+    /// EXTRACT gives a decimal, as in PostgreSQL.
+    Extract(DateField),
+    /// YEAR and its like give an integer.
+    DatePart(DateField),
+    DateTrunc(DateField),
     /// Only a grouping works this out. `COUNT(*)` has no operand.
     Aggregate {
-        function: Function,
+        function: Aggregate,
         is_distinct: bool,
     },
 }
 
-choices!(Function { Count = "COUNT", Sum = "SUM", Min = "MIN", Max = "MAX", Average = "AVG", });
+choices!(Aggregate {
+    Count = "COUNT",
+    Sum = "SUM",
+    Min = "MIN",
+    Max = "MAX",
+    Average = "AVG",
+    // The value of a column that is not in GROUP BY. Every row of the group must have the same value.
+    Single = "SINGLE",
+});
 
 /// A stretch of the SQL, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +80,13 @@ pub struct Span {
 pub struct Term {
     pub expr: Rc<Expr>,
     pub span: Span,
+}
+
+impl Span {
+    /// The stretch that covers both.
+    pub fn to(self, other: Span) -> Span {
+        Span { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
 }
 
 impl Term {
@@ -72,6 +104,48 @@ impl Expr {
         Expr::Call(Op::Not, vec![self])
     }
 
+    /// The AND or the OR of any number of conditions.
+    pub fn connected(op: Op, mut operands: Vec<Expr>) -> Expr {
+        match operands.len() {
+            0 => Expr::Literal(Value::Boolean(op == Op::And)),
+            1 => operands.remove(0),
+            _ => Expr::Call(op, operands),
+        }
+    }
+
+    /// The conditions that AND joins, or else the expression itself.
+    pub fn conjuncts(&self) -> &[Expr] {
+        if let Expr::Call(Op::And, operands) = self { operands } else { std::slice::from_ref(self) }
+    }
+
+    pub fn outer_column(&self) -> Option<ColumnId> {
+        if let Expr::Outer(id) = self { Some(*id) } else { None }
+    }
+
+    /// The expression and everything in it.
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|part| pending.extend(part.operands().iter().rev())))
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.operands().iter().map(Expr::size).sum::<usize>()
+    }
+
+    pub fn has_column(&self, id: ColumnId) -> bool {
+        self.column() == Some(id) || self.operands().iter().any(|operand| operand.has_column(id))
+    }
+
+    pub fn outer_columns(&self) -> Vec<ColumnId> {
+        self.parts().filter_map(Expr::outer_column).collect()
+    }
+
+    /// Whether two conditions are the same, or one is the other written the other way round.
+    pub fn is_same_condition(&self, other: &Expr) -> bool {
+        let mirrored = other.comparison().map(|(comparator, left, right)| (comparator.mirrored(), right, left));
+        self == other || mirrored.is_some() && mirrored == self.comparison()
+    }
+
     pub fn column(&self) -> Option<ColumnId> {
         if let Expr::Column(id) = self { Some(*id) } else { None }
     }
@@ -86,7 +160,7 @@ impl Expr {
 
     /// Each once.
     pub fn columns(&self) -> Vec<ColumnId> {
-        let mut columns: Vec<_> = self.operands().iter().flat_map(Expr::columns).chain(self.column()).collect();
+        let mut columns: Vec<_> = self.parts().filter_map(Expr::column).collect();
         columns.sort();
         columns.dedup();
         columns
@@ -157,7 +231,8 @@ impl Expr {
     fn is_null_with(&self, is_null: &impl Fn(ColumnId) -> bool) -> bool {
         let Expr::Call(op, operands) = self else { return self.column().is_some_and(is_null) };
         match op {
-            Op::IsNull | Op::Aggregate { .. } => false,
+            Op::IsNull | Op::Is(_) | Op::Case | Op::Aggregate { .. } => false,
+            Op::Function(function) if !function.is_strict() => false,
             Op::Compare(comparator) if !comparator.rejects_nulls() => false,
             Op::And | Op::Or | Op::Coalesce => operands.iter().all(|operand| operand.is_null_with(is_null)),
             Op::In | Op::Between => operands[0].is_null_with(is_null),

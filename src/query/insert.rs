@@ -1,20 +1,16 @@
 //! Runs an insert: its SELECT, and then the tasks that route the rows into each table's files.
 
-use super::files::{Directory, directories};
 use super::run::{self, QueryOutcome};
 use super::sql::SqlError;
-use super::{Expr, Planned, sql};
+use super::{Expr, Planned, evaluate, sql};
 use crate::data::hash::engines;
-use crate::data::{Cell, Grid, KeyValue, Type, Value, same_name};
+use crate::data::{ColumnType, Digits, Value, repeated_name, same_name};
 use crate::engine::alone::Alone;
 use crate::engine::record::Io;
-use crate::scenario::{Insert, NamedTable, Query, Refusal, Target, WrittenFiles, limits};
+use crate::scenario::{Directory, Insert, NamedTable, Query, Refusal, Target, WrittenFiles, directories, limits};
 use crate::text::{Phrase, SqlProblem, Stored};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-
-/// No name that a user can type unquoted.
-const ROW_NUMBER: &str = "row number";
 
 pub struct Inserted {
     pub insert: Insert,
@@ -23,7 +19,9 @@ pub struct Inserted {
     pub rows: Vec<Vec<Value>>,
     pub read_once: Io,
     pub written: Vec<Written>,
-    kinds: Vec<Type>,
+    types: Vec<ColumnType>,
+    /// The query without its own SQL. The insert depends on nothing else.
+    given: Query,
     alone: Alone,
 }
 
@@ -40,29 +38,43 @@ pub struct Written {
 }
 
 impl Inserted {
-    pub fn new(query: &Query, insert: &Insert) -> Result<Inserted, Phrase> {
-        let plain = Query { insert: None, options: query.options.clone().unpinned(), ..query.clone() };
+    /// Runs a query's insert, if it has one. An `earlier` run serves if only the query's own SQL or pins have changed.
+    pub fn run(query: &Query, earlier: Option<&Rc<Inserted>>) -> Result<Option<Rc<Inserted>>, Refusal> {
+        let Some(insert) = &query.insert else { return Ok(None) };
+        let given = Query { sql: String::new(), options: query.options.clone().unpinned(), ..query.clone() };
+        if let Some(earlier) = earlier.filter(|earlier| earlier.given == given) {
+            return Ok(Some(earlier.clone()));
+        }
+        let inserted =
+            Inserted::new(given, insert).map_err(|problem| Refusal::new("insert", Stored::InInsert { problem }))?;
+        Ok(Some(Rc::new(inserted)))
+    }
+
+    fn new(query: Query, insert: &Insert) -> Result<Inserted, Phrase> {
+        let plain = Query { insert: None, ..query.clone() };
         let (planned, outcome) = run_small(Query { sql: insert.from.clone(), ..plain.clone() })?;
-        if let Some(name) = repeated(planned.columns.iter()) {
+        if let Some(name) = repeated_name(planned.columns.iter()) {
             return Err(SqlProblem::ColumnTwice { name }.phrase());
         }
         let names = query.tables.iter().map(|table| &table.name).chain(insert.into.iter().map(|target| &target.name));
-        if let Some(name) = repeated(names) {
+        if let Some(name) = repeated_name(names) {
             return Err(SqlProblem::TableTwice { name }.phrase());
         }
-        // A table has no column of truths, so those are written as words.
-        let kind = |id| match planned.catalog.kind(&Expr::Column(id)) {
-            Type::Truth => Type::Text,
-            other => other,
+        let rows: Vec<Vec<Value>> = outcome.rows().map(|row| row.into_iter().cloned().collect()).collect();
+        let sized_type = |(at, id): (usize, _)| {
+            let known = planned.catalog.sized_type(&Expr::Column(id));
+            let needed = || rows.iter().filter_map(|row| row[at].digits()).reduce(Digits::covering);
+            ColumnType { digits: known.digits.or_else(needed), ..known }
         };
         let mut inserted = Inserted {
             insert: insert.clone(),
-            kinds: planned.plan.columns().into_iter().map(kind).collect(),
-            rows: outcome.rows().map(|row| row.into_iter().cloned().collect()).collect(),
+            types: planned.plan.columns().into_iter().enumerate().map(sized_type).collect(),
+            rows,
             read_once: outcome.io(),
             written: Vec::new(),
             alone: Alone { frames: query.frames, rows_per_page: planned.plan.estimate.rows_per_page },
             columns: planned.columns,
+            given: query,
         };
         inserted.written = insert.into.iter().map(|target| inserted.write(target, &plain)).collect::<Result<_, _>>()?;
         Ok(inserted)
@@ -89,7 +101,7 @@ impl Inserted {
         }
         let shuffled = blocks.values().flat_map(|&rows| [self.alone.write(rows), self.alone.scan(rows).io]).sum();
 
-        let mut table = NamedTable::typed(&target.name, self.grid(&rows), &self.kinds, self.alone.rows_per_page);
+        let mut table = self.table(&target.name, &rows);
         table.partition_by = column;
         let tasks = rows.iter().map(|&row| self.writer(row, column)).collect();
         table.written = Some(WrittenFiles { tasks, pages: pages.values().sum() });
@@ -100,21 +112,22 @@ impl Inserted {
     fn passing(&self, target: &Target, plain: &Query) -> Result<Vec<u32>, Phrase> {
         let all: Vec<u32> = (0..self.rows.len() as u32).collect();
         let Some(condition) = &target.condition else { return Ok(all) };
-        let mut grid = self.grid(&all);
-        grid.columns.push(ROW_NUMBER.into());
-        grid.rows.iter_mut().zip(0..).for_each(|(row, number)| row.push(Cell::Integer(number)));
-        let numbered = NamedTable::typed("t", grid, &[&self.kinds[..], &[Type::Integer]].concat(), limits::ROWS);
-        let sql = format!("SELECT \"{ROW_NUMBER}\" FROM t WHERE ({condition}\n) ORDER BY 1");
-        let query = Query { sql, tables: vec![Rc::new(numbered)], ..plain.clone() };
         let in_condition = |problem| Stored::InCondition { table: target.name.clone(), problem }.phrase();
-        sql::bind(&query).map_err(|SqlError { problem, .. }| in_condition(problem))?;
-        let (_, outcome) = run_small(query).map_err(in_condition)?;
-        Ok(outcome.rows().filter_map(|row| row[0].number()).map(|number| number as u32).collect())
+        let bound = sql::bind_condition(condition, Rc::new(self.table("t", &all)), plain);
+        let bound = bound.map_err(|SqlError { problem, .. }| in_condition(problem))?;
+        let truths = evaluate(bound, true).map_err(in_condition)?;
+        Ok(all.into_iter().filter(|&row| truths[row as usize][0].is_true()).collect())
     }
 
-    fn grid(&self, rows: &[u32]) -> Grid {
-        let cells = |&row: &u32| self.rows[row as usize].iter().map(Value::to_cell).collect();
-        Grid { columns: self.columns.clone(), rows: rows.iter().map(cells).collect() }
+    /// A table of some of the SELECT's rows.
+    fn table(&self, name: &str, rows: &[u32]) -> NamedTable {
+        let columns = self.columns.iter().cloned().zip(self.types.iter().map(|it| it.kind)).collect();
+        NamedTable::of_values(
+            name,
+            columns,
+            rows.iter().map(|&row| &self.rows[row as usize][..]),
+            self.alone.rows_per_page,
+        )
     }
 
     /// The task that the SELECT gives a row to. Each gets an even share, in order.
@@ -125,12 +138,7 @@ impl Inserted {
     /// Repartitioning is Spark's shuffle, on the partition column.
     pub fn writer(&self, row: u32, column: Option<usize>) -> u32 {
         let Some(column) = column.filter(|_| self.insert.repartition) else { return self.reader(row) };
-        let cell = self.rows[row as usize][column].to_cell();
-        let key = match &cell {
-            Cell::Null => None,
-            &Cell::Integer(integer) => Some(KeyValue::Integer(integer)),
-            Cell::Text(text) => Some(KeyValue::Text(text)),
-        };
+        let key = (self.rows[row as usize][column].clone(), self.types[column]);
         engines::spark_partition([key].into_iter(), self.insert.tasks)
     }
 
@@ -168,13 +176,8 @@ impl Written {
     }
 }
 
-fn repeated<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let names: Vec<&String> = names.collect();
-    (0..names.len()).find(|&at| names[..at].iter().any(|other| same_name(other, names[at]))).map(|at| names[at].clone())
-}
-
 fn run_small(query: Query) -> Result<(Planned, QueryOutcome), Phrase> {
-    let planned = Planned::new(query).map_err(|unplanned| unplanned.refusal.message)?;
+    let planned = Planned::new(query, None).map_err(|unplanned| unplanned.refusal.message)?;
     match run::execute_if_small(&planned, false, limits::INSERTED_ROWS, limits::INSERTED_PAIRS) {
         Some(Ok(outcome)) if u64::from(outcome.row_count()) <= limits::INSERTED_ROWS => Ok((planned, outcome)),
         Some(Err(Refusal { message, .. })) => Err(message),

@@ -2,37 +2,48 @@
 //! and a method for each operator from `estimate`s, and `run` has the engine carry each one out.
 
 mod catalog;
+mod dates;
 mod estimate;
 mod eval;
 mod expr;
 pub mod files;
+mod function;
 mod insert;
+mod like;
 mod node;
 pub mod plan;
 mod rules;
 pub mod run;
-mod show;
+pub mod script;
+pub mod show;
 pub mod sql;
 #[cfg(test)]
 mod tests;
 
 pub use catalog::{Catalog, ColumnId};
-pub use expr::{Expr, Op, Span, Term};
+pub use dates::DateField;
+pub use expr::{Aggregate, Expr, Op, Span, Term};
+pub use function::Function;
 pub use insert::{Inserted, Written};
-pub use node::{Access, Arrangement, Exchange, Node, Operator};
+pub use node::{
+    Access, Arrangement, Exchange, JoinMethod, Node, Operator, Output, SetKind, SetOperation, Subquery, Test,
+};
 pub use rules::Rewrite;
 pub use show::{join_sign, shortened};
 
+use crate::data::Value;
 use crate::scenario::{Query, QueryOptions, Refusal, Rule, limits};
-use crate::text::Stored;
+use crate::text::Phrase;
 use estimate::Estimator;
 use plan::Pass;
+use sql::Bound;
 use std::rc::Rc;
 
 /// All that is decided before the query reads a page.
 pub struct Planned {
     pub query: Query,
-    pub inserted: Option<Inserted>,
+    /// The query's insert, which has run already.
+    pub inserted: Option<Rc<Inserted>>,
     pub catalog: Rc<Catalog>,
     /// The names of the result's columns.
     pub columns: Vec<String>,
@@ -40,6 +51,8 @@ pub struct Planned {
     pub rewrites: Vec<Rewrite>,
     pub passes: Vec<Pass>,
     pub plan: Rc<Node>,
+    /// What the user should know about the query's tables and hints.
+    pub notices: Vec<Phrase>,
 }
 
 /// Why a query has no plan.
@@ -56,22 +69,60 @@ impl From<Unplanned> for Refusal {
     }
 }
 
+impl From<Refusal> for Unplanned {
+    fn from(refusal: Refusal) -> Unplanned {
+        Unplanned { refusal, span: None }
+    }
+}
+
+/// Runs a query's insert, if it has one, and then plans the query.
+pub fn prepare(query: Query) -> Result<Planned, Unplanned> {
+    let inserted = Inserted::run(&query, None)?;
+    Planned::new(query, inserted)
+}
+
+/// The rows of a statement whose IO nobody asks about, such as a script's. With `keeps_order`, nothing is rewritten, so
+/// a tree from `Binder::for_each_row` gives its rows in the table's order.
+pub fn evaluate(bound: Bound, keeps_order: bool) -> Result<Vec<Vec<Value>>, Phrase> {
+    let mut options = QueryOptions::default();
+    if keeps_order {
+        options = options.as_written();
+    }
+    let query = Query { sql: String::new(), frames: limits::FRAMES, tables: Vec::new(), insert: None, options };
+    let outcome = Planned::of_bound(bound, query, None).and_then(|planned| run::execute(&planned, false, &|_| ()));
+    Ok(outcome.map_err(|refusal| refusal.message)?.rows().map(|row| row.into_iter().cloned().collect()).collect())
+}
+
 impl Planned {
-    pub fn new(query: Query) -> Result<Planned, Unplanned> {
-        let in_sql = |error: sql::SqlError| Unplanned { span: Some(error.span), refusal: error.refusal(&query.sql) };
-        let in_insert =
-            |problem| Unplanned { refusal: Refusal::new("insert", Stored::InInsert { problem }), span: None };
-        let inserted =
-            query.insert.as_ref().map(|insert| Inserted::new(&query, insert)).transpose().map_err(in_insert)?;
+    /// Planning reads no page and writes none. The query can use the tables that `inserted` has written.
+    pub fn new(query: Query, inserted: Option<Rc<Inserted>>) -> Result<Planned, Unplanned> {
         let mut after_insert = query.clone();
         after_insert.tables.extend(inserted.iter().flat_map(|it| &it.written).map(|written| written.table.clone()));
-        let sql::Bound { catalog, columns, root: as_written } = sql::bind(&after_insert).map_err(in_sql)?;
+        let in_sql = |error: sql::SqlError| Unplanned { span: Some(error.span), refusal: error.refusal(&query.sql) };
+        let bound = sql::bind(&after_insert).map_err(in_sql)?;
+        Ok(Planned::of_bound(bound, query, inserted)?)
+    }
+
+    fn of_bound(bound: Bound, query: Query, inserted: Option<Rc<Inserted>>) -> Result<Planned, Refusal> {
+        let Bound { catalog, columns, root, mut notices } = bound;
+        let used = root.bottom_up().into_iter().flat_map(Node::expressions).flat_map(Expr::columns);
+        let of_tables = query.tables.iter().flat_map(|table| table.notices.clone());
+        for notice in of_tables.chain(used.filter_map(|id| catalog.odd_cell_notice(id))) {
+            if !notices.contains(&notice) {
+                notices.push(notice);
+            }
+        }
+        let as_written = rules::starting_tree(root, &catalog, &query.options);
         let rewrites = rules::rewrite(&as_written, &catalog, &query.options);
         let rewritten = rewrites.last().map_or(&as_written, |rewrite| &rewrite.after);
         let may_write = query.options.write.is_none() && query.options.order.is_empty();
-        let (plan, passes) = plan::choose(rewritten, &catalog, &query, may_write)
-            .map_err(|refusal| Unplanned { refusal, span: None })?;
-        Ok(Planned { query, inserted, catalog: Rc::new(catalog), columns, as_written, rewrites, passes, plan })
+        let (plan, passes) = plan::choose(rewritten, &catalog, &query, may_write)?;
+        Ok(Planned { query, inserted, catalog: Rc::new(catalog), columns, as_written, rewrites, passes, plan, notices })
+    }
+
+    /// The same query after the same insert, planned with other options.
+    pub fn with(&self, options: QueryOptions) -> Result<Planned, Unplanned> {
+        Planned::new(self.query.with(options), self.inserted.clone())
     }
 
     pub fn rewritten(&self) -> &Rc<Node> {

@@ -1,9 +1,10 @@
 //! A tree of operators. It is the same tree before and after planning, which fills in the methods and the estimates.
 
 use super::catalog::{Catalog, ColumnId, Sources};
-use super::expr::{Expr, Term};
-use crate::data::Side;
-use crate::scenario::{Algorithm, Index, JoinKind, Strategy};
+use super::expr::{Expr, Span, Term};
+use crate::data::{Both, Choice, Side, choices};
+use crate::engine::cluster::SparkPlan;
+use crate::scenario::{Algorithm, Comparator, Index, JoinKind};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +24,11 @@ pub enum Operator {
         columns: Vec<ColumnId>,
         carried: Vec<ColumnId>,
         access: Access,
+    },
+    /// Rows that are part of the statement: those of VALUES, or the one row of a SELECT with no FROM.
+    Values {
+        source: usize,
+        columns: Vec<ColumnId>,
     },
     /// In place of operators that can give no row.
     Empty {
@@ -44,11 +50,55 @@ pub enum Operator {
         keys: Vec<SortKey>,
         method: Option<Arrangement>,
     },
-    Limit(u64),
+    /// With no count, it only skips rows.
+    Limit {
+        count: Option<u64>,
+        offset: u64,
+    },
+    /// Its inputs are the outer rows and the subquery.
+    Subquery(Subquery),
+    SetOperation(SetOperation),
     Project(Vec<Output>),
     /// To a temporary file.
     Write,
     Exchange(Exchange),
+}
+
+/// Adds one column to each outer row: the subquery's value, or the result of a test on its rows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subquery {
+    /// Its number in the plan and in messages, from 1.
+    pub number: usize,
+    pub output: ColumnId,
+    pub test: Test,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Exists,
+    /// The value of the subquery's one row, or null if it has no row.
+    Scalar(Expr),
+    /// Whether the outer row's `wanted` values compare in this way with the `found` values of any row of the subquery.
+    Any {
+        comparator: Comparator,
+        wanted: Vec<Expr>,
+        found: Vec<Expr>,
+    },
+}
+
+choices!(SetKind { Union = "UNION", Intersect = "INTERSECT", Except = "EXCEPT", });
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetOperation {
+    pub kind: SetKind,
+    /// Whether duplicates are kept.
+    pub is_all: bool,
+    pub outputs: Vec<ColumnId>,
+    /// What each input gives for those columns.
+    pub columns: Both<Vec<Expr>>,
+    /// UNION ALL has none, as it compares no rows.
+    pub method: Option<Arrangement>,
 }
 
 /// A column that an operator gives. One that is only passed on keeps its id.
@@ -84,7 +134,11 @@ pub struct JoinMethod {
     /// Whether the engine takes the right input as its left, to build on it or to stream it.
     pub is_swapped: bool,
     pub index: Option<Index>,
-    pub strategy: Strategy,
+    pub spark: Option<SparkPlan>,
+    /// Whether it is NOT IN, run as an anti join on the equality. A null in the subquery then leaves no row.
+    pub is_null_aware: bool,
+    /// Whether a hash table that turns out to be too large may spill, as the optimiser expected it to fit.
+    pub may_spill: bool,
     /// Whether there is an equality to hash, sort or look up by.
     pub has_key: bool,
 }
@@ -102,6 +156,7 @@ pub enum Arrangement {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exchange {
     Broadcast,
+    Shuffle,
     ShuffleAndSort,
     /// It is partitioned on the key already.
     SortOnly,
@@ -133,13 +188,65 @@ pub fn pages(rows: f64, rows_per_page: u32) -> f64 {
 
 impl JoinMethod {
     pub fn of(algorithm: Algorithm, has_key: bool) -> JoinMethod {
-        JoinMethod { algorithm, has_key, is_swapped: false, index: None, strategy: Strategy::Auto }
+        JoinMethod {
+            algorithm,
+            has_key,
+            is_swapped: false,
+            index: None,
+            spark: None,
+            is_null_aware: false,
+            may_spill: false,
+        }
+    }
+}
+
+impl Test {
+    /// The expressions on the outer row.
+    pub fn outer_side(&self) -> &[Expr] {
+        if let Test::Any { wanted, .. } = self { wanted } else { &[] }
+    }
+
+    pub fn outer_side_mut(&mut self) -> &mut [Expr] {
+        if let Test::Any { wanted, .. } = self { wanted } else { &mut [] }
+    }
+
+    /// The expressions on the subquery's rows.
+    pub fn inner_side(&self) -> &[Expr] {
+        match self {
+            Test::Exists => &[],
+            Test::Scalar(value) => std::slice::from_ref(value),
+            Test::Any { found, .. } => found,
+        }
+    }
+
+    pub fn inner_side_mut(&mut self) -> &mut [Expr] {
+        match self {
+            Test::Exists => &mut [],
+            Test::Scalar(value) => std::slice::from_mut(value),
+            Test::Any { found, .. } => found,
+        }
+    }
+}
+
+impl Subquery {
+    /// The columns that the subquery takes from the queries around it.
+    pub fn outer_columns(&self, inner: &Node) -> Vec<ColumnId> {
+        self.test.inner_side().iter().flat_map(Expr::outer_columns).chain(inner.outer_columns()).collect()
+    }
+}
+
+impl SetOperation {
+    pub fn words(&self) -> String {
+        self.kind.word().to_owned() + if self.is_all { " ALL" } else { "" }
     }
 }
 
 impl Node {
     pub fn new(operator: Operator, inputs: Vec<Rc<Node>>) -> Node {
-        let own = if let Operator::Scan { source, .. } = operator { Sources::only(source) } else { Sources::default() };
+        let own = match operator {
+            Operator::Scan { source, .. } | Operator::Values { source, .. } => Sources::only(source),
+            _ => Sources::default(),
+        };
         let sources = inputs.iter().fold(own, |all, input| all | input.sources);
         Node { operator, inputs, sources, estimate: Estimate::default() }
     }
@@ -216,7 +323,11 @@ impl Node {
 
     pub fn columns(&self) -> Vec<ColumnId> {
         match &self.operator {
-            Operator::Scan { columns, .. } | Operator::Empty { columns } => columns.clone(),
+            Operator::Scan { columns, .. } | Operator::Values { columns, .. } | Operator::Empty { columns } => {
+                columns.clone()
+            }
+            Operator::SetOperation(operation) => operation.outputs.clone(),
+            Operator::Subquery(subquery) => self.inputs[0].columns().into_iter().chain([subquery.output]).collect(),
             Operator::Join { kind, .. } => {
                 kind.result_sides().iter().flat_map(|&side| self.input(side).columns()).collect()
             }
@@ -224,7 +335,7 @@ impl Node {
             Operator::Project(outputs) => outputs.iter().map(|output| output.id).collect(),
             Operator::Filter(_)
             | Operator::Sort { .. }
-            | Operator::Limit(_)
+            | Operator::Limit { .. }
             | Operator::Write
             | Operator::Exchange(_) => self.inputs[0].columns(),
         }
@@ -236,8 +347,54 @@ impl Node {
             Operator::Group { keys, aggregates, .. } => keys.iter().chain(aggregates).map(|each| &each.expr).collect(),
             Operator::Project(outputs) => outputs.iter().map(|output| &output.expr).collect(),
             Operator::Sort { keys, .. } => keys.iter().map(|key| &key.expr).collect(),
+            Operator::Subquery(Subquery { test, .. }) => test.outer_side().iter().chain(test.inner_side()).collect(),
+            Operator::SetOperation(SetOperation { columns, .. }) => columns.left.iter().chain(&columns.right).collect(),
             _ => self.terms().iter().map(|term| &*term.expr).collect(),
         }
+    }
+
+    /// The whole tree, with `change` applied to every part of every expression in it.
+    pub fn with_expressions_changed(&self, change: &impl Fn(&Expr) -> Option<Expr>) -> Rc<Node> {
+        let mut node = self.clone();
+        let expr = |expr: &mut Expr| *expr = expr.changed(change);
+        let terms =
+            |terms: &mut [Term]| terms.iter_mut().for_each(|term| term.expr = Rc::new(term.expr.changed(change)));
+        match &mut node.operator {
+            Operator::Filter(own)
+            | Operator::Join { on: own, .. }
+            | Operator::Scan { access: Access::Index(_, own), .. } => terms(own),
+            Operator::Scan { access: Access::Files { directories, groups }, .. } => {
+                [directories, groups].into_iter().for_each(|own| terms(own))
+            }
+            Operator::Group { keys, aggregates, .. } => {
+                keys.iter_mut().chain(aggregates).for_each(|it| expr(&mut it.expr))
+            }
+            Operator::Project(outputs) => outputs.iter_mut().for_each(|output| expr(&mut output.expr)),
+            Operator::Sort { keys, .. } => keys.iter_mut().for_each(|key| expr(&mut key.expr)),
+            Operator::Subquery(Subquery { test, .. }) => {
+                test.outer_side_mut().iter_mut().for_each(expr);
+                test.inner_side_mut().iter_mut().for_each(expr);
+            }
+            Operator::SetOperation(SetOperation { columns, .. }) => {
+                columns.left.iter_mut().chain(&mut columns.right).for_each(expr)
+            }
+            Operator::Scan { .. } | Operator::Values { .. } | Operator::Empty { .. } => {}
+            Operator::Limit { .. } | Operator::Write | Operator::Exchange(_) => {}
+        }
+        node.inputs = self.inputs.iter().map(|input| input.with_expressions_changed(change)).collect();
+        Rc::new(node)
+    }
+
+    /// The outer columns that any expression in the tree uses.
+    pub fn outer_columns(&self) -> Vec<ColumnId> {
+        self.bottom_up().into_iter().flat_map(Node::expressions).flat_map(Expr::outer_columns).collect()
+    }
+
+    /// The columns of its outer rows that a subquery uses. With any, the subquery is correlated and runs for each row.
+    pub fn correlation(&self) -> Vec<ColumnId> {
+        let Operator::Subquery(subquery) = &self.operator else { return Vec::new() };
+        let used = subquery.outer_columns(&self.inputs[1]);
+        self.inputs[0].columns().into_iter().filter(|id| used.contains(id)).collect()
     }
 
     /// Every operator, each after its inputs. That is the order in which they run, and a run's figures go by it.

@@ -1,9 +1,9 @@
 //! Expressions and plans, written as a course writes them.
 
 use super::catalog::{Catalog, ColumnId, Origin, Sources};
-use super::expr::{Expr, Op, Term};
-use super::node::{Node, Operator};
-use crate::data::{Choice, Type, Value};
+use super::expr::{Aggregate, Expr, Op, Term};
+use super::node::{Node, Operator, SetKind, Test};
+use crate::data::{Choice, ColumnType, Type, Value, same_name};
 use crate::scenario::{Comparator, JoinKind};
 
 const BRIEF: usize = 48;
@@ -14,7 +14,7 @@ impl Catalog {
         let column = &self[id];
         let Origin::Stored { source, .. } = column.origin else { return column.name.clone() };
         let mut others = self.sources.iter().flat_map(|source| &source.columns).filter(|&&other| other != id);
-        if others.any(|&other| self[other].name.eq_ignore_ascii_case(&column.name)) {
+        if others.any(|&other| same_name(&self[other].name, &column.name)) {
             format!("{}.{}", self.sources[source].alias, column.name)
         } else {
             column.name.clone()
@@ -23,9 +23,8 @@ impl Catalog {
 
     pub fn text(&self, expr: &Expr) -> String {
         let (op, operands) = match expr {
-            Expr::Column(id) => return self.column_name(*id),
-            Expr::Literal(Value::Text(text)) => return format!("'{}'", text.replace('\'', "''")),
-            Expr::Literal(value) => return value.to_cell().shown().to_uppercase(),
+            Expr::Column(id) | Expr::Outer(id) => return self.column_name(*id),
+            Expr::Literal(value) => return literal(value),
             Expr::Call(op, operands) => (*op, &operands[..]),
         };
         let operand = |at: usize| {
@@ -46,7 +45,18 @@ impl Catalog {
             (Op::IsNull, _) => format!("{} IS NULL", operand(0)),
             (Op::In, _) => format!("{} IN ({})", operand(0), self.list(&operands[1..])),
             (Op::Between, _) => format!("{} BETWEEN {} AND {}", operand(0), operand(1), operand(2)),
-            (Op::Like, _) => infix("LIKE"),
+            (Op::Is(truth), _) => format!("{} IS {}", operand(0), literal(&Value::Boolean(truth))),
+            (Op::Like { escape: None }, _) => infix("LIKE"),
+            (Op::Like { escape: Some(escape) }, _) => format!("{} ESCAPE '{escape}'", infix("LIKE")),
+            (Op::Concatenate, _) => infix("||"),
+            (Op::Case, _) => case(&operands.iter().map(|operand| self.text(operand)).collect::<Vec<_>>()),
+            (Op::Function(function), _) => format!("{}({})", function.word(), self.list(operands)),
+            (Op::Extract(field), _) => format!("EXTRACT({} FROM {})", field.word(), self.list(operands)),
+            (Op::DatePart(field), _) => format!("{}({})", field.word(), self.list(operands)),
+            (Op::DateTrunc(field), _) => {
+                format!("DATE_TRUNC('{}', {})", field.word().to_lowercase(), self.list(operands))
+            }
+            (Op::Aggregate { function: Aggregate::Single, .. }, _) => self.list(operands),
             (Op::Add, _) => infix("+"),
             (Op::Subtract, _) => infix("-"),
             (Op::Multiply, _) => infix("*"),
@@ -58,6 +68,20 @@ impl Catalog {
             (Op::Aggregate { function, .. }, []) => format!("{}(*)", function.word()),
             (Op::Aggregate { function, is_distinct }, _) => {
                 format!("{}({}{})", function.word(), if is_distinct { "DISTINCT " } else { "" }, self.list(operands))
+            }
+        }
+    }
+
+    /// How an expression shows the column that a subquery adds.
+    pub fn subquery_name(&self, test: &Test, number: usize) -> String {
+        let subquery = format!("(subquery {number})");
+        match test {
+            Test::Exists => format!("EXISTS {subquery}"),
+            Test::Scalar(_) => subquery,
+            Test::Any { wanted, .. } if wanted.len() > 1 => format!("({}) IN {subquery}", self.list(wanted)),
+            Test::Any { comparator: Comparator::Equal, wanted, .. } => format!("{} IN {subquery}", self.list(wanted)),
+            Test::Any { comparator, wanted, .. } => {
+                format!("{} {} ANY {subquery}", self.list(wanted), comparator.sign())
             }
         }
     }
@@ -93,7 +117,10 @@ impl Catalog {
                 let inner = if right.sources.iter().count() > 1 { format!("({inner})") } else { inner };
                 format!("{} {sign} {inner}", self.outline(left))
             }
-            (_, [input]) => self.outline(input),
+            (Operator::SetOperation(operation), [left, right]) => {
+                format!("({}) {} ({})", self.outline(left), set_sign(operation.kind), self.outline(right))
+            }
+            (_, [input, ..]) => self.outline(input),
             _ => self.aliases(node.sources),
         }
     }
@@ -118,12 +145,35 @@ pub fn join_sign(kind: JoinKind, on: &[Term]) -> &'static str {
     }
 }
 
-fn type_name(kind: Type) -> &'static str {
+fn set_sign(kind: SetKind) -> &'static str {
     match kind {
-        Type::Integer => "BIGINT",
-        Type::Decimal => "DOUBLE",
-        Type::Text | Type::Truth | Type::Unknown => "TEXT",
+        SetKind::Union => "∪",
+        SetKind::Intersect => "∩",
+        SetKind::Except => "−",
     }
+}
+
+/// A value as standard SQL writes it.
+pub fn literal(value: &Value) -> String {
+    match value {
+        Value::Text(text) => format!("'{}'", text.replace('\'', "''")),
+        Value::Null | Value::Boolean(_) | Value::Integer(_) | Value::Decimal(_) => value.to_string().to_uppercase(),
+        _ => format!("{} '{value}'", type_name(value.kind().into())),
+    }
+}
+
+/// The operands are the texts of those of `Op::Case`.
+pub fn case(operands: &[String]) -> String {
+    let (branches, otherwise) = operands.as_chunks::<2>();
+    let branches: String =
+        branches.iter().map(|[condition, result]| format!(" WHEN {condition} THEN {result}")).collect();
+    let otherwise: String =
+        otherwise.iter().filter(|result| *result != "NULL").map(|result| format!(" ELSE {result}")).collect();
+    format!("CASE{branches}{otherwise} END")
+}
+
+fn type_name(to: ColumnType) -> String {
+    if to.kind == Type::Integer { "BIGINT".into() } else { to.to_string().to_uppercase() }
 }
 
 /// How tightly an expression holds together. A looser one needs parentheses to be an operand.
@@ -134,10 +184,11 @@ fn binding(expr: &Expr) -> u8 {
         Op::Or => 1,
         Op::And => 2,
         Op::Not => 3,
-        Op::Compare(_) | Op::IsNull | Op::In | Op::Between | Op::Like => 4,
-        Op::Add | Op::Subtract => 5,
+        Op::Compare(_) | Op::IsNull | Op::Is(_) | Op::In | Op::Between | Op::Like { .. } => 4,
+        Op::Add | Op::Subtract | Op::Concatenate => 5,
         Op::Multiply | Op::Divide | Op::DivideWhole | Op::Remainder => 6,
         Op::Negate => 7,
-        Op::Cast(_) | Op::Coalesce | Op::Aggregate { .. } => 9,
+        Op::Cast(_) | Op::Coalesce | Op::Case | Op::Function(_) | Op::Aggregate { .. } => 9,
+        Op::Extract(_) | Op::DatePart(_) | Op::DateTrunc(_) => 9,
     }
 }

@@ -4,8 +4,8 @@ use super::{FileStep, InsertStep};
 use crate::engine::record::Io;
 use crate::query::files::FileScan;
 use crate::query::run::{self, Counted, QueryOutcome};
-use crate::query::{Access, Node, Operator, Planned, Span};
-use crate::scenario::{Query, QueryOptions, Refusal};
+use crate::query::{self, Access, Node, Operator, Planned, Span};
+use crate::scenario::{Query, Refusal};
 use std::rc::Rc;
 
 pub struct QueryRun {
@@ -58,7 +58,7 @@ impl QueryRun {
     /// Plans the query and, unless it can only be estimated, runs it.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "the page runs it in a worker where need be"))]
     pub fn new(query: Query) -> Result<QueryRun, Refusal> {
-        let planned = Planned::new(query)?;
+        let planned = query::prepare(query)?;
         let can_run = planned.unrunnable_table().is_none();
         let outcome = can_run.then(|| run::execute(&planned, false, &|_| ())).transpose()?;
         Ok(QueryRun::of(Rc::new(planned), outcome))
@@ -71,15 +71,15 @@ impl QueryRun {
         steps.extend((0..planned.passes.len()).map(QueryStep::Pass));
         steps.push(QueryStep::Chosen);
         if let Some(outcome) = &outcome {
-            for (place, _) in planned.plan.bottom_up().into_iter().enumerate().filter(|(_, node)| has_a_step(node)) {
+            // The runs of a correlated subquery are one step, which is that of the subquery's own operator.
+            let is_step = |&(place, node): &(usize, &Node)| has_a_step(node) && outcome.counted[place].runs == 1;
+            for (place, _) in planned.plan.bottom_up().into_iter().enumerate().filter(is_step) {
                 let in_files = outcome.counted[place].files.iter().flat_map(FileScan::steps);
                 steps.extend(in_files.map(|step| QueryStep::InFiles(place, step)).chain([QueryStep::Ran(place)]));
             }
             steps.push(QueryStep::Result);
         }
-        let query = &planned.query;
-        let as_written = query.with(QueryOptions { rewrite: false, ..query.options.clone().unpinned() });
-        let as_written_io = Planned::new(as_written).ok().map(|planned| planned.estimated_io());
+        let as_written_io = planned.with(planned.query.options.as_written()).ok().map(|planned| planned.estimated_io());
         QueryRun { planned, outcome, as_written_io, steps }
     }
 
@@ -132,9 +132,10 @@ impl QueryRun {
     pub fn spans_at(&self, step: QueryStep) -> Vec<Span> {
         match step {
             QueryStep::Rewrite(at) => self.planned.rewrites[at].span.into_iter().collect(),
-            QueryStep::Ran(place) => {
-                self.planned.plan.bottom_up()[place].terms().iter().map(|term| term.span).collect()
-            }
+            QueryStep::Ran(place) => match self.planned.plan.bottom_up()[place] {
+                Node { operator: Operator::Subquery(subquery), .. } => vec![subquery.span],
+                node => node.terms().iter().map(|term| term.span).collect(),
+            },
             QueryStep::InFiles(place, step) => {
                 let (directories, groups) = self.files(place).0.skipped_by();
                 let terms = match step {
@@ -154,7 +155,7 @@ fn has_a_step(node: &Node) -> bool {
     match node.operator {
         Operator::Scan { access: Access::Files { .. }, .. } => true,
         Operator::Scan { .. } => node.estimate.io > 0.0,
-        Operator::Project(_) | Operator::Exchange(_) => false,
+        Operator::Values { .. } | Operator::Project(_) | Operator::Exchange(_) => false,
         _ => true,
     }
 }

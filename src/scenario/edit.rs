@@ -1,5 +1,6 @@
 //! The changes that a user can make to a table. Each leaves a table that the format can hold.
 
+use super::types::misfit;
 use super::{Comparator, Filter, Scenario, Source, TableSpec, Term, limits};
 use crate::data::{Both, Cell, Generator, Grid, Side};
 use crate::text::{Phrase, Problem};
@@ -131,11 +132,11 @@ impl TableSpec {
                 let initial = self.name.chars().next().unwrap_or('r').to_ascii_lowercase();
                 let rows: Vec<_> = keys
                     .zip(1..)
-                    .map(|(key, at): (_, u32)| vec![typed_cell(key), Cell::Text(format!("{initial}{at}").into())])
+                    .map(|(key, at): (_, u32)| vec![Cell::entered(key), Cell::Text(format!("{initial}{at}").into())])
                     .collect();
                 check_rows(rows.len())?;
                 let columns = KEY_LIST_COLUMNS.map(String::from).to_vec();
-                self.replace(Source::Rows(Rc::new(Grid { columns, rows })));
+                self.replace(Source::Rows(Rc::new(Grid::new(columns, rows))));
             }
             Edit::Replace { name, grid, key } => {
                 self.replace(Source::Rows(grid));
@@ -149,7 +150,7 @@ impl TableSpec {
                 if let Source::Generated(generator) = &self.source {
                     let row = |(key, at)| vec![Cell::Integer(key), Cell::Integer(at)];
                     let rows = generator.key_column().into_iter().zip(0..).map(row).collect();
-                    self.source = Source::Rows(Rc::new(Grid { columns: self.columns(), rows }));
+                    self.source = Source::Rows(Rc::new(Grid::new(self.columns(), rows)));
                 }
             }
             Edit::Key(column) if column < self.columns().len() && !self.key.is_empty() => self.key[0] = column,
@@ -194,7 +195,7 @@ impl TableSpec {
         let (rows, columns) = (grid.rows.len(), grid.columns.len());
         match edit {
             Edit::SetCell { row, column, text } if row < rows && column < columns => {
-                grid.rows[row][column] = typed_cell(&text);
+                grid.set_cell(row, column, Cell::entered(&text)).map_err(|declared| misfit(&text, declared))?;
             }
             Edit::AddRow => {
                 check_rows(rows + 1)?;
@@ -210,8 +211,7 @@ impl TableSpec {
             }
             Edit::AddColumn => {
                 let unused = (columns + 1..).map(|at| format!("c{at}")).find(|name| !grid.columns.contains(name));
-                grid.columns.extend(unused);
-                grid.rows.iter_mut().for_each(|row| row.push(Cell::Null));
+                grid.add_column(unused.unwrap_or_default());
             }
             Edit::RenameColumn(column, name) if column < columns => match name.trim() {
                 "" => return Err(Problem::EmptyName.phrase()),
@@ -221,8 +221,7 @@ impl TableSpec {
                 name => grid.columns[column] = name.to_owned(),
             },
             Edit::RemoveColumn(column) if column < columns && columns > 1 => {
-                grid.columns.remove(column);
-                grid.rows.iter_mut().for_each(|row| _ = row.remove(column));
+                grid.remove_column(column);
                 let shifted = |at: usize| (at != column).then_some(at - usize::from(at > column));
                 self.key = self.key.iter().copied().filter_map(shifted).collect();
                 self.label = self.label.and_then(shifted);
@@ -234,10 +233,6 @@ impl TableSpec {
         }
         Ok(())
     }
-}
-
-fn typed_cell(text: &str) -> Cell {
-    if text.trim().eq_ignore_ascii_case("null") { Cell::Null } else { Cell::typed(text.trim()) }
 }
 
 fn check_rows(rows: usize) -> Result<(), Phrase> {

@@ -63,9 +63,14 @@ impl<'a> Fields<'a> {
 
     /// Empty if it is not given.
     pub fn short_list(&self, name: &str) -> Result<&'a [Value], Refusal> {
+        self.list_up_to(name, limits::TERMS)
+    }
+
+    /// Empty if it is not given.
+    pub fn list_up_to(&self, name: &str, limit: usize) -> Result<&'a [Value], Refusal> {
         match self.list(name)?.map_or(&[][..], Vec::as_slice) {
-            list if list.len() <= limits::TERMS => Ok(list),
-            _ => Err(self.refuse(name, |field| Problem::TooManyTerms { field, limit: limits::TERMS })),
+            list if list.len() <= limit => Ok(list),
+            _ => Err(self.refuse(name, |field| Problem::TooManyTerms { field, limit })),
         }
     }
 
@@ -127,6 +132,7 @@ pub fn cell(value: &Value) -> Option<Cell> {
     match value {
         Value::Null => Some(Cell::Null),
         Value::String(text) => Some(Cell::Text(text.as_str().into())),
+        Value::Bool(truth) => Some(Cell::Text(truth.to_string().into())),
         Value::Number(number) if number.is_f64() => number.as_f64().and_then(decimal),
         _ => value.as_i64().map(Cell::Integer),
     }

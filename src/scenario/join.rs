@@ -1,6 +1,6 @@
 //! What is joined: the kind of join, and the condition on which two rows match.
 
-use super::{Algorithm, Options, Refusal, Scenario, Strategy, limits};
+use super::{Algorithm, Options, Refusal, Scenario, Strategy};
 use crate::data::{Both, Choice, Side, choices};
 use crate::text::Problem;
 
@@ -90,6 +90,17 @@ impl Comparator {
         }
     }
 
+    /// The comparator that is false where this one is true, and unknown where this one is unknown.
+    pub fn opposite(self) -> Option<Comparator> {
+        use Comparator::*;
+        let pairs = [(Equal, Unequal), (Less, AtLeast), (Greater, AtMost)];
+        pairs
+            .into_iter()
+            .flat_map(|(one, other)| [(one, other), (other, one)])
+            .find(|pair| pair.0 == self)
+            .map(|pair| pair.1)
+    }
+
     pub fn mirrored(self) -> Comparator {
         match self {
             Comparator::Less => Comparator::Greater,
@@ -127,11 +138,6 @@ impl Scenario {
     /// Whether two rows with equal keys always give a row of the result.
     pub fn pairs_equal_keys(&self) -> bool {
         self.condition.is_empty() && !self.join.tests_existence()
-    }
-
-    /// Whether any one right row with its key is all that a left row looks for.
-    pub fn is_key_enough(&self) -> bool {
-        self.condition.is_empty() && self.join.tests_existence()
     }
 
     pub fn joined_rows_per_page(&self) -> u32 {
@@ -187,16 +193,6 @@ impl Scenario {
         } else {
             Side::BOTH.into_iter().find(decides_for_the_other).map(Obstacle::FilterAfterJoin)
         }
-    }
-
-    /// With a further condition, the limit on the result no longer bounds the pairs that are brought together.
-    pub fn check_tests(&self, pairs: u64) -> Result<(), Refusal> {
-        let limit =
-            if self.algorithm().compares_every_pair() { limits::PAIRS_TESTED_IN_LOOPS } else { limits::PAIRS_TESTED };
-        if pairs > limit && !self.condition.is_empty() {
-            return Err(Refusal::new("condition", Problem::TooManyTests { pairs, limit }));
-        }
-        Ok(())
     }
 
     /// Refuses a join that the algorithm cannot do.

@@ -23,7 +23,7 @@ impl TableSpec {
             (has_words, tells_apart, is_name, Reverse(column))
         };
         // By a filter's flag, every row that is joined would be called "true".
-        let flag = self.filter.as_ref().filter(|filter| filter.equals == Value::Truth(true).to_cell());
+        let flag = self.filter.as_ref().filter(|filter| filter.equals == Value::Boolean(true).to_cell());
         let is_flag = |column: &usize| flag.is_some_and(|flag| flag.column == *column);
         let others = (0..grid.columns.len()).filter(|column| !self.key.contains(column) && !is_flag(column));
         self.label.filter(|column| !self.key.contains(column)).or_else(|| others.max_by_key(rank))
@@ -38,7 +38,7 @@ mod tests {
     fn label(lines: &[&str]) -> Option<String> {
         let columns: Vec<String> = lines[0].split(',').map(String::from).collect();
         let rows = lines[1..].iter().map(|line| line.split(',').map(Cell::typed).collect()).collect();
-        let table = TableSpec::new("T", Source::Rows(Grid { columns: columns.clone(), rows }.into()), 2);
+        let table = TableSpec::new("T", Source::Rows(Grid::new(columns.clone(), rows).into()), 2);
         table.label_column().map(|column| columns[column].clone())
     }
 

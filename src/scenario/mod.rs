@@ -16,6 +16,7 @@ mod read;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod types;
 mod write;
 
 pub use algorithm::{Algorithm, Family};
@@ -27,6 +28,7 @@ pub use options::*;
 pub use query::*;
 pub use read::{NoFiles, OpenFile, check_version, parse};
 pub use settings::{Domain, Setting, Steps};
+pub use types::{described, misfit};
 
 use crate::data::{Both, Cell, Generator, Grid, Side};
 use crate::text::Phrase;

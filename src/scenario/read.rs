@@ -3,7 +3,7 @@
 use super::fields::{self, Fields};
 use super::{
     Book, Comparator, Convention, Domain, Filter, HIVE_PARTITION_LIMIT, JoinKind, Refusal, Scenario, Setting, Source,
-    TableSpec, Term, VERSION, limits,
+    TableSpec, Term, VERSION, limits, types,
 };
 use crate::data::import::{self, Format, Separator};
 use crate::data::{Both, Choice, Distribution, Generator, Grid, Side, composed};
@@ -160,11 +160,11 @@ fn table(fields: &Fields, side: Side, files: &dyn OpenFile) -> Result<TableSpec,
         allow(&["generate", "key"])?;
         Source::Generated(generator(&generate)?)
     } else if let Some(path) = fields.text("file")? {
-        allow(&["file", "key", "header", "encoding", "separator", "nulls"])?;
+        allow(&["file", "key", "header", "encoding", "separator", "nulls", "types"])?;
         Source::Rows(imported(fields, path, files, &mut notices)?)
     } else {
-        allow(&["rows", "columns", "key", "generate", "file"])?;
-        Source::Rows(Rc::new(listed(fields)?))
+        allow(&["rows", "columns", "key", "generate", "file", "types"])?;
+        Source::Rows(listed(fields)?)
     };
     let rows_per_page = fields.count("rows_per_page", 1, limits::ROWS)?.unwrap_or(DEFAULT_ROWS_PER_PAGE);
     let mut table = TableSpec { notices, ..TableSpec::new(name, source, rows_per_page) };
@@ -203,7 +203,7 @@ pub(super) fn column(fields: &Fields, name: &str, columns: &[String]) -> Result<
 }
 
 /// The column that a value gives by its position, from 1, or names: exactly, or else in another letter case.
-fn column_in(given: &Value, path: String, columns: &[String]) -> Result<usize, Refusal> {
+pub(super) fn column_in(given: &Value, path: String, columns: &[String]) -> Result<usize, Refusal> {
     let (field, found) = (path.clone(), fields::excerpt(given));
     let problem = match given {
         Value::Number(position) => match position.as_u64().filter(|at| (1..=columns.len() as u64).contains(at)) {
@@ -243,7 +243,7 @@ fn generator(fields: &Fields) -> Result<Generator, Refusal> {
     })
 }
 
-pub(super) fn listed(fields: &Fields) -> Result<Grid, Refusal> {
+pub(super) fn listed(fields: &Fields) -> Result<Rc<Grid>, Refusal> {
     let rows = fields.list("rows")?.ok_or_else(|| fields.refuse("rows", |field| Problem::NoRows { field }))?;
     let names = fields.require("columns", fields.list("columns")?)?;
     if rows.len() > limits::ROWS as usize {
@@ -275,7 +275,9 @@ pub(super) fn listed(fields: &Fields) -> Result<Grid, Refusal> {
             .collect()
     };
     let rows = rows.iter().enumerate().map(row).collect::<Result<_, _>>()?;
-    Ok(Grid { columns, rows })
+    let mut grid = Rc::new(Grid::new(columns, rows));
+    types::read(fields, &mut grid)?;
+    Ok(grid)
 }
 
 pub(super) fn imported(
@@ -289,6 +291,7 @@ pub(super) fn imported(
     let text = files.open(path, fields.text("encoding")?).map_err(|(name, message)| refuse(name, message))?;
     let mut sheet = import::read(&text, &format(fields)?).map_err(|fault| refuse(fault.field(), fault.message()))?;
     notices.extend(sheet.notices.drain(..).map(in_file));
+    types::read(fields, &mut sheet.grid)?;
     Ok(sheet.grid)
 }
 

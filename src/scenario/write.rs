@@ -63,6 +63,8 @@ struct WrittenTable<'a> {
     rows_per_page: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     sorted: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    types: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -136,6 +138,7 @@ fn table(table: &TableSpec) -> WrittenTable<'_> {
             _ => Some(table.key.iter().map(|&at| column(&columns, at)).collect()),
         },
         rows: grid.map(|grid| &grid.rows[..]),
+        types: grid.and_then(|grid| super::types::written(grid)),
         generate,
         rows_per_page: table.rows_per_page,
         sorted: unless(table.sorted, false),

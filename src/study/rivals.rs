@@ -1,7 +1,7 @@
 //! The other plans that a query might have had: each order of its tables, and the query as it is written.
 
 use crate::query::{Node, Operator, Planned, whole};
-use crate::scenario::{Query, QueryOptions};
+use crate::scenario::{QueryOptions, Rule};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -21,14 +21,20 @@ pub struct Rival {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pins {
     pub rewrite: bool,
+    rules_off: Vec<Rule>,
     order: Vec<String>,
     write: Option<Vec<String>>,
 }
 
 impl Pins {
-    pub fn on(&self, query: &Query) -> Query {
-        let Pins { rewrite, order, write } = self.clone();
-        query.with(QueryOptions { rewrite, order, write, ..query.options.clone() })
+    fn of(options: &QueryOptions) -> Pins {
+        let QueryOptions { rewrite, rules_off, order, write, .. } = options.clone();
+        Pins { rewrite, rules_off, order, write }
+    }
+
+    pub fn on(&self, options: &QueryOptions) -> QueryOptions {
+        let Pins { rewrite, rules_off, order, write } = self.clone();
+        QueryOptions { rewrite, rules_off, order, write, ..options.clone() }
     }
 }
 
@@ -49,8 +55,7 @@ pub fn orders(planned: &Planned) -> Vec<Rival> {
         pins,
         is_chosen,
     };
-    let own = Pins { rewrite: options.rewrite, order: options.order.clone(), write: options.write.clone() };
-    let mut rivals = vec![rival(&planned.plan, own, true)];
+    let mut rivals = vec![rival(&planned.plan, Pins::of(options), true)];
     let plans = orders.into_iter().filter_map(|order| planned.in_order(order));
     let fewest = planned.in_order(Vec::new()).map_or(0, |free| cross_products(&free));
     for plan in plans.filter(|plan| cross_products(plan) <= fewest) {
@@ -58,7 +63,7 @@ pub fn orders(planned: &Planned) -> Vec<Rival> {
         let write: Vec<_> =
             plan.bottom_up().into_iter().filter(is_written_table).map(|node| catalog.aliases(node.sources)).collect();
         let pins =
-            Pins { rewrite: options.rewrite, order: catalog.order(&plan), write: (!write.is_empty()).then_some(write) };
+            Pins { order: catalog.order(&plan), write: (!write.is_empty()).then_some(write), ..Pins::of(options) };
         if rivals.iter().all(|known| known.outline != catalog.outline(&plan)) {
             rivals.push(rival(&plan, pins, false));
         }
@@ -71,8 +76,8 @@ pub fn orders(planned: &Planned) -> Vec<Rival> {
 
 /// Those, and then the query as it is written.
 pub fn all(planned: &Planned) -> Vec<Rival> {
-    let pins = Pins { rewrite: false, order: Vec::new(), write: None };
-    let as_written = Planned::new(pins.on(&planned.query)).ok().filter(|_| planned.query.options.rewrite);
+    let pins = Pins::of(&planned.query.options.as_written());
+    let as_written = planned.with(pins.on(&planned.query.options)).ok().filter(|_| planned.query.options.rewrite);
     let rival = |it: Planned| Rival {
         outline: it.catalog.outline(&it.plan),
         estimated_io: it.estimated_io(),

@@ -6,7 +6,7 @@ mod teaching;
 use crate::data::Choice;
 use crate::export::script::{self, Dialect};
 use crate::replay::Run;
-use crate::scenario::{AnyScenario, OpenFile, Refusal, Scenario, limits};
+use crate::scenario::{self, AnyScenario, OpenFile, Refusal, Scenario, limits};
 use crate::text::{FileProblem, Language, Phrase, Problem};
 use crate::{engine, narration};
 use clap::{Parser, Subcommand};
@@ -134,7 +134,11 @@ fn print_csv(scenario: Scenario, language: Language, out: &mut impl Write) -> Re
 fn read_scenario(file: &Path) -> Result<AnyScenario, Refusal> {
     let name = file.display().to_string();
     let json = read_text(file, UTF_8).map_err(|message| Refusal::new("scenario", message.in_file(&name)))?;
-    AnyScenario::from_json(&json, &Folder(file.parent().unwrap_or(Path::new(""))))
+    let (value, folder) = (scenario::parse(&json)?, Folder(file.parent().unwrap_or(Path::new(""))));
+    match value.get("script") {
+        Some(_) => query::with_scripts(value, &folder).map(AnyScenario::from),
+        None => AnyScenario::from_value(&value, &folder),
+    }
 }
 
 fn read_text(file: &Path, encoding: &'static Encoding) -> Result<String, Phrase> {

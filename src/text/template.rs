@@ -46,7 +46,9 @@ fn slot(inside: &str) -> Option<Piece<'_>> {
     if inside.contains('{') {
         None
     } else if let Some((name, forms)) = inside.split_once(':') {
-        forms.split_once('/').map(|(one, many)| Piece::Counted { name, one, many })
+        // The middle slash parts the two forms, as in `I/O/I/Os`.
+        let (middle, _) = forms.match_indices('/').nth(forms.matches('/').count() / 2)?;
+        Some(Piece::Counted { name, one: &forms[..middle], many: &forms[middle + 1..] })
     } else if let Some((name, forms)) = inside.split_once('~') {
         forms.split_once('/').map(|(after_consonant, after_vowel)| Piece::Particle {
             name,

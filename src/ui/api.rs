@@ -10,7 +10,7 @@ use crate::engine;
 use crate::export::query_report::QueryReport;
 use crate::export::report::{IoReport, Report};
 use crate::narration::{self, names};
-use crate::query::Planned;
+use crate::query::prepare;
 use crate::scenario::{AnyScenario, NoFiles, Query, Refusal, Scenario};
 use crate::study::lessons::{self, AnyLesson};
 use crate::text::{Language, Name, Problem};
@@ -104,7 +104,7 @@ fn run_join(scenario: Scenario, language: Language) -> Answer {
 }
 
 fn run_query(query: Query, language: Language) -> Answer {
-    let planned = Planned::new(query)?;
+    let planned = prepare(query)?;
     if planned.unrunnable_table().is_some() {
         return Ok(plain(&QueryReport::new(&planned, None, language)));
     }
@@ -161,7 +161,7 @@ fn load(store: &Store, value: JsValue) -> Answer {
             Action::Load(join)
         }
         AnyScenario::Query(query) => {
-            work::run_if_quick(&Planned::new(Query::clone(&query))?, false).transpose()?;
+            work::run_if_quick(&prepare(Query::clone(&query))?, false).transpose()?;
             Action::Query(QueryAction::Load(query))
         }
     });

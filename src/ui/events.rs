@@ -6,7 +6,7 @@ use crate::app::importing::ImportAction;
 use crate::app::keys::{self, Focus, KeyPress};
 use crate::app::{Action, State};
 use crate::data::Side;
-use crate::query::sql::script;
+use crate::query::script;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
@@ -71,12 +71,19 @@ fn side_at(event: &Event) -> Option<Side> {
     Side::BOTH.into_iter().find(|side| side.field() == field)
 }
 
-/// Several lines pasted anywhere are a table, except in a field that takes them itself.
+/// A script, a query or several lines are taken wherever they are pasted, except in a field that takes them itself.
 fn pasted(event: &ClipboardEvent) -> Option<Action> {
     let text = event.clipboard_data()?.get_data("text/plain").ok()?;
-    let is_typing = around(event, "dialog, #table-text, .writer :is(input, textarea)").is_some()
-        || around(event, "#sql").is_some() && !script::is_script(&text);
-    (text.trim().contains(['\n', '\r']) && !is_typing).then(|| {
+    let has_lines = text.trim().contains(['\n', '\r']);
+    let is_taken = if around(event, "dialog, #table-text, #insert-from, .writer :is(input, textarea)").is_some() {
+        false
+    } else if around(event, "#sql").is_some() {
+        script::is_script(&text)
+    } else {
+        has_lines
+            || around(event, "input[type=text]").is_none() && (script::is_script(&text) || script::is_query(&text))
+    };
+    is_taken.then(|| {
         event.prevent_default();
         Action::Import(ImportAction::Paste(side_at(event), text))
     })

@@ -1,10 +1,13 @@
-//! Reading a file as a text, and a long text as a table, in turns. Each gives nothing if it is stopped.
+//! Reading a file as a text, and a long text as a table or a script, in turns. Each gives nothing if it is stopped.
 
 use super::browser;
 use super::turns::Turns;
+use crate::data::Grid;
 use crate::data::import::{Fault, Format, Reading, Sheet};
-use crate::data::{Grid, Type};
-use crate::scenario::{Profile, Tally};
+use crate::query::script::{Loaded, Loading};
+use crate::scenario::{NamedTable, Profile, ProfiledType, Tally};
+use crate::text::Phrase;
+use std::rc::Rc;
 use web_sys::File;
 
 const ROWS_AT_A_TIME: usize = 100;
@@ -35,6 +38,16 @@ pub async fn sheet(text: &str, format: &Format<'_>, turns: &mut Turns) -> Result
     Ok(None)
 }
 
+pub async fn script(text: &str, tables: Vec<Rc<NamedTable>>, turns: &mut Turns) -> Result<Option<Loaded>, Phrase> {
+    let mut loading = Loading::start(text, tables)?;
+    while turns.go_on().await.is_some() {
+        if !loading.advance()? {
+            return Ok(Some(loading.finish()));
+        }
+    }
+    Ok(None)
+}
+
 pub async fn profiled_sheet(text: &str, turns: &mut Turns) -> Result<Option<(Sheet, Vec<Profile>)>, Fault> {
     let Some(sheet) = sheet(text, &Format::default(), turns).await? else { return Ok(None) };
     Ok(profiles(&sheet.grid, turns).await.map(|profiles| (sheet, profiles)))
@@ -43,7 +56,7 @@ pub async fn profiled_sheet(text: &str, turns: &mut Turns) -> Result<Option<(She
 async fn profiles(grid: &Grid, turns: &mut Turns) -> Option<Vec<Profile>> {
     let mut profiles = Vec::new();
     for column in 0..grid.columns.len() {
-        let mut tally = Tally::new(Type::of_cells(grid.column(column)), grid.rows.len());
+        let mut tally = Tally::new(ProfiledType::of_column(grid, column), grid.rows.len());
         for rows in grid.rows.chunks(ROWS_AT_A_TIME) {
             turns.go_on().await?;
             rows.iter().for_each(|row| tally.add(&row[column]));

@@ -127,6 +127,11 @@ impl Store {
                 let read = async move |mut turns| reading::profiled_sheet(&text, &mut turns).await.transpose();
                 pending.reading_rows = Some(Task::start(read, on_read));
             }
+            Effect::RunScript(text, tables) => {
+                let on_end = move |loaded| store.dispatch(Action::Import(ImportAction::ScriptRun(loaded)));
+                let run = async move |mut turns| reading::script(&text, tables, &mut turns).await.transpose();
+                pending.reading_rows = Some(Task::start(run, on_end));
+            }
             Effect::Download { name, media_type, text } => browser::download(name, media_type, &text),
         }
         None

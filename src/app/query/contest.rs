@@ -2,7 +2,6 @@
 
 use crate::app::Effect;
 use crate::app::work::{self, Lane, Reply, Request, Work};
-use crate::query::Planned;
 use crate::replay::QueryRun;
 use crate::scenario::Refusal;
 use crate::study::plan_quiz::{self, Question};
@@ -30,7 +29,7 @@ pub struct PlanQuiz {
 impl Contest {
     pub(super) fn start(run: &QueryRun, effects: &mut Vec<Effect>) -> Contest {
         let (query, rivals) = (&run.planned.query, rivals::all(&run.planned));
-        let count = |rival: &Rival| match Planned::new(rival.pins.on(query)) {
+        let count = |rival: &Rival| match run.planned.with(rival.pins.on(&query.options)) {
             Ok(planned) => Some(work::run_if_quick(&planned, false)?.map(|outcome| outcome.io().total())),
             Err(unplanned) => Some(Err(unplanned.refusal)),
         };

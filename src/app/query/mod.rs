@@ -1,13 +1,14 @@
 //! A query on the page. It takes the session's place, and with it the actions that move through a run.
 
 mod contest;
+pub mod scripts;
 mod session;
 mod stepping;
 mod tables;
 
 pub use contest::{Contest, PlanQuiz};
 pub use session::{QuerySession, QueryStatus};
-pub use tables::open_script;
+pub use tables::paste_query;
 
 use super::address::View;
 use super::change::Change;
@@ -15,7 +16,7 @@ use super::work::Lane;
 use super::{Action, Effect, State, editing, navigation};
 use crate::export::sql;
 use crate::narration::operators;
-use crate::query::Planned;
+use crate::query::prepare;
 use crate::replay::QueryPhase;
 use crate::scenario::{Contents, Insert, NoFiles, Query, QueryOptions, Scenario, TableEdit};
 use crate::study::databases;
@@ -106,7 +107,7 @@ pub(super) fn apply(state: &mut State, action: QueryAction) {
         QueryAction::Pin(pins) => {
             state.view = View::Watch;
             session.seek(Wanted::EndOf(session.now().phase().max(QueryPhase::Choosing)));
-            return change(state, pins.on(&query));
+            return change(state, query.with(pins.on(&query.options)));
         }
         QueryAction::Frames(frames) => return change(state, Query { frames, ..query }),
         QueryAction::Options(options) => return change(state, Query { options, ..query }),
@@ -227,7 +228,7 @@ fn start_entry(state: &mut State) {
 
 fn rerun(state: &mut State, query: Rc<Query>, position: Wanted) {
     let Some(session) = &mut state.query else { return };
-    (session.query, session.total_before, session.is_unsaved) = (query, None, true);
+    (session.query, session.total_before, session.loaded, session.is_unsaved) = (query, None, None, true);
     session.seek(position);
     session.start(session.lesson(), &mut state.effects);
     (state.message, state.slide) = (None, None);
@@ -238,7 +239,7 @@ fn rerun(state: &mut State, query: Rc<Query>, position: Wanted) {
 fn retype(state: &mut State, sql: String) {
     let Some(session) = &state.query else { return };
     let mut query = Query { sql, ..Query::clone(&session.query) };
-    if query.options.has_pins() && Planned::new(query.clone()).is_err_and(|unplanned| unplanned.span.is_none()) {
+    if query.options.has_pins() && prepare(query.clone()).is_err_and(|unplanned| unplanned.span.is_none()) {
         query.options = query.options.unpinned();
     }
     let position = match session.position() {
@@ -262,8 +263,7 @@ fn open_join(state: &mut State, place: usize) {
     let Some((run, outcome)) = state.query.as_ref().and_then(QuerySession::result) else { return };
     let Some(stage) = outcome.counted.get(place).and_then(|counted| counted.stage.clone()) else { return };
     let join = operators::title(run.planned.plan.bottom_up()[place], &run.planned.catalog);
-    let caveat = stage.left_out.map(|terms| Querying::LeftOut { terms });
-    let opened = caveat.into_iter().fold(Querying::Opened { join }.phrase(), Phrase::then);
+    let opened = stage.caveat.into_iter().fold(Querying::Opened { join }.phrase(), Phrase::then);
     match Scenario::from_json(&stage.scenario, &NoFiles) {
         Ok(scenario) => {
             editing::open(state, scenario, None);

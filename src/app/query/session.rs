@@ -9,7 +9,7 @@ use crate::app::{Effect, Shared};
 use crate::engine::record::Io;
 use crate::narration;
 use crate::query::run::QueryOutcome;
-use crate::query::{Planned, Unplanned};
+use crate::query::{Inserted, Planned, Unplanned};
 use crate::replay::{QueryPhase, QueryRun, QueryStep};
 use crate::scenario::{Query, Refusal};
 use crate::study::lessons::Lesson;
@@ -27,6 +27,8 @@ pub struct QuerySession {
     pub bookmarks: Vec<(u32, Phrase)>,
     /// The total IO before the last change of a setting.
     pub total_before: Option<u64>,
+    /// What the script that has just run did. The next change clears it.
+    pub loaded: Option<Phrase>,
     /// For Compare and Predict.
     pub contest: Option<Contest>,
     /// What was there before each change but typing, which the editor undoes itself.
@@ -73,6 +75,7 @@ impl QuerySession {
             status: QueryStatus::Cancelled,
             bookmarks: Vec::new(),
             total_before: None,
+            loaded: None,
             contest: None,
             earlier: Vec::new(),
             files: Vec::new(),
@@ -190,7 +193,9 @@ impl QuerySession {
         };
         self.origin = lesson.map(|lesson| (lesson.clone(), standing(&lesson)));
         self.bookmarks.clear();
-        let planned = match Planned::new(Query::clone(&self.query)) {
+        let earlier = self.run.as_ref().and_then(|run| run.planned.inserted.as_ref());
+        let inserted = Inserted::run(&self.query, earlier).map_err(Unplanned::from);
+        let planned = match inserted.and_then(|inserted| Planned::new(Query::clone(&self.query), inserted)) {
             Ok(planned) => Rc::new(planned),
             Err(unplanned) => return self.status = QueryStatus::Mistyped(unplanned),
         };

@@ -1,21 +1,17 @@
 //! Bringing tables into a query: from a paste, from files, by their statistics, or from the join that was on the page.
 
-use super::{change, open, start_entry};
+use super::{QueryAction, change, enter, scripts, start_entry};
 use crate::app::importing::{self, FileInfo, ImportAction};
-use crate::app::{Effect, State, editing};
+use crate::app::{Effect, State};
 use crate::data::Side;
 use crate::data::import::{self, Fault, Format, Sheet};
 use crate::export::sql;
-use crate::query::sql::script;
+use crate::query::script;
 use crate::scenario::{
     Contents, Engine, NamedTable, Options, Profile, Query, QueryOptions, Scenario, Series, SparkOptions, limits,
 };
 use crate::study::{databases, lessons};
-use crate::text::{Data, Phrase, Problem, Querying};
-use std::rc::Rc;
-
-const ROWS_PER_PAGE: u32 = 4;
-const FRAMES: u32 = 5;
+use crate::text::{Data, Phrase, Problem};
 
 /// The user's own two tables with the SQL of their join. Any others are not worth keeping.
 pub(super) fn from_join(scenario: &Scenario) -> Option<Query> {
@@ -45,23 +41,6 @@ pub(super) fn stated(query: &Query) -> NamedTable {
     NamedTable::new(&query.unused_name(), Contents::Statistics { rows: 1_000, columns }, 10)
 }
 
-/// Opens a new query on the tables of some CREATE TABLE and INSERT statements.
-pub fn open_script(state: &mut State, text: &str) {
-    state.importing.queue.clear();
-    state.dialog = None;
-    match script::tables(text, ROWS_PER_PAGE) {
-        Ok(tables) if !tables.is_empty() => {
-            let sql = format!("SELECT *\nFROM {}", sql::name(&tables[0].name));
-            let tables = tables.into_iter().map(Rc::new).collect();
-            open(state, Query { sql, frames: FRAMES, tables, insert: None, options: QueryOptions::default() }, None);
-            state.library.start_entry(None, state.now);
-            editing::save(state);
-        }
-        Ok(_) => state.message = Some(Querying::NoTables.phrase()),
-        Err(problem) => state.message = Some(problem),
-    }
-}
-
 /// A long text that is being read.
 #[derive(Clone)]
 pub(super) struct Awaited {
@@ -71,6 +50,9 @@ pub(super) struct Awaited {
 pub(super) fn import(state: &mut State, action: ImportAction) {
     let Some(session) = &mut state.query else { return };
     match action {
+        ImportAction::Paste(_, text) if script::is_query(&text) && !script::is_script(&text) => {
+            paste_query(state, text)
+        }
         ImportAction::Paste(_, text) => {
             session.files.clear();
             take(state, None, text);
@@ -92,7 +74,18 @@ pub(super) fn import(state: &mut State, action: ImportAction) {
             let added = add_sheet(state, file.as_deref(), read);
             go_on(state, file, added);
         }
+        ImportAction::ScriptRun(loaded) => scripts::hear(state, loaded),
         _ => {}
+    }
+}
+
+/// A SELECT takes the place of the query's SQL, wherever on the page it is pasted.
+pub fn paste_query(state: &mut State, sql: String) {
+    if state.query.is_none() {
+        enter(state, QueryAction::Enter);
+    }
+    if let Some(query) = state.query.as_ref().map(|session| Query::clone(&session.query)) {
+        change(state, Query { sql, options: query.options.unpinned(), ..query });
     }
 }
 
@@ -115,7 +108,11 @@ fn take(state: &mut State, file: Option<String>, text: String) {
     let taken = if text.trim_start().starts_with('{') {
         importing::open_json(state, &text)
     } else if script::is_script(&text) {
-        script::tables(&text, ROWS_PER_PAGE).and_then(|tables| add(state, |_| tables))
+        let later_files = std::mem::take(&mut session.files);
+        return scripts::run(state, text.into(), file, later_files);
+    } else if script::is_query(&text) {
+        paste_query(state, text);
+        Ok(())
     } else if text.len() <= importing::QUICK_BYTES {
         add_sheet(state, file.as_deref(), import::read(&text, &Format::default()).map(|sheet| (sheet, Vec::new())))
     } else {
@@ -126,7 +123,7 @@ fn take(state: &mut State, file: Option<String>, text: String) {
 }
 
 /// A file that is refused stops those after it, so that its message stays.
-fn go_on(state: &mut State, file: Option<String>, taken: Result<(), Phrase>) {
+pub(super) fn go_on(state: &mut State, file: Option<String>, taken: Result<(), Phrase>) {
     if let Err(problem) = taken {
         state.message = Some(file.as_deref().into_iter().fold(problem, Phrase::in_file));
         state.query.iter_mut().for_each(|session| session.files.clear());
@@ -137,34 +134,37 @@ fn go_on(state: &mut State, file: Option<String>, taken: Result<(), Phrase>) {
 fn add_sheet(state: &mut State, file: Option<&str>, read: Result<(Sheet, Vec<Profile>), Fault>) -> Result<(), Phrase> {
     let (Sheet { grid, notices, .. }, profiles) = read.map_err(|fault| fault.message())?;
     let stem = file.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem)).filter(|stem| !stem.is_empty());
-    add(state, |query| {
-        let name = stem.map_or_else(|| query.unused_name(), String::from);
-        let mut table = NamedTable::new(&name, Contents::Rows(grid), ROWS_PER_PAGE).with_profiles(profiles);
-        table.notices = notices;
-        vec![table]
-    })
-}
-
-/// The user's first tables take the place of a lesson's or a sample's.
-fn add(state: &mut State, tables_for: impl FnOnce(&Query) -> Vec<NamedTable>) -> Result<(), Phrase> {
     let Some(session) = &state.query else { return Ok(()) };
     let mut query = Query::clone(&session.query);
-    let taught = lessons::queries().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
-    let is_ours = taught.chain((0..databases::ALL.len()).map(databases::open)).any(|ours| ours.tables == query.tables);
-    if is_ours {
+    let is_taught = taught_tables(&query);
+    if is_taught {
         (query.tables, query.insert) = (Vec::new(), None);
     }
-    let tables = tables_for(&query);
-    let first = tables.first().ok_or(Querying::NoTables.phrase())?.name.clone();
-    let replaces = tables.iter().any(|table| query.table_named(&table.name).is_some());
-    tables.into_iter().try_for_each(|table| query.add_table(table))?;
+    let name = stem.map_or_else(|| query.unused_name(), String::from);
+    let mut table = NamedTable::new(&name, Contents::Rows(grid), limits::LISTED_ROWS_PER_PAGE).with_profiles(profiles);
+    table.notices = notices;
+    if is_taught {
+        (query.sql, query.options) = (select_all(&table), query.options.unpinned());
+    }
+    let replaces = query.table_named(&name).is_some();
+    query.add_table(table)?;
     if replaces {
         start_entry(state);
-    }
-    if is_ours {
-        (query.sql, query.options) = (format!("SELECT *\nFROM {}", sql::name(&first)), query.options.unpinned());
     }
     change(state, query);
     state.layout.shows_data = !state.layout.is_bare();
     Ok(())
+}
+
+/// Whether a query has only the tables of one lesson or sample, however they are stored. The user's first tables take
+/// the place of such tables.
+pub(super) fn taught_tables(query: &Query) -> bool {
+    let of_lessons = lessons::queries().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    of_lessons.chain((0..databases::ALL.len()).map(databases::open)).any(|taught| {
+        query.tables.iter().all(|table| taught.tables.iter().any(|ours| ours.contents() == table.contents()))
+    })
+}
+
+pub(super) fn select_all(table: &NamedTable) -> String {
+    format!("SELECT *\nFROM {}", sql::name(&table.name))
 }

@@ -3,7 +3,7 @@
 use crate::app::session::LessonState;
 use crate::app::{Shared, State, work};
 use crate::narration::names;
-use crate::query::Planned;
+use crate::query::prepare;
 use crate::replay::{QueryRun, Run};
 use crate::scenario::{AnyScenario, Refusal};
 use crate::study::lessons::{self, AnyLesson, Events, Headline, Material};
@@ -72,7 +72,7 @@ impl Ran {
             AnyScenario::Join(join) if work::is_quick(&join) => Some(Ran::Join(Shared::new(Run::new(*join)?))),
             AnyScenario::Join(_) => None,
             AnyScenario::Query(query) => {
-                let planned = Rc::new(Planned::new(*query)?);
+                let planned = Rc::new(prepare(*query)?);
                 let outcome = work::run_if_quick(&planned, false).transpose()?;
                 outcome.map(|outcome| Ran::Query(Shared::new(QueryRun::of(planned, Some(outcome)))))
             }

@@ -132,7 +132,7 @@ fn a_first_row_of_data_is_kept_unless_the_user_calls_it_a_header() {
 fn files_beyond_the_second_are_named_as_left_out() {
     let mut tab = Tab::at("");
     tab.drop_files(&[("a.csv", PEOPLE), ("b.csv", ORDERS), ("c.csv", STAFF)]);
-    assert_eq!(tab.state.importing.left_out, ["c.csv"]);
+    assert_eq!(tab.state.importing.left_out.iter().map(|file| &file.name).collect::<Vec<_>>(), ["c.csv"]);
     assert!(tab.paste(PEOPLE).state.importing.left_out.is_empty());
 }
 

@@ -117,6 +117,7 @@ impl Tab {
             Some(Effect::ReadTable(text)) => {
                 ImportAction::TableRead(import::read(&text, &Default::default()).map(|sheet| (sheet, Vec::new())))
             }
+            Some(Effect::RunScript(text, tables)) => ImportAction::ScriptRun(crate::query::script::load(&text, tables)),
             _ => panic!("nothing to read"),
         };
         self.import(read)

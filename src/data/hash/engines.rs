@@ -1,9 +1,11 @@
 //! Where Hadoop, Hive and Spark send a key.
 
 use super::murmur::{self, Tail};
-use crate::data::KeyValue;
+use crate::data::{ColumnType, KeyValue, Type, Value, calendar};
 
 const SPARK_SEED: u32 = 42;
+/// Spark keeps a decimal of up to this precision in a `long`.
+const LONG_DIGITS: u8 = 18;
 const HIVE_SEED: u32 = 104_729;
 
 /// `Text.hashCode()`.
@@ -35,15 +37,48 @@ pub fn hive<'a>(key: impl Iterator<Item = Option<KeyValue<'a>>>, bucketing_versi
 }
 
 /// Each column's hash is the next one's seed, and a null leaves the seed as it is.
-pub fn spark<'a>(key: impl Iterator<Item = Option<KeyValue<'a>>>) -> i32 {
-    key.flatten().fold(SPARK_SEED, |seed, column| match column {
-        KeyValue::Text(text) => murmur::murmur3(text.as_bytes(), seed, Tail::RoundForEach),
-        integer => murmur::of_key(integer, seed),
+pub fn spark(key: impl Iterator<Item = (Value, ColumnType)>) -> i32 {
+    key.fold(SPARK_SEED, |seed, (value, column)| match spark_bytes(value, column) {
+        Some(bytes) => murmur::murmur3(&bytes, seed, Tail::RoundForEach),
+        None => seed,
     }) as i32
 }
 
+/// The bytes that Spark's `Murmur3Hash` takes for a value of a type.
+fn spark_bytes(value: Value, column: ColumnType) -> Option<Vec<u8>> {
+    Some(match value.cast(column)? {
+        Value::Null => return None,
+        Value::Boolean(truth) => i32::from(truth).to_le_bytes().into(),
+        Value::Integer(integer) => integer.to_le_bytes().into(),
+        Value::Decimal(number) if column.digits.is_none_or(|digits| digits.precision <= LONG_DIGITS) => {
+            (number.mantissa() as i64).to_le_bytes().into()
+        }
+        // Java's `BigInteger.toByteArray` gives the fewest big-endian bytes that keep the sign.
+        Value::Decimal(number) => {
+            let unscaled = number.mantissa();
+            let sign_bits = if unscaled < 0 { unscaled.leading_ones() } else { unscaled.leading_zeros() };
+            unscaled.to_be_bytes()[(sign_bits as usize - 1) / 8..].into()
+        }
+        Value::Date(date) => calendar::epoch_days(date).to_le_bytes().into(),
+        Value::Timestamp(timestamp) => calendar::epoch_microseconds(timestamp).to_le_bytes().into(),
+        text => text.to_string().into_bytes(),
+    })
+}
+
+/// Spark's name for a type. Spark 3.5 has no type for a time of day, so that is text.
+pub fn spark_type(kind: Type) -> &'static str {
+    match kind {
+        Type::Integer | Type::Unknown => "BIGINT",
+        Type::Decimal => "DECIMAL",
+        Type::Boolean => "BOOLEAN",
+        Type::Date => "DATE",
+        Type::Timestamp => "TIMESTAMP",
+        Type::Time | Type::Interval | Type::Text => "STRING",
+    }
+}
+
 /// Spark takes the remainder that is not negative.
-pub fn spark_partition<'a>(key: impl Iterator<Item = Option<KeyValue<'a>>>, partitions: u32) -> u32 {
+pub fn spark_partition(key: impl Iterator<Item = (Value, ColumnType)>, partitions: u32) -> u32 {
     spark(key).rem_euclid(partitions as i32) as u32
 }
 

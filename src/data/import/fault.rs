@@ -6,6 +6,10 @@ use crate::text::{Phrase, Problem};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     Workbook,
+    Json,
+    SqliteFile,
+    ParquetFile,
+    TwoResults { line: usize },
     Garbled { line: usize },
     Empty,
     OpenQuote { line: usize },
@@ -24,6 +28,10 @@ impl Fault {
     pub fn message(self) -> Phrase {
         match self {
             Fault::Workbook => Problem::Workbook.phrase(),
+            Fault::Json => Problem::JsonTable.phrase(),
+            Fault::SqliteFile => Problem::SqliteFile.phrase(),
+            Fault::ParquetFile => Problem::ParquetFile.phrase(),
+            Fault::TwoResults { line } => Problem::TwoResults { line }.phrase(),
             Fault::Garbled { line } => Problem::Garbled { line }.phrase(),
             Fault::Empty => Problem::EmptyFile.phrase(),
             Fault::OpenQuote { line } => Problem::OpenQuote { line }.phrase(),

@@ -8,6 +8,7 @@ mod header;
 mod lines;
 mod nulls;
 mod printed;
+mod psql;
 mod separator;
 #[cfg(test)]
 mod tests;
@@ -65,7 +66,8 @@ pub fn read(text: &str, format: &Format) -> Result<Sheet, Fault> {
 impl<'a> Reading<'a> {
     pub fn start(text: &'a str, format: &Format<'a>) -> Result<Reading<'a>, Fault> {
         check_decoded(text)?;
-        let Split { separator, mut lines, usual_width, is_printed, notices } = split(text, format.separator.clone());
+        check_not_json(text)?;
+        let Split { separator, mut lines, usual_width, is_printed, notices } = split(text, format.separator.clone())?;
         let first = lines.next().ok_or(Fault::Empty)??;
         let next: Vec<_> = lines.by_ref().take(header::SAMPLE_ROWS).collect();
         let guess = || is_printed || header::is_header(&first, &next.iter().flatten().collect::<Vec<_>>());
@@ -96,7 +98,7 @@ impl<'a> Reading<'a> {
         if columns.len() == 1 {
             notices.push(Notice::OneColumn.phrase());
         }
-        Ok(Sheet { separator, has_header: header.is_some(), grid: Rc::new(Grid { columns, rows }), notices })
+        Ok(Sheet { separator, has_header: header.is_some(), grid: Rc::new(Grid::new(columns, rows)), notices })
     }
 }
 
@@ -107,13 +109,14 @@ pub fn cells(line: &str, separator: &Separator) -> Option<Vec<String>> {
     Some(row.cells.into_iter().map(|cell| cell.text.into_owned()).collect())
 }
 
-fn split(text: &str, given: Option<Separator>) -> Split<'_> {
+fn split(text: &str, given: Option<Separator>) -> Result<Split<'_>, Fault> {
     let (declared, text) = separator::declared(text.trim_start_matches('\u{feff}'));
     let given = given.or(declared);
     let is_wanted = |table: &printed::Printed| given.as_ref().is_none_or(|given| *given == table.separator);
-    if let Some(printed::Printed { separator, lines, skipped }) = printed::read(text).filter(is_wanted) {
+    let printed = psql::read(text).transpose()?.or_else(|| printed::read(text));
+    if let Some(printed::Printed { separator, lines, skipped }) = printed.filter(is_wanted) {
         let notices = skipped.iter().map(|line| Notice::OutsideTable { text: line.trim().to_owned() }.phrase());
-        return Split { separator, lines, usual_width: None, is_printed: true, notices: notices.collect() };
+        return Ok(Split { separator, lines, usual_width: None, is_printed: true, notices: notices.collect() });
     }
 
     let sample = Sample::of(text);
@@ -128,10 +131,30 @@ fn split(text: &str, given: Option<Separator>) -> Split<'_> {
             notices.push(Notice::TitleSkipped { line: title.number, title: text }.phrase());
         }
     }
-    Split { separator, lines: Box::new(lines), usual_width, is_printed: false, notices }
+    Ok(Split { separator, lines: Box::new(lines), usual_width, is_printed: false, notices })
 }
 
-fn check_decoded(text: &str) -> Result<(), Fault> {
+/// Whether a text has a table as a program prints one, with a rule under its header or a count of its rows.
+pub fn is_printed(text: &str) -> bool {
+    psql::read(text).is_some() || printed::read(text).is_some()
+}
+
+fn check_not_json(text: &str) -> Result<(), Fault> {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let opens =
+        |bracket, next: &[char]| text.strip_prefix(bracket).is_some_and(|rest| rest.trim_start().starts_with(next));
+    let is_json = opens('[', &['{', '[', '"']) && text.ends_with(']') || opens('{', &['"']) && text.ends_with('}');
+    if is_json { Err(Fault::Json) } else { Ok(()) }
+}
+
+/// Refuses a file that is not text, or that was decoded with the wrong encoding.
+pub fn check_decoded(text: &str) -> Result<(), Fault> {
+    if text.starts_with("SQLite format 3\0") {
+        return Err(Fault::SqliteFile);
+    }
+    if text.starts_with("PAR1") && text.ends_with("PAR1") {
+        return Err(Fault::ParquetFile);
+    }
     // An .xlsx or .ods file is a ZIP archive; an .xls file's signature has these control characters in it.
     let start: String = text.chars().take(8).collect();
     if start.starts_with("PK\u{3}\u{4}") || start.contains('\u{11}') && start.contains('\u{1a}') {

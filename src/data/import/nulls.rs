@@ -1,7 +1,7 @@
 //! The words that programs write for a null.
 
 use super::lines::Written;
-use crate::data::{Cell, shortest_decimal};
+use crate::data::{Cell, decimal};
 use crate::text::{Notice, Phrase};
 use std::collections::BTreeSet;
 
@@ -52,7 +52,7 @@ impl<'a> Nulls<'a> {
         match &cell {
             Cell::Null => {}
             Cell::Text(_) if is_one_of(self.among_numbers) => seen.missing_number = true,
-            Cell::Text(text) if shortest_decimal(text).is_none() => seen.other_text = true,
+            Cell::Text(text) if !decimal::looks_like_one(text) => seen.other_text = true,
             Cell::Text(_) | Cell::Integer(_) => seen.number = true,
         }
         cell

@@ -39,8 +39,7 @@ pub fn read(text: &str) -> Option<Printed<'_>> {
     };
 
     let (separator, lines): (_, Box<dyn Iterator<Item = Line>>) = if let Some(bar) = bar {
-        let cuts = aligned::places(header).filter(|&(_, _, mark)| mark == bar).map(|(place, ..)| place).collect();
-        let barred = Barred { bar, has_edges, cuts };
+        let barred = Barred::under(header, bar, has_edges);
         (Separator::BAR, Box::new(rows().map(move |(number, line)| barred.split(number, line))))
     } else if let rule = start[head.body - 1]
         && rule.trim().contains(' ')
@@ -147,7 +146,7 @@ fn counts_rows(line: &str) -> bool {
     noun.len() < counted.len() && is_noun
 }
 
-fn is_rule(line: &str) -> bool {
+pub fn is_rule(line: &str) -> bool {
     line.contains(['-', '=', '─', '═']) && line.chars().all(|mark| "-=+|: ".contains(mark) || is_box_drawing(mark))
 }
 
@@ -160,7 +159,7 @@ fn is_box_drawing(mark: char) -> bool {
 }
 
 /// Columns with bars between them. Quotes mean nothing here.
-struct Barred {
+pub struct Barred {
     bar: char,
     has_edges: bool,
     /// Where the header has its bars on the screen.
@@ -168,12 +167,21 @@ struct Barred {
 }
 
 impl Barred {
+    pub fn under(header: &str, bar: char, has_edges: bool) -> Barred {
+        let cuts = aligned::places(header).filter(|&(_, _, mark)| mark == bar).map(|(place, ..)| place).collect();
+        Barred { bar, has_edges, cuts }
+    }
+
+    /// The text between the bars, with its spaces.
+    pub fn pieces<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        let pieces = self.between_bars(line);
+        // If a cell holds a bar, only the bars that line up with the header's divide the row.
+        let lined_up = (pieces.len() > self.cuts.len() + 1).then(|| aligned::cut_at(line, &self.cuts, self.bar));
+        lined_up.flatten().unwrap_or(pieces)
+    }
+
     fn split<'a>(&self, number: usize, line: &'a str) -> Line<'a> {
-        let mut pieces = self.between_bars(line);
-        if pieces.len() > self.cuts.len() + 1 {
-            // A cell holds a bar, and only those that line up with the header's divide the row.
-            pieces = aligned::cut_at(line, &self.cuts, self.bar).unwrap_or(pieces);
-        }
+        let mut pieces = self.pieces(line);
         if self.has_edges && pieces[0].trim().is_empty() {
             pieces.remove(0);
         }

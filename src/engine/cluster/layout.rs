@@ -42,13 +42,14 @@ pub fn prunes(table: &TableSpec) -> bool {
 /// Each row's bucket, if the table has buckets.
 pub fn buckets(tables: &Tables, side: Side, system: System) -> Option<Vec<u32>> {
     let count = tables[side].spec.buckets?;
-    let keys = (0..tables[side].spec.row_count()).map(|row| tables.key_parts(RowId::of(side, row)));
+    let rows = (0..tables[side].row_count()).map(|row| RowId::of(side, row));
     match system {
         System::Hadoop => None,
         System::Hive(BucketOptions { bucketing_version }) => {
-            Some(keys.map(|key| engines::without_sign(engines::hive(key, bucketing_version)) % count).collect())
+            let hash = |row| engines::hive(tables.key_parts(row), bucketing_version);
+            Some(rows.map(|row| engines::without_sign(hash(row)) % count).collect())
         }
-        System::Spark => Some(keys.map(|key| engines::spark_partition(key, count)).collect()),
+        System::Spark => Some(rows.map(|row| engines::spark_partition(tables.typed_key(row), count)).collect()),
     }
 }
 
@@ -59,7 +60,7 @@ pub fn store(machine: &mut Machine, side: Side, system: System, split_rows: u32)
     let buckets = buckets(machine.tables, side, system);
     let place =
         |row: u32| (directories.as_ref().map(|of| of[row as usize]), buckets.as_ref().map(|of| of[row as usize]));
-    let rows = 0..table.spec.row_count();
+    let rows = 0..table.row_count();
     let mut records =
         machine.records(side, rows, table.spec.sorted || scenario.algorithm() == Algorithm::SortMergeBucket);
     records.sort_by_cached_key(|(_, id)| place(id.index()));
@@ -105,7 +106,7 @@ fn directories(table: &Table, side: Side) -> Result<Option<Vec<u32>>, Refusal> {
     let Some(column) = table.spec.partition_by else { return Ok(None) };
     let mut known: HashMap<Option<String>, u32> = HashMap::new();
     let directory = |row: u32| *known.entry(table.cell(row, column).written().map(String::from)).or_insert(row);
-    let directories = (0..table.spec.row_count()).map(directory).collect();
+    let directories = (0..table.row_count()).map(directory).collect();
     let (needed, limit) = (known.len(), table.spec.partition_limit);
     if needed <= limit as usize {
         return Ok(Some(directories));

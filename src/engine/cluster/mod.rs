@@ -16,5 +16,5 @@ mod tasks;
 pub use layout::Placement;
 pub use reduce_side::Job;
 pub use spark::DRIVER;
-pub use spark_plan::{Operator, SparkPlan};
+pub use spark_plan::{JoinFacts, Operator, Reason, SparkPlan};
 pub use tasks::{Task, TaskKind, Tasks};

@@ -50,10 +50,10 @@ pub fn run(machine: &mut Machine) -> Result<ScanDetails, Refusal> {
 
 /// The join that was paid for when the table was written.
 fn joined_beforehand(machine: &Machine) -> Result<Vec<ResultRow>, Refusal> {
-    let (tables, rows) = (machine.tables, |side: Side| 0..machine.tables[side].spec.row_count());
+    let (tables, rows) = (machine.tables, |side: Side| 0..machine.tables[side].row_count());
     let partners = Partners::among(tables, rows(Side::Right));
     let pairs = rows(Side::Left).map(|left| partners.with_key_of(left).len() as u64).sum();
-    machine.scenario.check_tests(pairs)?;
+    tables.check_tests(machine.scenario.algorithm(), pairs)?;
     if machine.scenario.pairs_equal_keys() && pairs > limits::RESULT_ROWS {
         return Err(Refusal::new("right.key", Problem::PrejoinedTooLarge { rows: pairs, limit: limits::RESULT_ROWS }));
     }

@@ -2,7 +2,7 @@
 
 use super::SparkPlan;
 use crate::data::hash::engines;
-use crate::data::{KeyValue, Side};
+use crate::data::{Side, Type, Value};
 use crate::engine::storage::Pile;
 use crate::engine::tables::{Key, RowId, Tables};
 use crate::scenario::Scenario;
@@ -60,7 +60,7 @@ impl Salting {
 }
 
 pub fn hash(tables: &Tables, row: RowId, salt: Option<u32>) -> i32 {
-    engines::spark(tables.key_parts(row).chain([salt.map(|salt| KeyValue::Integer(salt.into()))]))
+    engines::spark(tables.typed_key(row).chain(salt.map(|salt| (Value::Integer(salt.into()), Type::Integer.into()))))
 }
 
 pub fn partition(tables: &Tables, row: RowId, salt: Option<u32>, partitions: u32) -> u32 {

@@ -58,7 +58,7 @@ fn partitioned(machine: &mut Machine, plan: SparkPlan, options: SparkOptions) ->
             let is_dropped = layout::dropped_for_a_null(machine.scenario, tables, row).is_some();
             (!is_dropped && tables[side].passes_filter(index)).then(|| partition_of(row, 0))?
         };
-        (0..tables[side].spec.row_count()).map(place).collect()
+        (0..tables[side].row_count()).map(place).collect()
     });
     let split_rows = |side| options.rows_per_split.filter(|_| plan.shuffled[side]).unwrap_or(limits::ROWS);
     let files = Both::try_new(|side| layout::store(machine, side, System::Spark, split_rows(side)))?;
@@ -197,8 +197,9 @@ fn build(machine: &mut Machine, task: u32, side: Side, inputs: &[PileId]) -> (Ha
 
 fn broadcast(machine: &mut Machine, plan: &SparkPlan, partitions: u32) -> Result<Tasks, Refusal> {
     let (streamed, spec) = (plan.build.other(), &machine.scenario.tables[plan.build.other()]);
+    let rows = machine.tables[streamed].row_count();
     // With no Exchange the tasks are the scan's: the bucket files, or else `partitions` splits of whole pages.
-    let split_pages = spec.row_count().div_ceil(spec.rows_per_page).div_ceil(partitions);
+    let split_pages = rows.div_ceil(spec.rows_per_page).div_ceil(partitions);
     let split_rows = if spec.buckets.is_some() { limits::ROWS } else { split_pages.max(1) * spec.rows_per_page };
     let files = Both::try_new(|side| {
         layout::store(machine, side, System::Spark, if side == streamed { split_rows } else { limits::ROWS })

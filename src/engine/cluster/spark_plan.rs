@@ -1,4 +1,4 @@
-//! Spark's physical plan for the join: which strategy, and which sides need an Exchange.
+//! Spark's physical plan for a join: which strategy, and which sides need an Exchange.
 
 use super::layout;
 use crate::data::{Both, Side};
@@ -12,6 +12,7 @@ pub enum Operator {
     ShuffledHashJoin,
     BroadcastHashJoin,
     BroadcastNestedLoopJoin,
+    CartesianProduct,
     Sort,
     Exchange,
     BroadcastExchange,
@@ -26,6 +27,7 @@ impl Operator {
             Operator::ShuffledHashJoin => "ShuffledHashJoin",
             Operator::BroadcastHashJoin => "BroadcastHashJoin",
             Operator::BroadcastNestedLoopJoin => "BroadcastNestedLoopJoin",
+            Operator::CartesianProduct => "CartesianProduct",
             Operator::Sort => "Sort",
             Operator::Exchange => "Exchange",
             Operator::BroadcastExchange => "BroadcastExchange",
@@ -47,6 +49,35 @@ pub struct SparkPlan {
     pub has_key: bool,
     /// The planner's estimate of each side.
     pub bytes: Both<u64>,
+    pub reason: Reason,
+}
+
+/// The rule that chose a join's operator.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reason {
+    NotIn,
+    Hint,
+    /// The build side is within the broadcast threshold.
+    Small,
+    /// No side that may be broadcast is within the threshold.
+    Large,
+    /// The same for an inner join with no equality. Its pairs are counted as those of a broadcast nested loop are.
+    Cartesian,
+}
+
+/// What Spark's planner looks at, for a two-table join and for each join of a query.
+pub struct JoinFacts {
+    pub kind: JoinKind,
+    pub has_key: bool,
+    /// Whether the join is an uncorrelated NOT IN on one column.
+    pub is_null_aware: bool,
+    pub bytes: Both<u64>,
+    /// `Auto` for a side with no hint.
+    pub hints: Both<Strategy>,
+    pub broadcast_threshold: i64,
+    /// The number of partitions of a side that is hashed on its key already.
+    pub hashed: Both<Option<u32>>,
+    pub shuffle_partitions: u32,
 }
 
 /// Spark goes by the size of the files that it will read, so only a filter that prunes directories makes it less.
@@ -54,30 +85,85 @@ fn estimated_bytes(table: &Table) -> u64 {
     if layout::prunes(&table.spec) {
         table.bytes()
     } else {
-        (0..table.spec.row_count()).map(|row| table.row_bytes(row)).sum()
+        (0..table.row_count()).map(|row| table.row_bytes(row)).sum()
+    }
+}
+
+impl JoinFacts {
+    /// The first rule that applies, in the order of Spark's `JoinSelection`.
+    fn strategy(&self) -> (Strategy, Side, Reason) {
+        let JoinFacts { kind, has_key, bytes, .. } = *self;
+        // Of two sides that are equally large, Spark builds on the right one.
+        let smaller = |is_allowed: &dyn Fn(Side) -> bool| {
+            [Side::Right, Side::Left].into_iter().filter(|&side| is_allowed(side)).min_by_key(|&side| bytes[side])
+        };
+        let can_build = |side| side == Side::Right || !kind.tests_existence();
+        let hinted = |strategy| {
+            let is_allowed = |side| match strategy {
+                Strategy::Broadcast if has_key => SparkPlan::may_copy(kind, side),
+                Strategy::Broadcast => can_build(side),
+                Strategy::ShuffledHash => has_key && can_build(side),
+                _ => has_key,
+            };
+            let side = smaller(&|side| self.hints[side] == strategy && is_allowed(side))?;
+            Some((strategy, if strategy == Strategy::SortMerge { Side::Right } else { side }, Reason::Hint))
+        };
+        if self.is_null_aware {
+            return (Strategy::Broadcast, Side::Right, Reason::NotIn);
+        }
+        if let Some(choice) =
+            [Strategy::Broadcast, Strategy::SortMerge, Strategy::ShuffledHash].into_iter().find_map(hinted)
+        {
+            return choice;
+        }
+        let copied = SparkPlan::side_to_copy(kind, bytes);
+        let build = copied.or(smaller(&|_| true)).unwrap_or(Side::Right);
+        match copied {
+            Some(side) if i128::from(bytes[side]) <= self.broadcast_threshold.into() => {
+                (Strategy::Broadcast, side, Reason::Small)
+            }
+            _ if has_key => (Strategy::SortMerge, Side::Right, Reason::Large),
+            _ if kind == JoinKind::Inner => (Strategy::Broadcast, build, Reason::Cartesian),
+            _ => (Strategy::Broadcast, build, Reason::Large),
+        }
     }
 }
 
 impl SparkPlan {
-    pub fn of(scenario: &Scenario, options: SparkOptions, tables: &Tables) -> SparkPlan {
-        let (kind, has_key, bytes) =
-            (scenario.join, scenario.has_key(), Both::new(|side| estimated_bytes(&tables[side])));
-        let smaller = if bytes.right <= bytes.left { Side::Right } else { Side::Left };
-        let threshold = i64::from(options.broadcast_threshold);
-        let (strategy, build) = match (options.strategy, SparkPlan::side_to_copy(kind, bytes)) {
-            (Strategy::Auto, copied) if !has_key => (Strategy::Broadcast, copied.unwrap_or(smaller)),
-            (Strategy::Auto, Some(copied)) if bytes[copied] as i64 <= threshold => (Strategy::Broadcast, copied),
-            (Strategy::Auto, _) => (Strategy::SortMerge, Side::Right),
-            (Strategy::Broadcast, _) if has_key && kind.keeps(Side::Right) => (Strategy::SortMerge, Side::Right),
-            (hinted, _) => (hinted, Side::Right),
-        };
+    pub fn choose(facts: &JoinFacts) -> SparkPlan {
+        let (strategy, build, reason) = facts.strategy();
         // The side with more buckets stays where it is, and the other is shuffled to match.
-        let buckets = Both::new(|side| tables[side].spec.buckets);
-        let partitions = buckets.left.max(buckets.right).unwrap_or(options.partitions);
-        let shuffled = Both::new(|side| strategy != Strategy::Broadcast && buckets[side] != Some(partitions));
+        let partitions = facts.hashed.left.max(facts.hashed.right).unwrap_or(facts.shuffle_partitions);
+        let shuffled = Both::new(|side| strategy != Strategy::Broadcast && facts.hashed[side] != Some(partitions));
+        let JoinFacts { has_key, bytes, .. } = *facts;
+        SparkPlan { strategy, build, partitions, shuffled, filtered: Both::default(), has_key, bytes, reason }
+    }
+
+    /// The plan of a two-table join. Its `strategy` is a hint on the right table.
+    pub fn of(scenario: &Scenario, options: SparkOptions, tables: &Tables) -> SparkPlan {
+        let (kind, has_key) = (scenario.join, scenario.has_key());
+        let broadcast_threshold = match options.strategy {
+            // The diagram has no CartesianProduct, so a join with no equality always broadcasts a side.
+            _ if !has_key => i64::MAX,
+            Strategy::Auto => options.broadcast_threshold.into(),
+            // The threshold is not on show beside a hint, so it does not decide when the hint is ignored.
+            _ => -1,
+        };
+        let plan = SparkPlan::choose(&JoinFacts {
+            kind,
+            has_key,
+            is_null_aware: false,
+            bytes: Both::new(|side| estimated_bytes(&tables[side])),
+            hints: Both { left: Strategy::Auto, right: options.strategy },
+            broadcast_threshold,
+            hashed: Both::new(|side| tables[side].spec.buckets),
+            shuffle_partitions: options.partitions,
+        });
         let rejects_nulls = scenario.terms().iter().any(|term| term.comparator.rejects_nulls());
-        let filtered = Both::new(|side| tables[side].spec.filter.is_some() || rejects_nulls && !kind.keeps(side));
-        SparkPlan { strategy, build, partitions, shuffled, filtered, has_key, bytes }
+        SparkPlan {
+            filtered: Both::new(|side| tables[side].has_filter() || rejects_nulls && !kind.keeps(side)),
+            ..plan
+        }
     }
 
     /// Only a side whose rows no task has to account for.
@@ -93,6 +179,7 @@ impl SparkPlan {
 
     pub fn root(&self) -> Operator {
         match self.strategy {
+            _ if self.reason == Reason::Cartesian => Operator::CartesianProduct,
             Strategy::Broadcast if !self.has_key => Operator::BroadcastNestedLoopJoin,
             Strategy::Broadcast => Operator::BroadcastHashJoin,
             Strategy::ShuffledHash => Operator::ShuffledHashJoin,
@@ -105,7 +192,10 @@ impl SparkPlan {
         let operators = [
             (Operator::Sort, self.strategy == Strategy::SortMerge),
             (Operator::Exchange, self.shuffled[side]),
-            (Operator::BroadcastExchange, self.strategy == Strategy::Broadcast && side == self.build),
+            (
+                Operator::BroadcastExchange,
+                self.strategy == Strategy::Broadcast && side == self.build && self.reason != Reason::Cartesian,
+            ),
             (Operator::Filter, self.filtered[side]),
             (Operator::Scan, true),
         ];

@@ -6,7 +6,7 @@
 //! B − 1 partitions leave the result no frame. A kept row that can have no partner is then written like any other.
 
 use super::hybrid::HybridShares;
-use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook};
+use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook, cost};
 use super::{hash, nested_loop};
 use crate::data::hash::Hasher;
 use crate::data::{Both, Side};
@@ -79,7 +79,7 @@ pub fn textbook(options: PartitionOptions, Given { scenario, sizes, arithmetic }
     }
     textbook = textbook.phase(Name::JoinPairs, pages, 0);
     if arithmetic.rounds_partitions {
-        let added = textbook.total() - (2 * passes + 1) * sizes.both_tables();
+        let added = textbook.total() - sizes.both_tables() - cost::of_passes(sizes.both_tables(), passes);
         textbook.symbols = Phrase::join([textbook.symbols, "P".into()], " + ");
         textbook.numbers += &format!(" + {}", grouped(added));
         textbook = textbook.because(Working::WholePages { io: added });
@@ -90,9 +90,7 @@ pub fn textbook(options: PartitionOptions, Given { scenario, sizes, arithmetic }
 /// The partitioning passes after which the smaller table's equal partitions fit, and the reason.
 fn passes_needed(smaller: u64, partitions: u64, budget: Budget, arithmetic: Arithmetic) -> (u64, Working) {
     let (pages, frames) = (smaller.div_ceil(partitions), u64::from(budget.frames));
-    let until = |room: u64| {
-        std::iter::successors(Some(pages), |&pages| (pages > room).then(|| pages.div_ceil(partitions))).count() as u64
-    };
+    let until = |room: u64| cost::partitioning_passes(smaller, partitions, room);
     if arithmetic.partition_fills_memory {
         return match until(frames - 1) {
             _ if frames * frames > smaller => (1, Working::AboveRoot { pages: smaller }),

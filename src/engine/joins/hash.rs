@@ -142,7 +142,7 @@ fn late(
         machine.pool.row(page, location.at)
     };
     // An anti join only marks a row that matches, for which its entry is enough.
-    let only_marks = machine.scenario.join == JoinKind::Anti && machine.scenario.condition.is_empty();
+    let only_marks = machine.scenario.join == JoinKind::Anti && !machine.tables.has_condition();
     machine.scan_filtered(inputs.right, |machine, row| {
         if bloom.lets_through(machine, &row) {
             table.probe(machine, &row, |machine, entry| {

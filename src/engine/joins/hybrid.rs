@@ -6,7 +6,7 @@
 
 use super::grace::{self, PartitionDetails, RowFilter};
 use super::hash;
-use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook};
+use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook, cost};
 use crate::data::Side;
 use crate::data::hash::{HashFunction, Hasher};
 use crate::engine::operators::partition::{Fate, Partitioner};
@@ -68,15 +68,11 @@ impl HybridShares {
 
 /// The formula's p, unless it leaves no frame for a share in memory.
 fn even_partitions(options: PartitionOptions, budget: Budget, sizes: &Sizes) -> Option<u32> {
-    let (pages, room) = (sizes.pages.left as u32, budget.room());
-    let spilled = match options.partitions {
-        _ if pages <= room => 0,
-        Some(Partitions::Count(given)) => given,
-        _ if room == 1 => return None,
-        // The least p for which M − (room − p) pages fit in p partitions of `room` pages.
-        None | Some(Partitions::Enough) => (pages - room).div_ceil(room - 1),
-    };
-    (spilled < room).then_some(spilled)
+    let (pages, room) = (sizes.pages.left, budget.room());
+    match options.partitions {
+        Some(Partitions::Count(given)) if pages > room.into() => (given < room).then_some(given),
+        _ => cost::hybrid_partitions(pages, room),
+    }
 }
 
 /// GRACE needs at least two partitions.
@@ -117,7 +113,7 @@ pub fn textbook(options: PartitionOptions, given: Given) -> Textbook {
         Some(partitions) => {
             let resident = u64::from(budget.room()) - partitions;
             let numbers = format!("⌈{} × (3 − 2 × {}/{})⌉", grouped(both), grouped(resident), grouped(pages));
-            let total = (both * (3 * pages - 2 * resident)).div_ceil(pages);
+            let total = both + cost::of_hybrid_spill(both, pages, resident);
             with_share("({$M} + {$N})(3 − 2({$room} − p)/{$M})", numbers, total).because(Working::HybridShare {
                 partitions,
                 resident,

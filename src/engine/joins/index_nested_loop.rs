@@ -1,14 +1,14 @@
 //! Index nested loop: each left row looks its key up in a B+ tree or a hash index on the right table, and reads the data
 //! pages that hold its matches. On a sorted table the index is clustered, so those matches share pages.
 
-use super::{Cause, Differences, Given, Passes, Sizes, Textbook};
+use super::{Cause, Differences, Given, Passes, Sizes, Textbook, cost};
 use crate::data::Side;
 use crate::engine::operators::Machine;
-use crate::engine::operators::btree::{self, BTree};
+use crate::engine::operators::btree::BTree;
 use crate::engine::operators::hash_index::HashIndex;
 use crate::engine::record::{Counter, Event, Location, Lone, Phase, PileId};
 use crate::engine::storage::Row;
-use crate::engine::tables::{Key, NULL_KEY};
+use crate::engine::tables::{Key, NULL_KEY, Tables};
 use crate::scenario::{IndexKind, IndexOptions, Scenario};
 use crate::text::{Name, Phrase, Working, grouped, hundredths};
 use serde::{Deserialize, Serialize};
@@ -29,17 +29,17 @@ struct ProbeCost {
 }
 
 fn probe_cost(scenario: &Scenario, options: IndexOptions, sizes: &Sizes) -> ProbeCost {
-    let levels = match options.kind {
-        _ if scenario.convention.index_in_memory => 0,
-        IndexKind::BTree => btree::height(sizes.rows.right, options.fanout.into()),
-        IndexKind::Hash => sizes.rows.right.min(1),
+    let levels = if scenario.convention.index_in_memory {
+        0
+    } else {
+        cost::index_levels(options.kind, sizes.rows.right, options.fanout)
     };
     ProbeCost { levels, data_pages: data_pages(scenario, sizes.rows.right.div_ceil(sizes.distinct.right.max(1))) }
 }
 
 fn data_pages(scenario: &Scenario, matches: u64) -> u64 {
     let right = &scenario.tables.right;
-    if right.sorted { matches.div_ceil(right.rows_per_page.into()) } else { matches }
+    cost::data_pages(matches, right.rows_per_page, right.sorted)
 }
 
 pub fn textbook(options: IndexOptions, Given { scenario, sizes, arithmetic }: Given) -> Textbook {
@@ -81,12 +81,14 @@ enum Index {
 
 impl Index {
     fn of(machine: &mut Machine, table: PileId, options: IndexOptions) -> Index {
-        let hashed = (options.kind == IndexKind::Hash).then(|| HashIndex::stored(machine, options.fanout));
+        let entries = machine.records(Side::Right, 0..machine.tables[Side::Right].row_count(), true);
+        let hashed = (options.kind == IndexKind::Hash)
+            .then(|| HashIndex::stored(&mut machine.pool, &machine.tables.interned, entries.clone(), options.fanout));
         match hashed {
             Some(Some(index)) => Index::Hashed(index),
             None if options.build_index => Index::Tree(BTree::build(machine, table, options.fanout)),
             // With no key to index, a tree of no levels stands for a hash index too.
-            _ => Index::Tree(BTree::stored(machine, options.fanout)),
+            _ => Index::Tree(BTree::stored(&mut machine.pool, entries, options.fanout)),
         }
     }
 
@@ -106,15 +108,15 @@ impl Index {
     /// The entries with this key, and the pages that it took beyond one on each level.
     fn search(&self, machine: &mut Machine, key: Key, is_one_enough: bool) -> (Vec<Row>, u32) {
         match self {
-            Index::Tree(tree) => tree.search(machine, key, is_one_enough),
-            Index::Hashed(index) => index.search(machine, key, is_one_enough),
+            Index::Tree(tree) => tree.search(&mut machine.pool, key, is_one_enough),
+            Index::Hashed(index) => index.search(&mut machine.pool, &machine.tables.interned, key, is_one_enough),
         }
     }
 }
 
 /// Whether an entry in a leaf tells all that the join asks of a right row.
-pub fn is_index_enough(scenario: &Scenario) -> bool {
-    scenario.is_key_enough() && scenario.tables.right.filter.is_none()
+pub fn is_index_enough(tables: &Tables) -> bool {
+    tables.is_key_enough() && !tables[Side::Right].has_filter()
 }
 
 pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Differences) {
@@ -132,7 +134,7 @@ pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Diffe
     machine.begin_output();
     machine.begin(Phase::Lookups);
     let (mut null_keys, mut further_pages, mut more_pages, mut fewer_pages, mut spared_pages) = (0, 0, 0, 0, 0);
-    let is_index_enough = is_index_enough(machine.scenario);
+    let is_index_enough = is_index_enough(machine.tables);
     machine.scan_filtered(inputs.left, |machine, row| {
         if row.key == NULL_KEY {
             null_keys += 1;
@@ -180,8 +182,7 @@ pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Diffe
 fn row_places(machine: &Machine, pile: PileId) -> Vec<Location> {
     let table = &machine.tables[Side::Right];
     let mut places = vec![pile.location(0); table.keys.len()];
-    for ((_, id), at) in machine.records(Side::Right, 0..table.spec.row_count(), table.spec.sorted).into_iter().zip(0..)
-    {
+    for ((_, id), at) in machine.records(Side::Right, 0..table.row_count(), table.spec.sorted).into_iter().zip(0..) {
         places[id.index() as usize].at = at;
     }
     places

@@ -1,5 +1,6 @@
 //! The single-machine joins: a file for each algorithm, with its formula beside it.
 
+pub mod cost;
 mod differences;
 mod formula;
 pub mod grace;

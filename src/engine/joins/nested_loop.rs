@@ -4,7 +4,7 @@
 //! An outer row with no mark after its scan has no partner. Of an inner row that is known only after the last scan, so
 //! an inner side that is kept is scanned once more.
 
-use super::{Cause, Differences, Given, Passes, Sizes, Textbook};
+use super::{Cause, Differences, Given, Passes, Sizes, Textbook, cost};
 use crate::data::{Both, Side};
 use crate::engine::operators::{Blocks, Machine};
 use crate::engine::record::{Counter, Event, Io, Lone, Phase, PileId};
@@ -23,11 +23,7 @@ pub enum Outer {
 }
 
 fn scans(outer: Outer, scenario: &Scenario, sizes: &Sizes) -> u64 {
-    match outer {
-        Outer::Row => sizes.rows.left,
-        Outer::Page => sizes.pages.left,
-        Outer::Block => sizes.pages.left.div_ceil(scenario.budget().room().into()),
-    }
+    cost::inner_scans(outer, sizes.rows.left, sizes.pages.left, scenario.budget().room())
 }
 
 pub fn textbook(outer: Outer, Given { scenario, sizes, arithmetic }: Given) -> Textbook {
@@ -105,7 +101,7 @@ pub fn check_work(comparisons: u64, pages: u64) -> Result<(), Refusal> {
 /// Returns how many inner pages the scans did without.
 pub fn by_blocks(machine: &mut Machine, outer: PileId, inner: PileId, block_pages: u32) -> u64 {
     let (mut blocks, mut unread_pages) = (Blocks::of(machine, outer), 0);
-    while let Some(block) = blocks.next(machine, block_pages) {
+    while let Some(block) = blocks.next(&mut machine.pool, block_pages) {
         let rows: Vec<Row> = block.iter().flat_map(|page| machine.pool.rows(page)).collect();
         unread_pages += scan_inner(machine, &rows, inner);
         if machine.keeps(rows[0].side()) {

@@ -31,7 +31,7 @@ impl Sizes {
         let pages_for = |side: Side, rows: u64| rows.div_ceil(tables[side].spec.rows_per_page.into());
         let rows = Both::new(|side| u64::from(tables[side].selected_count()));
         let unfiltered = |side: Side| {
-            let (rows, mut is_present) = (tables[side].spec.row_count().into(), vec![false; tables.key_count()]);
+            let (rows, mut is_present) = (tables[side].row_count().into(), vec![false; tables.key_count()]);
             tables[side].keys.iter().for_each(|&key| is_present[key as usize] = key != NULL_KEY);
             let distinct = is_present.into_iter().map(u64::from).sum();
             Unfiltered { pages: pages_for(side, rows), rows, distinct }
@@ -40,7 +40,7 @@ impl Sizes {
             pages: Both::new(|side| pages_for(side, rows[side])),
             rows,
             distinct: Both::new(|side| tables[side].distinct_keys().into()),
-            unfiltered: Both::new(|side| tables[side].spec.filter.is_some().then(|| unfiltered(side))),
+            unfiltered: Both::new(|side| tables[side].has_filter().then(|| unfiltered(side))),
             result_rows: tables.known_result_rows().unwrap_or_else(|| tables.pairs_with_equal_keys()),
         }
     }

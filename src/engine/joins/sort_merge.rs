@@ -1,10 +1,10 @@
 //! Sort-merge join: sort each table that is not sorted, then merge them. With `fuse_last_pass` the merge reads a
 //! table's runs directly, which saves writing and reading that table once.
 
-use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook};
+use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook, cost};
 use crate::data::{Both, Side};
 use crate::engine::operators::merge::{self, Duplicates};
-use crate::engine::operators::{Machine, sort};
+use crate::engine::operators::{Blocks, Machine, sort};
 use crate::engine::record::{Counter, Phase, PileId, Recorder};
 use crate::scenario::SortMergeOptions;
 use crate::text::{Name, Working, grouped};
@@ -50,7 +50,7 @@ pub fn textbook(options: SortMergeOptions, given: Given) -> Textbook {
         Some(passes) if !runs[side].is_empty() => (passes - u64::from(options.fuse_last_pass)).max(1),
         _ => runs[side].len() as u64,
     });
-    let sorts = Both::new(|side| 2 * sizes.pages[side] * passes[side]);
+    let sorts = Both::new(|side| cost::of_passes(sizes.pages[side], passes[side]));
     let numbers = [sorts.left, sorts.right, sizes.pages.left, sizes.pages.right].map(grouped).join(" + ");
     let mut textbook = Textbook::new(Working::SortMerge.phrase(), numbers, Passes::Sorting(passes));
     for side in Side::BOTH {
@@ -77,8 +77,9 @@ pub fn run(machine: &mut Machine, options: SortMergeOptions) -> (SortMergeDetail
     for side in Side::BOTH {
         if !machine.scenario.tables[side].sorted {
             let runs = passes[side].last().copied().unwrap_or(1);
+            let blocks = Blocks::of(machine, inputs[side]);
             (merged[side], runs_after_each_pass[side]) =
-                sort::external(machine, inputs[side], side, runs, |pass| Phase::Sort { side, pass });
+                sort::external(&mut machine.pool, blocks, side, runs, |pass| Phase::Sort { side, pass });
         } else if sizes.stored_pages(side) > 0 {
             merged[side].push(inputs[side]);
         }

@@ -1,59 +1,76 @@
 //! An input, several pages at a time. Of a filtered table, those are pages of the rows that pass.
 
 use super::Machine;
-use crate::engine::record::{Event, PileId};
-use crate::engine::storage::{Page, Role, Writer};
+use crate::engine::record::{Discard, Event, PileId};
+use crate::engine::storage::{Page, Pool, Role, Row, Writer};
+use crate::engine::tables::Table;
 
-pub struct Blocks {
-    input: PileId,
+pub struct Blocks<'a> {
+    pub input: PileId,
     next_page: u32,
-    filter: Option<Filter>,
+    filter: Option<Filter<'a>>,
 }
 
-struct Filter {
+struct Filter<'a> {
+    table: &'a Table,
     passed: PileId,
     /// The page that it is part of the way through, and its next row.
     page: Option<Page>,
     at: u32,
 }
 
-impl Blocks {
-    pub fn of(machine: &mut Machine, input: PileId) -> Blocks {
-        let side = machine.filtered_side(input);
-        let filter = |side| Filter { passed: machine.create(Role::Filtered, side), page: None, at: 0 };
+impl<'a> Blocks<'a> {
+    pub fn unfiltered(input: PileId) -> Blocks<'a> {
+        Blocks { input, next_page: 0, filter: None }
+    }
+
+    pub fn of(machine: &mut Machine<'a>, input: PileId) -> Blocks<'a> {
+        let (side, tables) = (machine.filtered_side(input), machine.tables);
+        let filter =
+            |side| Filter { table: &tables[side], passed: machine.create(Role::Filtered, side), page: None, at: 0 };
         Blocks { input, next_page: 0, filter: side.map(filter) }
     }
 
     /// Fills up to `frames` frames. Nothing once the input has ended.
-    pub fn next(&mut self, machine: &mut Machine, frames: u32) -> Option<Vec<Page>> {
+    pub fn next(&mut self, pool: &mut Pool, frames: u32) -> Option<Vec<Page>> {
         let block = match &mut self.filter {
-            Some(filter) => filter.fill(machine, self.input, frames),
+            Some(filter) => filter.fill(pool, self.input, frames),
             None => {
                 let first = self.next_page;
-                self.next_page = machine.pool.pages(self.input).min(first + frames);
-                machine.pool.read_all(self.input, first..self.next_page)
+                self.next_page = pool.pages(self.input).min(first + frames);
+                pool.read_all(self.input, first..self.next_page)
             }
         };
         (!block.is_empty()).then_some(block)
     }
 }
 
-impl Filter {
-    fn fill(&mut self, machine: &mut Machine, input: PileId, frames: u32) -> Vec<Page> {
+impl Filter<'_> {
+    fn fill(&mut self, pool: &mut Pool, input: PileId, frames: u32) -> Vec<Page> {
         let mut block = Writer::new(self.passed);
-        let mut room = u64::from(frames) * u64::from(machine.pool.page_size(input));
-        while room > 0 && self.at < machine.pool.len(input) {
-            let wanted = machine.pool.page_of(input.location(self.at));
-            let page = self.page.get_or_insert_with(|| machine.pool.read_to_filter(wanted));
-            let row = machine.pool.row(page, self.at);
-            if machine.passes_filter(&row) {
-                let to = block.push(&mut machine.pool, &row).location;
-                machine.record(Event::Move { from: row.location, to });
+        let mut room = u64::from(frames) * u64::from(pool.page_size(input));
+        while room > 0 && self.at < pool.len(input) {
+            let wanted = pool.page_of(input.location(self.at));
+            let page = self.page.get_or_insert_with(|| pool.read_to_filter(wanted));
+            let row = pool.row(page, self.at);
+            if passes_filter(pool, self.table, &row) {
+                let to = block.push(pool, &row).location;
+                pool.recorder.record(Event::Move { from: row.location, to });
                 room -= 1;
             }
             self.at += 1;
-            machine.pool.release_all(self.page.take_if(|page| page.rows.end == self.at));
+            pool.release_all(self.page.take_if(|page| page.rows.end == self.at));
         }
-        block.into_pages(&mut machine.pool)
+        block.into_pages(pool)
     }
+}
+
+/// A row that fails its table's filter is dropped, as a step.
+#[inline]
+pub(super) fn passes_filter(pool: &mut Pool, table: &Table, row: &Row) -> bool {
+    let passes = table.passes_filter(row.id.index());
+    if !passes {
+        pool.recorder.record(Event::Discard { at: row.location, why: Discard::Filter });
+    }
+    passes
 }

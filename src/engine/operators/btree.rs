@@ -3,11 +3,11 @@
 //! Each level is a pile with `fanout` entries a page. Entry i of a level holds the largest key in node i of the level
 //! below, so a search takes the first entry that is not less than its key.
 
-use super::{Machine, sort};
+use super::{Blocks, Machine, sort};
 use crate::data::Side;
 use crate::engine::record::{Discard, Event, Phase, PileId};
-use crate::engine::storage::{Role, Row, Writer};
-use crate::engine::tables::{Key, NULL_KEY};
+use crate::engine::storage::{Pool, Role, Row, Writer};
+use crate::engine::tables::{Key, NULL_KEY, RowId};
 use std::ops::RangeInclusive;
 
 pub struct BTree {
@@ -29,13 +29,12 @@ pub fn height(entries: u64, fanout: u64) -> u64 {
 }
 
 impl BTree {
-    /// An index that was there before the join, at no cost.
-    pub fn stored(machine: &mut Machine, fanout: u32) -> BTree {
-        let mut entries = machine.records(Side::Right, 0..machine.tables[Side::Right].spec.row_count(), true);
+    /// An index that was there before the join, at no cost. The entries are in key order.
+    pub fn stored(pool: &mut Pool, mut entries: Vec<(Key, RowId)>, fanout: u32) -> BTree {
         entries.retain(|&(key, _)| key != NULL_KEY);
         let first_keys = entries.chunks(fanout as usize).map(|leaf| leaf[0].0).collect();
         let levels = (0..height(entries.len() as u64, fanout.into()) as u8).map(|height| {
-            let level = machine.pool.store(Role::IndexLevel { height }, Some(Side::Right), fanout, &entries);
+            let level = pool.store(Role::IndexLevel { height }, Some(Side::Right), fanout, &entries);
             entries = entries.chunks(fanout as usize).map(|node| node[node.len() - 1]).collect();
             level
         });
@@ -48,14 +47,16 @@ impl BTree {
         let mut entries = new_level(machine, Role::IndexEntries, fanout);
         machine.scan(table, |machine, row| match row.key {
             NULL_KEY => machine.record(Event::Discard { at: row.location, why: Discard::NullKey }),
-            _ => sort::copy_row(machine, &row, &mut entries),
+            _ => sort::copy_row(&mut machine.pool, &row, &mut entries),
         });
         let entries = entries.finish(&mut machine.pool);
         let (leaves, runs_after_each_pass) = if machine.tables[Side::Right].spec.sorted && machine.pool.len(entries) > 0
         {
             (vec![entries], Vec::new())
         } else {
-            sort::external(machine, entries, Side::Right, 1, |pass| Phase::SortEntries { pass })
+            sort::external(&mut machine.pool, Blocks::unfiltered(entries), Side::Right, 1, |pass| Phase::SortEntries {
+                pass,
+            })
         };
 
         machine.begin(Phase::BuildTree);
@@ -67,7 +68,8 @@ impl BTree {
                 if tree.levels.len() == 1 {
                     tree.first_keys.push(machine.pool.keys(&node)[0]);
                 }
-                sort::copy_row(machine, &machine.pool.row(&node, node.rows.end - 1), &mut above);
+                let largest = machine.pool.row(&node, node.rows.end - 1);
+                sort::copy_row(&mut machine.pool, &largest, &mut above);
                 machine.pool.release(node);
             }
             tree.levels.push(above.finish(&mut machine.pool));
@@ -77,18 +79,18 @@ impl BTree {
 
     /// The leaf entries with this key, and how many leaves beyond the first it took to find them. Where one
     /// entry is enough, it reads one leaf.
-    pub fn search(&self, machine: &mut Machine, key: Key, is_one_enough: bool) -> (Vec<Row>, u32) {
-        let Some((leaves, mut number)) = self.descend(machine, key) else { return (Vec::new(), 0) };
+    pub fn search(&self, pool: &mut Pool, key: Key, is_one_enough: bool) -> (Vec<Row>, u32) {
+        let Some((leaves, mut number)) = self.descend(pool, key) else { return (Vec::new(), 0) };
         let (mut entries, first_leaf) = (Vec::new(), number);
         loop {
-            let leaf = machine.pool.read(leaves.page(number));
-            let keys = machine.pool.keys(&leaf);
+            let leaf = pool.read(leaves.page(number));
+            let keys = pool.keys(&leaf);
             let start = keys.partition_point(|&entry| entry < key) as u32;
             let matches = keys.partition_point(|&entry| entry <= key) as u32 - start;
             let first = leaf.rows.start + start.min(keys.len() as u32 - 1);
-            entries.extend((first..first + matches).map(|at| machine.pool.row(&leaf, at)));
-            machine.record(Event::Found { first: leaves.location(first), matches });
-            machine.pool.release(leaf);
+            entries.extend((first..first + matches).map(|at| pool.row(&leaf, at)));
+            pool.recorder.record(Event::Found { first: leaves.location(first), matches });
+            pool.release(leaf);
             if is_one_enough || self.first_keys.get(number as usize + 1) != Some(&key) {
                 return (entries, number - first_leaf);
             }
@@ -97,28 +99,28 @@ impl BTree {
     }
 
     /// The leaf entries with these keys, in order.
-    pub fn range(&self, machine: &mut Machine, keys: RangeInclusive<Key>) -> Vec<Row> {
-        let Some((leaves, first)) = self.descend(machine, *keys.start()) else { return Vec::new() };
+    pub fn range(&self, pool: &mut Pool, keys: RangeInclusive<Key>) -> Vec<Row> {
+        let Some((leaves, first)) = self.descend(pool, *keys.start()) else { return Vec::new() };
         let end = self.first_keys.partition_point(|key| key <= keys.end()) as u32;
         let mut entries = Vec::new();
         for number in first..end.max(first + 1) {
-            let leaf = machine.pool.read(leaves.page(number));
-            entries.extend(machine.pool.rows(&leaf).into_iter().filter(|entry| keys.contains(&entry.key)));
-            machine.pool.release(leaf);
+            let leaf = pool.read(leaves.page(number));
+            entries.extend(pool.rows(&leaf).into_iter().filter(|entry| keys.contains(&entry.key)));
+            pool.release(leaf);
         }
         entries
     }
 
     /// Reads the levels above the leaves. Gives the leaves, and the first that may hold the key.
-    fn descend(&self, machine: &mut Machine, key: Key) -> Option<(PileId, u32)> {
+    fn descend(&self, pool: &mut Pool, key: Key) -> Option<(PileId, u32)> {
         let (&leaves, inner_levels) = self.levels.split_first()?;
         let mut number = 0;
         for level in inner_levels.iter().rev() {
-            let node = machine.pool.read(level.page(number));
-            let keys = machine.pool.keys(&node);
+            let node = pool.read(level.page(number));
+            let keys = pool.keys(&node);
             number = node.rows.start + keys.partition_point(|&largest| largest < key).min(keys.len() - 1) as u32;
-            machine.record(Event::Descend { entry: level.location(number) });
-            machine.pool.release(node);
+            pool.recorder.record(Event::Descend { entry: level.location(number) });
+            pool.release(node);
         }
         Some((leaves, number))
     }

@@ -1,11 +1,10 @@
 //! A static hash index on the right table's key: a page for each bucket, and overflow pages where that is too few.
 
-use super::Machine;
 use crate::data::Side;
 use crate::data::hash::{HashFunction, Hasher};
 use crate::engine::record::{Event, PageId, PileId};
-use crate::engine::storage::{Role, Row};
-use crate::engine::tables::{Key, NULL_KEY, RowId, Tables};
+use crate::engine::storage::{Pool, Role, Row};
+use crate::engine::tables::{Interned, Key, NULL_KEY, RowId, Tables};
 use serde::{Deserialize, Serialize};
 
 /// There are buckets enough for their pages to be this many parts in a hundred full.
@@ -19,20 +18,24 @@ pub struct HashIndex {
     overflowed: Vec<u32>,
 }
 
-fn bucket(tables: &Tables, key: Key, buckets: u32) -> u32 {
-    Hasher::first(HashFunction::Murmur).slot(tables.key_value(key), buckets)
+fn bucket(keys: &Interned, key: Key, buckets: u32) -> u32 {
+    Hasher::first(HashFunction::Murmur).slot(keys.value(key), buckets)
 }
 
 impl HashIndex {
     /// An index that was there before the join, at no cost. Nothing where there is no key to index.
-    pub fn stored(machine: &mut Machine, entries_per_page: u32) -> Option<HashIndex> {
-        let mut entries = machine.records(Side::Right, 0..machine.tables[Side::Right].spec.row_count(), true);
+    pub fn stored(
+        pool: &mut Pool,
+        keys: &Interned,
+        mut entries: Vec<(Key, RowId)>,
+        entries_per_page: u32,
+    ) -> Option<HashIndex> {
         entries.retain(|&(key, _)| key != NULL_KEY);
         entries.first()?;
         let buckets = (100 * entries.len() as u64).div_ceil(LOAD * u64::from(entries_per_page)) as u32;
         let mut by_bucket: Vec<Vec<(Key, RowId)>> = vec![Vec::new(); buckets as usize];
         for entry in entries {
-            by_bucket[bucket(machine.tables, entry.0, buckets) as usize].push(entry);
+            by_bucket[bucket(keys, entry.0, buckets) as usize].push(entry);
         }
 
         let chains = || by_bucket.iter().map(|entries| entries.chunks(entries_per_page as usize));
@@ -44,12 +47,12 @@ impl HashIndex {
                 overflowed.push(bucket);
             }
         }
-        let pile = machine.pool.store_pages(Role::IndexBuckets, Side::Right, entries_per_page, &pages);
+        let pile = pool.store_pages(Role::IndexBuckets, Side::Right, entries_per_page, &pages);
         Some(HashIndex { pile, buckets, overflowed })
     }
 
     pub fn bucket_of(&self, tables: &Tables, key: Key) -> u32 {
-        bucket(tables, key, self.buckets)
+        bucket(&tables.interned, key, self.buckets)
     }
 
     /// The bucket that a page belongs to.
@@ -64,16 +67,16 @@ impl HashIndex {
     }
 
     /// The entries with this key, and how many overflow pages it took to be sure of them all, or of one if that is enough.
-    pub fn search(&self, machine: &mut Machine, key: Key, is_one_enough: bool) -> (Vec<Row>, u32) {
-        let (chain, mut entries) = (self.chain(self.bucket_of(machine.tables, key)), Vec::new());
+    pub fn search(&self, pool: &mut Pool, keys: &Interned, key: Key, is_one_enough: bool) -> (Vec<Row>, u32) {
+        let (chain, mut entries) = (self.chain(bucket(keys, key, self.buckets)), Vec::new());
         for (at, &id) in chain.iter().enumerate() {
-            let page = machine.pool.read(id);
-            let found: Vec<Row> = machine.pool.rows(&page).into_iter().filter(|entry| entry.key == key).collect();
-            machine.record(match found.first() {
+            let page = pool.read(id);
+            let found: Vec<Row> = pool.rows(&page).into_iter().filter(|entry| entry.key == key).collect();
+            pool.recorder.record(match found.first() {
                 Some(first) => Event::Found { first: first.location, matches: found.len() as u32 },
                 None => Event::Miss { page: id, is_absent: entries.is_empty() && at + 1 == chain.len() },
             });
-            machine.pool.release(page);
+            pool.release(page);
             entries.extend(found);
             if is_one_enough && !entries.is_empty() {
                 return (entries, at as u32);

@@ -1,7 +1,8 @@
-//! What an algorithm runs on.
+//! What a join algorithm runs on: a buffer pool, and the join's tables, marks and results.
 
+use super::blocks;
 use crate::data::{Both, Side};
-use crate::engine::record::{Counter, Discard, Event, Io, Phase, PileId, Recorder};
+use crate::engine::record::{Counter, Event, Phase, PileId, Recorder};
 use crate::engine::storage::{Pool, Role, Row};
 use crate::engine::tables::{Key, ResultRow, RowId, Tables};
 use crate::scenario::Scenario;
@@ -15,42 +16,21 @@ pub struct Machine<'a> {
     pub marks: Both<Vec<bool>>,
     /// Nothing unless writing the result is counted.
     pub(super) result_rows_per_page: Option<u32>,
-    /// For a table with a filter, whether each row passes it.
-    passing: Both<Option<Vec<bool>>>,
-    /// Each phase, with the IO before it.
-    phase_starts: Vec<(Phase, Io)>,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(scenario: &'a Scenario, tables: &'a Tables, recorder: Recorder<'a>) -> Machine<'a> {
         let pool = Pool::new(scenario.frames, recorder);
-        let passing = Both::new(|side| {
-            let table = &tables[side];
-            table
-                .spec
-                .filter
-                .as_ref()
-                .map(|_| (0..table.spec.row_count()).map(|row| table.passes_filter(row)).collect())
-        });
         let marks = Both::new(|side| vec![false; tables[side].keys.len()]);
         let result_rows_per_page = scenario.result_rows_per_page();
-        Machine {
-            scenario,
-            tables,
-            pool,
-            passing,
-            marks,
-            result_rows_per_page,
-            results: Vec::new(),
-            phase_starts: Vec::new(),
-        }
+        Machine { scenario, tables, pool, marks, result_rows_per_page, results: Vec::new() }
     }
 
     /// Puts both tables on this machine's disk, as they were before the join.
     pub fn store_tables(&mut self) -> Both<PileId> {
         Both::new(|side| {
             let table = &self.tables[side];
-            let records = self.records(side, 0..table.spec.row_count(), table.spec.sorted);
+            let records = self.records(side, 0..table.row_count(), table.spec.sorted);
             self.store_input(Role::Table, side, &records)
         })
     }
@@ -65,10 +45,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn begin(&mut self, phase: Phase) {
-        if self.phase_starts.last().is_none_or(|(last, _)| *last != phase.heading()) {
-            self.phase_starts.push((phase.heading(), self.pool.io()));
-        }
-        self.record(Event::Begin(phase));
+        self.pool.begin(phase);
     }
 
     /// Gives the result its frame, if the convention keeps one.
@@ -135,22 +112,11 @@ impl<'a> Machine<'a> {
 
     /// The table that a pile is, if it has a filter.
     pub fn filtered_side(&self, pile: PileId) -> Option<Side> {
-        self.pool.side(pile).filter(|&side| self.pool.role(pile) == Role::Table && self.passing[side].is_some())
+        self.pool.side(pile).filter(|&side| self.pool.role(pile) == Role::Table && self.tables[side].has_filter())
     }
 
     /// A row that fails is dropped, as a step.
     pub fn passes_filter(&mut self, row: &Row) -> bool {
-        let passing = row.id.side().and_then(|side| self.passing[side].as_ref());
-        let passes = passing.is_none_or(|passing| passing[row.id.index() as usize]);
-        if !passes {
-            self.record(Event::Discard { at: row.location, why: Discard::Filter });
-        }
-        passes
-    }
-
-    /// The IO of each phase so far.
-    pub fn phases(&self) -> Vec<(Phase, Io)> {
-        let ends = self.phase_starts.iter().skip(1).map(|&(_, start)| start).chain([self.pool.io()]);
-        self.phase_starts.iter().zip(ends).map(|(&(phase, start), end)| (phase, end.since(start))).collect()
+        row.id.side().is_none_or(|side| blocks::passes_filter(&mut self.pool, &self.tables[side], row))
     }
 }

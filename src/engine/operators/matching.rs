@@ -31,7 +31,7 @@ impl Machine<'_> {
         for other in others {
             if !self.has_answer(&other) {
                 meet(self, &other);
-            } else if self.scenario.condition.is_empty() {
+            } else if !self.tables.has_condition() {
                 // The rows of a key then all get their answer at once.
                 return;
             }

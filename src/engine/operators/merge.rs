@@ -94,7 +94,7 @@ impl Merge<'_, '_> {
     /// Joins every left row that has this key, or only the first if the rewind is off.
     fn join_key(&mut self, mut left: Row, mut right: Row) {
         // Any right row with the key answers a semi or an anti join, so the right pointer can wait on this one.
-        if self.machine.scenario.is_key_enough() || self.duplicates == Duplicates::Miss {
+        if self.machine.tables.is_key_enough() || self.duplicates == Duplicates::Miss {
             self.scan_group(&left, right, false);
             if self.row(Side::Right).is_some() {
                 self.leave(Side::Left);
@@ -184,7 +184,7 @@ impl Merge<'_, '_> {
     /// Moves a pointer past the rows that fail their filter: those with the key being joined, or else any, for as long
     /// as the other table has a row to match.
     fn drop_failing(&mut self, side: Side, joining: Option<Key>) {
-        if self.machine.tables[side].spec.filter.is_none() || joining.is_none() && self.row(side.other()).is_none() {
+        if !self.machine.tables[side].has_filter() || joining.is_none() && self.row(side.other()).is_none() {
             return;
         }
         while let Some(row) = self.row(side).filter(|row| joining.is_none_or(|key| key == row.key))

@@ -3,7 +3,7 @@
 use super::replacer::Replacer;
 use super::{Pile, Role, Row};
 use crate::data::Side;
-use crate::engine::record::{Counter, Event, FrameId, Head, Io, Location, PageId, PileId, Recorder};
+use crate::engine::record::{Counter, Event, FrameId, Head, Io, Location, PageId, Phase, PileId, Recorder};
 use crate::engine::tables::{Key, RowId};
 use crate::scenario::Replacement;
 use std::cmp::Reverse;
@@ -37,6 +37,8 @@ pub struct Pool<'a> {
     result_pages: u32,
     piped_pages: u64,
     peak_frames: u32,
+    /// Each phase, with the IO before it.
+    phase_starts: Vec<(Phase, Io)>,
 }
 
 impl<'a> Pool<'a> {
@@ -55,6 +57,7 @@ impl<'a> Pool<'a> {
             result_pages: 0,
             piped_pages: 0,
             peak_frames: 0,
+            phase_starts: Vec::new(),
         }
     }
 
@@ -65,6 +68,24 @@ impl<'a> Pool<'a> {
 
     pub fn io(&self) -> Io {
         self.io
+    }
+
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    /// The IO from now on belongs to this phase.
+    pub fn begin(&mut self, phase: Phase) {
+        if self.phase_starts.last().is_none_or(|(last, _)| *last != phase.heading()) {
+            self.phase_starts.push((phase.heading(), self.io));
+        }
+        self.recorder.record(Event::Begin(phase));
+    }
+
+    /// The IO of each phase so far.
+    pub fn phases(&self) -> Vec<(Phase, Io)> {
+        let ends = self.phase_starts.iter().skip(1).map(|&(_, start)| start).chain([self.io]);
+        self.phase_starts.iter().zip(ends).map(|(&(phase, start), end)| (phase, end.since(start))).collect()
     }
 
     pub fn seeks(&self) -> u64 {

@@ -4,7 +4,7 @@ use super::Table;
 use crate::text::{Notice, Phrase};
 
 pub fn explain(table: &Table) -> Option<Phrase> {
-    let filter = table.spec.filter.as_ref().filter(|_| table.selected_count() == 0 && table.spec.row_count() > 0)?;
+    let filter = table.spec.filter.as_ref().filter(|_| table.selected_count() == 0 && table.row_count() > 0)?;
     let (column, value) = (table.columns[filter.column].clone(), filter.equals.shown());
     let loosely = |text: &str| text.trim().to_lowercase();
     let wanted = loosely(&value);

@@ -1,7 +1,7 @@
-//! How two columns compare: as numbers where both hold only numbers, and else as text.
+//! How two columns compare: by their declared types if both have one, as numbers if both hold only numbers, and else as text.
 
 use super::{Key, NULL_KEY, Table};
-use crate::data::{Both, Cell, KeyValue, Number, Side, shortest_decimal};
+use crate::data::{Both, Cell, ColumnType, KeyValue, Number, Side, Type, Value, shortest_decimal};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -51,10 +51,25 @@ pub struct Ranked {
     pub ranks: Both<Vec<Key>>,
     /// The side whose numbers have to be taken as text, as the other holds text.
     pub demoted: Option<Side>,
+    /// The type that both columns are compared in, if both have declared types.
+    pub declared: Option<ColumnType>,
 }
 
 impl Ranked {
     pub fn new(tables: &Both<Table>, columns: Both<usize>, order: KeyOrder) -> Ranked {
+        if order == KeyOrder::ByType
+            && let Some(left) = tables.left.typed_column(columns.left)
+            && let Some(right) = tables.right.typed_column(columns.right)
+            && let Some(kind) = left.declared.kind.common(right.declared.kind)
+        {
+            let (values, ranks) = rank_values(Both { left: &left.values, right: &right.values }, kind);
+            return Ranked {
+                values,
+                ranks,
+                demoted: None,
+                declared: Some(left.sized_type().widened(right.sized_type())),
+            };
+        }
         let kinds = Both::new(|side| kind(&tables[side], columns[side]));
         let (values, ranks) = match (order, kinds.left.max(kinds.right)) {
             (KeyOrder::AsText, _) | (_, Kind::Texts) => {
@@ -73,7 +88,7 @@ impl Ranked {
         };
         let is_demoted =
             |side: &Side| matches!(kinds[*side], Kind::Integers | Kind::Decimals) && kinds[side.other()] == Kind::Texts;
-        Ranked { values, ranks, demoted: Side::BOTH.into_iter().find(is_demoted) }
+        Ranked { values, ranks, demoted: Side::BOTH.into_iter().find(is_demoted), declared: None }
     }
 
     /// Nothing for a null.
@@ -87,6 +102,23 @@ fn read<T>(tables: &Both<Table>, columns: Both<usize>, value: fn(&Cell) -> Optio
     Both::new(|side| tables[side].column(columns[side]).map(|cell| value(&cell)).collect())
 }
 
+/// Ranks two columns whose common type is `kind`.
+pub fn rank_values(columns: Both<&[Value]>, kind: Type) -> (Interned, Both<Vec<Key>>) {
+    if kind == Type::Integer {
+        let (integers, ranks) = rank(Both::new(|side| columns[side].iter().map(Value::integer).collect()));
+        return (Interned::Integers(integers), ranks);
+    }
+    let (distinct, ranks) = rank(Both::new(|side| columns[side].iter().map(Value::known).collect()));
+    let interned = if kind == Type::Decimal {
+        let shortest = distinct.iter().filter_map(|value| Some(Value::Decimal(value.number()?.normalize()).to_cell()));
+        Interned::Numbers(shortest.collect())
+    } else {
+        let text = |value: &Value| value.clone().cast(kind.into()).unwrap_or(Value::Null).to_string();
+        Interned::Texts(distinct.into_iter().map(text).collect())
+    };
+    (interned, ranks)
+}
+
 /// The distinct values in order, and the rank of each row's among them.
 pub fn rank<T: Ord + Clone>(values: Both<Vec<Option<T>>>) -> (Vec<T>, Both<Vec<Key>>) {
     let mut distinct: Vec<T> = values.left.iter().chain(&values.right).flatten().cloned().collect();
@@ -98,7 +130,7 @@ pub fn rank<T: Ord + Clone>(values: Both<Vec<Option<T>>>) -> (Vec<T>, Both<Vec<K
 }
 
 impl Interned {
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         match self {
             Interned::Integers(keys) => keys.len(),
             Interned::Numbers(keys) => keys.len(),

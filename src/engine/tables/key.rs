@@ -22,13 +22,13 @@ impl RankedKey {
         }
         let tuple = |side: Side, row| columns.iter().map(|column| column.rank(side, row)).collect::<Option<Vec<Key>>>();
         let (tuples, ranks) =
-            rank(Both::new(|side| (0..tables[side].spec.row_count()).map(|row| tuple(side, row)).collect()));
+            rank(Both::new(|side| (0..tables[side].row_count()).map(|row| tuple(side, row)).collect()));
         let part = |(column, &rank): (&Ranked, &Key)| match column.values.value(rank) {
             KeyValue::Integer(integer) => integer.to_string(),
             KeyValue::Text(text) => text.to_owned(),
         };
         let text = |tuple: &Vec<Key>| columns.iter().zip(tuple).map(part).collect::<Vec<_>>().join("\t");
         let values = Interned::Texts(tuples.iter().map(text).collect());
-        RankedKey { whole: Ranked { values, ranks, demoted: None }, columns }
+        RankedKey { whole: Ranked { values, ranks, demoted: None, declared: None }, columns }
     }
 }

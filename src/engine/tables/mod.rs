@@ -5,14 +5,16 @@ mod interned;
 mod key;
 mod near_miss;
 mod result;
+mod table;
 
-pub use interned::KeyOrder;
+pub use interned::{Interned, KeyOrder, rank_values};
 pub use result::{Partners, ResultRow};
+pub use table::{Table, TypedColumn, TypedInput};
 
-use crate::data::{Both, Cell, Generator, KeyValue, Side};
-use crate::scenario::{Comparator, JoinKind, Refusal, Scenario, Source, TableSpec, Term, limits};
+use crate::data::{Both, Cell, ColumnType, KeyValue, Side, Type, Value};
+use crate::scenario::{Algorithm, Comparator, JoinKind, Refusal, Scenario, Term, limits};
 use crate::text::{Notice, Phrase, Problem};
-use interned::{Interned, Ranked};
+use interned::Ranked;
 use key::RankedKey;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -53,140 +55,99 @@ impl RowId {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Table {
-    /// Not sent from a worker, as the page has it. `Tables::with_specs` puts it back.
-    #[serde(skip, default = "no_spec")]
-    pub spec: TableSpec,
-    pub columns: Vec<String>,
-    /// Each row's key.
-    pub keys: Vec<Key>,
-    /// How many rows that pass the filter have each key.
-    pub key_counts: Vec<u32>,
-    selected_count: u32,
-    distinct_keys: u32,
-    generated: Vec<i64>,
-    label_column: Option<usize>,
-}
-
-fn no_spec() -> TableSpec {
-    TableSpec::new("", Source::Generated(Generator::cycle(0, 1)), 1)
-}
-
-#[derive(Clone, Serialize, Deserialize)]
 pub struct Tables {
     sides: Both<Table>,
-    interned: Interned,
+    pub(super) interned: Interned,
+    /// The type in which a key of one column is compared, if both tables declare one.
+    key_type: Option<ColumnType>,
+    /// The side whose numeric keys have to be taken as text.
+    demoted: Option<Side>,
     /// Unless the key has just one.
     key_columns: Vec<Ranked>,
     condition: Vec<(Comparator, Ranked)>,
-    /// What a query asks of a pair beyond comparing columns. It counts as part of the last term of the condition.
+    /// What a query asks of a pair beyond comparing columns. It counts as one more term of the condition.
     #[serde(skip)]
-    pub further: Option<PairTest>,
+    further: Option<PairTest>,
     pub kind: JoinKind,
     pub notices: Vec<Phrase>,
 }
 
-impl Table {
-    fn new(spec: &TableSpec) -> Table {
-        let generated = match &spec.source {
-            Source::Generated(generator) => generator.key_column(),
-            Source::Rows(_) => Vec::new(),
-        };
-        Table {
-            spec: spec.clone(),
-            columns: spec.columns(),
-            keys: Vec::new(),
-            key_counts: Vec::new(),
-            selected_count: 0,
-            distinct_keys: 0,
-            generated,
-            label_column: spec.label_column(),
-        }
-    }
-
-    pub fn label_column(&self) -> Option<usize> {
-        self.label_column
-    }
-
-    pub fn cell(&self, row: u32, column: usize) -> Cow<'_, Cell> {
-        match &self.spec.source {
-            Source::Rows(grid) => Cow::Borrowed(&grid.rows[row as usize][column]),
-            Source::Generated(_) if column == 0 => Cow::Owned(Cell::Integer(self.generated[row as usize])),
-            Source::Generated(_) => Cow::Owned(Cell::Integer(row.into())),
-        }
-    }
-
-    pub fn cells(&self, row: u32) -> impl Iterator<Item = Cow<'_, Cell>> {
-        (0..self.columns.len()).map(move |column| self.cell(row, column))
-    }
-
-    pub fn column(&self, column: usize) -> impl Iterator<Item = Cow<'_, Cell>> {
-        (0..self.spec.row_count()).map(move |row| self.cell(row, column))
-    }
-
-    pub fn passes_filter(&self, row: u32) -> bool {
-        self.spec
-            .filter
-            .as_ref()
-            .is_none_or(|filter| self.cell(row, filter.column).written() == filter.equals.written())
-    }
-
-    /// The rows that take part in the join.
-    pub fn selected(&self) -> impl Iterator<Item = u32> {
-        (0..self.spec.row_count()).filter(|&row| self.passes_filter(row))
-    }
-
-    pub fn selected_count(&self) -> u32 {
-        self.selected_count
-    }
-
-    /// A row's size as a line of tab-separated UTF-8.
-    pub fn row_bytes(&self, row: u32) -> u64 {
-        self.cells(row).map(|cell| cell.written().map_or(0, |text| text.len()) as u64 + 1).sum()
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.selected().map(|row| self.row_bytes(row)).sum()
-    }
-
-    pub fn distinct_keys(&self) -> u32 {
-        self.distinct_keys
-    }
-
-    fn set_keys(&mut self, keys: Vec<Key>, distinct: usize) {
-        let mut counts = vec![0; distinct + 1];
-        self.selected().for_each(|row| counts[keys[row as usize] as usize] += 1);
-        self.selected_count = counts.iter().sum();
-        self.distinct_keys = counts[1..].iter().filter(|&&count| count > 0).count() as u32;
-        (self.keys, self.key_counts) = (keys, counts);
-    }
-}
-
 impl Tables {
     pub(super) fn new(scenario: &Scenario, order: KeyOrder) -> Result<Tables, Refusal> {
-        let mut sides = Both::new(|side| Table::new(&scenario.tables[side]));
-        let RankedKey { whole: Ranked { values: interned, mut ranks, demoted }, columns: key_columns } =
-            RankedKey::new(&sides, order);
-        for side in Side::BOTH {
-            sides[side].set_keys(std::mem::take(&mut ranks[side]), interned.len());
-        }
-        let ranked = |term: &Term| (term.comparator, Ranked::new(&sides, term.columns, KeyOrder::ByType));
-        let condition = scenario.condition.iter().map(ranked).collect();
-        let mut tables =
-            Tables { sides, interned, key_columns, condition, further: None, kind: scenario.join, notices: Vec::new() };
-        if let Some(rows) = tables.known_result_rows().filter(|&rows| rows > limits::RESULT_ROWS) {
-            return Err(Refusal::new("right.key", Problem::ResultTooLarge { rows, limit: limits::RESULT_ROWS }));
-        }
+        let mut tables = Tables::ranked(scenario, Both::new(|side| Table::new(&scenario.tables[side])), order, None)?;
         // Hints come first, as they are what the user is looking for.
-        let mut notices = near_miss::hints(&tables);
+        let mut notices = tables.near_misses();
         notices.extend(scenario.notices());
         let name = |side: Side| tables.name(side).to_owned();
+        let demoted = tables.demoted;
         notices.extend(
             demoted.map(|side| Notice::ComparedAsText { numbers: name(side), texts: name(side.other()) }.phrase()),
         );
         notices.extend(tables.columns_compared_as_text(scenario));
         tables.notices = notices;
         Ok(tables)
+    }
+
+    /// The inputs of one of a query's joins. The scenario names their columns, and lists no rows. A pair of rows matches
+    /// only if it also passes `further`.
+    pub fn of_inputs(
+        scenario: &Scenario,
+        inputs: Both<TypedInput>,
+        further: Option<PairTest>,
+    ) -> Result<Tables, Refusal> {
+        let Both { left, right } = inputs;
+        let sides = Both {
+            left: Table::of_input(&scenario.tables.left, left),
+            right: Table::of_input(&scenario.tables.right, right),
+        };
+        Tables::ranked(scenario, sides, KeyOrder::ByType, further)
+    }
+
+    fn ranked(
+        scenario: &Scenario,
+        mut sides: Both<Table>,
+        order: KeyOrder,
+        further: Option<PairTest>,
+    ) -> Result<Tables, Refusal> {
+        let RankedKey { whole: Ranked { values: interned, mut ranks, demoted, declared }, columns: key_columns } =
+            RankedKey::new(&sides, order);
+        for side in Side::BOTH {
+            sides[side].set_keys(std::mem::take(&mut ranks[side]), interned.len());
+        }
+        let ranked = |term: &Term| (term.comparator, Ranked::new(&sides, term.columns, KeyOrder::ByType));
+        let condition = scenario.condition.iter().map(ranked).collect();
+        let (kind, notices) = (scenario.join, Vec::new());
+        let tables =
+            Tables { sides, interned, key_type: declared, demoted, key_columns, condition, further, kind, notices };
+        match tables.known_result_rows().filter(|&rows| rows > limits::RESULT_ROWS) {
+            Some(rows) => Err(Refusal::new("right.key", Problem::ResultTooLarge { rows, limit: limits::RESULT_ROWS })),
+            None => Ok(tables),
+        }
+    }
+
+    /// Hints about keys that would match with a small change, such as another letter case.
+    pub fn near_misses(&self) -> Vec<Phrase> {
+        near_miss::hints(self)
+    }
+
+    /// Whether two rows need more than equal keys to match.
+    #[inline]
+    pub fn has_condition(&self) -> bool {
+        !self.condition.is_empty() || self.further.is_some()
+    }
+
+    /// Whether any one right row with its key is all that a left row looks for.
+    pub fn is_key_enough(&self) -> bool {
+        !self.has_condition() && self.kind.tests_existence()
+    }
+
+    /// With a further condition, the limit on the result no longer bounds the pairs that are brought together.
+    pub fn check_tests(&self, algorithm: Algorithm, pairs: u64) -> Result<(), Refusal> {
+        let limit = if algorithm.compares_every_pair() { limits::PAIRS_TESTED_IN_LOOPS } else { limits::PAIRS_TESTED };
+        if pairs > limit && self.has_condition() {
+            return Err(Refusal::new("condition", Problem::TooManyTests { pairs, limit }));
+        }
+        Ok(())
     }
 
     /// Among the columns of a longer key, and those of the condition.
@@ -222,7 +183,7 @@ impl Tables {
         self.interned.value(key)
     }
 
-    /// The value of each column of a row's key, as Hive and Spark hash them. Nothing stands for a null.
+    /// The value of each column of a row's key, as Hive hashes them. Nothing stands for a null.
     pub fn key_parts(&self, row: RowId) -> impl Iterator<Item = Option<KeyValue<'_>>> {
         let (side, key) = (row.side().expect("a table's row"), self.key_of(row));
         let whole = (self[side].spec.key.len() == 1).then(|| (key != NULL_KEY).then(|| self.key_value(key)));
@@ -231,13 +192,25 @@ impl Tables {
         whole.into_iter().chain(parts)
     }
 
+    /// The same values with their types, as Spark hashes them. With no declared type, a value is an integer or text.
+    pub fn typed_key(&self, row: RowId) -> impl Iterator<Item = (Value, ColumnType)> {
+        let whole = self.key_columns.is_empty().then_some(self.key_type);
+        let types = whole.into_iter().chain(self.key_columns.iter().map(|column| column.declared));
+        self.key_parts(row).zip(types).map(|(part, declared)| {
+            let cell = Cell::from(part);
+            let undeclared = if matches!(cell, Cell::Integer(_)) { Type::Integer } else { Type::Text };
+            let column = declared.unwrap_or(undeclared.into());
+            (Value::of_cell(&cell, column), column)
+        })
+    }
+
     /// The first term of the further condition that two rows do not satisfy.
     #[inline]
     pub fn failing_term(&self, rows: Both<u32>) -> Option<usize> {
         let failing = self.condition.iter().position(|(comparator, columns)| {
             !comparator.holds(columns.rank(Side::Left, rows.left), columns.rank(Side::Right, rows.right))
         });
-        failing.or_else(|| self.further.as_ref().filter(|holds| !holds(rows)).map(|_| self.condition.len() - 1))
+        failing.or_else(|| self.further.as_ref().filter(|holds| !holds(rows)).map(|_| self.condition.len()))
     }
 
     /// Whether a null makes a term of the further condition fail, whatever the other row is.

@@ -2,7 +2,7 @@
 
 use super::interned::Interned;
 use super::{Table, Tables};
-use crate::data::{Both, Side, shortest_decimal};
+use crate::data::{Both, Cell, Side, shortest_decimal};
 use crate::scenario::Source;
 use crate::text::{Notice, Phrase};
 use compact_str::CompactString;
@@ -29,9 +29,12 @@ const DIFFERENCES: [(Hint, Loosen); 5] = [
 
 pub fn hints(tables: &Tables) -> Vec<Phrase> {
     let (sides, is_one_column) = (&tables.sides, tables[Side::Left].spec.key.len() == 1);
-    let has_texts = !Side::BOTH.iter().all(|&side| tables[side].spec.has_integer_keys());
+    let is_text = |cell: Cow<Cell>| matches!(*cell, Cell::Text(_));
+    let has_text = |table: &Table| table.spec.key.iter().any(|&column| table.column(column).any(is_text));
     let mut hints = match &tables.interned {
-        Interned::Texts(keys) if has_texts => differences(&near_pairs(sides, keys)),
+        Interned::Texts(keys) if has_text(&sides.left) || has_text(&sides.right) => {
+            differences(&near_pairs(sides, keys))
+        }
         _ => Vec::new(),
     };
     let have_rows = Side::BOTH.iter().all(|&side| tables[side].selected_count() > 0);

@@ -103,7 +103,7 @@ impl Tables {
             JoinKind::Semi => rows.left,
             _ => rows.left * rows.right,
         };
-        self.condition.is_empty().then(|| self.key_groups().enumerate().map(of_group).sum())
+        (!self.has_condition()).then(|| self.key_groups().enumerate().map(of_group).sum())
     }
 
     /// How many rows of each table have each key, from the null on.

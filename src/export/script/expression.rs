@@ -1,9 +1,11 @@
 //! Names, values and expressions, so that each engine takes them to mean what they do here.
 
 use super::Dialect::{self, PySpark, Sql};
-use crate::data::{Choice, Type, Value};
-use crate::query::{Catalog, ColumnId, Expr, Op};
+use crate::data::hash::engines;
+use crate::data::{Choice, ColumnType, Type, Value};
+use crate::query::{Aggregate, Catalog, ColumnId, Expr, Op, show};
 use crate::scenario::Comparator;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 impl Dialect {
@@ -14,24 +16,24 @@ impl Dialect {
         }
     }
 
+    /// SQLite has no typed literals. In the other engines, a quoted date takes the type of the column that it meets.
     pub(super) fn literal(self, value: &Value) -> String {
         match (self, value) {
-            (Sql, Value::Text(text)) => format!("'{}'", text.replace('\'', "''")),
             (PySpark, Value::Text(text)) => format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'")),
-            (Sql, Value::Decimal(number)) => format!("{number:?}"),
-            (PySpark, Value::Decimal(number)) => format!("{number:?}D"),
-            _ => value.to_cell().shown().to_uppercase(),
+            (PySpark, Value::Interval(it)) => {
+                format!("MAKE_INTERVAL(0, {}, 0, {}, 0, 0, {})", it.months, it.days, it.microseconds as f64 / 1e6)
+            }
+            (Sql, Value::Date(_) | Value::Timestamp(_)) | (_, Value::Time(_)) => format!("'{value}'"),
+            _ => show::literal(value),
         }
     }
 
-    pub(super) fn type_name(self, kind: Type) -> &'static str {
-        match (self, kind) {
-            (_, Type::Integer | Type::Unknown) => "BIGINT",
-            (_, Type::Truth) => "BOOLEAN",
-            (Sql, Type::Decimal) => "DOUBLE PRECISION",
-            (Sql, Type::Text) => "TEXT",
-            (PySpark, Type::Decimal) => "DOUBLE",
-            (PySpark, Type::Text) => "STRING",
+    pub(super) fn type_name(self, column: ColumnType) -> String {
+        match (self, column.kind) {
+            (_, Type::Decimal) if column.digits.is_none() => "DECIMAL(38,12)".into(),
+            (_, Type::Decimal) => column.to_string().to_uppercase(),
+            (Sql, Type::Text | Type::Time | Type::Interval) => column.kind.word().to_uppercase(),
+            (_, kind) => engines::spark_type(kind).into(),
         }
     }
 }
@@ -41,22 +43,28 @@ pub struct Scope<'a> {
     pub dialect: Dialect,
     pub catalog: &'a Catalog,
     pub columns: &'a BTreeMap<ColumnId, String>,
+    /// The columns of the queries around this one.
+    pub outer: &'a BTreeMap<ColumnId, String>,
+    /// Set when something is written that DuckDB and PostgreSQL have and SQLite lacks.
+    pub is_beyond_sqlite: &'a Cell<bool>,
 }
 
 impl Scope<'_> {
     pub fn text(&self, expr: &Expr) -> String {
         let (op, operands) = match expr {
             Expr::Column(id) => return self.columns[id].clone(),
+            Expr::Outer(id) => return self.outer[id].clone(),
             Expr::Literal(value) => return self.dialect.literal(value),
             Expr::Call(op, operands) => (*op, operands),
         };
-        let compares = matches!(op, Op::Compare(_) | Op::In | Op::Between | Op::Like);
-        // A column of nulls had to be given some type, which may not be that of what it is held against.
-        let operand = |operand: &Expr| match self.catalog.kind(operand) {
-            Type::Unknown if compares => "NULL".into(),
-            _ => self.operand(operand),
+        if let Some(text) = self.on_dates(expr) {
+            return text;
+        }
+        let all: Vec<String> = match op {
+            Op::Compare(_) | Op::In | Op::Between => self.compared(operands),
+            Op::Aggregate { .. } | Op::IsNull => operands.iter().map(|operand| self.operand(operand)).collect(),
+            _ => operands.iter().map(|operand| self.typed_operand(operand)).collect(),
         };
-        let all: Vec<String> = operands.iter().map(operand).collect();
         let (first, infix) = (all.first().map_or("*", String::as_str), |sign: &str| all.join(&format!(" {sign} ")));
         match (op, self.dialect) {
             (Op::Compare(Comparator::NullSafeEqual), _) => infix("IS NOT DISTINCT FROM"),
@@ -66,27 +74,42 @@ impl Scope<'_> {
             (Op::Or, _) => infix("OR"),
             (Op::Not, _) => format!("NOT {first}"),
             (Op::IsNull, _) => format!("{first} IS NULL"),
+            (Op::Is(truth), _) => format!("{first} IS {}", show::literal(&Value::Boolean(truth))),
             (Op::In, _) => format!("{first} IN ({})", all[1..].join(", ")),
             (Op::Between, _) => format!("{first} BETWEEN {} AND {}", all[1], all[2]),
-            (Op::Like, _) => self.like(first, &all[1], &operands[1]),
+            (Op::Like { escape }, _) => self.like(first, &all[1], &operands[1], escape),
+            (Op::Concatenate, _) => infix("||"),
             (Op::Add, _) => infix("+"),
             (Op::Subtract, _) => infix("-"),
             (Op::Multiply, _) => infix("*"),
-            (Op::Divide, Sql) => format!("CAST({first} AS DOUBLE PRECISION) / NULLIF({}, 0)", all[1]),
-            (Op::Divide, PySpark) => infix("/"),
+            (Op::Divide, Sql) => format!("{first} * 1.0 / NULLIF({}, 0)", all[1]),
+            // Spark keeps as few as six places of a quotient of decimals.
+            (Op::Divide, PySpark) => format!("CAST({first} AS DOUBLE) / {}", all[1]),
             // DuckDB's / gives a fraction, and its CAST rounds.
             (Op::DivideWhole, Sql) => format!("CAST(TRUNC({first} / NULLIF({}, 0)) AS BIGINT)", all[1]),
             (Op::DivideWhole, PySpark) => infix("DIV"),
+            // SQLite's % drops the fractions of its operands.
+            (Op::Remainder, Sql) if self.catalog.kind(expr) == Type::Decimal => {
+                format!("MOD({first}, NULLIF({}, 0))", all[1])
+            }
             (Op::Remainder, Sql) => format!("{first} % NULLIF({}, 0)", all[1]),
             (Op::Remainder, PySpark) => infix("%"),
             (Op::Negate, _) => format!("- {first}"),
-            (Op::Cast(Type::Integer), Sql) if self.catalog.kind(&operands[0]) == Type::Decimal => {
-                format!("CAST(TRUNC({first}) AS BIGINT)")
+            (Op::Cast(to), _) => self.cast(first, self.catalog.kind(&operands[0]), to),
+            (Op::Coalesce, _) => format!("COALESCE({}{})", all.join(", "), if all.len() == 1 { ", NULL" } else { "" }),
+            (Op::Case, _) => show::case(&all),
+            (Op::Function(function), _) => self.function(function, operands, all),
+            (Op::Extract(field) | Op::DatePart(field), _) => {
+                self.extract(field, &operands[0], op == Op::DatePart(field))
             }
-            (Op::Cast(kind), _) => format!("CAST({first} AS {})", self.dialect.type_name(kind)),
-            (Op::Coalesce, _) => format!("COALESCE({})", all.join(", ")),
+            (Op::DateTrunc(field), _) => {
+                self.beyond_sqlite(format!("DATE_TRUNC('{}', {})", field.word(), self.timestamp(&operands[0])))
+            }
+            (Op::Aggregate { function: Aggregate::Single, .. }, _) => format!("MIN({first})"),
             (Op::Aggregate { function, is_distinct }, _) => {
-                format!("{}({}{first})", function.word(), if is_distinct { "DISTINCT " } else { "" })
+                let is_rounded_by_spark = function == Aggregate::Average && self.dialect == PySpark;
+                let operand = if is_rounded_by_spark { format!("CAST({first} AS DOUBLE)") } else { first.into() };
+                format!("{}({}{operand})", function.word(), if is_distinct { "DISTINCT " } else { "" })
             }
         }
     }
@@ -99,16 +122,46 @@ impl Scope<'_> {
         }
     }
 
+    /// A column of nulls had to be given some type, which may not be the type that is needed here.
+    pub fn typed_operand(&self, expr: &Expr) -> String {
+        if self.catalog.kind(expr) == Type::Unknown { "NULL".into() } else { self.operand(expr) }
+    }
+
     /// Of GROUP BY or ORDER BY, which would take a number for a place in the list.
     pub fn key(&self, expr: &Expr) -> String {
         if expr.columns().is_empty() { format!("COALESCE({}, NULL)", self.text(expr)) } else { self.operand(expr) }
     }
 
-    /// PostgreSQL and Spark take a backslash to escape what follows.
-    fn like(&self, text: &str, pattern: &str, given: &Expr) -> String {
-        if matches!(given.literal(), Some(Value::Text(given)) if !given.contains('\\')) {
-            return format!("{text} LIKE {pattern}");
+    pub(super) fn beyond_sqlite(&self, text: String) -> String {
+        self.is_beyond_sqlite.set(true);
+        text
+    }
+
+    fn cast(&self, operand: &str, from: Type, to: ColumnType) -> String {
+        let plain = format!("CAST({operand} AS {})", self.dialect.type_name(to));
+        match (self.dialect, from, to.kind) {
+            // SQLite and Spark would drop the fraction.
+            (_, Type::Decimal, Type::Integer) => format!("CAST(ROUND({operand}) AS BIGINT)"),
+            (Sql, Type::Boolean, Type::Integer | Type::Decimal) => format!("CAST({operand} AS INTEGER)"),
+            (Sql, _, Type::Decimal) => {
+                to.digits.map_or(plain.clone(), |it| format!("ROUND(CAST({operand} AS DECIMAL(38,12)), {})", it.scale))
+            }
+            (Sql, _, Type::Date) => format!("DATE({operand})"),
+            (PySpark, Type::Timestamp, Type::Time) => format!("DATE_FORMAT({operand}, 'HH:mm:ss')"),
+            (Sql, _, Type::Timestamp | Type::Time | Type::Interval | Type::Boolean) => self.beyond_sqlite(plain),
+            _ => plain,
         }
-        format!("{text} LIKE REPLACE({pattern}, '!', '!!') ESCAPE '!'")
+    }
+
+    /// With no ESCAPE, PostgreSQL and Spark take a backslash to escape what follows.
+    fn like(&self, text: &str, pattern: &str, given: &Expr, escape: Option<char>) -> String {
+        match (escape, given.literal().and_then(Value::text)) {
+            (Some(escape), _) => format!(
+                "{text} LIKE {pattern} ESCAPE {}",
+                self.dialect.literal(&Value::Text(escape.to_string().into()))
+            ),
+            (None, Some(given)) if !given.contains('\\') => format!("{text} LIKE {pattern}"),
+            _ => format!("{text} LIKE REPLACE({pattern}, '!', '!!') ESCAPE '!'"),
+        }
     }
 }

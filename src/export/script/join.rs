@@ -1,15 +1,16 @@
 //! A join of two tables as a query, with the settings that bring Spark closest to its algorithm.
 
 use super::{Dialect, Names, Script, Spark, Statement, Table};
-use crate::data::{Both, Cell, Grid, Side, Type, Value};
+use crate::data::{Both, Cell, Grid, Number, Side, Type, Value, decimal};
 use crate::engine::cluster::skew::Salting;
 use crate::engine::tables::{RowId, Tables};
 use crate::engine::{self, cluster::SparkPlan};
 use crate::query::{Catalog, Expr, Node, Op, Span, Term};
 use crate::scenario::{
-    self, Comparator, Compression, Family, Format, NamedTable, Options, Refusal, Scenario, Strategy,
+    self, Comparator, Compression, Contents, Family, Format, NamedTable, Options, Refusal, Scenario, Strategy,
 };
 use crate::scenario::{SPARK_BROADCAST_THRESHOLD, SPARK_PARTITIONS};
+use std::borrow::Cow;
 use std::rc::Rc;
 
 pub fn script(scenario: &Scenario, dialect: Dialect) -> Result<Script, Refusal> {
@@ -20,7 +21,7 @@ pub fn script(scenario: &Scenario, dialect: Dialect) -> Result<Script, Refusal> 
         }
         _ => None,
     };
-    let (mut names, mut catalog, kinds) = (Names::default(), Catalog::default(), kinds(scenario, &tables));
+    let (mut names, mut catalog, kinds) = (Names::for_engine(), Catalog::default(), kinds(scenario, &tables));
     let exported = Side::BOTH.map(|side| {
         let spec = &scenario.tables[side];
         let stored = Rc::new(stored(scenario, &tables, side, kinds[side].clone(), salting.as_ref()));
@@ -33,7 +34,9 @@ pub fn script(scenario: &Scenario, dialect: Dialect) -> Result<Script, Refusal> 
     let term = |scenario::Term { columns, comparator }| {
         let is_text = Side::BOTH.into_iter().any(|side| kinds[side].get(columns[side]) == Some(&Type::Text));
         let [left, right] = Side::BOTH.map(|side| match column(side, columns[side]) {
-            number if is_text && catalog.kind(&number).is_number() => Expr::Call(Op::Cast(Type::Text), vec![number]),
+            number if is_text && !matches!(catalog.kind(&number), Type::Text | Type::Unknown) => {
+                Expr::Call(Op::Cast(Type::Text.into()), vec![number])
+            }
             other => other,
         });
         Term::new(Expr::compare(comparator, left, right), Span::default())
@@ -48,14 +51,24 @@ pub fn script(scenario: &Scenario, dialect: Dialect) -> Result<Script, Refusal> 
     let sides = scenario.join.result_sides().iter();
     let columns = sides.flat_map(|&side| catalog.sources[side as usize].columns[..kinds[side].len()].to_vec());
     let root = Node::keeping(columns.collect(), Node::join(scenario.join, on, left, right));
+    let (strategy, spark) = settings(scenario.options);
+    catalog.hints.push((root.inputs[0].input(Side::Right).sources, strategy));
     let query = Statement { catalog: Rc::new(catalog), root, columns: tables.result_columns().cloned().collect() };
-    let spark = Spark { is_salted: salting.is_some(), ..settings(scenario.options) };
-    Ok(Script { tables: exported.into(), query, insert: None, spark })
+    let spark = Spark { is_salted: salting.is_some(), ..spark };
+    Ok(Script { tables: exported.into(), query, insert: None, spark, is_beyond_sqlite: Default::default() })
 }
 
 /// Decimals stay text where the join compares them by their spelling.
 fn kinds(scenario: &Scenario, tables: &Tables) -> Both<Vec<Type>> {
-    let kind = |side: Side, at| tables[side].column(at).map(|cell| Type::of_cell(&cell)).max().unwrap_or(Type::Unknown);
+    // With no declared type, a join knows only integers, plain decimals and text.
+    let of_cell = |cell: Cow<Cell>| match &*cell {
+        Cell::Text(text) if Number::of(&cell).is_none() || decimal::parse(text).is_none() => Type::Text,
+        other => Type::of_cell(other),
+    };
+    let kind = |side: Side, at: usize| match scenario.tables[side].source.grid().and_then(|grid| grid.types[at]) {
+        Some(declared) => declared.kind,
+        None => tables[side].column(at).map(of_cell).try_fold(Type::Unknown, Type::common).unwrap_or(Type::Text),
+    };
     let mut kinds: Both<Vec<Type>> =
         Both::new(|side| (0..tables[side].columns.len()).map(|at| kind(side, at)).collect());
     for term in scenario.terms() {
@@ -79,7 +92,7 @@ fn stored(
     salting: Option<&Salting>,
 ) -> NamedTable {
     let spec = &scenario.tables[side];
-    let mut grid = Grid { columns: spec.columns(), rows: Vec::new() };
+    let mut grid = Grid::new(spec.columns(), Vec::new());
     for row in 0..spec.row_count() {
         let cells: Vec<Cell> = tables[side].cells(row).map(|cell| cell.into_owned()).collect();
         match salting.map(|salting| salting.of(tables, RowId::of(side, row))) {
@@ -93,7 +106,10 @@ fn stored(
         grid.columns.push("salt".into());
         kinds.push(Type::Integer);
     }
-    let mut table = NamedTable::typed(&spec.name, grid, &kinds, spec.rows_per_page);
+    let declared = |at: usize| *spec.source.grid()?.types.get(at)?;
+    let column_type = |(at, kind): (usize, Type)| declared(at).filter(|it| it.kind == kind).or(Some(kind.into()));
+    grid.types = kinds.into_iter().enumerate().map(column_type).collect();
+    let mut table = NamedTable::new(&spec.name, Contents::Rows(Rc::new(grid)), spec.rows_per_page);
     table.partition_by = spec.partition_by;
     if let Options::Spark(scenario::SparkOptions { rows_per_split: Some(rows_per_split), .. }) = scenario.options {
         table.format = Format::Text { compression: Compression::None, rows_per_split };
@@ -102,18 +118,19 @@ fn stored(
 }
 
 fn equals(column: Expr, cell: &Cell, kind: Type) -> Term {
-    let expr = match Value::of_cell(cell, kind) {
+    let expr = match Value::of_cell(cell, kind.into()) {
         _ if *cell == Cell::Null => Expr::Call(Op::IsNull, vec![column]),
         value if value.kind() == kind => Expr::compare(Comparator::Equal, column, Expr::Literal(value)),
-        _ => Expr::Literal(Value::Truth(false)),
+        _ => Expr::Literal(Value::Boolean(false)),
     };
     Term::new(expr, Span::default())
 }
 
-fn settings(options: Options) -> Spark {
+/// Also gives the hint on the right table.
+fn settings(options: Options) -> (Strategy, Spark) {
     let usual =
         Spark { partitions: SPARK_PARTITIONS, broadcast_threshold: SPARK_BROADCAST_THRESHOLD, ..Spark::default() };
-    let (strategy, spark) = match options {
+    match options {
         Options::Spark(own) => {
             let (partitions, broadcast_threshold) = (own.partitions, own.broadcast_threshold);
             (own.strategy, Spark { partitions, broadcast_threshold, is_adaptive: own.adaptive, ..usual })
@@ -128,12 +145,5 @@ fn settings(options: Options) -> Spark {
         | Options::BlockNestedLoop(_)
         | Options::IndexNestedLoop(_)
         | Options::PrejoinedScan => (Strategy::Auto, usual),
-    };
-    let hint = match strategy {
-        Strategy::Auto => None,
-        Strategy::SortMerge => Some("MERGE"),
-        Strategy::ShuffledHash => Some("SHUFFLE_HASH"),
-        Strategy::Broadcast => Some("BROADCAST"),
-    };
-    Spark { hint, ..spark }
+    }
 }

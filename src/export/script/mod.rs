@@ -1,15 +1,19 @@
 //! A scenario as a script for a real engine: its tables, and its join or its query.
 
 mod expression;
+mod functions;
 mod join;
 mod pyspark;
 mod select;
 mod sql;
+mod subquery;
 
-use crate::data::{Choice, Type, Value, choices};
-use crate::query::{Catalog, Node, Planned};
+use super::names::Names;
+use crate::data::{Choice, ColumnType, Value, choices};
+use crate::query::{Catalog, Node, Planned, prepare};
 use crate::scenario::{AnyScenario, Engine, Insert, NamedTable, Query, QueryOptions, Refusal, Rule, limits};
 use crate::text::{SqlProblem, Stored};
+use std::cell::Cell;
 use std::rc::Rc;
 
 choices!(Dialect { Sql = "sql", PySpark = "pyspark", });
@@ -21,6 +25,8 @@ struct Script {
     query: Statement,
     insert: Option<Insert>,
     spark: Spark,
+    /// Set while it is written, if it uses something that SQLite lacks.
+    is_beyond_sqlite: Cell<bool>,
 }
 
 struct Table {
@@ -43,16 +49,10 @@ struct Statement {
 struct Spark {
     partitions: u32,
     broadcast_threshold: i32,
-    /// On the last table.
-    hint: Option<&'static str>,
     is_adaptive: bool,
     is_salted: bool,
     rules_off: Vec<Rule>,
 }
-
-/// Names that differ from each other, even to an engine that ignores letter case or all past 63 bytes.
-#[derive(Default)]
-struct Names(Vec<String>);
 
 pub fn write(scenario: &AnyScenario, dialect: Dialect) -> Result<String, Refusal> {
     let script = match scenario {
@@ -72,7 +72,7 @@ pub fn write(scenario: &AnyScenario, dialect: Dialect) -> Result<String, Refusal
 }
 
 fn of_query(query: &Query, dialect: Dialect) -> Result<Script, Refusal> {
-    let (planned, options, mut names) = (Planned::new(query.clone())?, &query.options, Names::default());
+    let (planned, options, mut names) = (prepare(query.clone())?, &query.options, Names::for_engine());
     if let Some(table) = planned.unrunnable_table() {
         return Err(Refusal::new("tables", SqlProblem::OnlyEstimated { table: table.to_owned() }));
     }
@@ -92,7 +92,13 @@ fn of_query(query: &Query, dialect: Dialect) -> Result<Script, Refusal> {
         rules_off: Rule::ALL.iter().copied().filter(is_off).collect(),
         ..Spark::default()
     };
-    Ok(Script { tables, query: Statement::of(&planned, root), insert: query.insert.clone(), spark })
+    Ok(Script {
+        tables,
+        query: Statement::of(&planned, root),
+        insert: query.insert.clone(),
+        spark,
+        is_beyond_sqlite: Cell::default(),
+    })
 }
 
 impl Statement {
@@ -106,42 +112,20 @@ impl Table {
         Table {
             stored: stored.clone(),
             name: names.add(&stored.name),
-            columns: Names::of(&stored.columns()),
+            columns: Names::for_engine().of(&stored.columns()),
             buckets: stored.buckets.map(|buckets| (vec![buckets.column], buckets.count)),
             filled_by: None,
         }
     }
 
-    fn kinds(&self) -> impl Iterator<Item = Type> {
-        (0..self.columns.len()).map(|at| self.stored.profile(at).kind)
+    fn types(&self) -> impl Iterator<Item = ColumnType> {
+        (0..self.columns.len()).map(|at| self.stored.profile(at).sized_type())
     }
 
     /// In the order in which they are stored.
     fn rows(&self) -> Vec<Vec<Value>> {
-        let columns: Vec<Vec<Value>> = (0..self.columns.len()).map(|at| self.stored.values(at)).collect();
-        let row = |row: usize| columns.iter().map(|column| column[row].clone()).collect();
-        let mut rows: Vec<Vec<Value>> = (0..self.stored.row_count() as usize).map(row).collect();
-        if let Some(column) = self.stored.sorted {
-            rows.sort_by(|one, other| one[column].cmp(&other[column]));
-        }
-        rows
-    }
-}
-
-impl Names {
-    const LONGEST: usize = 58;
-
-    fn of(wanted: &[String]) -> Vec<String> {
-        let mut names = Names::default();
-        wanted.iter().map(|name| names.add(name)).collect()
-    }
-
-    fn add(&mut self, wanted: &str) -> String {
-        let fitting = wanted.char_indices().take_while(|(at, letter)| at + letter.len_utf8() <= Names::LONGEST);
-        let stem: String = fitting.map(|(_, letter)| letter).collect();
-        let mut tried = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-        let name = tried.find(|name| !name.is_empty() && !self.0.contains(&name.to_lowercase())).unwrap_or_default();
-        self.0.push(name.to_lowercase());
-        name
+        let stored = self.stored.stored();
+        let row = |row: u32| (0..self.columns.len()).map(|at| stored.value(at, row).clone()).collect();
+        (0..self.stored.row_count() as u32).map(row).collect()
     }
 }

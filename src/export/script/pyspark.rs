@@ -23,7 +23,7 @@ pub fn write(script: &Script) -> String {
     let mut text = include_str!("start.py").to_owned() + "\n" + warning + &settings(&script.spark) + "\n";
     text += if script.spark.is_salted { SALTED } else { "" };
     text.extend(script.tables.iter().map(|table| store(table, script)));
-    let query = select::write(&script.query, &script.tables, PySpark, script.spark.hint);
+    let query = select::write(&script.query, script, PySpark);
     text + &format!("result = {}\n", sql(&query)) + include_str!("end.py")
 }
 
@@ -61,8 +61,7 @@ fn store(table: &Table, script: &Script) -> String {
     let partition_by = stored.partition_by.filter(can_partition);
     let source = match table.filled_by.as_ref().zip(script.insert.as_ref()) {
         Some((statement, insert)) => {
-            sql(&select::write(statement, &script.tables, PySpark, None))
-                + &tasks(insert, partition_by.map(|at| &table.columns[at]))
+            sql(&select::write(statement, script, PySpark)) + &tasks(insert, partition_by.map(|at| &table.columns[at]))
         }
         None => listed(table, &rows),
     };
@@ -102,17 +101,25 @@ fn listed(table: &Table, rows: &[Vec<Value>]) -> String {
     let value = |value: &Value| match value {
         Value::Null => "None".to_owned(),
         Value::Text(text) => string(text),
-        Value::Decimal(number) => format!("{number:?}"),
-        other => other.to_cell().shown(),
+        Value::Boolean(truth) => if *truth { "True" } else { "False" }.to_owned(),
+        Value::Integer(integer) => integer.to_string(),
+        Value::Decimal(number) => format!("Decimal(\"{number}\")"),
+        Value::Date(date) => format!("date.fromisoformat(\"{date}\")"),
+        Value::Timestamp(timestamp) => format!("datetime.fromisoformat(\"{timestamp:.6}+00:00\")"),
+        Value::Time(_) | Value::Interval(_) => string(&value.to_string()),
     };
     let lines = rows.iter().map(|row| format!("    [{}],\n", row.iter().map(value).collect::<Vec<_>>().join(", ")));
-    let columns = table.columns.iter().zip(table.kinds());
+    let columns = table.columns.iter().zip(table.types());
     let schema: Vec<String> =
         columns.map(|(name, kind)| format!("{} {}", PySpark.name(name), PySpark.type_name(kind))).collect();
     format!("spark.createDataFrame([\n{}], {}).coalesce(1)", lines.collect::<String>(), string(&schema.join(", ")))
 }
 
 fn is_plain(value: &Value) -> bool {
-    let Value::Text(text) = value else { return true };
+    let text = match value {
+        Value::Text(text) => text,
+        Value::Timestamp(timestamp) => return timestamp.subsec_nanosecond() == 0,
+        _ => return true,
+    };
     !text.is_empty() && text.trim() == text && text.chars().all(|sign| sign.is_alphanumeric() || " -_.".contains(sign))
 }

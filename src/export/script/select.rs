@@ -1,79 +1,101 @@
 //! A tree of operators as one SELECT, with a subquery only where the order of SQL's clauses calls for one.
 
 use super::expression::Scope;
-use super::{Dialect, Names, Statement, Table};
-use crate::data::Side;
-use crate::query::{Catalog, ColumnId, Expr, Node, Op, Operator, Term};
-use crate::scenario::{Comparator, JoinKind};
+use super::{Dialect, Names, Script, Statement, Table};
+use crate::data::{Both, Side};
+use crate::query::{Aggregate, Catalog, ColumnId, Expr, Node, Op, Operator, Output, Term};
+use crate::scenario::{Comparator, JoinKind, Strategy};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Default)]
-struct Select {
-    from: String,
-    /// That of its table, while it has only one.
-    alias: Option<String>,
-    conditions: Vec<String>,
-    group_by: Option<Vec<String>>,
-    having: Vec<String>,
-    order_by: Vec<String>,
-    limit: Option<u64>,
-    columns: BTreeMap<ColumnId, String>,
+pub(super) struct Select {
+    pub from: String,
+    /// The alias of its table, while it has only one.
+    pub alias: Option<String>,
+    pub conditions: Vec<String>,
+    pub group_by: Option<Vec<String>>,
+    pub having: Vec<String>,
+    pub order_by: Vec<String>,
+    /// The whole clause, without its first word.
+    pub limit: Option<String>,
+    pub columns: BTreeMap<ColumnId, String>,
     /// Whether its list has more than columns.
-    computes: bool,
+    pub computes: bool,
+    /// The columns whose text is a subquery.
+    pub subqueries: Vec<ColumnId>,
+    pub hints: Vec<String>,
 }
 
-struct Writer<'a> {
-    dialect: Dialect,
-    catalog: &'a Catalog,
+pub(super) struct Writer<'a> {
+    pub dialect: Dialect,
+    pub catalog: &'a Catalog,
+    /// The columns of every query that a subquery may refer to. No two tables share an alias, so none hides another.
+    pub outer: BTreeMap<ColumnId, String>,
+    pub is_beyond_sqlite: &'a Cell<bool>,
+    root: &'a Node,
     tables: &'a [Table],
     aliases: Names,
-    last_alias: String,
 }
 
-/// A hint is about the last table.
-pub fn write(statement: &Statement, tables: &[Table], dialect: Dialect, hint: Option<&str>) -> String {
-    let (catalog, aliases) = (&*statement.catalog, Names::default());
-    let mut writer = Writer { dialect, catalog, tables, aliases, last_alias: String::new() };
-    let select = writer.select(&statement.root);
-    let named = statement.root.columns().into_iter().zip(Names::of(&statement.columns));
+pub fn write(statement: &Statement, script: &Script, dialect: Dialect) -> String {
+    let Statement { catalog, root, columns } = statement;
+    let (tables, is_beyond_sqlite) = (&script.tables, &script.is_beyond_sqlite);
+    let mut writer = Writer {
+        dialect,
+        catalog,
+        root,
+        tables,
+        is_beyond_sqlite,
+        aliases: Names::for_engine(),
+        outer: BTreeMap::new(),
+    };
+    let select = writer.select(root);
+    let named = root.columns().into_iter().zip(Names::for_engine().of(columns));
     let list: Vec<String> = named.map(|(id, name)| writer.named(&select.columns[&id], &name)).collect();
-    let hint = hint.map(|hint| format!("/*+ {hint}({}) */ ", writer.last_alias)).unwrap_or_default();
-    select.text(&(hint + &list.join(", ")), "\n")
+    select.text(&list.join(", "), "\n")
 }
 
 impl Select {
-    fn text(&self, list: &str, between: &str) -> String {
+    pub fn text(&self, list: &str, between: &str) -> String {
         let clauses = [
             ("WHERE", self.conditions.join(" AND ")),
             ("GROUP BY", self.group_by.as_deref().unwrap_or_default().join(", ")),
             ("HAVING", self.having.join(" AND ")),
             ("ORDER BY", self.order_by.join(", ")),
-            ("LIMIT", self.limit.map(|rows| rows.min(i32::MAX as u64).to_string()).unwrap_or_default()),
+            ("LIMIT", self.limit.clone().unwrap_or_default()),
         ];
         let rest = clauses.into_iter().filter(|(_, text)| !text.is_empty());
-        format!("SELECT {list}{between}FROM {}", self.from)
+        let hints = if self.hints.is_empty() { String::new() } else { format!("/*+ {} */ ", self.hints.join(", ")) };
+        format!("SELECT {hints}{list}{between}FROM {}", self.from)
             + &rest.map(|(word, text)| format!("{between}{word} {text}")).collect::<String>()
     }
 
     /// Whether no later clause has begun, so that rows can still be filtered or sorted.
-    fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.order_by.is_empty() && self.limit.is_none() && !self.computes
     }
 
-    fn is_ungrouped(&self) -> bool {
+    pub fn is_ungrouped(&self) -> bool {
         self.is_open() && self.group_by.is_none()
     }
 
     /// Whether it adds all rows up into one.
-    fn is_total(&self) -> bool {
+    pub fn is_total(&self) -> bool {
         self.group_by.as_ref().is_some_and(Vec::is_empty)
     }
 }
 
 impl Writer<'_> {
-    fn scope<'a>(&'a self, select: &'a Select) -> Scope<'a> {
-        Scope { dialect: self.dialect, catalog: self.catalog, columns: &select.columns }
+    pub fn scope<'a>(&'a self, select: &'a Select) -> Scope<'a> {
+        Scope {
+            dialect: self.dialect,
+            catalog: self.catalog,
+            columns: &select.columns,
+            outer: &self.outer,
+            is_beyond_sqlite: self.is_beyond_sqlite,
+        }
     }
 
     fn terms(&self, select: &Select, terms: &[Term]) -> Vec<String> {
@@ -85,7 +107,22 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn named(&self, text: &str, name: &str) -> String {
+    pub fn new_alias(&mut self, wanted: &str) -> String {
+        self.dialect.name(&self.aliases.add(wanted))
+    }
+
+    /// Spark's hint on the tables that have this alias, if they have one.
+    fn hint(&self, node: &Node, alias: &str) -> Option<String> {
+        let name = match self.catalog.hint_for(node.sources) {
+            Strategy::Auto => return None,
+            Strategy::SortMerge => "MERGE",
+            Strategy::ShuffledHash => "SHUFFLE_HASH",
+            Strategy::Broadcast => "BROADCAST",
+        };
+        (self.dialect == Dialect::PySpark).then(|| format!("{name}({alias})"))
+    }
+
+    pub fn named(&self, text: &str, name: &str) -> String {
         let name = self.dialect.name(name);
         if text.ends_with(&format!(".{name}")) && !text.contains(' ') {
             text.into()
@@ -95,13 +132,13 @@ impl Writer<'_> {
     }
 
     /// An operator's input, as a subquery unless it is `fit` to take the operator as it is.
-    fn input(&mut self, node: &Node, fit: impl Fn(&Select) -> bool) -> Select {
+    pub fn input(&mut self, node: &Node, fit: impl Fn(&Select) -> bool) -> Select {
         let select = self.select(node);
         if fit(&select) {
             return select;
         }
-        let alias = select.alias.clone().unwrap_or_else(|| self.dialect.name(&self.aliases.add("q")));
-        let (mut names, mut list, mut columns) = (Names::default(), Vec::new(), BTreeMap::new());
+        let alias = select.alias.clone().unwrap_or_else(|| self.new_alias("q"));
+        let (mut names, mut list, mut columns) = (Names::for_engine(), Vec::new(), BTreeMap::new());
         for (&id, text) in &select.columns {
             let name = names.add(&self.catalog[id].name);
             list.push(self.named(text, &name));
@@ -116,9 +153,15 @@ impl Writer<'_> {
 
     fn select(&mut self, node: &Node) -> Select {
         match &node.operator {
-            Operator::Scan { source, .. } => self.table(*source),
+            Operator::Scan { source, .. } => {
+                let select = self.table(*source);
+                Select { hints: select.alias.iter().filter_map(|alias| self.hint(node, alias)).collect(), ..select }
+            }
+            Operator::Values { source, columns } => self.values(*source, columns),
+            Operator::Subquery(subquery) => self.subquery(node, subquery),
+            Operator::SetOperation(operation) => self.set_operation(node, operation),
             Operator::Empty { columns } => Select {
-                from: format!("(SELECT 1) {}", self.dialect.name(&self.aliases.add("q"))),
+                from: format!("(SELECT 1) {}", self.new_alias("q")),
                 conditions: vec!["FALSE".into()],
                 columns: columns.iter().map(|&id| (id, "NULL".into())).collect(),
                 computes: true,
@@ -128,13 +171,27 @@ impl Writer<'_> {
                 let mut select = self.input(&node.inputs[0], |it| it.is_open() && !it.is_total());
                 let terms = self.terms(&select, terms);
                 if select.group_by.is_some() { &mut select.having } else { &mut select.conditions }.extend(terms);
+                // A subquery that only this filter uses has been written out now.
+                for id in select.subqueries.extract_if(.., |id| !self.is_used_beyond(node, *id)) {
+                    select.columns.remove(&id);
+                }
                 select
             }
             Operator::Join { kind, on, .. } => self.join(node, *kind, on),
             Operator::Group { keys, aggregates, .. } => {
-                let select = self.input(&node.inputs[0], Select::is_ungrouped);
+                let select = self.input(&node.inputs[0], |it| it.is_ungrouped() && it.subqueries.is_empty());
                 let scope = self.scope(&select);
-                let keyed = keys.iter().map(|key| (key.id, scope.key(&key.expr)));
+                // A column that has one value in each group can be grouped by as well.
+                let is_single = |each: &&Output| {
+                    !keys.is_empty()
+                        && matches!(each.expr, Expr::Call(Op::Aggregate { function: Aggregate::Single, .. }, _))
+                };
+                let (singles, aggregates): (Vec<_>, Vec<_>) = aggregates.iter().partition(is_single);
+                let keyed = keys
+                    .iter()
+                    .map(|key| (key.id, &key.expr))
+                    .chain(singles.iter().map(|it| (it.id, &it.expr.operands()[0])));
+                let keyed = keyed.map(|(id, expr)| (id, scope.key(expr)));
                 let group_by = Some(keyed.clone().map(|(_, text)| text).collect());
                 let columns = keyed.chain(aggregates.iter().map(|each| (each.id, scope.text(&each.expr)))).collect();
                 Select { group_by, columns, ..select }
@@ -148,8 +205,14 @@ impl Writer<'_> {
                 });
                 Select { order_by: order_by.collect(), ..select }
             }
-            &Operator::Limit(rows) => {
-                Select { limit: Some(rows), ..self.input(&node.inputs[0], |it| it.limit.is_none()) }
+            &Operator::Limit { count, offset } => {
+                // SQLite has no OFFSET without LIMIT, and Spark needs their sum to fit in 32 bits.
+                let (most, offset) = (i32::MAX as u64, offset.min(i32::MAX as u64));
+                let skipped = if offset > 0 { format!(" OFFSET {offset}") } else { String::new() };
+                Select {
+                    limit: Some(format!("{}{skipped}", count.unwrap_or(most).min(most - offset))),
+                    ..self.input(&node.inputs[0], |it| it.limit.is_none())
+                }
             }
             Operator::Project(outputs) => {
                 // A total is one only while its list has an aggregate.
@@ -163,13 +226,17 @@ impl Writer<'_> {
         }
     }
 
+    fn is_used_beyond(&self, user: &Node, column: ColumnId) -> bool {
+        let others = self.root.bottom_up().into_iter().filter(|node| !std::ptr::eq(*node, user));
+        others.flat_map(Node::expressions).any(|expr| expr.has_column(column) || expr.outer_columns().contains(&column))
+    }
+
     fn table(&mut self, source: usize) -> Select {
         let source = &self.catalog.sources[source];
         let table = self.tables.iter().find(|table| Rc::ptr_eq(&table.stored, &source.table));
         let table = table.expect("the script has every table that is read");
-        let (name, alias) = (self.dialect.name(&table.name), self.dialect.name(&self.aliases.add(&source.alias)));
+        let (name, alias) = (self.dialect.name(&table.name), self.new_alias(&source.alias));
         let columns = source.columns.iter().zip(&table.columns);
-        self.last_alias = alias.clone();
         Select {
             from: if name == alias { name } else { format!("{name} {alias}") },
             columns: columns.map(|(&id, column)| (id, format!("{alias}.{}", self.dialect.name(column)))).collect(),
@@ -180,10 +247,19 @@ impl Writer<'_> {
 
     fn join(&mut self, node: &Node, kind: JoinKind, on: &[Term]) -> Select {
         let is_subquery = kind.tests_existence() && self.dialect == Dialect::Sql;
-        let can_wait = |it: &Select| it.conditions.is_empty() || !kind.keeps(Side::Right);
+        let is_bare = |it: &Select| it.conditions.is_empty() && it.subqueries.is_empty();
+        // A hint on a subquery of several tables needs that subquery to have an alias.
+        let is_hinted =
+            Both::new(|side| node.input(side).sources.iter().count() > 1 && self.hint(node.input(side), "").is_some());
+        let can_wait = |it: &Select| (is_bare(it) || !kind.keeps(Side::Right)) && !is_hinted.left;
         let mut select = self.input(node.input(Side::Left), |it| it.is_ungrouped() && can_wait(it));
-        let is_table = |it: &Select| it.alias.is_some() && it.conditions.is_empty();
+        let is_table = |it: &Select| it.alias.is_some() && is_bare(it);
         let mut right = self.input(node.input(Side::Right), |it| it.is_ungrouped() && (is_subquery || is_table(it)));
+        let aliases = Both { left: &select.alias, right: &right.alias };
+        let hinted = Side::BOTH.into_iter().filter(|&side| is_hinted[side]);
+        let hints: Vec<String> =
+            hinted.filter_map(|side| self.hint(node.input(side), aliases[side].as_ref()?)).collect();
+        select.hints.extend(hints.into_iter().chain(right.hints.drain(..)));
         select.columns.extend(right.columns.clone());
         let on = self.terms(&select, on);
         if kind.tests_existence() {

@@ -1,27 +1,35 @@
 //! One script for SQLite, DuckDB and PostgreSQL.
 
 use super::{Dialect::Sql, Script, Table, select};
-use crate::data::Value;
+use crate::data::{Type, Value};
 
 const ROWS_AN_INSERT: usize = 500;
 const HEADING: &str = "-- From JoinScope, for SQLite 3.39, DuckDB or PostgreSQL. Its tables are temporary.\n";
-const FOR_LIKE: &str = "-- In SQLite, first run PRAGMA case_sensitive_like = ON; as LIKE heeds letter case here.\n";
+const WITHOUT_SQLITE: &str =
+    "-- From JoinScope, for DuckDB or PostgreSQL. SQLite lacks a function that it uses. Its tables are temporary.\n";
+const FOR_DECIMALS: &str =
+    "-- SQLite stores a decimal as a floating-point number, so its arithmetic may differ in the last digit.\n";
+const FOR_LIKE: &str =
+    "-- In SQLite, first run PRAGMA case_sensitive_like = ON; because LIKE is case-sensitive here.\n";
 
 pub fn write(script: &Script) -> String {
-    let query = select::write(&script.query, &script.tables, Sql, None);
-    let heading = HEADING.to_owned() + if query.contains(" LIKE ") { FOR_LIKE } else { "" };
-    let tables = script.tables.iter().map(|table| create(table, script));
+    let query = select::write(&script.query, script, Sql);
+    let tables: Vec<String> = script.tables.iter().map(|table| create(table, script)).collect();
+    let has_decimals = script.tables.iter().flat_map(Table::types).any(|column| column.kind == Type::Decimal);
+    let for_sqlite = [(HEADING, true), (FOR_LIKE, query.contains(" LIKE ")), (FOR_DECIMALS, has_decimals)];
+    let for_sqlite = for_sqlite.into_iter().filter(|&(_, applies)| applies).map(|(line, _)| line).collect();
+    let heading = if script.is_beyond_sqlite.get() { WITHOUT_SQLITE.to_owned() } else { for_sqlite };
     [heading].into_iter().chain(tables).chain([query + ";\n"]).collect::<Vec<_>>().join("\n")
 }
 
 fn create(table: &Table, script: &Script) -> String {
     let name = Sql.name(&table.name);
-    let columns = table.columns.iter().zip(table.kinds());
+    let columns = table.columns.iter().zip(table.types());
     let columns: Vec<String> =
         columns.map(|(column, kind)| format!("{} {}", Sql.name(column), Sql.type_name(kind))).collect();
     let created = format!("CREATE TEMPORARY TABLE {name} ({});\n", columns.join(", "));
     if let Some(statement) = &table.filled_by {
-        return format!("{created}INSERT INTO {name}\n{};\n", select::write(statement, &script.tables, Sql, None));
+        return format!("{created}INSERT INTO {name}\n{};\n", select::write(statement, script, Sql));
     }
     let row =
         |row: &Vec<Value>| format!("\n  ({})", row.iter().map(|it| Sql.literal(it)).collect::<Vec<_>>().join(", "));

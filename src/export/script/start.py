@@ -2,6 +2,8 @@
 import itertools
 import pathlib
 import tempfile
+from datetime import date, datetime
+from decimal import Decimal
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.functions import spark_partition_id
@@ -14,8 +16,8 @@ spark = (
     # Text in the query stays as it is, and each small file gets a task of its own.
     .config("spark.sql.variable.substitute", False)
     .config("spark.sql.files.maxPartitionBytes", "4m")
-    # NOT IN is a nested loop, as in JoinScope. Spark has a faster way for one column.
-    .config("spark.sql.optimizeNullAwareAntiJoin", False)
+    # A timestamp in JoinScope has no time zone.
+    .config("spark.sql.session.timeZone", "UTC")
     .getOrCreate()
 )
 numbers = itertools.count()

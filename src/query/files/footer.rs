@@ -1,17 +1,10 @@
-//! What a Parquet footer knows of a chunk, and the terms that this can show no row to pass.
+//! Whether a Parquet footer can show that no row of a group passes a condition.
 
 use crate::data::Value;
+use crate::data::encoding::Bounds;
 use crate::query::catalog::ColumnId;
 use crate::query::expr::{Expr, Op};
 use crate::scenario::Comparator;
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Bounds {
-    /// The least value and the greatest, unless all are null.
-    pub range: Option<[Value; 2]>,
-    pub nulls: u32,
-}
 
 /// Whether a footer can be asked about a term at all.
 pub fn can_rule_out(term: &Expr) -> bool {

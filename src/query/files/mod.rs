@@ -1,31 +1,28 @@
 //! A table that is kept in files: its directories, and what a scan has to read of text or of Parquet.
 
-mod directories;
 mod footer;
 mod parquet;
 mod text;
 
-pub use directories::{Directory, File, directories};
-pub use footer::{Bounds, can_rule_out};
+pub use footer::can_rule_out;
 pub use parquet::{Group, ParquetScan, Sample};
 pub use text::TextFile;
 
 use super::catalog::{ColumnId, Source};
+use super::eval::Failure;
 use super::expr::Term;
-use crate::data::Value;
 use crate::engine::alone::Alone;
-use crate::scenario::{Format, Refusal, limits};
+use crate::scenario::{self, Directory, Encoded, Format, Refusal, limits};
 use crate::text::{SqlProblem, Stored};
 use serde::{Deserialize, Serialize};
 
 /// What a scan is asked for.
 pub struct Request<'a> {
     pub source: &'a Source,
-    /// A cell, by its column and its row. Rows are in the order in which they are stored.
-    pub value: &'a dyn Fn(usize, u32) -> &'a Value,
+    pub stored: &'a scenario::Stored<'a>,
     pub columns: &'a [ColumnId],
-    /// The rows whose directories pass the filter.
-    pub in_directories: &'a [u32],
+    /// The places of the directories that pass the filter.
+    pub opened: &'a [usize],
     pub terms: &'a [Term],
     pub alone: Alone,
 }
@@ -47,24 +44,29 @@ pub enum Reading {
     Parquet(ParquetScan),
 }
 
+/// The places of the directories whose value of the partition column passes these conditions on that column.
+pub fn opened_directories(stored: &scenario::Stored, terms: &[Term]) -> Result<Vec<usize>, Failure> {
+    let mut opened = Vec::new();
+    for (at, directory) in stored.directories().iter().enumerate() {
+        // The default directory holds both the nulls and the empty texts. Any other has one value.
+        let rows = directory.rows().take(if directory.is_default() { usize::MAX } else { 1 });
+        let mut passes = terms.is_empty();
+        for value in rows.filter_map(|&row| Some(stored.value(stored.table.partition_by?, row))) {
+            passes = passes || Term::all_hold(terms, &|_| value)?;
+        }
+        opened.extend(passes.then_some(at));
+    }
+    Ok(opened)
+}
+
 /// With the rows that it read.
 pub fn scan(request: &Request) -> Result<(Vec<u32>, FileScan), Refusal> {
-    let (table, alias) = (&request.source.table, &request.source.alias);
-    let of_row = |row| {
-        let task = table.written.as_ref().map_or(0, |written| written.tasks[row as usize]);
-        (row, table.partition_by.map(|column| (request.value)(column, row)), task)
-    };
-    let column = table.partition_by.map(|column| table.columns().swap_remove(column)).unwrap_or_default();
-    let all = directories(&column, (0..table.row_count() as u32).map(of_row));
+    let (table, alias, all) = (&request.source.table, &request.source.alias, request.stored.directories());
     if all.len() > limits::TASKS as usize {
         let problem = SqlProblem::TooManyDirectories { table: alias.clone(), limit: limits::TASKS };
         return Err(Refusal::new("tables", problem));
     }
-    let is_read = |directory: &Directory| directory.rows().any(|row| request.in_directories.binary_search(row).is_ok());
-    let are_read: Vec<bool> = all.iter().map(is_read).collect();
-    let mut directories: Vec<_> = all.into_iter().zip(are_read).collect();
-    let files = directories.iter().filter(|(_, is_read)| *is_read).flat_map(|(directory, _)| &directory.files);
-    let files: Vec<&[u32]> = files.map(|file| &file.rows[..]).collect();
+    let files: Vec<&[u32]> = request.opened.iter().flat_map(|&at| &all[at].files).map(|file| &file.rows[..]).collect();
 
     let pieces = |rows: u32| files.iter().map(|file| file.len().div_ceil(rows as usize) as u64).sum::<u64>();
     let refuse = |problem: Stored| Err(Refusal::new("tables", problem));
@@ -82,12 +84,14 @@ pub fn scan(request: &Request) -> Result<(Vec<u32>, FileScan), Refusal> {
         {
             return refuse(Stored::TooManyChunks { table: alias.clone(), limit: limits::CHUNKS });
         }
-        Format::Parquet { row_group, dictionary } => {
-            let (rows, scan) = parquet::scan(request, &files, row_group, dictionary);
+        Format::Parquet { .. } => {
+            let (rows, scan) = parquet::scan(request, &files);
             (rows, scan.io, Reading::Parquet(scan))
         }
     };
-    directories.retain(|_| table.partition_by.is_some());
+    let with_whether_read =
+        |(at, directory): (usize, &Directory)| (directory.clone(), request.opened.binary_search(&at).is_ok());
+    let directories = all.iter().enumerate().filter(|_| table.partition_by.is_some()).map(with_whether_read).collect();
     Ok((rows, FileScan { directories, reading, io }))
 }
 
@@ -96,9 +100,9 @@ fn as_rows(request: &Request, files: &[&[u32]]) -> u64 {
 }
 
 impl Request<'_> {
-    /// A directory's name holds its own column, which its files leave out.
-    fn stored_columns(&self) -> Vec<usize> {
-        (0..self.source.columns.len()).filter(|&column| Some(column) != self.source.table.partition_by).collect()
+    /// The files that are read.
+    fn encoded(&self) -> impl Iterator<Item = &Encoded> {
+        self.opened.iter().flat_map(|&at| self.stored.encoded(at))
     }
 }
 

@@ -1,11 +1,12 @@
-//! A model of Parquet: row groups of column chunks, end to end, and then a footer.
+//! A scan of Parquet files. It reads each footer, and then the chunks that it needs of the row groups that may match.
 
-use super::footer::{self, Bounds};
+use super::footer;
 use super::{Request, as_rows};
-use crate::data::encoding::{Chunk, Encoding};
+use crate::data::encoding::{Bounds, Encoding};
 use crate::data::{Choice, Value};
 use crate::query::catalog::ColumnId;
 use crate::query::expr::Term;
+use crate::scenario::{Encoded, RowGroup};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -60,37 +61,26 @@ pub struct Sample {
     pub chosen: Encoding,
 }
 
-/// A row group as it is written.
-struct Written<'a> {
-    rows: &'a [u32],
-    /// Where each chunk lies, in bytes.
-    chunks: Vec<(Range<u64>, Bounds)>,
-}
-
 struct Reader<'r, 'a> {
     request: &'r Request<'a>,
     columns: Vec<usize>,
-    encodings: &'static [Encoding],
 }
 
 /// With the rows of the groups that it read.
-pub fn scan(request: &Request, files: &[&[u32]], row_group: u32, dictionary: bool) -> (Vec<u32>, ParquetScan) {
-    let encodings = if dictionary { Encoding::ALL } else { &[Encoding::Plain] };
-    let (reader, names) =
-        (Reader { request, columns: request.stored_columns(), encodings }, request.source.table.columns());
+pub fn scan(request: &Request, files: &[&[u32]]) -> (Vec<u32>, ParquetScan) {
+    let (reader, names) = (Reader { request, columns: request.stored.file_columns() }, request.source.table.columns());
     let columns = reader.columns.iter().map(|&column| (names[column].clone(), reader.is_needed(column))).collect();
     let mut scan = ParquetScan { columns, io_as_rows: as_rows(request, files), ..ParquetScan::default() };
 
     let mut groups = Vec::new();
-    for rows in files {
-        let (written, footer_bytes) = reader.write(rows, row_group);
+    for &Encoded { groups: ref written, footer_bytes, .. } in request.encoded() {
         let is_read: Vec<bool> = written.iter().map(|group| reader.ruling_term(group).is_none()).collect();
-        let so_far = reader.read(&written, footer_bytes, &is_read);
+        let so_far = reader.read(written, footer_bytes, &is_read);
         scan.footer_io += so_far[0];
         scan.io += so_far[written.len()];
-        scan.io_of_every_group += reader.read(&written, footer_bytes, &vec![true; written.len()])[written.len()];
+        scan.io_of_every_group += reader.read(written, footer_bytes, &vec![true; written.len()])[written.len()];
         let costs = so_far.windows(2).map(|pair| pair[1] - pair[0]);
-        groups.extend(written.into_iter().zip(is_read).zip(costs).map(|((group, is_read), io)| (group, is_read, io)));
+        groups.extend(written.iter().zip(is_read).zip(costs).map(|((group, is_read), io)| (group, is_read, io)));
     }
 
     let read = || groups.iter().filter(|(_, is_read, _)| *is_read).map(|(group, ..)| group);
@@ -105,7 +95,7 @@ pub fn scan(request: &Request, files: &[&[u32]], row_group: u32, dictionary: boo
             number: at + 1,
             rows: group.rows.len() as u32,
             chunks: chunks
-                .map(|(&column, (at, _))| (at.end - at.start, reader.first_values(column, group.rows)))
+                .map(|(&column, (at, _))| (at.end - at.start, reader.first_values(column, &group.rows)))
                 .collect(),
             is_read: *is_read,
             tested: reader.tested(group),
@@ -115,46 +105,18 @@ pub fn scan(request: &Request, files: &[&[u32]], row_group: u32, dictionary: boo
     }
     if let Some((group, ..)) = groups.get(first_shown) {
         let needed = reader.columns.iter().filter(|&&column| reader.is_needed(column)).take(SAMPLES);
-        scan.samples = needed.map(|&column| reader.sample(column, &names[column], group.rows)).collect();
+        scan.samples = needed.map(|&column| reader.sample(column, &names[column], &group.rows)).collect();
     }
-    (read().flat_map(|group| group.rows).copied().collect(), scan)
+    (read().flat_map(|group| &group.rows).copied().collect(), scan)
 }
 
-impl<'a> Reader<'_, 'a> {
+impl Reader<'_, '_> {
     fn is_needed(&self, column: usize) -> bool {
         self.request.columns.contains(&self.request.source.columns[column])
     }
 
-    fn chunk(&self, column: usize, rows: &[u32]) -> Chunk<'a> {
-        let is_narrow = self.request.source.table.profile(column).is_narrow();
-        Chunk::new(rows.iter().map(|&row| (self.request.value)(column, row)), is_narrow)
-    }
-
-    /// The encoding that takes fewest bytes, and those.
-    fn smallest(&self, chunk: &Chunk) -> (Encoding, u64) {
-        let sizes = self.encodings.iter().map(|&encoding| (encoding, chunk.encoded(encoding).len() as u64));
-        sizes.min_by_key(|&(_, bytes)| bytes).expect("any chunk can be plain")
-    }
-
-    /// One file's groups, and the bytes of its footer.
-    fn write<'r>(&self, rows: &'r [u32], row_group: u32) -> (Vec<Written<'r>>, u64) {
-        let (mut groups, mut end, mut footer_bytes) = (Vec::new(), 0, 0);
-        for rows in rows.chunks(row_group as usize) {
-            let mut chunks = Vec::new();
-            for chunk in self.columns.iter().map(|&column| self.chunk(column, rows)) {
-                let (_, bytes) = self.smallest(&chunk);
-                let bounds = Bounds { range: chunk.range().map(|ends| ends.map(Value::clone)), nulls: chunk.nulls() };
-                footer_bytes += chunk.footer_entry(end, bytes).len() as u64;
-                chunks.push((end..end + bytes, bounds));
-                end += bytes;
-            }
-            groups.push(Written { rows, chunks });
-        }
-        (groups, footer_bytes)
-    }
-
     /// The IO so far after the footer, which begins a page, and after each group.
-    fn read(&self, groups: &[Written], footer_bytes: u64, is_read: &[bool]) -> Vec<u64> {
+    fn read(&self, groups: &[RowGroup], footer_bytes: u64, is_read: &[bool]) -> Vec<u64> {
         let page = self.request.source.table.page_bytes();
         let pages = |bytes: &Range<u64>| (bytes.start / page) as u32..bytes.end.div_ceil(page) as u32;
         let data_end = groups.last().and_then(|group| group.chunks.last()).map_or(0, |(at, _)| pages(at).end);
@@ -170,21 +132,21 @@ impl<'a> Reader<'_, 'a> {
         ends.into_iter().map(|end| so_far[end]).collect()
     }
 
-    fn may_pass(&self, group: &Written, term: &Term) -> Option<bool> {
+    fn may_pass(&self, group: &RowGroup, term: &Term) -> Option<bool> {
         footer::may_be(true, &term.expr, &|id| self.bounds(group, id))
     }
 
-    fn bounds<'g>(&self, group: &'g Written, id: ColumnId) -> Option<&'g Bounds> {
+    fn bounds<'g>(&self, group: &'g RowGroup, id: ColumnId) -> Option<&'g Bounds> {
         let at = self.columns.iter().position(|&column| self.request.source.columns[column] == id)?;
         Some(&group.chunks[at].1)
     }
 
-    fn ruling_term(&self, group: &Written) -> Option<usize> {
+    fn ruling_term(&self, group: &RowGroup) -> Option<usize> {
         self.request.terms.iter().position(|term| self.may_pass(group, term) == Some(false))
     }
 
     /// Spark's own IS NOT NULL is seldom what the user asked about.
-    fn tested(&self, group: &Written) -> Option<(usize, Bounds)> {
+    fn tested(&self, group: &RowGroup) -> Option<(usize, Bounds)> {
         let terms = self.request.terms;
         let usable = (0..terms.len()).filter(|&at| self.may_pass(group, &terms[at]).is_some());
         let at = self.ruling_term(group).or(usable.min_by_key(|&at| terms[at].expr.operands().len() == 1))?;
@@ -192,11 +154,11 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn first_values(&self, column: usize, rows: &[u32]) -> Vec<Value> {
-        rows.iter().take(SHOWN_VALUES).map(|&row| (self.request.value)(column, row).clone()).collect()
+        rows.iter().take(SHOWN_VALUES).map(|&row| self.request.stored.value(column, row).clone()).collect()
     }
 
     fn sample(&self, column: usize, name: &str, rows: &[u32]) -> Sample {
-        let chunk = self.chunk(column, rows);
+        let chunk = self.request.stored.chunk(column, rows);
         Sample {
             column: name.to_owned(),
             values: self.first_values(column, rows),
@@ -207,7 +169,7 @@ impl<'a> Reader<'_, 'a> {
             run_count: chunk.runs().count(),
             bits: chunk.bits_an_id(),
             bytes: Encoding::ALL.iter().map(|&encoding| chunk.encoded(encoding).len() as u64).collect(),
-            chosen: self.smallest(&chunk).0,
+            chosen: self.request.stored.smallest(&chunk).0,
         }
     }
 }

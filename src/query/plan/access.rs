@@ -1,8 +1,9 @@
 //! The ways to reach one table's rows, and how a plan's rows reach a join.
 
-use super::{Planner, Plans, cost, on_the_fly, planned};
+use super::{Planner, Plans, files, on_the_fly, planned};
+use crate::engine::joins::cost;
 use crate::query::catalog::{Catalog, Source};
-use crate::query::expr::Term;
+use crate::query::expr::{Expr, Op, Term};
 use crate::query::files::can_rule_out;
 use crate::query::node::{Access, Estimate, Node, Operator, pages};
 use crate::scenario::{Comparator, Format, Index, IndexKind, limits};
@@ -80,8 +81,10 @@ impl Planner<'_> {
             let (opened, read) =
                 (self.estimator.share(&directories), (self.estimator.share(&in_order) + one_group).min(1.0));
             let needed: Vec<usize> = (0..all.len()).filter(|&at| columns.contains(&all[at])).collect();
-            let (io, order) =
-                (cost::of_files(table, &needed, opened, read), table.sorted.filter(|_| table.partition_by.is_none()));
+            let (io, order) = (
+                files::io(table, &needed, &directories, read, &self.estimator),
+                table.sorted.filter(|_| table.partition_by.is_none()),
+            );
             paths.push(path(Access::Files { directories, groups }, opened * read, io, order));
         } else {
             paths.push(path(Access::Whole, 1.0, stored_pages, table.sorted));
@@ -94,23 +97,40 @@ impl Planner<'_> {
                 continue;
             }
             let (entries, share) = (table.row_count() - profile.nulls, self.estimator.share(&range));
-            let leaves = pages(entries as f64 * share, index.fanout).max(1.0);
-            let data = if table.sorted == Some(index.column) {
-                pages(stored_pages * share, 1)
-            } else {
-                pages(rows * share, 1)
-            };
-            let io = (cost::index_levels(index, entries) - 1.0).max(0.0) + leaves + data;
+            let lookups = range.iter().filter_map(|term| lookups(&term.expr)).min().unwrap_or(1) as f64;
+            let (above_leaves, each) =
+                (cost::index_levels(index.kind, entries, index.fanout).saturating_sub(1), share / lookups);
+            let leaves = pages(entries as f64 * each, index.fanout).max(1.0);
+            let data = pages(if table.sorted == Some(index.column) { stored_pages } else { rows } * each, 1);
+            let io = lookups * (above_leaves as f64 + leaves + data);
             paths.push(path(Access::Index(index, range), share, io, Some(index.column)));
         }
         paths
     }
 }
 
+/// The condition is about the index's column alone. In a subquery, an outer row's value serves as a constant.
 fn can_look_up(index: Index, term: &Term) -> bool {
     use Comparator::*;
-    term.expr.tests_of_column().first().is_some_and(|&(_, comparator, _)| match index.kind {
-        IndexKind::Hash => comparator == Equal,
-        IndexKind::BTree => matches!(comparator, Equal | Less | AtMost | Greater | AtLeast),
-    })
+    let is_constant = |expr: &Expr| matches!(expr, Expr::Literal(_) | Expr::Outer(_));
+    let Expr::Call(op, operands) = &*term.expr else { return false };
+    let has_one_column =
+        operands.iter().filter(|it| !is_constant(it)).map(Expr::column).map(|id| id.is_some()).eq([true]);
+    has_one_column
+        && match op {
+            Op::Compare(Equal) => true,
+            Op::Compare(Less | AtMost | Greater | AtLeast) => index.kind == IndexKind::BTree,
+            Op::Between => index.kind == IndexKind::BTree && operands[0].column().is_some(),
+            Op::In => operands[0].column().is_some(),
+            _ => false,
+        }
+}
+
+/// How many lookups such a condition takes. A range narrows the rows, but does not make an IN list shorter.
+fn lookups(term: &Expr) -> Option<usize> {
+    match term {
+        Expr::Call(Op::In, operands) => Some(operands.len() - 1),
+        Expr::Call(Op::Compare(Comparator::Equal), _) => Some(1),
+        _ => None,
+    }
 }

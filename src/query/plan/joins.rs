@@ -4,11 +4,13 @@ use super::access::{Feed, feed, read_by_join, written};
 use super::cost::{self, Input};
 use super::{Planner, Plans, planned};
 use crate::data::{Both, Side};
+use crate::engine::joins::cost as textbook;
+use crate::engine::joins::nested_loop::Outer;
 use crate::query::catalog::{ColumnId, Source};
 use crate::query::estimate::joined_rows;
 use crate::query::expr::{Expr, Term};
-use crate::query::node::{Estimate, JoinMethod, Node, Operator};
-use crate::scenario::{Algorithm, Index, JoinKind};
+use crate::query::node::{Estimate, JoinMethod, Node, Operator, pages};
+use crate::scenario::{Algorithm, Family, Index, JoinKind};
 use std::rc::Rc;
 
 /// Of two that cost the same the earlier wins, as it compares fewer rows.
@@ -28,6 +30,8 @@ pub struct Join<'a> {
     pub kind: JoinKind,
     pub on: &'a [Term],
     pub key: Vec<Both<&'a Expr>>,
+    /// Whether this is NOT IN on one column. Its key is then the pair that it compares.
+    pub is_null_aware: bool,
     /// Of the pairs, those that match.
     pub share: f64,
     pub pinned: Option<Algorithm>,
@@ -110,23 +114,25 @@ impl Planner<'_> {
     /// Nothing where the algorithm cannot do the join, or should not be chosen to.
     fn way<'p>(&self, join: &Join, algorithm: Algorithm, inputs: Both<&'p Rc<Node>>) -> Option<Way<'p>> {
         let (sizes, feeds, room) =
-            (self.sizes(join, algorithm, inputs), self.feeds(algorithm, inputs), cost::room(self.frames));
+            (self.sizes(join, algorithm, inputs), self.feeds(algorithm, inputs), f64::from(self.budget.room()));
+        // A nested loop tests NOT IN's condition as it is, and an index has no entry for the null that it must find.
+        let is_null_aware = join.is_null_aware && algorithm.family() != Family::NestedLoops;
         let (is_free, has_key) = (join.pinned.is_none(), !join.key.is_empty());
         let builds = matches!(algorithm, Algorithm::Hash | Algorithm::HybridHash);
         let is_swapped = builds && !join.kind.tests_existence() && sizes.right.pages < sizes.left.pages;
         let (building_first, mut method) = (
             if is_swapped { sizes.swapped() } else { sizes },
-            JoinMethod { is_swapped, ..JoinMethod::of(algorithm, has_key) },
+            JoinMethod { is_swapped, is_null_aware, ..JoinMethod::of(algorithm, has_key) },
         );
         let is_bearable = !is_free || !has_key || sizes.left.rows * sizes.right.rows <= BEARABLE_PAIRS;
-        let loops = |scans: f64| {
+        let loops = |outer| {
             let can_rescan = !matches!(feeds.right, Feed::Piped);
-            (can_rescan && is_bearable).then(|| cost::of_loops(sizes, scans + f64::from(join.kind.keeps(Side::Right))))
+            (can_rescan && is_bearable).then(|| cost::of_loops(outer, sizes, join.kind.keeps(Side::Right), self.budget))
         };
         let io = match algorithm {
-            Algorithm::SimpleNestedLoop => loops(sizes.left.rows)?,
-            Algorithm::PageNestedLoop => loops(sizes.left.pages)?,
-            Algorithm::BlockNestedLoop => loops((sizes.left.pages / room).ceil())?,
+            Algorithm::SimpleNestedLoop => loops(Outer::Row)?,
+            Algorithm::PageNestedLoop => loops(Outer::Page)?,
+            Algorithm::BlockNestedLoop => loops(Outer::Block)?,
             _ if !has_key => return None,
             Algorithm::IndexNestedLoop => {
                 let Feed::Stored(source) = feeds.right else { return None };
@@ -134,14 +140,25 @@ impl Planner<'_> {
                 method.index = Some(index);
                 sizes.left.read + sizes.left.rows * lookup
             }
-            Algorithm::SortMerge => cost::of_merge(sizes, self.frames),
+            Algorithm::SortMerge => cost::of_merge(sizes, self.merged_shares(join), self.budget),
             Algorithm::Hash if is_free && building_first.left.pages > room => return None,
-            Algorithm::Hash => sizes.left.read + sizes.right.read,
-            Algorithm::HybridHash => cost::of_hybrid(building_first, self.frames),
-            _ => cost::of_grace(sizes, self.frames),
+            Algorithm::Hash => {
+                method.may_spill = sizes.left.pages.min(sizes.right.pages) <= room;
+                sizes.left.read + sizes.right.read
+            }
+            Algorithm::HybridHash => cost::of_hybrid(building_first, self.budget),
+            _ => cost::of_grace(sizes, self.budget),
         };
         let below = |side| if let Feed::Stored(_) = feeds[side] { 0.0 } else { inputs[side].estimate.total_io };
         Some(Way { inputs, method, io, total_io: io + below(Side::Left) + below(Side::Right) })
+    }
+
+    /// A merge stops when either input ends, unless the other one is preserved.
+    fn merged_shares(&self, join: &Join) -> Both<f64> {
+        Both::new(|side| match join.key_columns() {
+            Some(key) if !join.kind.keeps(side) => self.estimator.share_up_to(key[side], key[side.other()]),
+            _ => 1.0,
+        })
     }
 
     /// An index on one of the key's columns, and the pages that a lookup in it reads.
@@ -155,13 +172,13 @@ impl Planner<'_> {
                 self.estimator.distinct(key.left).map_or(1.0, |asked| (values / asked).min(1.0)),
             );
             let further_leaves = (matches / f64::from(index.fanout)).ceil().max(1.0) - 1.0;
-            let data = match table.sorted {
-                sorted if sorted == Some(index.column) => (matches / f64::from(table.rows_per_page)).ceil(),
-                _ => matches.min(table.pages() as f64),
-            };
-            Some((index, cost::index_levels(index, entries) + found * (further_leaves + data)))
+            let is_clustered = table.sorted == Some(index.column);
+            let data =
+                textbook::data_pages(pages(matches, 1) as u64, table.rows_per_page, is_clustered).min(table.pages());
+            let levels = textbook::index_levels(index.kind, entries, index.fanout);
+            Some((index, levels as f64 + found * (further_leaves + data as f64)))
         };
-        let usable = table.indexes.iter().filter(|_| !join.kind.keeps(Side::Right));
+        let usable = table.indexes.iter().filter(|_| !join.kind.keeps(Side::Right) && !join.is_null_aware);
         usable.filter_map(lookup).min_by(|one, other| one.1.total_cmp(&other.1))
     }
 

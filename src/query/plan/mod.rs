@@ -2,6 +2,7 @@
 
 mod access;
 mod cost;
+mod files;
 mod joins;
 mod search;
 mod spark;
@@ -10,10 +11,10 @@ pub use access::{Feed, feed};
 pub use search::{Contest, Pass};
 pub use spark::spread;
 
-use super::catalog::{Catalog, ColumnId};
+use super::catalog::{Catalog, ColumnId, Sources};
 use super::estimate::Estimator;
-use super::node::{Arrangement, Estimate, Node, Operator, pages};
-use crate::scenario::{Engine, Objective, Query, QueryOptions, Refusal};
+use super::node::{Arrangement, Estimate, Node, Operator, SetKind, SetOperation, pages};
+use crate::scenario::{Budget, Engine, Objective, Query, QueryOptions, Refusal};
 use crate::text::SqlProblem;
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -24,13 +25,15 @@ type Plans = Vec<Rc<Node>>;
 struct Planner<'a> {
     catalog: &'a Catalog,
     options: &'a QueryOptions,
-    frames: u32,
+    budget: Budget,
     may_write: bool,
     estimator: Estimator<'a>,
     /// The columns that something sorts or groups on alone.
     sorted_on: Vec<ColumnId>,
     /// Those that a join sets equal.
     equalities: Vec<[ColumnId; 2]>,
+    /// Spark sizes a join input by the columns that are used above it.
+    column_uses: Vec<(ColumnId, Option<Sources>)>,
     joins_planned: usize,
     passes: Vec<Pass>,
 }
@@ -48,7 +51,8 @@ pub fn choose(
     let mut planner = Planner {
         catalog,
         options: &query.options,
-        frames: query.frames,
+        budget: budget(query.frames),
+        column_uses: spark::column_uses(root, catalog),
         may_write,
         estimator: Estimator::new(catalog, root),
         sorted_on: nodes.iter().filter_map(|node| wanted_order(&node.operator)).collect(),
@@ -58,6 +62,11 @@ pub fn choose(
     };
     let plan = planner.plans(root)?.swap_remove(0);
     Ok((plan, planner.passes))
+}
+
+/// A plan is counted by the default convention, which keeps a frame for the output.
+pub fn budget(frames: u32) -> Budget {
+    Budget { frames, has_output_frame: true }
 }
 
 fn check_pins(catalog: &Catalog, options: &QueryOptions) -> Result<(), Refusal> {
@@ -99,6 +108,14 @@ fn on_the_fly(operator: Operator, input: &Rc<Node>, rows: f64) -> Rc<Node> {
     planned(operator, vec![input.clone()], Estimate { rows, io: 0.0, ..input.estimate.clone() })
 }
 
+/// A correlated subquery's plan, with the rows and the IO of all its runs together.
+fn repeated(plan: &Node, runs: f64) -> Rc<Node> {
+    let Estimate { rows, io, total_io, intermediate_rows, .. } = plan.estimate;
+    let [rows, io, total_io, intermediate_rows] = [rows, io, total_io, intermediate_rows].map(|each| each * runs);
+    let estimate = Estimate { rows, io, total_io, intermediate_rows, ..plan.estimate.clone() };
+    Rc::new(Node { estimate, inputs: plan.inputs.iter().map(|input| repeated(input, runs)).collect(), ..plan.clone() })
+}
+
 fn rows_made(plan: &Node) -> f64 {
     plan.estimate.intermediate_rows + if plan.join_kind().is_some() { plan.estimate.rows } else { 0.0 }
 }
@@ -108,8 +125,35 @@ impl Planner<'_> {
         if let Some(scan) = node.scan() {
             return Ok(self.keep(self.access_paths(scan, &node.filters())));
         }
-        match node.operator {
+        match &node.operator {
             Operator::Join { .. } => self.search(node),
+            Operator::Values { source, .. } => {
+                let table = &self.catalog.sources[*source].table;
+                let estimate = Estimate {
+                    rows: table.row_count() as f64,
+                    rows_per_page: table.rows_per_page,
+                    ..Estimate::default()
+                };
+                Ok(vec![planned(node.operator.clone(), Vec::new(), estimate)])
+            }
+            Operator::Subquery(_) => {
+                let (outers, inner) = (self.plans(&node.inputs[0])?, self.plans(&node.inputs[1])?.swap_remove(0));
+                let is_correlated = !node.correlation().is_empty();
+                let with_inner = |outer: &Rc<Node>| {
+                    let inner = if is_correlated { repeated(&inner, outer.estimate.rows) } else { inner.clone() };
+                    planned(
+                        node.operator.clone(),
+                        vec![outer.clone(), inner],
+                        Estimate { io: 0.0, ..outer.estimate.clone() },
+                    )
+                };
+                Ok(outers.iter().map(with_inner).collect())
+            }
+            Operator::SetOperation(operation) => {
+                let inputs = node.inputs.iter().map(|input| Ok(self.plans(input)?.swap_remove(0)));
+                let inputs = inputs.collect::<Result<_, Refusal>>()?;
+                Ok(vec![self.set_operation(operation, inputs)])
+            }
             Operator::Empty { .. } => Ok(vec![Rc::new(Node {
                 estimate: Estimate { rows_per_page: 1, ..Estimate::default() },
                 ..Node::clone(node)
@@ -121,17 +165,42 @@ impl Planner<'_> {
         }
     }
 
+    /// Nothing is known about which rows the inputs share, so the estimate is the most rows that there can be.
+    fn set_operation(&self, operation: &SetOperation, inputs: Vec<Rc<Node>>) -> Rc<Node> {
+        let (left, right) = (&inputs[0].estimate, &inputs[1].estimate);
+        let both = Estimate { rows: left.rows + right.rows, rows_per_page: left.rows_per_page, ..Estimate::default() };
+        let (rows, compares_rows) = match operation.kind {
+            SetKind::Union => (both.rows, !operation.is_all),
+            SetKind::Intersect => (left.rows.min(right.rows), true),
+            SetKind::Except => (left.rows, true),
+        };
+        let method = compares_rows.then(|| self.hashed_if_it_fits(both.pages()));
+        let io = if method == Some(Arrangement::Sorted) { cost::of_sorting(both.pages(), self.budget) } else { 0.0 };
+        planned(
+            Operator::SetOperation(SetOperation { method, ..operation.clone() }),
+            inputs,
+            Estimate { rows, io, ..both },
+        )
+    }
+
+    fn hashed_if_it_fits(&self, pages: f64) -> Arrangement {
+        if pages <= self.budget.inputs().into() { Arrangement::Hashed } else { Arrangement::Sorted }
+    }
+
     fn over(&self, operator: &Operator, input: &Rc<Node>) -> Rc<Node> {
         let (rows, is_ordered) =
             (input.estimate.rows, wanted_order(operator).is_some_and(|id| input.estimate.order.contains(&id)));
         let arranged = |operator: Operator, method, rows, order| {
             let io =
-                if method == Arrangement::Sorted { cost::of_sorting(input.estimate.pages(), self.frames) } else { 0.0 };
+                if method == Arrangement::Sorted { cost::of_sorting(input.estimate.pages(), self.budget) } else { 0.0 };
             planned(operator, vec![input.clone()], Estimate { rows, io, order, ..input.estimate.clone() })
         };
         match operator.clone() {
             Operator::Filter(terms) => on_the_fly(operator.clone(), input, rows * self.estimator.share(&terms)),
-            Operator::Limit(count) => on_the_fly(operator.clone(), input, rows.min(count as f64)),
+            Operator::Limit { count, offset } => {
+                let after_offset = (rows - offset as f64).max(0.0);
+                on_the_fly(operator.clone(), input, count.map_or(after_offset, |count| after_offset.min(count as f64)))
+            }
             Operator::Sort { keys, .. } => {
                 let method = if is_ordered { Arrangement::Given } else { Arrangement::Sorted };
                 let order = wanted_order(operator).into_iter().collect();
@@ -141,8 +210,7 @@ impl Planner<'_> {
                 let groups = self.estimator.groups(&keys, rows);
                 let method = match pages(groups, input.estimate.rows_per_page) {
                     _ if is_ordered || keys.is_empty() => Arrangement::Given,
-                    pages if pages < self.frames.into() => Arrangement::Hashed,
-                    _ => Arrangement::Sorted,
+                    pages => self.hashed_if_it_fits(pages),
                 };
                 let order = wanted_order(operator).filter(|_| method != Arrangement::Hashed && !self.is_spark());
                 arranged(

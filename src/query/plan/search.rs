@@ -5,9 +5,9 @@ use super::joins::Join;
 use super::{Planner, Plans};
 use crate::data::{Both, Side};
 use crate::query::catalog::{ColumnId, Sources};
-use crate::query::expr::Term;
+use crate::query::expr::{Expr, Op, Term};
 use crate::query::node::Node;
-use crate::scenario::{Algorithm, JoinKind, Refusal, Search};
+use crate::scenario::{Algorithm, Comparator, JoinKind, Refusal, Search, limits};
 use crate::text::SqlProblem;
 use std::rc::Rc;
 
@@ -19,6 +19,8 @@ pub struct Pass {
     pub cross_products: usize,
     /// Whether the order was given, so that only the algorithm is chosen.
     pub is_fixed: bool,
+    /// Whether only the set with the fewest rows goes on to the next pass.
+    pub is_greedy: bool,
 }
 
 /// The plans for one set of tables.
@@ -42,6 +44,9 @@ struct Block {
     terms: Vec<(Term, Sources)>,
     /// Whether the inputs are joined in the order listed.
     is_fixed: bool,
+    search: Search,
+    /// The tables of each condition that counts as a join predicate.
+    links: Vec<Sources>,
 }
 
 /// A set of a block's inputs.
@@ -60,7 +65,7 @@ struct Pairing {
 
 impl Block {
     fn links(&self, one: Sources, other: Sources) -> bool {
-        self.terms.iter().any(|&(_, it)| it.is_within(one | other) && it.overlaps(one) && it.overlaps(other))
+        self.links.iter().any(|&it| it.is_within(one | other) && it.overlaps(one) && it.overlaps(other))
     }
 
     /// Whether a cross product is the only way on from here.
@@ -88,7 +93,7 @@ impl Planner<'_> {
         if !block.is_fixed {
             let contests =
                 block.inputs.iter().zip(plans).map(|(input, plans)| self.first_contest(input, plans)).collect();
-            self.passes.push(Pass { size: 1, contests, cross_products: 0, is_fixed: false });
+            self.passes.push(Pass { size: 1, contests, cross_products: 0, is_fixed: false, is_greedy: false });
         }
         let mut best = Plans::new();
         for size in 2..=block.inputs.len() {
@@ -112,7 +117,14 @@ impl Planner<'_> {
     fn block(&self, join: &Rc<Node>) -> Block {
         let (kind, order) = (join.join_kind().unwrap_or(JoinKind::Inner), &self.options.order);
         let can_reorder = kind == JoinKind::Inner && (self.options.rewrite || !order.is_empty());
-        let mut block = Block { kind, inputs: Vec::new(), terms: Vec::new(), is_fixed: true };
+        let mut block = Block {
+            kind,
+            inputs: Vec::new(),
+            terms: Vec::new(),
+            is_fixed: true,
+            search: self.options.search,
+            links: Vec::new(),
+        };
         let mut pending = vec![join];
         while let Some(node) = pending.pop() {
             if Rc::ptr_eq(node, join) || can_reorder && node.join_kind() == Some(JoinKind::Inner) {
@@ -123,6 +135,12 @@ impl Planner<'_> {
                 block.inputs.push(node.clone());
             }
         }
+        if block.inputs.len() > limits::SEARCHED_TABLES {
+            block.search = Search::Greedy;
+        }
+        // An OR across two tables gives no key to join on, so Selinger's search takes it for a cross product. Spark does not.
+        let is_link = |term: &Term| self.is_spark() || !matches!(*term.expr, Expr::Call(Op::Or, _));
+        block.links = block.terms.iter().filter(|(term, _)| is_link(term)).map(|&(_, sources)| sources).collect();
         if can_reorder && !order.is_empty() {
             let is_in = |input: &Node, alias| {
                 self.catalog.find(alias).is_some_and(|at| input.sources.overlaps(Sources::only(at)))
@@ -169,7 +187,7 @@ impl Planner<'_> {
         let pinned = self.options.joins.get(self.joins_planned).copied().flatten().filter(|_| !self.is_spark());
         let first =
             |size: usize| block.inputs[..size].iter().fold(Sources::default(), |all, input| all | input.sources);
-        let is_tried = |Both { left, right }: Both<&Joined>| match self.options.search {
+        let is_tried = |Both { left, right }: Both<&Joined>| match block.search {
             _ if left.size + right.size != size || left.sources.overlaps(right.sources) => false,
             _ if block.is_fixed => left.sources == first(size - 1) && right.sources == block.inputs[size - 1].sources,
             Search::Bushy => true,
@@ -205,17 +223,31 @@ impl Planner<'_> {
         });
         let sets = pairings.chunk_by(|one, next| sources(one) == sources(next));
         let mut contests: Vec<Contest> = sets.map(|pairings| self.contest_of(block, pairings)).collect();
-        if self.options.search == Search::Greedy {
+        let is_greedy = block.search == Search::Greedy;
+        if is_greedy {
             keep_the_smallest(&mut contests);
         }
-        Ok(Pass { size, contests, cross_products, is_fixed: block.is_fixed })
+        Ok(Pass { size, contests, cross_products, is_fixed: block.is_fixed, is_greedy })
     }
 
     /// Nothing if the algorithm that is pinned cannot do it.
     fn pairing(&self, block: &Block, sets: Both<&Joined>, pinned: Option<Algorithm>) -> Option<Pairing> {
         let (on, inputs) = (block.on(sets), Both::new(|side| &sets[side].plans[side]));
-        let key = self.catalog.key(&on, Both::new(|side| sets[side].sources));
-        let join = Join { kind: block.kind, on: &on, key, share: self.estimator.share(&on), pinned };
+        let sources = Both::new(|side| sets[side].sources);
+        let not_in = match &on[..] {
+            [only] if block.kind == JoinKind::Anti => self.catalog.across(&only.expr, sources),
+            _ => None,
+        };
+        let not_in = not_in.filter(|&(comparator, _)| comparator == Comparator::EqualOrNull);
+        let key = not_in.map_or_else(|| self.catalog.key(&on, sources), |(_, compared)| vec![compared]);
+        let join = Join {
+            kind: block.kind,
+            on: &on,
+            key,
+            is_null_aware: not_in.is_some(),
+            share: self.estimator.share(&on),
+            pinned,
+        };
         if self.is_spark() {
             return Some(Pairing {
                 plans: vec![self.on_spark(&join, Both::new(|side| &inputs[side][0]))],

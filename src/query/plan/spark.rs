@@ -1,88 +1,153 @@
-//! Spark's choice of a join's operator, which goes by the sizes of files and not by a cost.
+//! What Spark's planner knows about a query's join: the sizes that it guesses from files, and how each input is partitioned.
 
 use super::joins::{Join, Way};
-use super::{Planner, cost, on_the_fly};
-use crate::data::{Both, Side};
-use crate::engine::cluster::SparkPlan;
-use crate::query::catalog::{Catalog, ColumnId};
-use crate::query::node::{Access, Exchange, JoinMethod, Node, Operator};
-use crate::scenario::{Algorithm, JoinKind, Strategy};
+use super::{Planner, cost, files, on_the_fly};
+use crate::data::{Both, Side, Type};
+use crate::engine::cluster::{JoinFacts, Reason, SparkPlan};
+use crate::query::catalog::{Catalog, ColumnId, Sources};
+use crate::query::expr::Expr;
+use crate::query::node::{Exchange, JoinMethod, Node, Operator, SetKind};
+use crate::scenario::{Algorithm, JoinKind, Rule, Strategy};
 use std::rc::Rc;
+
+/// What Spark adds to the width of every row.
+const ROW_OVERHEAD: f64 = 8.0;
 
 /// The number of partitions that a plan's rows are in, if they are hashed there on this column: by a table's buckets,
 /// or by the shuffle of a join below.
-pub fn spread(plan: &Node, column: ColumnId, catalog: &Catalog, partitions: u32) -> Option<u32> {
-    let below = |input: &Node, column| spread(input, column, catalog, partitions);
+pub fn spread(plan: &Node, column: ColumnId, catalog: &Catalog) -> Option<u32> {
     match &plan.operator {
         Operator::Scan { source, .. } => {
             let source = &catalog.sources[*source];
             source.table.buckets.filter(|buckets| source.columns[buckets.column] == column).map(|buckets| buckets.count)
         }
-        Operator::Filter(_) | Operator::Exchange(Exchange::SortOnly) => below(&plan.inputs[0], column),
-        Operator::Join { kind, on, method: Some(method) } if method.strategy == Strategy::SortMerge => {
-            let [key] = catalog.key(on, Both::new(|side| plan.input(side).sources))[..] else { return None };
-            let is_whole = |side: &Side| !kind.keeps(side.other()) && key[*side].column() == Some(column);
-            kind.result_sides().iter().copied().find(is_whole)?;
-            let stayed = Side::BOTH.into_iter().find_map(|side| below(plan.input(side), key[side].column()?));
-            Some(stayed.unwrap_or(partitions))
-        }
-        Operator::Join { method: Some(method), .. } => below(&plan.inputs[usize::from(method.is_swapped)], column),
+        Operator::Filter(_) | Operator::Exchange(Exchange::SortOnly) => spread(&plan.inputs[0], column, catalog),
+        Operator::Join { kind, on, method: Some(JoinMethod { spark: Some(spark), .. }) } => match spark.strategy {
+            _ if spark.reason == Reason::Cartesian => None,
+            Strategy::Broadcast => spread(plan.input(spark.build.other()), column, catalog),
+            _ => {
+                let [key] = catalog.key(on, Both::new(|side| plan.input(side).sources))[..] else { return None };
+                let is_whole = |side: &Side| !kind.keeps(side.other()) && key[*side].column() == Some(column);
+                kind.result_sides().iter().any(is_whole).then_some(spark.partitions)
+            }
+        },
         _ => None,
     }
 }
 
+/// Each use of a column in a tree, with the tables that must have been joined before that use. Nothing stands for a use that
+/// comes after all the joins.
+pub fn column_uses(root: &Node, catalog: &Catalog) -> Vec<(ColumnId, Option<Sources>)> {
+    let mut uses = Vec::new();
+    for node in root.bottom_up() {
+        for expr in node.expressions() {
+            let sources = (!node.terms().is_empty()).then(|| catalog.sources_of(expr));
+            uses.extend(expr.columns().into_iter().chain(expr.outer_columns()).map(|id| (id, sources)));
+        }
+    }
+    uses
+}
+
 impl Planner<'_> {
     pub(super) fn on_spark(&self, join: &Join, inputs: Both<&Rc<Node>>) -> Rc<Node> {
-        let bytes = Both::new(|side| self.bytes(inputs[side]) as u64);
-        let is_small = |side: &Side| i128::from(bytes[*side]) <= self.options.broadcast_threshold.into();
-        let copied = match SparkPlan::side_to_copy(join.kind, bytes) {
-            None if join.key.is_empty() => Some(if bytes.right <= bytes.left { Side::Right } else { Side::Left }),
-            side => side.filter(|side| join.key.is_empty() || is_small(side)),
-        };
-        let spreads =
-            Both::new(|side| spread(inputs[side], join.key_columns()?[side], self.catalog, self.options.partitions));
-        let partitions = spreads.left.max(spreads.right).unwrap_or(self.options.partitions);
-        let exchanges = Both::new(|side| match copied {
-            Some(copied) => (side == copied).then_some(Exchange::Broadcast),
-            None if spreads[side] == Some(partitions) => Some(Exchange::SortOnly),
-            None => Some(Exchange::ShuffleAndSort),
+        let spark = SparkPlan::choose(&JoinFacts {
+            kind: join.kind,
+            has_key: !join.key.is_empty(),
+            is_null_aware: join.is_null_aware,
+            bytes: Both::new(|side| self.input_bytes(inputs[side]) as u64),
+            hints: Both::new(|side| self.catalog.hint_for(inputs[side].sources)),
+            broadcast_threshold: self.options.broadcast_threshold.into(),
+            hashed: Both::new(|side| spread(inputs[side], join.key_columns()?[side], self.catalog)),
+            shuffle_partitions: self.options.partitions,
         });
-        let exchanged = Both::new(|side| match exchanges[side] {
+        let exchange = |side: Side| match (spark.strategy, spark.shuffled[side]) {
+            _ if spark.reason == Reason::Cartesian => None,
+            (Strategy::Broadcast, _) => (side == spark.build).then_some(Exchange::Broadcast),
+            (Strategy::ShuffledHash, is_shuffled) => is_shuffled.then_some(Exchange::Shuffle),
+            (_, true) => Some(Exchange::ShuffleAndSort),
+            (_, false) => Some(Exchange::SortOnly),
+        };
+        let exchanged = Both::new(|side| match exchange(side) {
             Some(exchange) => on_the_fly(Operator::Exchange(exchange), inputs[side], inputs[side].estimate.rows),
             None => inputs[side].clone(),
         });
 
         let sizes = self.sizes(join, Algorithm::Spark, inputs);
         let io_of = |side: Side| {
-            let is_shuffled = exchanges[side] == Some(Exchange::ShuffleAndSort);
-            sizes[side].read
-                + if is_shuffled { 2.0 * cost::partitioned(sizes[side], 1.0, partitions.into()) } else { 0.0 }
+            let shuffle = 2.0 * cost::partitioned(sizes[side], 1.0, spark.partitions.into());
+            sizes[side].read + if spark.shuffled[side] { shuffle } else { 0.0 }
         };
-        let strategy = if copied.is_some() { Strategy::Broadcast } else { Strategy::SortMerge };
         let method = JoinMethod {
-            is_swapped: copied == Some(Side::Left),
-            strategy,
-            ..JoinMethod::of(Algorithm::Spark, !join.key.is_empty())
+            is_swapped: spark.build == Side::Left,
+            is_null_aware: join.is_null_aware,
+            spark: Some(spark),
+            ..JoinMethod::of(Algorithm::Spark, spark.has_key)
         };
         let io = io_of(Side::Left) + io_of(Side::Right);
         self.joined(join, &Way { inputs: Both::new(|side| &exchanged[side]), method, io, total_io: io })
     }
 
-    /// With no statistics, only pruning directories makes a table seem smaller, and a join seems as large as the product
-    /// of its inputs.
+    /// Spark's guess at the size of an operator's input. A projection first drops the columns that nothing above it uses.
+    fn input_bytes(&self, plan: &Node) -> f64 {
+        (self.bytes(plan) * self.width(&self.used_columns(plan)) / self.width(&self.produced_columns(plan)))
+            .floor()
+            .max(1.0)
+    }
+
+    /// With no statistics, a filter makes nothing seem smaller, and a join seems as large as the product of its inputs.
     fn bytes(&self, plan: &Node) -> f64 {
+        let (own_width, input) = (self.width(&plan.columns()), || &plan.inputs[0]);
         match &plan.operator {
-            Operator::Scan { source, access, .. } => {
-                let whole = self.catalog.sources[*source].table.bytes();
-                if let Access::Files { directories, .. } = access {
-                    whole * self.estimator.share(directories)
-                } else {
-                    whole
-                }
+            Operator::Scan { source, .. } => {
+                files::opened(&self.catalog.sources[*source].table, plan.skipped_by().0, &self.estimator).bytes
             }
             Operator::Empty { .. } => 0.0,
-            Operator::Join { kind: JoinKind::Semi | JoinKind::Anti, .. } => self.bytes(&plan.inputs[0]),
-            _ => plan.inputs.iter().map(|input| self.bytes(input).max(1.0)).product(),
+            Operator::Values { .. } => plan.estimate.rows * own_width,
+            Operator::Limit { count: Some(count), .. } => *count as f64 * own_width,
+            Operator::Group { keys, .. } if keys.is_empty() => own_width,
+            Operator::Group { .. } | Operator::Project(_) => {
+                self.bytes(input()) * own_width / self.width(&self.produced_columns(input()))
+            }
+            Operator::Join { kind: JoinKind::Semi | JoinKind::Anti, .. } => self.input_bytes(input()),
+            Operator::Join { .. } => plan.inputs.iter().map(|input| self.input_bytes(input)).product(),
+            Operator::SetOperation(operation) if operation.kind == SetKind::Union => {
+                plan.inputs.iter().map(|input| self.input_bytes(input)).sum()
+            }
+            Operator::SetOperation(_) => self.input_bytes(input()),
+            _ => self.bytes(input()),
         }
+    }
+
+    /// The columns that `bytes` measures.
+    fn produced_columns(&self, plan: &Node) -> Vec<ColumnId> {
+        match &plan.operator {
+            Operator::Scan { source, .. } => self.catalog.sources[*source].columns.clone(),
+            Operator::Join { kind, .. } => {
+                kind.result_sides().iter().flat_map(|&side| self.used_columns(plan.input(side))).collect()
+            }
+            Operator::Filter(_) | Operator::Sort { .. } | Operator::Exchange(_) | Operator::Subquery(_) => {
+                self.produced_columns(&plan.inputs[0])
+            }
+            _ => plan.columns(),
+        }
+    }
+
+    fn used_columns(&self, plan: &Node) -> Vec<ColumnId> {
+        let is_above = |sources: Option<Sources>| sources.is_none_or(|sources| !sources.is_within(plan.sources));
+        let is_used = |id: &ColumnId| self.column_uses.iter().any(|(used, sources)| used == id && is_above(*sources));
+        let mut columns = self.produced_columns(plan);
+        columns.retain(|id| !self.options.applies(Rule::ColumnPruning) || is_used(id));
+        columns
+    }
+
+    /// The sum of Spark's `defaultSize` of each column's type.
+    fn width(&self, columns: &[ColumnId]) -> f64 {
+        let of_column = |&id: &ColumnId| match self.catalog.kind(&Expr::Column(id)) {
+            Type::Boolean => 1.0,
+            Type::Date => 4.0,
+            Type::Text | Type::Time => 20.0,
+            Type::Integer | Type::Decimal | Type::Timestamp | Type::Interval | Type::Unknown => 8.0,
+        };
+        ROW_OVERHEAD + columns.iter().map(of_column).sum::<f64>()
     }
 }

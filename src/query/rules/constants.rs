@@ -29,7 +29,9 @@ pub fn fold(node: &Node, context: &mut Context) -> Option<Change> {
 
 pub fn simplify_casts(node: &Node, context: &mut Context) -> Option<Change> {
     let uncast = |expr: &Expr| match expr {
-        Expr::Call(Op::Cast(kind), operand) if context.catalog.kind(&operand[0]) == *kind => Some(operand[0].clone()),
+        Expr::Call(Op::Cast(to), operand) if *to == context.catalog.kind(&operand[0]).into() => {
+            Some(operand[0].clone())
+        }
         _ => None,
     };
     simplify(node, context, uncast, |before, after| Rewriting::CastGoes { before, after })
@@ -44,18 +46,33 @@ fn simpler(expr: &Expr) -> Option<Expr> {
     match (op, &operands[..]) {
         (Op::Not, [negated]) => opposite(negated),
         (Op::And | Op::Or, _) => {
-            let truth = |truth| Expr::Literal(Value::Truth(truth));
+            let truth = |truth| Expr::Literal(Value::Boolean(truth));
             let (settling, idle) = (truth(*op == Op::Or), truth(*op == Op::And));
-            let mut rest: Vec<Expr> = operands.iter().filter(|&operand| *operand != idle).cloned().collect();
-            Some(match rest.len() {
-                _ if rest.contains(&settling) => settling,
-                0 => idle,
-                1 => rest.remove(0),
-                _ => Expr::Call(*op, rest),
+            let rest: Vec<Expr> = operands.iter().filter(|&operand| *operand != idle).cloned().collect();
+            let factored = if *op == Op::Or { factored(&rest) } else { None };
+            Some(if rest.contains(&settling) {
+                settling
+            } else {
+                factored.unwrap_or_else(|| Expr::connected(*op, rest))
             })
         }
         _ => None,
     }
+}
+
+/// `(a AND b) OR (a AND c)` is `a AND (b OR c)`. A join can then hash on an equality that every branch repeats.
+fn factored(branches: &[Expr]) -> Option<Expr> {
+    let has = |branch: &Expr, wanted: &Expr| branch.conjuncts().iter().any(|it| it.is_same_condition(wanted));
+    let (first, others) = branches.split_first().filter(|(_, others)| !others.is_empty())?;
+    let common: Vec<Expr> =
+        first.conjuncts().iter().filter(|it| others.iter().all(|other| has(other, it))).cloned().collect();
+    common.first()?;
+    let remainder = |branch: &Expr| {
+        let own = branch.conjuncts().iter().filter(|it| !common.iter().any(|shared| shared.is_same_condition(it)));
+        Expr::connected(Op::And, own.cloned().collect())
+    };
+    let remainders = Expr::Call(Op::Or, branches.iter().map(remainder).collect());
+    Some(Expr::Call(Op::And, common.iter().cloned().chain([remainders]).collect()))
 }
 
 /// Where there is one with no NOT on top.
@@ -63,17 +80,11 @@ fn opposite(expr: &Expr) -> Option<Expr> {
     let Expr::Call(op, operands) = expr else { return None };
     let each_negated =
         || operands.iter().map(|each| opposite(each).unwrap_or_else(|| each.clone().negated())).collect();
-    let compared = |comparator| Expr::Call(Op::Compare(comparator), operands.clone());
     Some(match op {
         Op::Not => operands[0].clone(),
         Op::And => Expr::Call(Op::Or, each_negated()),
         Op::Or => Expr::Call(Op::And, each_negated()),
-        Op::Compare(Comparator::Equal) => compared(Comparator::Unequal),
-        Op::Compare(Comparator::Unequal) => compared(Comparator::Equal),
-        Op::Compare(Comparator::Less) => compared(Comparator::AtLeast),
-        Op::Compare(Comparator::AtLeast) => compared(Comparator::Less),
-        Op::Compare(Comparator::Greater) => compared(Comparator::AtMost),
-        Op::Compare(Comparator::AtMost) => compared(Comparator::Greater),
+        Op::Compare(comparator) => Expr::Call(Op::Compare(comparator.opposite()?), operands.clone()),
         _ => return None,
     })
 }

@@ -27,7 +27,7 @@ fn facts(node: &Node) -> Vec<&Term> {
             let own = node.terms().iter().filter(|_| kind == JoinKind::Inner);
             unpadded.flat_map(|&side| facts(node.input(side))).chain(own).collect()
         }
-        _ => node.inputs.iter().flat_map(|input| facts(input)).chain(node.terms()).collect(),
+        _ => node.inputs.iter().take(1).flat_map(|input| facts(input)).chain(node.terms()).collect(),
     }
 }
 

@@ -7,6 +7,7 @@ mod outer_joins;
 mod prune_columns;
 mod prune_filters;
 mod push_down;
+mod subqueries;
 
 use super::catalog::Catalog;
 use super::expr::{Expr, Span};
@@ -44,7 +45,9 @@ struct Context<'a> {
 type Apply = fn(&Node, &mut Context) -> Option<Change>;
 
 /// The first that applies anywhere is taken, until none does.
-const RULES: [(Rule, Apply); 9] = [
+const RULES: [(Rule, Apply); 11] = [
+    (Rule::RewritePredicateSubquery, subqueries::to_semi_join),
+    (Rule::RewriteCorrelatedScalarSubquery, subqueries::to_grouped_join),
     (Rule::SimplifyCasts, constants::simplify_casts),
     (Rule::ConstantFolding, constants::fold),
     (Rule::BooleanSimplification, constants::simplify_logic),
@@ -59,12 +62,18 @@ const RULES: [(Rule, Apply); 9] = [
 /// Propagating and inferring can make a term for every pair of terms. The plan is right wherever they stop.
 const MOST_CHANGES: usize = 500;
 
+/// The tree that a query starts from. Even with rewriting off, IN and EXISTS run as joins, unless that rule is itself off.
+pub fn starting_tree(mut tree: Rc<Node>, catalog: &Catalog, options: &QueryOptions) -> Rc<Node> {
+    let mut context = Context::new(catalog, options);
+    let is_implied = !options.rewrite && !options.rules_off.contains(&Rule::RewritePredicateSubquery);
+    while is_implied && let Some(change) = anywhere(&tree, subqueries::to_semi_join, &mut context) {
+        tree = change.node;
+    }
+    tree
+}
+
 pub fn rewrite(as_written: &Rc<Node>, catalog: &Catalog, options: &QueryOptions) -> Vec<Rewrite> {
-    let (mut context, mut rewrites, mut plan) = (
-        Context { catalog, is_spark: options.engine == Engine::Spark, derived: Vec::new() },
-        Vec::new(),
-        as_written.clone(),
-    );
+    let (mut context, mut rewrites, mut plan) = (Context::new(catalog, options), Vec::new(), as_written.clone());
     let step = |rule, Change { node, why, span }, is_change| Rewrite { rule, after: node, why, span, is_change };
     while rewrites.len() < MOST_CHANGES {
         let mut rules = RULES.into_iter().filter(|&(rule, _)| options.applies(rule));
@@ -100,7 +109,11 @@ impl Change {
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    fn new(catalog: &'a Catalog, options: &QueryOptions) -> Context<'a> {
+        Context { catalog, is_spark: options.engine == Engine::Spark, derived: Vec::new() }
+    }
+
     fn text(&self, expr: &Expr) -> String {
         self.catalog.brief(expr)
     }

@@ -37,7 +37,7 @@ fn pruned(node: &Node, needed: &[ColumnId], carried: &[ColumnId]) -> Rc<Node> {
         _ => {}
     }
     let mut below: Vec<ColumnId> = node.expressions().into_iter().flat_map(Expr::columns).collect();
-    below.extend(needed);
+    below.extend(needed.iter().copied().chain(node.correlation()));
     let carried = if let Operator::Filter(_) = node.operator { carried } else { &below };
     node.inputs = node.inputs.iter().map(|input| pruned(input, &below, carried)).collect();
     Rc::new(node)

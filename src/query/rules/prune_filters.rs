@@ -12,7 +12,7 @@ pub fn apply(node: &Node, context: &mut Context) -> Option<Change> {
         let (after, why) = match term.expr.literal() {
             Some(value) if value.is_true() => (node.without_term(at), Rewriting::AlwaysTrue),
             Some(_) if needs_a_match => (empty(node), Rewriting::NeverTrue),
-            _ if node.terms()[..at].iter().any(|earlier| earlier.expr == term.expr) => {
+            _ if node.terms()[..at].iter().any(|earlier| earlier.expr.is_same_condition(&term.expr)) => {
                 (node.without_term(at), Rewriting::Repeated { term: context.text(&term.expr) })
             }
             _ => continue,
@@ -21,7 +21,7 @@ pub fn apply(node: &Node, context: &mut Context) -> Option<Change> {
     }
     let is_empty = |side: Side| matches!(node.input(side).operator, Operator::Empty { .. });
     let gives_nothing = match node.operator {
-        Operator::Filter(_) => is_empty(Side::Left),
+        Operator::Filter(_) | Operator::Subquery(_) => is_empty(Side::Left),
         Operator::Join { kind, .. } => Side::BOTH.into_iter().any(|side| is_empty(side) && !kind.keeps(side.other())),
         _ => false,
     };

@@ -65,7 +65,7 @@ fn sunk(node: &Node, term: &Term, catalog: &Catalog) -> Option<Rc<Node>> {
         },
         // With no key there is one group, however few rows there are.
         Operator::Group { keys, .. } if keys.is_empty() => None,
-        Operator::Group { .. } | Operator::Project(_) | Operator::Sort { .. } => {
+        Operator::Group { .. } | Operator::Project(_) | Operator::Sort { .. } | Operator::Subquery(_) => {
             uses_only_input().then(|| under(Side::Left))
         }
         _ => None,

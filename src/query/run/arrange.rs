@@ -1,13 +1,16 @@
-//! ORDER BY, GROUP BY and DISTINCT, by the external sort or by a hash table in the frames.
+//! ORDER BY, GROUP BY, DISTINCT and the set operations, by the external sort or by a hash table in the frames.
 
-use super::Counted;
 use super::relation::Relation;
-use crate::data::Value;
+use super::{Counted, Runner};
+use crate::data::{Both, Side, Value};
 use crate::engine::alone::Alone;
 use crate::engine::tables::Key;
-use crate::query::eval::{Overflow, arithmetic};
-use crate::query::expr::{Expr, Function, Op};
-use crate::query::node::{Arrangement, Output, SortKey};
+use crate::query::eval::{Failure, Fault, arithmetic};
+use crate::query::expr::{Aggregate, Expr, Op};
+use crate::query::node::{Arrangement, Output, SetKind, SetOperation, SortKey};
+use crate::query::{shortened, show};
+use crate::scenario::{Refusal, limits};
+use crate::text::{Problem, SqlProblem};
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -23,11 +26,11 @@ fn ranks<T: Hash + Eq + Clone>(keys: &[T], compare: impl Fn(&T, &T) -> Ordering)
     (firsts.into_iter().map(|first| rank_of[first]).collect(), distinct.len())
 }
 
-/// Likewise by several keys, a column at a time.
+/// The same for a key of several columns. Each comes with whether it descends, and whether its nulls come first.
 fn ranks_by<'e>(
     input: &Relation,
     keys: impl Iterator<Item = (&'e Expr, bool, bool)>,
-) -> Result<(Vec<Key>, usize), &'e Expr> {
+) -> Result<(Vec<Key>, usize), Failure> {
     let mut ranked = None;
     for (expr, is_descending, has_nulls_first) in keys {
         let column = ranks(&input.values(expr)?, |one, other| {
@@ -42,72 +45,159 @@ fn ranks_by<'e>(
     Ok(ranked.unwrap_or((vec![1; input.len as usize], 1)))
 }
 
-pub fn sort<'e>(
-    input: &Relation,
-    keys: &'e [SortKey],
-    method: Option<Arrangement>,
-    alone: Alone,
-    counted: &mut Counted,
-) -> Result<Relation, &'e Expr> {
-    if method == Some(Arrangement::Given) {
-        return Ok(input.clone());
-    }
-    let (ranks, _) = ranks_by(input, keys.iter().map(|key| (&key.expr, key.is_descending, key.has_nulls_first)))?;
-    let sorted = alone.sort(&ranks);
-    counted.io = sorted.io;
-    Ok(input.picking(&sorted.rows))
+/// An input's rows, with equal keys next to each other.
+struct Gathered {
+    rows: Vec<u32>,
+    ranks: Vec<Key>,
 }
 
-/// A hash table has B − 1 frames, and a row for each group. With more groups than that, the rows are sorted after all.
-pub fn group<'e>(
-    input: &Relation,
-    keys: &'e [Output],
-    aggregates: &'e [Output],
-    method: Option<Arrangement>,
-    alone: Alone,
-    counted: &mut Counted,
-) -> Result<Relation, &'e Expr> {
-    let (ranks, count) = ranks_by(input, keys.iter().map(|key| (&key.expr, false, true)))?;
-    let is_hashed = method == Some(Arrangement::Hashed);
-    counted.has_overflowed = is_hashed && count.div_ceil(alone.rows_per_page as usize) >= alone.frames as usize;
-    let mut rows: Vec<u32> = (0..input.len).collect();
-    if method == Some(Arrangement::Sorted) || counted.has_overflowed {
-        let sorted = alone.sort(&ranks);
-        (rows, counted.io) = (sorted.rows, sorted.io);
-    } else if is_hashed {
-        rows.sort_by_key(|&row| ranks[row as usize]);
+impl Gathered {
+    /// A hash table has B − 1 frames, and a row for each group. With more groups than that, the rows are sorted after all.
+    fn new(
+        input: &Relation,
+        keys: &[Expr],
+        method: Option<Arrangement>,
+        alone: Alone,
+        counted: &mut Counted,
+    ) -> Result<Gathered, Failure> {
+        let (ranks, count) = ranks_by(input, keys.iter().map(|key| (key, false, true)))?;
+        let is_hashed = method == Some(Arrangement::Hashed);
+        counted.has_overflowed = is_hashed && count.div_ceil(alone.rows_per_page as usize) >= alone.frames as usize;
+        let mut rows: Vec<u32> = (0..input.len).collect();
+        if method == Some(Arrangement::Sorted) || counted.has_overflowed {
+            let sorted = alone.sort(&ranks);
+            (rows, counted.io) = (sorted.rows, sorted.io);
+        } else if is_hashed {
+            rows.sort_by_key(|&row| ranks[row as usize]);
+        }
+        Ok(Gathered { rows, ranks })
     }
-    let groups: Vec<&[u32]> = match keys {
-        [] => vec![&rows],
-        _ => rows.chunk_by(|&one, &next| ranks[one as usize] == ranks[next as usize]).collect(),
-    };
-    let column = |Output { id, expr }: &'e Output| {
-        let value = |group: &&[u32]| {
-            if expr.is_aggregate() { aggregate(expr, input, group) } else { input.eval(expr, group[0]) }
+
+    fn groups(&self) -> impl Iterator<Item = &[u32]> {
+        self.rows.chunk_by(|&one, &next| self.ranks[one as usize] == self.ranks[next as usize])
+    }
+}
+
+impl Runner<'_> {
+    pub(super) fn sort(
+        &self,
+        input: Relation,
+        keys: &[SortKey],
+        method: Option<Arrangement>,
+        alone: Alone,
+        counted: &mut Counted,
+    ) -> Result<Relation, Refusal> {
+        if method == Some(Arrangement::Given) {
+            return Ok(input);
+        }
+        let keys = keys.iter().map(|key| (&key.expr, key.is_descending, key.has_nulls_first));
+        let sorted = alone.sort(&self.checked(ranks_by(&input, keys))?.0);
+        counted.io = sorted.io;
+        Ok(input.picking(&sorted.rows))
+    }
+
+    pub(super) fn group(
+        &self,
+        input: &Relation,
+        [keys, aggregates]: [&[Output]; 2],
+        method: Option<Arrangement>,
+        alone: Alone,
+        counted: &mut Counted,
+    ) -> Result<Relation, Refusal> {
+        let key_exprs: Vec<Expr> = keys.iter().map(|key| key.expr.clone()).collect();
+        let gathered = self.checked(Gathered::new(input, &key_exprs, method, alone, counted))?;
+        let groups: Vec<&[u32]> = if keys.is_empty() { vec![&gathered.rows] } else { gathered.groups().collect() };
+        let mut columns = Vec::new();
+        for Output { id, expr } in keys.iter().chain(aggregates) {
+            let value = |group: &&[u32]| match expr {
+                Expr::Call(Op::Aggregate { function: Aggregate::Single, .. }, column) => {
+                    self.single(&column[0], input, group, &key_exprs)
+                }
+                _ if expr.is_aggregate() => self.checked(aggregate(expr, input, group).map_err(|fault| fault.of(expr))),
+                _ => self.checked(input.eval(expr, group[0])),
+            };
+            columns.push((*id, groups.iter().map(value).collect::<Result<Vec<_>, _>>()?.into()));
+        }
+        Ok(Relation::of(groups.len() as u32, columns))
+    }
+
+    /// The value of a column that is not in GROUP BY. A group in which it has two values is refused by name.
+    fn single(&self, column: &Expr, input: &Relation, rows: &[u32], keys: &[Expr]) -> Result<Value, Refusal> {
+        let (catalog, value) = (&self.planned.catalog, |expr, row| self.checked(input.eval(expr, row)));
+        let Some(&first) = rows.first() else { return Ok(Value::Null) };
+        let one = value(column, first)?;
+        for &row in rows {
+            let other = value(column, row)?;
+            if other != one {
+                let (name, [one, other]) = (catalog.text(column), [one, other].map(|it| shortened(show::literal(&it))));
+                let fixed =
+                    |key| Ok(format!("{} = {}", catalog.brief(key), shortened(show::literal(&value(key, first)?))));
+                let group = keys.iter().map(fixed).collect::<Result<Vec<_>, Refusal>>()?.join(", ");
+                let problem = match keys {
+                    [] => SqlProblem::TwoValues { name, one, other },
+                    _ => SqlProblem::TwoValuesInGroup { name, one, other, group },
+                };
+                return Err(Refusal::new("sql", problem));
+            }
+        }
+        Ok(one)
+    }
+
+    /// Both inputs' rows are gathered together. Each group then gives as many rows as the operation makes of its two counts.
+    pub(super) fn set_operation(
+        &self,
+        inputs: Both<Relation>,
+        operation: &SetOperation,
+        alone: Alone,
+        counted: &mut Counted,
+    ) -> Result<Relation, Refusal> {
+        let (rows, limit) = (u64::from(inputs.left.len) + u64::from(inputs.right.len), limits::RESULT_ROWS);
+        if rows > limit {
+            return Err(Refusal::new("sql", Problem::ResultGrewTooLarge { limit }));
+        }
+        let Both { left, right } = Both::try_new(|side| self.columns(&inputs[side], &operation.columns[side]))?;
+        let columns = left.into_iter().zip(right).map(|(mut values, more)| {
+            values.extend(more);
+            values.into()
+        });
+        let both = Relation::of(rows as u32, operation.outputs.iter().copied().zip(columns).collect());
+        if operation.method.is_none() {
+            return Ok(both);
+        }
+        let keys: Vec<Expr> = operation.outputs.iter().copied().map(Expr::Column).collect();
+        let gathered = self.checked(Gathered::new(&both, &keys, operation.method, alone, counted))?;
+        let copies = |group: &[u32]| {
+            let on = |side: Side| group.iter().filter(|&&row| (row < inputs.left.len) == (side == Side::Left)).count();
+            let Both { left, right } = Both::new(|side| if operation.is_all { on(side) } else { on(side).min(1) });
+            match operation.kind {
+                SetKind::Union => 1,
+                SetKind::Intersect => left.min(right),
+                SetKind::Except => left.saturating_sub(right),
+            }
         };
-        Ok((*id, groups.iter().map(value).collect::<Result<_, _>>().or(Err(expr))?))
-    };
-    Ok(Relation::of(groups.len() as u32, keys.iter().chain(aggregates).map(column).collect::<Result<_, &Expr>>()?))
+        Ok(both.picking(&gathered.groups().flat_map(|group| &group[..copies(group)]).copied().collect::<Vec<_>>()))
+    }
 }
 
-fn aggregate(call: &Expr, input: &Relation, rows: &[u32]) -> Result<Value, Overflow> {
+fn aggregate(call: &Expr, input: &Relation, rows: &[u32]) -> Result<Value, Fault> {
     let (Expr::Call(Op::Aggregate { function, is_distinct }, _), [operand]) = (call, call.operands()) else {
         return Ok(Value::Integer(rows.len() as i64));
     };
-    let mut values = rows.iter().map(|&row| input.eval(operand, row)).collect::<Result<Vec<_>, _>>()?;
+    let mut values = rows.iter().map(|&row| operand.eval(&|id| input.value(id, row))).collect::<Result<Vec<_>, _>>()?;
     values.retain(|value| !value.is_null());
     if *is_distinct {
         values.sort_unstable();
         values.dedup();
     }
-    let (count, sum_from) =
-        (values.len(), |zero| values.iter().try_fold(zero, |sum, value| arithmetic(Op::Add, &sum, value)));
+    let (count, sum_from) = (Value::Integer(values.len() as i64), |zero| {
+        values.iter().try_fold(zero, |sum, value| arithmetic(Op::Add, &sum, value))
+    });
     Ok(match function {
-        Function::Count => Value::Integer(count as i64),
-        _ if count == 0 => Value::Null,
-        Function::Sum => sum_from(Value::Integer(0))?,
-        Function::Average => arithmetic(Op::Divide, &sum_from(Value::Decimal(0.0))?, &Value::Integer(count as i64))?,
-        Function::Min => values.iter().min().cloned().unwrap_or(Value::Null),
-        Function::Max => values.iter().max().cloned().unwrap_or(Value::Null),
+        Aggregate::Count => count,
+        _ if values.is_empty() => Value::Null,
+        Aggregate::Sum => sum_from(Value::Integer(0))?,
+        Aggregate::Average => arithmetic(Op::Divide, &sum_from(Value::Decimal(0.into()))?, &count)?,
+        Aggregate::Min | Aggregate::Single => values.into_iter().min().unwrap_or(Value::Null),
+        Aggregate::Max => values.into_iter().max().unwrap_or(Value::Null),
     })
 }

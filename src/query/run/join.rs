@@ -1,187 +1,165 @@
-//! One of a plan's joins, as a scenario for the engine: two tables whose columns are what the join compares.
+//! Runs one of a plan's joins. The engine gets the columns that the join compares, and gives back pairs of row numbers.
 
+use super::condition::Condition;
 use super::relation::{NO_ROW, Relation};
-use super::{Counted, Runner, Stage};
-use crate::data::{Both, Cell, Grid, Side, Value};
+use super::{Counted, Runner};
+use crate::data::{Both, Grid, Side, Value};
+use crate::engine::cluster::Task;
+use crate::engine::tables::{NULL_KEY, ResultRow, Tables, TypedColumn, TypedInput};
 use crate::engine::{self, record::Io};
 use crate::query::catalog::Catalog;
-use crate::query::expr::{Expr, Term};
+use crate::query::eval::Failure;
+use crate::query::expr::Expr;
 use crate::query::node::{JoinMethod, Node, Operator};
-use crate::query::plan::{Feed, feed, spread};
-use crate::scenario::{
-    self, Algorithm, Comparator, Filter, JoinKind, Options, Refusal, Scenario, Source, Strategy, TableSpec, limits,
-};
-use crate::text::{Problem, SqlProblem};
+use crate::query::plan::{Feed, budget, feed, spread};
+use crate::scenario::{Algorithm, JoinKind, Options, Refusal, Scenario, Source, Strategy, TableSpec, limits};
+use crate::text::SqlProblem;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-const TRUE: Expr = Expr::Literal(Value::Truth(true));
-
-struct Input<'a> {
-    plan: &'a Node,
-    rows: Relation,
+pub struct Input<'a> {
+    pub plan: &'a Node,
+    pub rows: Relation,
+    /// The columns that the engine is given.
+    pub columns: Vec<Expr>,
     is_piped: bool,
     rows_per_page: u32,
-    /// Of a stored table with a filter: the filter's words, and the rows that pass.
-    filter: Option<(String, Vec<u32>)>,
-    /// The columns that the engine is given.
-    columns: Vec<Expr>,
-}
-
-/// A join's ON, in the engine's terms.
-#[derive(Default)]
-struct Condition {
-    key: Vec<Both<usize>>,
-    further: Vec<scenario::Term>,
-    /// The terms that are about both rows, and are not one comparison.
-    left_out: Vec<Term>,
+    /// The rows that pass, if this is a stored table with a filter.
+    passing: Option<Vec<u32>>,
+    /// The number of mappers, if this is a scan of a text file.
+    mappers: Option<u32>,
 }
 
 impl Runner<'_> {
-    pub(super) fn join(&mut self, node: &Node) -> Result<(Relation, Counted), Refusal> {
-        let Operator::Join { kind, ref on, method: Some(method) } = node.operator else {
+    pub(super) fn join(&mut self, node: &Node, counted: &mut Counted) -> Result<Relation, Refusal> {
+        let Operator::Join { kind, ref on, method: Some(mut method) } = node.operator else {
             unreachable!("the planner gives every join a method")
         };
-        let catalog = &*self.planned.catalog;
+        let catalog = &self.planned.catalog;
         let mut inputs = Both::try_new(|side| self.input(node.input(side), method.algorithm.revisits(side)))?;
-        self.has_given_up = u64::from(inputs.left.rows.len) * u64::from(inputs.right.rows.len) > self.most_pairs;
-        if self.has_given_up {
-            return Err(Refusal::new("sql", Problem::Superseded));
-        }
-        if method.algorithm == Algorithm::Spark {
-            Side::BOTH.into_iter().for_each(|side| inputs[side].drop_idle_filter());
+        self.give_up_above(u64::from(inputs.left.rows.len) * u64::from(inputs.right.rows.len))?;
+        check_cross_product(node, &inputs, catalog)?;
+        let in_engine = move |side: Side| if method.is_swapped { side.other() } else { side };
+        let built = &inputs[in_engine(Side::Left)];
+        // A hash join that the optimiser chose on an estimate that was too low becomes a hybrid one, as in a real engine.
+        let has_overflowed = method.may_spill
+            && built.row_count().div_ceil(built.rows_per_page) > budget(self.planned.query.frames).room();
+        if has_overflowed {
+            method.algorithm = Algorithm::HybridHash;
         }
         let condition = Condition::of(on, &mut inputs, method, catalog);
-        let keeps_stage =
-            self.keeps_stages && (inputs.left.rows.len + inputs.right.rows.len) as usize <= limits::OPENED_ROWS;
-        if keeps_stage {
-            Side::BOTH.into_iter().for_each(|side| inputs[side].show_its_columns());
-        }
-        let mut scenario = self.scenario(kind, method, &inputs, &condition)?;
-        let has_overflowed = self.fall_back_if_need_be(node, &mut scenario, &inputs, method);
+        let specs = Both::new(|side| self.table_spec(&inputs[side], side, method, &condition));
+        let scenario = self.scenario(node, method, specs, &inputs, &condition);
 
         let in_join = |refusal: Refusal| {
             let field = if refusal.field == "frames" { "frames" } else { "sql" };
             Refusal::new(field, SqlProblem::InJoin { join: catalog.outline(node), problem: refusal.message })
         };
-        check_cross_product(node, &inputs, catalog)?;
-        let mut tables = engine::prepare(&scenario).map_err(in_join)?;
-        let overflowed = Rc::new(std::cell::Cell::new(None));
-        if !condition.left_out.is_empty() {
-            tables.further =
-                Some(condition.pair_test(&inputs, method.is_swapped, self.planned.catalog.clone(), overflowed.clone()));
+        let failure = Rc::new(OnceCell::new());
+        let pair_test = condition.pair_test(&inputs, method.is_swapped, catalog.clone(), failure.clone());
+        let typed = self.checked(Both::try_new(|side| inputs[in_engine(side)].typed(catalog)))?;
+        let tables = Tables::of_inputs(&scenario, typed, pair_test).map_err(in_join)?;
+        let on_progress = |io| (self.on_progress)([self.io, io].into_iter().sum::<Io>());
+        let outcome = engine::execute(&scenario, &tables, 0, &on_progress);
+        self.checked(failure.get().cloned().map_or(Ok(()), Err))?;
+        let mut outcome = outcome.map_err(in_join)?;
+        if outcome.results.is_empty()
+            && !self.is_repeating
+            && Side::BOTH.iter().all(|&side| tables[side].selected_count() > 0)
+        {
+            self.notices.extend(tables.near_misses());
         }
-        let before = self.io_so_far();
-        let outcome =
-            engine::execute(&scenario, &tables, 0, &|io| (self.on_progress)([before, io].into_iter().sum::<Io>()));
-        if let Some(at) = overflowed.get() {
-            return Err(self.overflow(&condition.left_out[at].expr));
-        }
-        let outcome = outcome.map_err(in_join)?;
-        if outcome.results.is_empty() && Side::BOTH.iter().all(|&side| tables[side].selected_count() > 0) {
-            self.notices.append(&mut tables.notices);
-        }
+        let is_kept = |result: &ResultRow| !method.is_null_aware || passes_not_in(&tables, *result);
+        let of_task = |task: &Task| {
+            outcome.results[task.results.start as usize..task.results.end as usize]
+                .iter()
+                .filter(|it| is_kept(it))
+                .count()
+        };
+        let tasks = outcome.details.joining_tasks().map(of_task).collect();
+        outcome.results.retain(is_kept);
 
         let picked = |&side: &Side| {
-            let engines = if method.is_swapped { side.other() } else { side };
-            inputs[side]
-                .rows
-                .picking(&outcome.results.iter().map(|row| row.of(engines).unwrap_or(NO_ROW)).collect::<Vec<_>>())
+            let rows: Vec<u32> = outcome.results.iter().map(|row| row.of(in_engine(side)).unwrap_or(NO_ROW)).collect();
+            inputs[side].rows.picking(&rows)
         };
         let rows = kind.result_sides().iter().map(picked).reduce(Relation::beside).unwrap_or_default();
-        let left_out = (!condition.left_out.is_empty()).then(|| catalog.condition(&condition.left_out));
-        let stage = keeps_stage.then(|| Stage { scenario: scenario.to_json(), left_out });
-        let tasks = outcome.details.joining_tasks().map(|task| task.results.len()).collect();
-        Ok((rows, Counted { io: outcome.io, has_overflowed, stage, tasks, ..Counted::default() }))
+        let stage = self.stage(node, method, inputs, condition)?;
+        *counted = Counted { io: outcome.io, has_overflowed, stage, tasks, ..Counted::default() };
+        Ok(rows)
     }
 
     fn input<'n>(&mut self, plan: &'n Node, is_revisited: bool) -> Result<Input<'n>, Refusal> {
-        let (catalog, rows_per_page) = (&self.planned.catalog, plan.estimate.rows_per_page);
-        let feed = feed(plan, is_revisited, catalog);
+        let (feed, first) = (feed(plan, is_revisited, &self.planned.catalog), self.counted.len());
         let Feed::Stored(source) = feed else {
-            let (rows, is_piped) = (self.run(plan)?, matches!(feed, Feed::Piped));
-            return Ok(Input { plan, rows, is_piped, rows_per_page, filter: None, columns: Vec::new() });
+            let (rows, is_piped, rows_per_page) =
+                (self.run(plan)?, matches!(feed, Feed::Piped), plan.estimate.rows_per_page);
+            let files = plan.scan().and_then(|_| self.counted[first].files.as_ref());
+            let mappers = files.and_then(|files| Some(files.mappers()?.len().max(1) as u32));
+            return Ok(Input { plan, rows, is_piped, rows_per_page, mappers, passing: None, columns: Vec::new() });
         };
-        let (rows, terms) = (self.table(plan.sources.iter().sum(), &plan.columns()), plan.filters());
-        let passing = rows.passing(&terms).map_err(|expr| self.overflow(expr))?;
+        let (rows, terms) = (Relation::of_table(source, &plan.columns()), plan.filters());
+        let passing = self.checked(rows.passing(&terms))?;
         // The join reads the pages. The operators below it have only their rows to count.
         for node in plan.bottom_up() {
             let rows = if node.inputs.is_empty() { rows.len.into() } else { passing.len() as u64 };
             self.counted.push(Counted { rows, ..Counted::default() });
         }
-        let filter = (!terms.is_empty()).then(|| (catalog.condition(&terms), passing));
-        Ok(Input {
-            plan,
-            rows,
-            is_piped: false,
-            rows_per_page: source.table.rows_per_page,
-            filter,
-            columns: Vec::new(),
-        })
+        let (passing, rows_per_page) = ((!terms.is_empty()).then_some(passing), source.table.rows_per_page);
+        Ok(Input { plan, rows, is_piped: false, rows_per_page, passing, mappers: None, columns: Vec::new() })
     }
 
-    fn scenario(
+    /// How an input is stored, and the names of its columns. It lists no rows.
+    pub(super) fn table_spec(&self, input: &Input, side: Side, method: JoinMethod, on: &Condition) -> TableSpec {
+        let catalog = &*self.planned.catalog;
+        let key: Vec<usize> = on.key.iter().map(|columns| columns[side]).collect();
+        let key_column = if let [only] = key[..] { input.columns[only].column() } else { None };
+        let names = Grid::new(input.columns.iter().map(|expr| catalog.text(expr)).collect(), Vec::new());
+        TableSpec {
+            key,
+            sorted: key_column.is_some_and(|id| input.plan.estimate.order.contains(&id)),
+            buckets: method.spark.and(key_column).and_then(|id| spread(input.plan, id, catalog)),
+            piped: input.is_piped,
+            ..TableSpec::new(&catalog.outline(input.plan), Source::Rows(Rc::new(names)), input.rows_per_page)
+        }
+    }
+
+    pub(super) fn scenario(
         &self,
-        kind: JoinKind,
+        node: &Node,
         method: JoinMethod,
+        tables: Both<TableSpec>,
         inputs: &Both<Input>,
         on: &Condition,
-    ) -> Result<Scenario, Refusal> {
-        let (query, catalog) = (&self.planned.query, &*self.planned.catalog);
-        let tables = Both::try_new(|side| {
-            let (input, key) = (&inputs[side], on.key.iter().map(|columns| columns[side]).collect::<Vec<_>>());
-            let key_column = if let [only] = key[..] { input.columns[only].column() } else { None };
-            let buckets = key_column
-                .filter(|_| method.algorithm == Algorithm::Spark)
-                .and_then(|id| spread(input.plan, id, catalog, query.options.partitions));
-            let sorted = key_column.is_some_and(|id| input.plan.estimate.order.contains(&id));
-            let table = input.table(catalog).map_err(|expr| self.overflow(expr))?;
-            Ok::<_, Refusal>(TableSpec { key, sorted, buckets, ..table })
-        })?;
+    ) -> Scenario {
+        let query = &self.planned.query;
         let mut scenario = Scenario::new(method.algorithm, query.frames, tables);
-        (scenario.join, scenario.condition) = (kind, on.further.clone());
-        match (&mut scenario.options, method.index) {
-            (Options::IndexNestedLoop(options), Some(index)) => {
+        (scenario.join, scenario.condition) = (node.join_kind().unwrap_or(JoinKind::Inner), on.further.clone());
+        match (&mut scenario.options, method.index, method.spark) {
+            (Options::IndexNestedLoop(options), Some(index), _) => {
                 (options.kind, options.fanout) = (index.kind, index.fanout)
             }
-            (Options::Spark(spark), _) => {
-                let streamed = inputs[if method.is_swapped { Side::Right } else { Side::Left }].plan;
-                let mappers = self.mappers(streamed).filter(|_| method.strategy == Strategy::Broadcast);
-                (spark.strategy, spark.partitions) = (method.strategy, mappers.unwrap_or(query.options.partitions));
+            (Options::Spark(options), _, Some(spark)) => {
+                // A broadcast join has a task for each mapper of the side that it streams.
+                let mappers = inputs[spark.build.other()].mappers.filter(|_| spark.strategy == Strategy::Broadcast);
+                (options.strategy, options.partitions) = (spark.strategy, mappers.unwrap_or(query.options.partitions));
             }
             _ => {}
         }
-        Ok(if method.is_swapped { scenario.swapped() } else { scenario })
-    }
-
-    /// Those of a text file, which a broadcast join then has for its tasks.
-    fn mappers(&self, input: &Node) -> Option<u32> {
-        let files = self.counted[input.scan()?.place_in(&self.planned.plan)].files.as_ref()?;
-        Some(files.mappers()?.len().max(1) as u32)
-    }
-
-    /// A hash join that the optimiser chose on an estimate that was too low becomes a hybrid one, as in a real engine.
-    fn fall_back_if_need_be(
-        &self,
-        node: &Node,
-        scenario: &mut Scenario,
-        inputs: &Both<Input>,
-        method: JoinMethod,
-    ) -> bool {
-        let built = &inputs[if method.is_swapped { Side::Right } else { Side::Left }];
-        let room = scenario.budget().room();
-        let was_expected_to_fit = node.inputs.iter().any(|input| input.estimate.pages() <= room.into());
-        let falls_back = method.algorithm == Algorithm::Hash
-            && was_expected_to_fit
-            && built.passing().div_ceil(built.rows_per_page) > room;
-        if falls_back {
-            scenario.options = Options::of(Algorithm::HybridHash);
-        }
-        falls_back
+        if method.is_swapped { scenario.swapped() } else { scenario }
     }
 }
 
+/// Whether a left row that matched no key is in the result of NOT IN. A comparison with a null is UNKNOWN, so a null on either
+/// side rejects the row, unless the subquery has no rows to compare it with.
+fn passes_not_in(tables: &Tables, unmatched: ResultRow) -> bool {
+    let subquery = &tables[Side::Right];
+    let has_null = subquery.key_counts[NULL_KEY as usize] > 0 || tables.key_of(unmatched.first_row()) == NULL_KEY;
+    subquery.selected_count() == 0 || !has_null
+}
+
 fn check_cross_product(join: &Node, inputs: &Both<Input>, catalog: &Catalog) -> Result<(), Refusal> {
-    let (rows, limit) = (u64::from(inputs.left.passing()) * u64::from(inputs.right.passing()), limits::RESULT_ROWS);
+    let (rows, limit) = (u64::from(inputs.left.row_count()) * u64::from(inputs.right.row_count()), limits::RESULT_ROWS);
     if join.join_kind() == Some(JoinKind::Inner) && join.terms().is_empty() && rows > limit {
         let [left, right] = Side::BOTH.map(|side| catalog.outline(join.input(side)));
         return Err(Refusal::new("sql", SqlProblem::CrossProduct { left, right, rows, limit }));
@@ -190,112 +168,40 @@ fn check_cross_product(join: &Node, inputs: &Both<Input>, catalog: &Catalog) -> 
 }
 
 impl Input<'_> {
-    fn passing(&self) -> u32 {
-        self.filter.as_ref().map_or(self.rows.len, |(_, passing)| passing.len() as u32)
-    }
-
-    /// Spark adds IS NOT NULL to most joins. Where every row passes, its column would only add to the bytes that are sent.
-    fn drop_idle_filter(&mut self) {
-        self.filter.take_if(|(_, passing)| passing.len() == self.rows.len as usize);
+    /// The rows that pass its filter.
+    fn row_count(&self) -> u32 {
+        self.passing.as_ref().map_or(self.rows.len, |passing| passing.len() as u32)
     }
 
     /// Its place among the engine's columns.
-    fn column(&mut self, expr: &Expr) -> usize {
+    pub fn column(&mut self, expr: &Expr) -> usize {
         self.columns.iter().position(|known| known == expr).unwrap_or_else(|| {
             self.columns.push(expr.clone());
             self.columns.len() - 1
         })
     }
 
-    /// So that the stage has something to call a row by.
-    fn show_its_columns(&mut self) {
-        for id in self.plan.columns().into_iter().take(limits::TERMS) {
-            self.column(&Expr::Column(id));
-        }
-    }
-
-    /// A filter becomes one more column, which says whether the row passes. Fails with the expression that overflowed.
-    fn table(&self, catalog: &Catalog) -> Result<TableSpec, &Expr> {
-        let columns = if self.columns.is_empty() { &[TRUE] } else { &self.columns[..] };
-        let mut names: Vec<String> = columns.iter().map(|expr| catalog.text(expr)).collect();
-        names.extend(self.filter.iter().map(|(words, _)| format!("({words})")));
-        let row = |row: u32| {
-            let passes = self.filter.as_ref().map(|(_, passing)| passing.binary_search(&row).is_ok());
-            let mut cells = Vec::with_capacity(names.len());
-            for expr in columns {
-                cells.push(match self.rows.eval(expr, row) {
-                    Ok(value) => value.to_key(),
-                    Err(_) if passes == Some(false) => Cell::Null,
-                    Err(_) => return Err(expr),
-                });
-            }
-            cells.extend(passes.map(|passes| Value::Truth(passes).to_cell()));
-            Ok(cells)
+    pub fn typed(&self, catalog: &Catalog) -> Result<TypedInput, Failure> {
+        let passing = self.passing.as_ref().map(|rows| {
+            let mut passing = vec![false; self.rows.len as usize];
+            rows.iter().for_each(|&row| passing[row as usize] = true);
+            passing
+        });
+        let column = |expr: &Expr| {
+            // A row that the filter drops must not make the query fail.
+            let value = |row: u32| match self.rows.eval(expr, row) {
+                Err(_) if passing.as_ref().is_some_and(|passing| !passing[row as usize]) => Ok(Value::Null),
+                value => value,
+            };
+            Ok(TypedColumn {
+                declared: catalog.sized_type(expr),
+                values: (0..self.rows.len).map(value).collect::<Result<_, _>>()?,
+            })
         };
-        let rows = (0..self.rows.len).map(row).collect::<Result<_, _>>()?;
-        let source = Source::Rows(Rc::new(Grid { columns: names, rows }));
-        let filter =
-            self.filter.as_ref().map(|_| Filter { column: columns.len(), equals: Value::Truth(true).to_cell() });
-        Ok(TableSpec {
-            piped: self.is_piped,
-            filter,
-            ..TableSpec::new(&catalog.outline(self.plan), source, self.rows_per_page)
-        })
-    }
-}
-
-impl Condition {
-    /// A term about one row becomes a column that is compared with TRUE. An index serves one equality, and the rest are
-    /// tested on the rows that it finds.
-    fn of(on: &[Term], inputs: &mut Both<Input>, method: JoinMethod, catalog: &Catalog) -> Condition {
-        let (sources, mut condition) = (Both::new(|side| inputs[side].plan.sources), Condition::default());
-        let indexed =
-            method.index.zip(sources.right.iter().next()).map(|(index, at)| catalog.sources[at].columns[index.column]);
-        for term in on {
-            let one_sided =
-                Side::BOTH.into_iter().find(|&side| catalog.sources_of(&term.expr).is_within(sources[side]));
-            let flag = one_sided.map(|side| (Comparator::NullSafeEqual, Both::around(side, &*term.expr, &TRUE)));
-            let Some((comparator, operands)) = catalog.across(&term.expr, sources).or(flag) else {
-                condition.left_out.push(term.clone());
-                continue;
-            };
-            let is_looked_up = |id| condition.key.is_empty() && operands.right.column() == Some(id);
-            let is_key = comparator == Comparator::Equal && indexed.is_none_or(is_looked_up);
-            if is_key && condition.key.len() < limits::TERMS {
-                condition.key.push(Both::new(|side| inputs[side].column(operands[side])));
-            } else if condition.further.len() < limits::TERMS {
-                let columns = Both::new(|side| inputs[side].column(operands[side]));
-                condition.further.push(scenario::Term { columns, comparator });
-            } else {
-                condition.left_out.push(term.clone());
-            }
-        }
-        // The engine has to know that equal keys are not enough.
-        if condition.further.is_empty() && !condition.left_out.is_empty() {
-            let columns = Both::new(|side| inputs[side].column(&TRUE));
-            condition.further.push(scenario::Term { columns, comparator: Comparator::NullSafeEqual });
-        }
-        condition
-    }
-
-    /// Tests the terms that were left out. `overflowed` is set to the place of one that could not be worked out.
-    fn pair_test(
-        &self,
-        inputs: &Both<Input>,
-        is_swapped: bool,
-        catalog: Rc<Catalog>,
-        overflowed: Rc<std::cell::Cell<Option<usize>>>,
-    ) -> engine::tables::PairTest {
-        let (rows, left, terms) =
-            (Both::new(|side| inputs[side].rows.clone()), inputs.left.plan.sources, self.left_out.clone());
-        Rc::new(move |pair: Both<u32>| {
-            let pair = if is_swapped { pair.swapped() } else { pair };
-            let value = |id| {
-                let side = if catalog[id].sources.is_within(left) { Side::Left } else { Side::Right };
-                rows[side].value(id, pair[side])
-            };
-            let holds = |(at, term): (usize, &Term)| term.expr.eval(&value).inspect_err(|_| overflowed.set(Some(at)));
-            terms.iter().enumerate().map(holds).all(|truth| truth.is_ok_and(|truth| truth.is_true()))
+        Ok(TypedInput {
+            rows: self.rows.len,
+            columns: self.columns.iter().map(column).collect::<Result<_, Failure>>()?,
+            passing,
         })
     }
 }

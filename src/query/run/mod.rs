@@ -1,19 +1,24 @@
 //! Runs a plan from its leaves up. The engine does all that touches a page, and its pool counts it.
 
 mod arrange;
+mod condition;
 mod join;
+mod opened;
 mod relation;
+mod scan;
+mod subquery;
 
 use super::Planned;
 use super::catalog::ColumnId;
+use super::eval::Failure;
 use super::expr::Expr;
-use super::files::{self, FileScan, Request};
-use super::node::{Access, Node, Operator};
-use crate::data::Value;
-use crate::engine::alone::{Alone, Passed};
+use super::files::FileScan;
+use super::node::{Node, Operator};
+use crate::data::{Both, Value};
+use crate::engine::alone::Alone;
 use crate::engine::record::Io;
-use crate::scenario::{Format, Refusal};
-use crate::text::{Phrase, Querying, SqlProblem};
+use crate::scenario::Refusal;
+use crate::text::{Phrase, Problem, SqlProblem};
 use relation::Relation;
 use serde::{Deserialize, Serialize};
 use std::mem::take;
@@ -28,8 +33,10 @@ pub struct QueryOutcome {
     columns: Vec<ColumnId>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Counted {
+    /// How many times the operator ran. Inside a correlated subquery, the other counts are the totals of all those runs.
+    pub runs: u32,
     pub rows: u64,
     pub io: Io,
     /// Whether a hash table that was expected to fit did not, so that the operator had to use the disk.
@@ -46,8 +53,8 @@ pub struct Counted {
 pub struct Stage {
     /// A scenario's JSON.
     pub scenario: String,
-    /// The terms that a scenario cannot state.
-    pub left_out: Option<String>,
+    /// How the scenario differs from the join in the query, if it does.
+    pub caveat: Option<Phrase>,
 }
 
 struct Runner<'a> {
@@ -55,6 +62,10 @@ struct Runner<'a> {
     keeps_stages: bool,
     most_pairs: u64,
     has_given_up: bool,
+    /// Whether a correlated subquery is being run for one of its outer rows.
+    is_repeating: bool,
+    subquery_rows: u64,
+    io: Io,
     counted: Vec<Counted>,
     notices: Vec<Phrase>,
     on_progress: &'a dyn Fn(Io),
@@ -80,6 +91,36 @@ pub fn execute_if_small(
     (!runner.has_given_up).then_some(outcome)
 }
 
+impl Default for Counted {
+    fn default() -> Counted {
+        Counted {
+            runs: 1,
+            rows: 0,
+            io: Io::default(),
+            has_overflowed: false,
+            stage: None,
+            files: None,
+            tasks: Vec::new(),
+        }
+    }
+}
+
+impl Counted {
+    /// Adds a further run of the same operator. What describes a single run is kept only while there is just one.
+    fn add(&mut self, run: Counted) {
+        *self = match self.runs {
+            0 => run,
+            _ => Counted {
+                runs: self.runs + run.runs,
+                rows: self.rows + run.rows,
+                io: [self.io, run.io].into_iter().sum(),
+                has_overflowed: self.has_overflowed || run.has_overflowed,
+                ..Counted::default()
+            },
+        };
+    }
+}
+
 impl QueryOutcome {
     pub fn io(&self) -> Io {
         self.counted.iter().map(|counted| counted.io).sum()
@@ -97,15 +138,16 @@ impl QueryOutcome {
 
 impl<'a> Runner<'a> {
     fn new(planned: &'a Planned, keeps_stages: bool, on_progress: &'a dyn Fn(Io)) -> Runner<'a> {
-        let hint = super::sql::has_hint(&planned.query.sql).then(|| Querying::HintIgnored.phrase());
-        let notices = planned.query.tables.iter().flat_map(|table| table.notices.clone()).chain(hint).collect();
         Runner {
             planned,
             keeps_stages,
             most_pairs: u64::MAX,
             has_given_up: false,
+            is_repeating: false,
+            subquery_rows: 0,
+            io: Io::default(),
             counted: Vec::new(),
-            notices,
+            notices: planned.notices.clone(),
             on_progress,
         }
     }
@@ -114,102 +156,86 @@ impl<'a> Runner<'a> {
         if let Some(table) = self.planned.unrunnable_table() {
             return Err(Refusal::new("tables", SqlProblem::OnlyEstimated { table: table.to_owned() }));
         }
-        let (result, columns) = (self.run(&self.planned.plan)?, self.planned.plan.columns());
+        let columns = self.planned.plan.columns();
+        let result = self.run(&self.planned.plan)?.keeping(&columns);
         Ok(QueryOutcome { counted: take(&mut self.counted), notices: take(&mut self.notices), result, columns })
     }
 
     fn run(&mut self, node: &Node) -> Result<Relation, Refusal> {
-        let (rows, counted) = match &node.operator {
-            Operator::Scan { source, columns, access, .. } => self.scan(*source, columns, access)?,
-            Operator::Empty { .. } => Default::default(),
-            Operator::Join { .. } => self.join(node)?,
-            _ => {
+        let (sources, alone) = (&self.planned.catalog.sources, self.alone(node.estimate.rows_per_page));
+        let mut counted = Counted::default();
+        let rows = match &node.operator {
+            Operator::Scan { source, columns, access, .. } => {
+                self.scan(&sources[*source], columns, access, &mut counted)?
+            }
+            Operator::Values { source, columns } => Relation::of_table(&sources[*source], columns),
+            Operator::Empty { .. } => Relation::default(),
+            Operator::Join { .. } => self.join(node, &mut counted)?,
+            Operator::Subquery(subquery) => self.subquery(node, subquery)?,
+            Operator::SetOperation(operation) => {
+                let inputs = Both::try_new(|side| self.run(node.input(side)))?;
+                self.set_operation(inputs, operation, alone, &mut counted)?
+            }
+            unary => {
                 let input = self.run(&node.inputs[0])?;
-                self.over(node, input).map_err(|expr| self.overflow(expr))?
+                self.over(unary, input, alone, &mut counted)?
             }
         };
+        self.io = [self.io, counted.io].into_iter().sum();
         self.counted.push(Counted { rows: rows.len.into(), ..counted });
-        (self.on_progress)(self.io_so_far());
+        if !self.is_repeating {
+            (self.on_progress)(self.io);
+        }
         Ok(rows)
     }
 
-    /// Fails with the expression that overflowed.
-    fn over<'n>(&self, node: &'n Node, input: Relation) -> Result<(Relation, Counted), &'n Expr> {
-        let alone = self.alone(node.estimate.rows_per_page);
-        let mut counted = Counted::default();
-        let rows = match &node.operator {
-            Operator::Filter(terms) => input.picking(&input.passing(terms)?),
-            Operator::Limit(count) => {
-                input.picking(&(0..input.len).take_while(|&row| u64::from(row) < *count).collect::<Vec<_>>())
+    /// Runs an operator that has one input.
+    fn over(
+        &self,
+        operator: &Operator,
+        input: Relation,
+        alone: Alone,
+        counted: &mut Counted,
+    ) -> Result<Relation, Refusal> {
+        Ok(match operator {
+            Operator::Filter(terms) => input.picking(&self.checked(input.passing(terms))?),
+            &Operator::Limit { count, offset } => {
+                let kept = offset..count.map_or(u64::MAX, |count| offset.saturating_add(count));
+                input.picking(&(0..input.len).filter(|&row| kept.contains(&row.into())).collect::<Vec<_>>())
             }
             Operator::Project(outputs) => {
-                let computed = outputs.iter().filter(|output| output.expr.column().is_none());
-                let columns = computed
-                    .map(|output| Ok((output.id, input.values(&output.expr)?)))
-                    .collect::<Result<_, &Expr>>()?;
-                Relation::of(input.len, columns).beside(input)
+                let computed = outputs.iter().filter(|output| output.expr.column() != Some(output.id));
+                let columns = computed.map(|output| Ok((output.id, input.values(&output.expr)?.into())));
+                Relation::of(input.len, self.checked(columns.collect())?).beside(input)
             }
-            Operator::Sort { keys, method } => arrange::sort(&input, keys, *method, alone, &mut counted)?,
+            Operator::Sort { keys, method } => self.sort(input, keys, *method, alone, counted)?,
             Operator::Group { keys, aggregates, method } => {
-                arrange::group(&input, keys, aggregates, *method, alone, &mut counted)?
+                self.group(&input, [keys, aggregates], *method, alone, counted)?
             }
             Operator::Write => {
                 counted.io = alone.write(input.len);
                 input
             }
             _ => input,
-        };
-        Ok((rows, counted))
-    }
-
-    /// As it lies on disk.
-    fn table(&self, source: usize, wanted: &[ColumnId]) -> Relation {
-        let source = &self.planned.catalog.sources[source];
-        let (table, sorted_on) = (&source.table, source.table.sorted.map(|at| source.columns[at]));
-        let is_wanted = |&(at, id): &(usize, &ColumnId)| {
-            wanted.contains(id) || table.sorted == Some(at) || table.indexes.iter().any(|index| index.column == at)
-        };
-        let columns = source.columns.iter().enumerate().filter(is_wanted).map(|(at, &id)| (id, table.values(at)));
-        let rows = Relation::of(table.row_count() as u32, columns.collect());
-        let Some(key) = sorted_on.map(|id| rows.column(id)) else { return rows.clone() };
-        let mut order: Vec<u32> = (0..rows.len).collect();
-        order.sort_by_key(|&row| key(row));
-        rows.picking(&order)
-    }
-
-    fn scan(&self, source: usize, columns: &[ColumnId], access: &Access) -> Result<(Relation, Counted), Refusal> {
-        let (at, source) = (source, &self.planned.catalog.sources[source]);
-        // The size of such a file depends on every column.
-        let needs_all = source.table.format != Format::Pages || source.table.written.is_some();
-        let rows = self.table(at, if needs_all { &source.columns } else { columns });
-        let (alone, mut files) = (self.alone(source.table.rows_per_page), None);
-        let passing = |terms| rows.passing(terms).map_err(|expr| self.overflow(expr));
-        let Passed { rows: read, io } = match access {
-            Access::Whole => alone.scan(rows.len),
-            Access::Index(index, terms) => {
-                let key = rows.column(source.columns[index.column]);
-                let keys = (0..rows.len).map(|row| key(row).to_key()).collect();
-                alone.index_scan(*index, source.table.sorted == Some(index.column), keys, &passing(terms)?)
-            }
-            Access::Files { directories, groups: terms } => {
-                let cells: Vec<_> = source.columns.iter().map(|&id| rows.column(id)).collect();
-                let (value, in_directories) = (&|column: usize, row| cells[column](row), &passing(directories)?);
-                let (rows, scan) = files::scan(&Request { source, value, columns, in_directories, terms, alone })?;
-                Passed { rows, io: Io { reads: files.insert(scan).io, writes: 0 } }
-            }
-        };
-        Ok((rows.picking(&read).keeping(columns), Counted { io, files, ..Counted::default() }))
+        })
     }
 
     fn alone(&self, rows_per_page: u32) -> Alone {
         Alone { frames: self.planned.query.frames, rows_per_page }
     }
 
-    fn io_so_far(&self) -> Io {
-        self.counted.iter().map(|counted| counted.io).sum()
+    /// The values of each expression, for all rows.
+    fn columns(&self, rows: &Relation, exprs: &[Expr]) -> Result<Vec<Vec<Value>>, Refusal> {
+        self.checked(exprs.iter().map(|expr| rows.values(expr)).collect())
     }
 
-    fn overflow(&self, expr: &Expr) -> Refusal {
-        Refusal::new("sql", SqlProblem::Overflow { what: self.planned.catalog.brief(expr) })
+    fn checked<T>(&self, calculated: Result<T, Failure>) -> Result<T, Refusal> {
+        calculated.map_err(|failure| Refusal::new("sql", failure.message(&self.planned.catalog)))
+    }
+
+    /// Stops a run that was only to be tried if it is small.
+    fn give_up_above(&mut self, pairs: u64) -> Result<(), Refusal> {
+        self.has_given_up = pairs > self.most_pairs;
+        if self.has_given_up { Err(Refusal::new("sql", Problem::Superseded)) } else { Ok(()) }
     }
 }

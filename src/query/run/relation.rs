@@ -1,8 +1,8 @@
 //! Rows between two operators. Values are never copied: an operator only picks which of them its rows are.
 
 use crate::data::Value;
-use crate::query::catalog::ColumnId;
-use crate::query::eval::Overflow;
+use crate::query::catalog::{ColumnId, Source};
+use crate::query::eval::Failure;
 use crate::query::expr::{Expr, Term};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -25,9 +25,15 @@ struct Part {
 }
 
 impl Relation {
-    pub fn of(len: u32, columns: Vec<(ColumnId, Vec<Value>)>) -> Relation {
-        let columns = columns.into_iter().map(|(id, values)| (id, Rc::new(values))).collect();
+    pub fn of(len: u32, columns: Vec<(ColumnId, Rc<Vec<Value>>)>) -> Relation {
         Relation { len, parts: vec![Part { picks: Rc::new((0..len).collect()), columns }] }
+    }
+
+    /// Some of a table's columns, with its rows in the order in which they are stored.
+    pub fn of_table(source: &Source, wanted: &[ColumnId]) -> Relation {
+        let (stored, columns) = (source.table.stored(), source.columns.iter().enumerate());
+        let columns = columns.filter(|(_, id)| wanted.contains(id)).map(|(at, &id)| (id, stored.column(at).clone()));
+        Relation::of(source.table.row_count() as u32, columns.collect())
     }
 
     pub fn picking(&self, rows: &[u32]) -> Relation {
@@ -60,20 +66,18 @@ impl Relation {
         self.column(id)(row)
     }
 
-    pub fn eval(&self, expr: &Expr, row: u32) -> Result<Value, Overflow> {
-        expr.eval(&|id| self.value(id, row))
+    pub fn eval(&self, expr: &Expr, row: u32) -> Result<Value, Failure> {
+        expr.eval(&|id| self.value(id, row)).map_err(|fault| fault.of(expr))
     }
 
-    /// Fails with the expression that overflowed.
-    pub fn values<'e>(&self, expr: &'e Expr) -> Result<Vec<Value>, &'e Expr> {
-        (0..self.len).map(|row| self.eval(expr, row).or(Err(expr))).collect()
+    pub fn values(&self, expr: &Expr) -> Result<Vec<Value>, Failure> {
+        (0..self.len).map(|row| self.eval(expr, row)).collect()
     }
 
-    /// The rows of which every term is true.
-    pub fn passing<'e>(&self, terms: &'e [Term]) -> Result<Vec<u32>, &'e Expr> {
-        terms.iter().try_fold((0..self.len).collect(), |rows: Vec<u32>, term| {
-            let passed = |row| self.eval(&term.expr, row).map(|truth| truth.is_true().then_some(row)).transpose();
-            rows.into_iter().filter_map(passed).collect::<Result<_, _>>().or(Err(&*term.expr))
-        })
+    /// The rows for which every condition is true.
+    pub fn passing(&self, terms: &[Term]) -> Result<Vec<u32>, Failure> {
+        let passed =
+            |row| Term::all_hold(terms, &|id| self.value(id, row)).map(|holds| holds.then_some(row)).transpose();
+        (0..self.len).filter_map(passed).collect()
     }
 }

@@ -1,50 +1,49 @@
-//! Binds an expression's names, and checks its types.
+//! Binds an expression's names to columns, and finds where in the text each of its parts is.
 
-use super::scope::Scope;
-use super::tokens::too_deep;
+use super::date_functions::now;
+use super::scope::{Scope, Visible};
+use super::tokens::too_large;
+use super::typing::column_type;
 use super::{Binder, Binding, SqlError};
-use crate::data::{Choice, Type, Value, composed};
-use crate::query::expr::{Expr, Function, Op, Span, Term};
-use crate::scenario::{Comparator, Engine, limits};
-use crate::text::{Phrase, SqlProblem};
-use sqlparser::ast::{self, BinaryOperator, DataType, FunctionArg, FunctionArgExpr, Ident, InTarget, UnaryOperator};
+use crate::data::{Type, Value, composed};
+use crate::query::expr::{Expr, Op, Span, Term};
+use crate::query::function::Function;
+use crate::scenario::{Comparator, limits};
+use crate::text::SqlProblem;
+use sqlparser::ast::{self, BinaryOperator, CastKind, Ident, InTarget, UnaryOperator};
 
-/// Binds one expression.
-struct Reader<'a> {
-    binder: &'a Binder<'a>,
-    scope: &'a Scope,
-    /// Whether it may use the columns of the query that this one is a subquery of.
-    is_correlated: bool,
-    /// Of each name and constant so far.
-    leaves: Vec<Span>,
-    depth: usize,
-}
+/// An expression, and the words that it was read from.
+pub type Read = (Expr, Span);
 
 /// The operands of a chain of ANDs or of ORs. The parser nests those as deep as the chain is long.
 pub fn chain<'a>(expr: &'a ast::Expr, connective: &BinaryOperator) -> Vec<&'a ast::Expr> {
     let (mut pending, mut operands) = (vec![expr], Vec::new());
     while let Some(expr) = pending.pop() {
-        match expr {
+        match without_parentheses(expr) {
             ast::Expr::BinaryOp { left, op, right } if op == connective => pending.extend([&**right, &**left]),
-            ast::Expr::Nested(inner) => pending.push(inner),
             _ => operands.push(expr),
         }
     }
     operands
 }
 
-impl Binder<'_> {
-    pub(super) fn expression(&self, expr: &ast::Expr, scope: &Scope, is_correlated: bool) -> Binding<(Expr, Span)> {
-        let mut reader = Reader { binder: self, scope, is_correlated, leaves: Vec::new(), depth: 0 };
-        let bound = reader.read(expr)?;
-        Ok((bound, reader.span_from(0)))
+pub fn without_parentheses(mut expr: &ast::Expr) -> &ast::Expr {
+    while let ast::Expr::Nested(inner) = expr {
+        expr = inner;
     }
+    expr
+}
 
+fn negated_if(is_negated: bool, (expr, span): Read) -> Read {
+    (if is_negated { expr.negated() } else { expr }, span)
+}
+
+impl<'a> Binder<'a> {
     /// One of the operands of a clause's ANDs.
-    pub(super) fn term(&mut self, expr: &ast::Expr, scope: &Scope, is_correlated: bool) -> Binding<Term> {
-        let (expr, span) = self.expression(expr, scope, is_correlated)?;
+    pub(super) fn term(&mut self, expr: &'a ast::Expr, scope: &Scope) -> Binding<Term> {
+        let (expr, span) = self.expression(expr, scope)?;
         self.count_term(span)?;
-        self.checked(Op::And, std::slice::from_ref(&expr), span)?;
+        self.check_condition(&expr, span)?;
         Ok(Term::new(expr, span))
     }
 
@@ -56,190 +55,309 @@ impl Binder<'_> {
         Ok(())
     }
 
-    /// A term where there are no groups yet.
-    pub(super) fn row_term(&mut self, expr: &ast::Expr, scope: &Scope, is_correlated: bool) -> Binding<Term> {
-        let term = self.term(expr, scope, is_correlated)?;
-        if term.expr.has_aggregate() { Err(SqlError::new(term.span, SqlProblem::AggregateTooEarly)) } else { Ok(term) }
+    /// A condition where there are no groups yet.
+    pub(super) fn row_term(&mut self, expr: &'a ast::Expr, scope: &Scope) -> Binding<Term> {
+        let term = self.term(expr, scope)?;
+        self.check_no_aggregate(&term.expr, term.span).map(|()| term)
     }
 
-    /// Refuses operands of the wrong type.
-    pub(super) fn checked(&self, op: Op, operands: &[Expr], span: Span) -> Binding<()> {
-        let (kind, text) = (|expr| self.catalog.kind(expr), |expr| self.catalog.text(expr));
-        let unlike = |wanted: Type| operands.iter().find(|&operand| !kind(operand).compares_with(wanted));
-        let problem = match op {
-            Op::Aggregate { .. } if operands.iter().any(Expr::has_aggregate) => Some(SqlProblem::AggregateTooEarly),
-            Op::Compare(_) | Op::In | Op::Between => unlike(kind(&operands[0])).map(|other| SqlProblem::Incomparable {
-                one: text(&operands[0]),
-                one_type: type_name(kind(&operands[0])),
-                other: text(other),
-                other_type: type_name(kind(other)),
-            }),
-            Op::And | Op::Or | Op::Not => unlike(Type::Truth).map(|odd| SqlProblem::NotACondition { what: text(odd) }),
-            Op::Like => unlike(Type::Text).map(|odd| SqlProblem::NotText { what: text(odd) }),
-            Op::IsNull | Op::Cast(_) | Op::Coalesce => None,
-            Op::Aggregate { function: Function::Count | Function::Min | Function::Max, .. } => None,
-            _ => unlike(Type::Decimal).map(|odd| SqlProblem::NotANumber { what: text(odd) }),
-        };
-        problem.map_or(Ok(()), |problem| Err(SqlError::new(span, problem)))
-    }
-}
-
-fn type_name(kind: Type) -> Phrase {
-    match kind {
-        Type::Integer | Type::Decimal => SqlProblem::ANumber,
-        Type::Truth => SqlProblem::ATruth,
-        Type::Text | Type::Unknown => SqlProblem::AText,
-    }
-    .phrase()
-}
-
-impl Reader<'_> {
-    fn span_from(&self, first_leaf: usize) -> Span {
-        let ends = self.leaves.get(first_leaf).zip(self.leaves.last());
-        ends.map(|(first, last)| self.binder.tokens.around(Span { start: first.start, end: last.end }))
-            .unwrap_or_default()
+    pub(super) fn check_no_aggregate(&self, expr: &Expr, span: Span) -> Binding<()> {
+        if self.aggregates_in(expr).is_empty() {
+            Ok(())
+        } else {
+            Err(SqlError::new(span, SqlProblem::AggregateTooEarly))
+        }
     }
 
-    fn leaf(&mut self, span: sqlparser::tokenizer::Span) -> Span {
-        let span = self.binder.tokens.span(span);
-        self.leaves.push(span);
-        span
+    pub(super) fn expression(&mut self, expr: &'a ast::Expr, scope: &Scope) -> Binding<Read> {
+        if let ast::Expr::Nested(inner) = expr {
+            let (inner, span) = self.expression(inner, scope)?;
+            return Ok((inner, self.tokens.enclosing(span)));
+        }
+        let read = self.nested(self.tokens.span_at(0), |binder| binder.read(expr, scope));
+        // A simple CASE repeats its operand, so nesting it could make an expression far larger than its text.
+        read.and_then(
+            |(expr, span)| {
+                if expr.size() > limits::SQL_EXPRESSION_PARTS { Err(too_large(span)) } else { Ok((expr, span)) }
+            },
+        )
     }
 
-    fn read(&mut self, expr: &ast::Expr) -> Binding<Expr> {
+    /// Several expressions, and the words from the first to the last.
+    pub(super) fn expressions(
+        &mut self,
+        list: impl IntoIterator<Item = &'a ast::Expr>,
+        scope: &Scope,
+    ) -> Binding<(Vec<Expr>, Span)> {
+        let read = list.into_iter().map(|expr| self.expression(expr, scope)).collect::<Binding<Vec<Read>>>()?;
+        let span = read.iter().map(|&(_, span)| span).reduce(Span::to).unwrap_or_default();
+        Ok((read.into_iter().map(|(expr, _)| expr).collect(), span))
+    }
+
+    pub(super) fn call(
+        &mut self,
+        op: Op,
+        operands: impl IntoIterator<Item = &'a ast::Expr>,
+        scope: &Scope,
+    ) -> Binding<Read> {
+        let (operands, span) = self.expressions(operands, scope)?;
+        Ok((self.typed(op, operands, span)?, span))
+    }
+
+    fn read(&mut self, expr: &'a ast::Expr, scope: &Scope) -> Binding<Read> {
         use ast::Expr as Ast;
-        let negated_if = |is_negated: bool, expr: Expr| if is_negated { expr.negated() } else { expr };
+        let tokens = self.tokens;
+        let prefixed = |(expr, span): Read| (expr, tokens.widened(span, 1, 0));
+        let tested = |(expr, span): Read| (expr, tokens.followed_by(span, "IS NOT NULL TRUE FALSE UNKNOWN"));
         let null_safe = Op::Compare(Comparator::NullSafeEqual);
         Ok(match expr {
-            Ast::Identifier(name) => self.column(None, name)?,
-            Ast::CompoundIdentifier(parts) if parts.len() == 2 => self.column(Some(&parts[0]), &parts[1])?,
+            Ast::Identifier(name) => self.column(None, name, scope)?,
+            // A schema's name before the table's is ignored, as it is in FROM.
+            Ast::CompoundIdentifier(parts) => {
+                self.column(Some(&parts[parts.len() - 2]), &parts[parts.len() - 1], scope)?
+            }
             Ast::Value(value) => {
-                let span = self.leaf(value.span);
-                Expr::Literal(literal(&value.value).ok_or_else(|| self.binder.tokens.not_supported(span))?)
+                let span = tokens.span(value.span);
+                (Expr::Literal(literal(&value.value).ok_or_else(|| tokens.not_supported(span))?), span)
             }
-            Ast::Nested(inner) | Ast::UnaryOp { op: UnaryOperator::Plus, expr: inner } => self.read(inner)?,
-            Ast::UnaryOp { op: UnaryOperator::Not, expr } => self.call(Op::Not, [&**expr])?,
-            Ast::UnaryOp { op: UnaryOperator::Minus, expr } => match self.call(Op::Negate, [&**expr])? {
-                signed if signed.operands()[0].literal().is_some() => {
-                    signed.eval(&|_| &Value::Null).map_or(signed, Expr::Literal)
-                }
-                negation => negation,
+            Ast::TypedString(typed) => {
+                let span = tokens.widened(tokens.span(typed.value.span), 1, 0);
+                let text = literal(&typed.value.value).ok_or_else(|| tokens.not_supported(span))?;
+                (
+                    self.cast(Expr::Literal(text), &typed.data_type, span)
+                        .and_then(|cast| self.constant(cast, span))?,
+                    span,
+                )
+            }
+            Ast::UnaryOp { op: UnaryOperator::Plus, expr } => prefixed(self.expression(expr, scope)?),
+            Ast::UnaryOp { op: UnaryOperator::Not, expr } => prefixed(self.call(Op::Not, [&**expr], scope)?),
+            Ast::UnaryOp { op: UnaryOperator::Minus, expr } => {
+                let (negation, span) = prefixed(self.call(Op::Negate, [&**expr], scope)?);
+                (negation.folded().unwrap_or(negation), span)
+            }
+            Ast::BinaryOp { op: op @ BinaryOperator::And, .. } => self.call(Op::And, chain(expr, op), scope)?,
+            Ast::BinaryOp { op: op @ BinaryOperator::Or, .. } => self.call(Op::Or, chain(expr, op), scope)?,
+            Ast::BinaryOp { left, op, right } => match binary(op) {
+                Some(Op::Compare(comparator)) => self.comparison(comparator, left, right, scope)?,
+                Some(op) => self.call(op, [&**left, &**right], scope)?,
+                None => return Err(tokens.refuse(&op.to_string(), self.expression(left, scope)?.1)),
             },
-            Ast::BinaryOp { op: op @ BinaryOperator::And, .. } => self.call(Op::And, chain(expr, op))?,
-            Ast::BinaryOp { op: op @ BinaryOperator::Or, .. } => self.call(Op::Or, chain(expr, op))?,
-            Ast::BinaryOp { left, op, right } => {
-                let op = binary(op).ok_or_else(|| self.binder.unsupported())?;
-                let call = self.call(op, [&**left, &**right])?;
-                self.dividing_as_the_engine_does(call)
+            Ast::IsNull(operand) | Ast::IsUnknown(operand) => tested(self.call(Op::IsNull, [&**operand], scope)?),
+            Ast::IsNotNull(operand) | Ast::IsNotUnknown(operand) => {
+                negated_if(true, tested(self.call(Op::IsNull, [&**operand], scope)?))
             }
-            Ast::IsNull(tested) => self.call(Op::IsNull, [&**tested])?,
-            Ast::IsNotNull(tested) => self.call(Op::IsNull, [&**tested])?.negated(),
-            Ast::IsNotDistinctFrom(left, right) => self.call(null_safe, [&**left, &**right])?,
-            Ast::IsDistinctFrom(left, right) => self.call(null_safe, [&**left, &**right])?.negated(),
+            Ast::IsTrue(operand) | Ast::IsFalse(operand) | Ast::IsNotTrue(operand) | Ast::IsNotFalse(operand) => {
+                let op = Op::Is(matches!(expr, Ast::IsTrue(_) | Ast::IsNotTrue(_)));
+                negated_if(
+                    matches!(expr, Ast::IsNotTrue(_) | Ast::IsNotFalse(_)),
+                    tested(self.call(op, [&**operand], scope)?),
+                )
+            }
+            Ast::IsNotDistinctFrom(left, right) => self.call(null_safe, [&**left, &**right], scope)?,
+            Ast::IsDistinctFrom(left, right) => negated_if(true, self.call(null_safe, [&**left, &**right], scope)?),
             Ast::In { expr, target: InTarget::List(list), negated, global: false } => {
-                negated_if(*negated, self.call(Op::In, [&**expr].into_iter().chain(list))?)
+                negated_if(*negated, self.in_list(expr, list, scope)?)
             }
+            Ast::In { expr, target: InTarget::Subquery(query), negated, global: false } => {
+                negated_if(*negated, self.any(expr, Comparator::Equal, query, scope)?)
+            }
+            Ast::AnyOp { left, compare_op, right, .. } => self.quantified(left, compare_op, right, false, scope)?,
+            Ast::AllOp { left, compare_op, right } => self.quantified(left, compare_op, right, true, scope)?,
+            Ast::Exists { subquery, negated } => {
+                let (exists, span) = self.exists(subquery, scope)?;
+                negated_if(*negated, (exists, tokens.widened(span, 1 + usize::from(*negated), 0)))
+            }
+            Ast::Subquery(query) => self.scalar(query, scope)?,
             Ast::Between { expr, negated, low, high } => {
-                negated_if(*negated, self.call(Op::Between, [&**expr, &**low, &**high])?)
+                negated_if(*negated, self.call(Op::Between, [&**expr, &**low, &**high], scope)?)
             }
-            Ast::Like { negated, any: false, expr, pattern, escape_char: None } => {
-                negated_if(*negated, self.call(Op::Like, [&**expr, &**pattern])?)
+            Ast::Like { negated, any: false, expr: text, pattern, escape_char }
+            | Ast::ILike { negated, any: false, expr: text, pattern, escape_char } => {
+                let ignores_case = matches!(expr, Ast::ILike { .. });
+                negated_if(*negated, self.like([text, pattern], escape_char.as_deref(), ignores_case, scope)?)
             }
-            Ast::Cast { expr, data_type, format: None, .. } => match cast_type(data_type) {
-                Some(kind) => self.call(Op::Cast(kind), [&**expr])?,
-                None => {
-                    return Err(SqlError::new(self.binder.expression(expr, self.scope, true)?.1, SqlProblem::CastType));
-                }
-            },
-            Ast::Function(function) => self.aggregate(function)?,
-            Ast::Subquery(query)
-            | Ast::Exists { subquery: query, .. }
-            | Ast::In { target: InTarget::Subquery(query), .. } => {
-                return Err(SqlError::new(self.binder.start_of(query), SqlProblem::SubqueryPlace));
+            Ast::Cast { kind: kind @ (CastKind::Cast | CastKind::DoubleColon), expr, data_type, format: None } => {
+                let (operand, span) = self.expression(expr, scope)?;
+                let span = match kind {
+                    CastKind::DoubleColon => tokens.with_arguments(tokens.widened(span, 0, 2)),
+                    _ => self.whole_call(span),
+                };
+                (self.cast(operand, data_type, span)?, span)
             }
-            _ => return Err(self.binder.unsupported()),
+            Ast::Case { case_token, end_token, operand, conditions, else_result } => {
+                let span = tokens.span(case_token.0.span).to(tokens.span(end_token.0.span));
+                (self.case(operand.as_deref(), conditions, else_result.as_deref(), span, scope)?, span)
+            }
+            Ast::Function(function) => self.function(function, scope)?,
+            Ast::Interval(interval) => self.interval(interval, scope)?,
+            Ast::Tuple(values) => {
+                return Err(SqlError::new(
+                    tokens.enclosing(self.expressions(values, scope)?.1),
+                    SqlProblem::RowValuePlace,
+                ));
+            }
+            _ => self.keyword_call(expr, scope)?,
         })
     }
 
-    fn call<'a>(&mut self, op: Op, operands: impl IntoIterator<Item = &'a ast::Expr>) -> Binding<Expr> {
-        self.depth += 1;
-        if self.depth > limits::SQL_DEPTH {
-            return Err(too_deep(self.span_from(0)));
-        }
-        let first_leaf = self.leaves.len();
-        let operands = operands.into_iter().map(|operand| self.read(operand)).collect::<Binding<Vec<_>>>()?;
-        self.depth -= 1;
-        self.binder.checked(op, &operands, self.span_from(first_leaf))?;
-        Ok(Expr::Call(op, operands))
+    /// The name and the parentheses around a call's arguments.
+    pub(super) fn whole_call(&self, arguments: Span) -> Span {
+        self.tokens.widened(self.tokens.enclosing(arguments), 1, 0)
     }
 
-    /// 7 / 2 is 3 in SQLite and PostgreSQL, and 3.5 in Spark.
-    fn dividing_as_the_engine_does(&self, call: Expr) -> Expr {
-        let is_whole = |operand: &Expr| self.binder.catalog.kind(operand) != Type::Decimal;
-        match call {
-            Expr::Call(Op::Divide, operands)
-                if self.binder.query.options.engine == Engine::Course && operands.iter().all(is_whole) =>
-            {
-                Expr::Call(Op::DivideWhole, operands)
-            }
-            other => other,
-        }
+    /// The value of an expression that has only literals.
+    pub(super) fn constant(&self, expr: Expr, span: Span) -> Binding<Expr> {
+        let value = expr.eval(&|_| &Value::Null);
+        value.map(Expr::Literal).map_err(|fault| SqlError::new(span, fault.of(&expr).message(&self.catalog)))
     }
 
-    fn column(&mut self, table: Option<&Ident>, name: &Ident) -> Binding<Expr> {
-        let (start, end) = (self.leaf(table.unwrap_or(name).span).start, self.leaf(name.span).end);
-        let (refuse, table) = (|problem| SqlError::new(Span { start, end }, problem), table.map(|table| &*table.value));
-        for (levels_up, scope) in [self.scope].into_iter().chain(self.binder.outer.iter().rev()).enumerate() {
-            match scope.find(table, &name.value).map_err(refuse)? {
-                Some(column) if levels_up <= self.is_correlated.into() => return Ok(column.expr.clone()),
-                Some(_) => return Err(refuse(SqlProblem::Correlation { name: name.value.clone() }.phrase())),
-                None => {}
-            }
-        }
-        let missing = self.scope.missing(table, &name.value);
-        Err(refuse(if name.quote_style == Some('"') { missing.then(SqlProblem::SingleQuotes) } else { missing }))
+    pub(super) fn cast(&self, operand: Expr, data_type: &ast::DataType, span: Span) -> Binding<Expr> {
+        let name = || data_type.to_string();
+        let to = column_type(data_type).ok_or_else(|| SqlError::new(span, SqlProblem::CastType { name: name() }))?;
+        self.typed(Op::Cast(to), vec![operand], span)
     }
 
-    fn aggregate(&mut self, call: &ast::Function) -> Binding<Expr> {
-        let name = self.binder.simple_name(&call.name)?;
-        let span = self.leaf(name.span);
-        if call.over.is_some() {
-            return Err(SqlError::new(span, SqlProblem::Window));
+    /// The values of `(a, b)`, or one value by itself.
+    pub(super) fn row_value(&mut self, expr: &'a ast::Expr, scope: &Scope) -> Binding<(Vec<Expr>, Span)> {
+        let ast::Expr::Tuple(values) = without_parentheses(expr) else { return self.expressions([expr], scope) };
+        let (values, span) = self.expressions(values, scope)?;
+        Ok((values, self.tokens.enclosing(span)))
+    }
+
+    fn comparison(
+        &mut self,
+        comparator: Comparator,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+        scope: &Scope,
+    ) -> Binding<Read> {
+        let ((left, start), (right, end)) = (self.row_value(left, scope)?, self.row_value(right, scope)?);
+        Ok((self.rows_compared(comparator, left, right, start.to(end))?, start.to(end)))
+    }
+
+    /// Two rows are equal if all their values are, and are ordered by their first difference.
+    fn rows_compared(&self, comparator: Comparator, left: Vec<Expr>, right: Vec<Expr>, span: Span) -> Binding<Expr> {
+        if left.len() != right.len() {
+            return Err(SqlError::new(span, SqlProblem::RowLengths { left: left.len(), right: right.len() }));
         }
-        let function =
-            Function::named(&name.value.to_uppercase()).ok_or_else(|| self.binder.tokens.not_supported(span))?;
-        let is_plain = call.filter.is_none() && call.null_treatment.is_none() && call.within_group.is_empty();
-        let list = match &call.args {
-            ast::FunctionArguments::List(list) if is_plain && list.clauses.is_empty() => list,
-            _ => return Err(self.binder.unsupported()),
+        let pairs = || left.iter().zip(&right).map(|(left, right)| vec![left.clone(), right.clone()]);
+        let each = |comparator| {
+            pairs().map(|pair| self.typed(Op::Compare(comparator), pair, span)).collect::<Binding<Vec<_>>>()
         };
-        let is_distinct = list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct);
-        let op = Op::Aggregate { function, is_distinct };
-        match &list.args[..] {
-            [FunctionArg::Unnamed(FunctionArgExpr::Expr(operand))] => self.call(op, [operand]),
-            [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)] if function == Function::Count && !is_distinct => {
-                self.leaves.push(self.binder.tokens.following(span, 2));
-                Ok(Expr::Call(op, Vec::new()))
+        let strict = match comparator {
+            Comparator::Less | Comparator::AtMost => Comparator::Less,
+            Comparator::Greater | Comparator::AtLeast => Comparator::Greater,
+            Comparator::Unequal => return Ok(Expr::connected(Op::Or, each(comparator)?)),
+            _ => return Ok(Expr::connected(Op::And, each(comparator)?)),
+        };
+        let (differences, equalities, all) = (each(strict)?, each(Comparator::Equal)?, each(comparator)?);
+        let first_difference = |at: usize| {
+            let last = if at + 1 == all.len() { &all[at] } else { &differences[at] };
+            Expr::connected(Op::And, equalities[..at].iter().chain([last]).cloned().collect())
+        };
+        Ok(Expr::connected(Op::Or, (0..all.len()).map(first_difference).collect()))
+    }
+
+    fn in_list(&mut self, wanted: &'a ast::Expr, list: &'a [ast::Expr], scope: &Scope) -> Binding<Read> {
+        let (mut wanted, start) = self.row_value(wanted, scope)?;
+        let rows = list.iter().map(|row| self.row_value(row, scope)).collect::<Binding<Vec<_>>>()?;
+        let span = rows.last().map_or(start, |&(_, last)| start.to(self.tokens.enclosing(last)));
+        if wanted.len() == 1 && rows.iter().all(|(row, _)| row.len() == 1) {
+            wanted.extend(rows.into_iter().flat_map(|(row, _)| row));
+            return Ok((self.typed(Op::In, wanted, span)?, span));
+        }
+        let equal = |(row, _)| self.rows_compared(Comparator::Equal, wanted.clone(), row, span);
+        Ok((Expr::connected(Op::Or, rows.into_iter().map(equal).collect::<Binding<_>>()?), span))
+    }
+
+    fn like(
+        &mut self,
+        operands: [&'a ast::Expr; 2],
+        escape: Option<&'a ast::Expr>,
+        ignores_case: bool,
+        scope: &Scope,
+    ) -> Binding<Read> {
+        let (mut operands, span) = self.expressions(operands.into_iter().chain(escape), scope)?;
+        let one_character = |given: Expr| given.literal()?.text()?.parse().ok();
+        let escape = operands
+            .drain(2..)
+            .next()
+            .map(|given| one_character(given).ok_or(SqlError::new(span, SqlProblem::EscapeCharacter)));
+        if ignores_case {
+            let lower = |operand| self.typed(Op::Function(Function::Lower), vec![operand], span);
+            operands = operands.into_iter().map(lower).collect::<Binding<_>>()?;
+        }
+        Ok((self.typed(Op::Like { escape: escape.transpose()? }, operands, span)?, span))
+    }
+
+    fn case(
+        &mut self,
+        tested: Option<&'a ast::Expr>,
+        branches: &'a [ast::CaseWhen],
+        otherwise: Option<&'a ast::Expr>,
+        span: Span,
+        scope: &Scope,
+    ) -> Binding<Expr> {
+        let (tested, mut operands) = (self.expressions(tested, scope)?.0.pop(), Vec::new());
+        for branch in branches {
+            let (when, span) = self.expression(&branch.condition, scope)?;
+            operands.push(match &tested {
+                Some(tested) => self.typed(Op::Compare(Comparator::Equal), vec![tested.clone(), when], span)?,
+                None => when,
+            });
+            operands.push(self.expression(&branch.result, scope)?.0);
+        }
+        operands.push(self.expressions(otherwise, scope)?.0.pop().unwrap_or(Expr::Literal(Value::Null)));
+        self.typed(Op::Case, operands, span)
+    }
+
+    fn column(&mut self, table: Option<&Ident>, name: &Ident, scope: &Scope) -> Binding<Read> {
+        let span = self.tokens.span(table.unwrap_or(name).span).to(self.tokens.span(name.span));
+        let (refuse, table) = (|problem| SqlError::new(span, problem), table.map(|table| &*table.value));
+        if let Some(column) = scope.find(table, &name.value).map_err(refuse)? {
+            return Ok((column.expr.clone(), span));
+        }
+        for outer in self.outer.iter().rev() {
+            let Some(Visible { expr, .. }) = outer.find(table, &name.value).map_err(refuse)? else { continue };
+            if expr.has_aggregate() || expr.columns().iter().any(|&id| self.is_pending(id)) {
+                return Err(refuse(SqlProblem::OuterAggregate.phrase()));
             }
-            _ => Err(SqlError::new(span, SqlProblem::OneOperand { function: function.word().to_owned() })),
+            return Ok((expr.changed(&|part| part.column().map(Expr::Outer)), span));
+        }
+        let (is_double_quoted, missing) = (name.quote_style == Some('"'), || scope.missing(table, &name.value));
+        match table {
+            None if is_double_quoted && self.takes_double_quotes_as_text => {
+                Ok((Expr::Literal(Value::Text(composed(&name.value).into())), span))
+            }
+            None if name.quote_style.is_none() && name.value.eq_ignore_ascii_case("SYSDATE") => {
+                Ok((now(Type::Timestamp), span))
+            }
+            _ if is_double_quoted => Err(refuse(missing().then(SqlProblem::SingleQuotes))),
+            _ => Err(refuse(missing())),
         }
     }
 }
 
 pub fn literal(value: &ast::Value) -> Option<Value> {
+    use ast::Value::*;
     match value {
-        ast::Value::Number(digits, _) if digits.contains(['.', 'e', 'E']) => Value::decimal_in(digits),
-        ast::Value::Number(digits, _) => digits.parse().ok().map(Value::Integer),
-        ast::Value::SingleQuotedString(text) | ast::Value::NationalStringLiteral(text) => {
-            Some(Value::Text(composed(text).into()))
-        }
-        ast::Value::Boolean(truth) => Some(Value::Truth(*truth)),
-        ast::Value::Null => Some(Value::Null),
+        Number(digits, _) => Value::parse_number(digits),
+        SingleQuotedString(text)
+        | DoubleQuotedString(text)
+        | NationalStringLiteral(text)
+        | EscapedStringLiteral(text)
+        | UnicodeStringLiteral(text)
+        | DollarQuotedString(ast::DollarQuotedString { value: text, .. }) => Some(Value::Text(composed(text).into())),
+        // JoinScope has no type for bytes, so they are kept as PostgreSQL prints them.
+        HexStringLiteral(digits) => Some(Value::Text(format!("\\x{}", digits.to_lowercase()).into())),
+        SingleQuotedByteStringLiteral(bits) => i64::from_str_radix(bits, 2).ok().map(Value::Integer),
+        Boolean(truth) => Some(Value::Boolean(*truth)),
+        Null => Some(Value::Null),
         _ => None,
     }
 }
 
-fn binary(op: &BinaryOperator) -> Option<Op> {
+pub fn binary(op: &BinaryOperator) -> Option<Op> {
     Some(match op {
         BinaryOperator::Eq => Op::Compare(Comparator::Equal),
         BinaryOperator::NotEq => Op::Compare(Comparator::Unequal),
@@ -253,16 +371,7 @@ fn binary(op: &BinaryOperator) -> Option<Op> {
         BinaryOperator::Multiply => Op::Multiply,
         BinaryOperator::Divide => Op::Divide,
         BinaryOperator::Modulo => Op::Remainder,
+        BinaryOperator::StringConcat => Op::Concatenate,
         _ => return None,
     })
-}
-
-pub fn cast_type(data_type: &DataType) -> Option<Type> {
-    use DataType::*;
-    match data_type {
-        SmallInt(_) | Int(_) | Integer(_) | BigInt(_) => Some(Type::Integer),
-        Real | Float(_) | Double(_) | DoublePrecision | Decimal(_) | Numeric(_) => Some(Type::Decimal),
-        Text | String(_) | Varchar(_) | Char(_) | Character(_) | CharacterVarying(_) => Some(Type::Text),
-        _ => None,
-    }
 }

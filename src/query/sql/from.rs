@@ -1,159 +1,238 @@
 //! Binds a FROM clause: its tables, its subqueries and its joins.
 
-use super::expression::chain;
 use super::scope::{Scope, Visible, suggesting};
+use super::select::Selected;
 use super::{Binder, Binding, SqlError};
-use crate::data::{Side, same_name};
+use crate::data::{Both, Choice, Side, same_name};
+use crate::query::catalog::Sources;
 use crate::query::expr::{Expr, Op, Span, Term};
-use crate::query::node::Node;
-use crate::scenario::{Comparator, JoinKind, limits};
+use crate::query::node::{Node, Operator};
+use crate::scenario::{Comparator, JoinKind, NamedTable, limits};
 use crate::text::SqlProblem;
-use sqlparser::ast::{self, BinaryOperator, Ident, JoinConstraint, JoinOperator, TableAlias, TableFactor};
-use sqlparser::keywords::Keyword;
+use sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableAlias, TableFactor};
 use std::rc::Rc;
 
 /// Some rows, and the names of their columns.
+#[derive(Clone)]
 pub struct Rows {
     pub node: Rc<Node>,
     pub scope: Scope,
+    /// The names by which a hint can refer to each table or subquery.
+    pub relations: Vec<(String, Sources)>,
+    /// The last table's name, which is where a search for the next word can start.
+    last: Span,
 }
 
-impl Binder<'_> {
-    /// Nothing if it lists no table.
-    pub(super) fn from(&mut self, list: &[ast::TableWithJoins]) -> Binding<Option<Rows>> {
-        let mut rows = None;
-        for item in list {
-            // As in SQLite, a comma binds as tightly as JOIN, so an ON may name the tables before a comma.
-            let first = self.factor(&item.relation, rows.as_ref())?;
-            let mut joined = match rows {
-                Some(left) => self.join(JoinKind::Inner, &JoinConstraint::None, left, first)?,
-                None => first,
+impl<'a> Binder<'a> {
+    /// With no FROM there is one row, which has no columns.
+    pub(super) fn from(&mut self, list: &'a [ast::TableWithJoins], start: Span) -> Binding<Rows> {
+        let Some((first, others)) = list.split_first() else { return self.one_row(start) };
+        let mut rows = self.joins(first, None)?;
+        for item in others {
+            let before = (self.catalog.clone(), self.pending.clone(), self.subqueries, self.terms);
+            rows = match self.joins(item, None) {
+                Ok(right) => self.join(JoinKind::Inner, &JoinConstraint::None, rows, right)?,
+                // JOIN binds more tightly than a comma. Even so, an ON may name a table before the comma, as in SQLite.
+                Err(_) if !item.joins.is_empty() => {
+                    (self.catalog, self.pending, self.subqueries, self.terms) = before;
+                    self.joins(item, Some(rows))?
+                }
+                Err(error) => return Err(error),
             };
-            for join in &item.joins {
-                let right = self.factor(&join.relation, Some(&joined))?;
-                let (kind, constraint) = kind(&join.join_operator).ok_or_else(|| self.unsupported())?;
-                joined = self.join(kind, constraint, joined, right)?;
-            }
-            rows = Some(joined);
         }
         Ok(rows)
     }
 
-    pub(super) fn simple_name<'a>(&self, name: &'a ast::ObjectName) -> Binding<&'a Ident> {
+    /// One table and the tables that are joined to it, from left to right, after the rows `before` them.
+    fn joins(&mut self, item: &'a ast::TableWithJoins, before: Option<Rows>) -> Binding<Rows> {
+        let mut rows = self.factor(&item.relation)?;
+        if let Some(before) = before {
+            rows = self.join(JoinKind::Inner, &JoinConstraint::None, before, rows)?;
+        }
+        for join in &item.joins {
+            let right = self.factor(&join.relation)?;
+            let (kind, constraint) = kind(&join.join_operator).map_err(|words| self.tokens.refuse(words, rows.last))?;
+            if *constraint == JoinConstraint::None && kind != JoinKind::Inner && !kind.tests_existence() {
+                let word = kind.word().to_uppercase();
+                let span = self.tokens.find(&word, rows.last).to(right.last);
+                return Err(SqlError::new(span, SqlProblem::OuterJoinNeedsOn { kind: word }));
+            }
+            rows = self.join(kind, constraint, rows, right)?;
+        }
+        Ok(rows)
+    }
+
+    pub(super) fn simple_name<'n>(&self, name: &'n ast::ObjectName) -> Binding<&'n Ident> {
         name.0.last().and_then(ast::ObjectNamePart::as_ident).ok_or_else(|| self.unsupported())
     }
 
-    fn factor(&mut self, factor: &TableFactor, before: Option<&Rows>) -> Binding<Rows> {
-        match factor {
-            TableFactor::Table { name, alias, args: None, with_hints, version: None, sample: None, .. }
+    fn factor(&mut self, factor: &'a TableFactor) -> Binding<Rows> {
+        let (mut rows, alias) = match factor {
+            TableFactor::Table { name, args: Some(_), .. } => {
+                return Err(self.tokens.not_supported(self.tokens.span(self.simple_name(name)?.span)));
+            }
+            TableFactor::Table { name, alias, with_hints, version: None, sample: None, .. }
                 if with_hints.is_empty() =>
             {
-                let name = self.simple_name(name)?;
-                let alias = self.alias(alias)?;
-                self.check_new(alias.unwrap_or(name), before)?;
-                self.table(name, alias)
+                let (name, shown) = (self.simple_name(name)?, alias.as_ref().map(|alias| &alias.name));
+                let rows = match self.named_query(name)? {
+                    Some((selected, defined)) => {
+                        let mut rows = self.derived(selected, Some(shown.unwrap_or(name)), self.tokens.span(name.span));
+                        self.rename_columns(&mut rows, defined).map(|()| rows)?
+                    }
+                    None => self.table(name, shown)?,
+                };
+                (rows, alias)
             }
             TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
-                let alias = self.alias(alias)?;
-                alias.map_or(Ok(()), |alias| self.check_new(alias, before))?;
-                let selected = self.select(subquery, false)?;
-                let (node, columns) = self.materialised(selected);
-                let table = alias.map(|alias| alias.value.clone());
-                let visible = |(name, expr)| Visible { table: table.clone(), name, expr, is_merged: false };
-                Ok(Rows { node, scope: Scope(columns.into_iter().map(visible).collect()) })
+                let selected = self.query(subquery)?;
+                let span = self.tokens.enclosing(self.start_of(subquery));
+                (self.derived(selected, alias.as_ref().map(|alias| &alias.name), span), alias)
             }
-            TableFactor::NestedJoin { table_with_joins, alias: None } => {
-                self.from(std::slice::from_ref(table_with_joins))?.ok_or_else(|| self.unsupported())
+            TableFactor::Derived { lateral: true, .. } => return Err(self.tokens.refuse("LATERAL", Span::default())),
+            TableFactor::NestedJoin { table_with_joins, alias } => {
+                let mut rows = self.joins(table_with_joins, None)?;
+                if let Some(alias) = alias {
+                    rows.scope.0.retain(|column| !column.is_merged);
+                    rows.scope.0.iter_mut().for_each(|column| column.table = Some(alias.name.value.clone()));
+                }
+                (rows, alias)
             }
-            _ => Err(self.unsupported()),
+            _ => return Err(self.unsupported()),
+        };
+        if let Some(alias) = alias {
+            rows.last = self.tokens.span(alias.name.span);
+            self.rename_columns(&mut rows, alias)?;
         }
+        Ok(rows)
     }
 
-    fn alias<'a>(&self, alias: &'a Option<TableAlias>) -> Binding<Option<&'a Ident>> {
-        match alias {
-            Some(alias) if !alias.columns.is_empty() => {
-                Err(SqlError::new(self.tokens.span(alias.name.span), SqlProblem::AliasColumns))
-            }
-            _ => Ok(alias.as_ref().map(|alias| &alias.name)),
+    /// An alias may list new names for the first columns, as in `t (a, b)`.
+    fn rename_columns(&self, rows: &mut Rows, alias: &TableAlias) -> Binding<()> {
+        let (found, wanted) = (rows.scope.0.len(), alias.columns.len());
+        if wanted > found {
+            return Err(SqlError::new(self.tokens.span(alias.name.span), SqlProblem::AliasColumns { found, wanted }));
         }
-    }
-
-    fn check_new(&self, alias: &Ident, before: Option<&Rows>) -> Binding<()> {
-        if before.is_some_and(|rows| rows.scope.tables().any(|table| same_name(table, &alias.value))) {
-            return Err(SqlError::new(
-                self.tokens.span(alias.span),
-                SqlProblem::AliasTwice { name: alias.value.clone() },
-            ));
-        }
+        rows.scope.0.iter_mut().zip(&alias.columns).for_each(|(column, new)| column.name.clone_from(&new.name.value));
         Ok(())
     }
 
+    fn derived(&mut self, selected: Selected, alias: Option<&Ident>, last: Span) -> Rows {
+        let (node, columns) = self.materialised(selected);
+        let table = alias.map(|alias| alias.value.clone());
+        let visible = |(name, expr)| Visible { table: table.clone(), name, expr, is_merged: false };
+        let relations = table.iter().map(|name| (name.clone(), node.sources)).collect();
+        Rows { scope: Scope(columns.into_iter().map(visible).collect()), node, relations, last }
+    }
+
     fn table(&mut self, name: &Ident, alias: Option<&Ident>) -> Binding<Rows> {
-        let (span, tables) = (self.tokens.span(name.span), &self.query.tables);
+        let (span, tables) = (self.tokens.span(name.span), self.tables);
         let Some(table) = tables.iter().find(|table| same_name(&table.name, &name.value)) else {
+            if name.value.eq_ignore_ascii_case("dual") {
+                return self.one_row(span);
+            }
             let problem = SqlProblem::NoTable { name: name.value.clone() };
             return Err(SqlError::new(span, suggesting(problem, &name.value, tables.iter().map(|table| &*table.name))));
         };
-        if self.catalog.sources.len() == limits::TABLES {
-            return Err(SqlError::new(span, SqlProblem::TooManyTables { limit: limits::TABLES }));
+        let mut rows = self.source(table.clone(), alias.map_or(&table.name, |alias| &alias.value), false, span)?;
+        rows.relations.push((table.name.clone(), rows.node.sources));
+        Ok(rows)
+    }
+
+    fn one_row(&mut self, span: Span) -> Binding<Rows> {
+        let table = NamedTable::of_values("", Vec::new(), [&[][..]].into_iter(), limits::LISTED_ROWS_PER_PAGE);
+        self.listed_rows(Rc::new(table), "VALUES", span)
+    }
+
+    /// Rows that are part of the statement, and so take no IO to read.
+    pub(super) fn listed_rows(&mut self, table: Rc<NamedTable>, alias: &str, span: Span) -> Binding<Rows> {
+        self.source(table, alias, true, span)
+    }
+
+    fn source(&mut self, table: Rc<NamedTable>, alias: &str, is_listed: bool, last: Span) -> Binding<Rows> {
+        let stored = self.catalog.sources.iter().filter(|source| !source.is_listed).count() + usize::from(!is_listed);
+        if stored > limits::QUERY_TABLES || self.catalog.sources.len() == Sources::MOST {
+            let limit = if is_listed { Sources::MOST } else { limits::QUERY_TABLES };
+            return Err(SqlError::new(last, SqlProblem::TooManyTables { limit }));
         }
-        let alias = alias.map_or(&table.name, |alias| &alias.value);
-        let source = self.catalog.add_source(alias, table.clone());
+        let source = self.catalog.add_source(alias, table);
+        self.catalog.sources[source].is_listed = is_listed;
         let columns = self.catalog.sources[source].columns.clone();
         let visible = |&id| Visible {
-            table: Some(alias.clone()),
+            table: Some(alias.to_owned()),
             name: self.catalog[id].name.clone(),
             expr: Expr::Column(id),
             is_merged: false,
         };
         let scope = Scope(columns.iter().map(visible).collect());
-        Ok(Rows { node: Node::scanning(source, &self.catalog), scope })
+        let node = match is_listed {
+            true => Rc::new(Node::new(Operator::Values { source, columns }, Vec::new())),
+            false => Node::scanning(source, &self.catalog),
+        };
+        Ok(Rows { relations: vec![(alias.to_owned(), node.sources)], node, scope, last })
     }
 
-    fn join(&mut self, kind: JoinKind, constraint: &JoinConstraint, mut left: Rows, mut right: Rows) -> Binding<Rows> {
-        let mut on = Vec::new();
-        match constraint {
-            JoinConstraint::None => {}
-            JoinConstraint::On(condition) => {
-                let both = Scope([&left.scope.0[..], &right.scope.0].concat());
-                for term in chain(condition, &BinaryOperator::And) {
-                    on.push(self.row_term(term, &both, false)?);
-                }
-            }
+    fn join(
+        &mut self,
+        kind: JoinKind,
+        constraint: &'a JoinConstraint,
+        mut left: Rows,
+        mut right: Rows,
+    ) -> Binding<Rows> {
+        if let Some(name) = right.scope.tables().find(|name| left.scope.tables().any(|known| same_name(known, name))) {
+            return Err(SqlError::new(right.last, SqlProblem::AliasTwice { name: name.to_owned() }));
+        }
+        let shared: Vec<(String, Span)> = match constraint {
+            JoinConstraint::None | JoinConstraint::On(_) => Vec::new(),
             JoinConstraint::Using(names) => {
-                for name in names {
-                    let name = self.simple_name(name)?;
-                    on.push(self.merge(
-                        kind,
-                        &name.value,
-                        self.tokens.span(name.span),
-                        &mut left.scope,
-                        &mut right.scope,
-                    )?);
-                }
+                let named = |name| self.simple_name(name).map(|name| (name.value.clone(), self.tokens.span(name.span)));
+                names.iter().map(named).collect::<Binding<_>>()?
             }
             JoinConstraint::Natural => {
                 let is_shared = |name: &String| right.scope.all(None).any(|column| same_name(&column.name, name));
-                let shared: Vec<_> = left.scope.all(None).map(|column| column.name.clone()).filter(is_shared).collect();
-                for name in shared {
-                    on.push(self.merge(
-                        kind,
-                        &name,
-                        self.tokens.span_of(Keyword::NATURAL),
-                        &mut left.scope,
-                        &mut right.scope,
-                    )?);
-                }
+                let names = left.scope.all(None).map(|column| column.name.clone()).filter(is_shared);
+                names.map(|name| (name, self.tokens.find("NATURAL", left.last))).collect()
             }
             JoinConstraint::UsingAlias(..) => return Err(self.unsupported()),
-        }
+        };
+        let on = match constraint {
+            JoinConstraint::On(condition) => {
+                self.row_terms(Some(condition), &Scope([&left.scope.0[..], &right.scope.0].concat()))?
+            }
+            _ => {
+                let merge =
+                    |(name, span): &(String, Span)| self.merge(kind, name, *span, &mut left.scope, &mut right.scope);
+                shared.iter().map(merge).collect::<Binding<_>>()?
+            }
+        };
+        let node = self.joined(kind, on, Both { left: left.node, right: right.node })?;
         if !kind.tests_existence() {
             left.scope.0.extend(right.scope.0);
-            for side in Side::BOTH.into_iter().filter(|side| kind.keeps(side.other())) {
-                self.catalog.padded = self.catalog.padded | side.pick(&left.node, &right.node).sources;
+        }
+        left.relations.extend(right.relations);
+        Ok(Rows { node, last: right.last, ..left })
+    }
+
+    /// A subquery in an inner join's ON is the same as one in WHERE. For any other join, it is calculated before the join,
+    /// for the rows of the one input whose columns it uses.
+    fn joined(&mut self, kind: JoinKind, on: Vec<Term>, mut inputs: Both<Rc<Node>>) -> Binding<Rc<Node>> {
+        let can_wait = |term: &Term| kind == JoinKind::Inner && !self.pending_in(&term.expr).is_empty();
+        let (later, on): (Vec<_>, Vec<_>) = on.into_iter().partition(can_wait);
+        for term in &on {
+            while let Some(pending) = self.pending_in(&term.expr).first() {
+                let (subquery, columns) = (&pending.subquery, Both::new(|side| inputs[side].columns()));
+                let compared = subquery.test.outer_side().iter().flat_map(Expr::columns);
+                let used: Vec<_> = compared.chain(subquery.outer_columns(&pending.inner)).collect();
+                let is_enough = |side: &Side| !used.iter().any(|id| columns[side.other()].contains(id));
+                let side = Side::BOTH.into_iter().find(is_enough);
+                let side = side.ok_or(SqlError::new(subquery.span, SqlProblem::SubqueryInOuterJoin))?;
+                inputs[side] = self.attach(inputs[side].clone(), [&Expr::Column(subquery.output)]);
             }
         }
-        Ok(Rows { node: Node::join(kind, on, left.node, right.node), scope: left.scope })
+        for side in kind.result_sides().iter().filter(|side| kind.keeps(side.other())) {
+            self.catalog.padded = self.catalog.padded | inputs[*side].sources;
+        }
+        Ok(self.filtered(Node::join(kind, on, inputs.left, inputs.right), later))
     }
 
     /// Makes one column of the two that have this name, in the left one's place, and gives their equality.
@@ -167,27 +246,32 @@ impl Binder<'_> {
             Ok::<_, SqlError>((at, column))
         };
         let ((at, one), (_, other)) = (take(left)?, take(right)?);
-        let (equal, both) = (Op::Compare(Comparator::Equal), vec![one.expr.clone(), other.expr.clone()]);
-        self.checked(equal, &both, span)?;
+        let equality = self.typed(Op::Compare(Comparator::Equal), vec![one.expr.clone(), other.expr.clone()], span)?;
         let expr = match kind {
             JoinKind::Right => other.expr,
-            JoinKind::Full => Expr::Call(Op::Coalesce, both.clone()),
+            JoinKind::Full => self.typed(Op::Coalesce, equality.operands().to_vec(), span)?,
             _ => one.expr,
         };
         left.0.insert(at, Visible { table: None, name: one.name, expr, is_merged: false });
-        Ok(Term::new(Expr::Call(equal, both), span))
+        Ok(Term::new(equality, span))
     }
 }
 
-fn kind(operator: &JoinOperator) -> Option<(JoinKind, &JoinConstraint)> {
+/// Fails with the words of a join that is not supported.
+fn kind(operator: &JoinOperator) -> Result<(JoinKind, &JoinConstraint), &'static str> {
     use JoinOperator::*;
-    Some(match operator {
+    Ok(match operator {
         Join(constraint) | Inner(constraint) | CrossJoin(constraint) => (JoinKind::Inner, constraint),
         Left(constraint) | LeftOuter(constraint) => (JoinKind::Left, constraint),
         Right(constraint) | RightOuter(constraint) => (JoinKind::Right, constraint),
         FullOuter(constraint) => (JoinKind::Full, constraint),
         Semi(constraint) | LeftSemi(constraint) => (JoinKind::Semi, constraint),
         Anti(constraint) | LeftAnti(constraint) => (JoinKind::Anti, constraint),
-        _ => return None,
+        RightSemi(_) => return Err("RIGHT SEMI JOIN"),
+        RightAnti(_) => return Err("RIGHT ANTI JOIN"),
+        CrossApply | OuterApply => return Err("APPLY"),
+        AsOf { .. } => return Err("ASOF JOIN"),
+        StraightJoin(_) => return Err("STRAIGHT_JOIN"),
+        _ => return Err("ARRAY JOIN"),
     })
 }

@@ -1,30 +1,40 @@
 //! From the text of a SELECT to a tree of operators, as it is written. `sqlparser` does the parsing.
 
+mod calls;
+mod date_functions;
 mod expression;
 mod from;
 mod grouping;
+mod hints;
+mod query;
 mod scope;
-pub mod script;
 mod select;
 mod subquery;
 mod tokens;
+mod typing;
 
-pub use tokens::{has_hint, highlights};
+pub use date_functions::date_order;
+pub use expression::literal;
+pub use scope::suggesting;
+pub use tokens::{CourseSql, Tokens, highlights, is_among};
+pub use typing::column_type;
 
 use super::catalog::Catalog;
 use super::expr::Span;
 use super::node::Node;
-use crate::scenario::{Query, Refusal, limits};
+use crate::scenario::{Engine, NamedTable, Query, Refusal, limits};
 use crate::text::{Phrase, SqlProblem};
+use select::{Item, Selected};
+use sqlparser::ast;
 use sqlparser::tokenizer::Token;
 use std::rc::Rc;
-use tokens::Tokens;
 
 pub struct Bound {
     pub catalog: Catalog,
     /// The names of the result's columns.
     pub columns: Vec<String>,
     pub root: Rc<Node>,
+    pub notices: Vec<Phrase>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,38 +43,60 @@ pub struct SqlError {
     pub problem: Phrase,
 }
 
-struct Binder<'a> {
-    query: &'a Query,
+pub struct Binder<'a> {
+    tables: &'a [Rc<NamedTable>],
+    engine: Engine,
     tokens: &'a Tokens<'a>,
+    /// Whether `"Lima"` is text where no column has that name. MySQL and SQLite read it so, and their scripts rely on it.
+    takes_double_quotes_as_text: bool,
     catalog: Catalog,
     /// The scopes of the queries that this one is a subquery of, outermost first.
     outer: Vec<scope::Scope>,
+    /// The queries that WITH has named so far.
+    named: Vec<query::NamedQuery<'a>>,
+    /// Subqueries that an expression uses, and that have no place in the tree yet.
+    pending: Vec<subquery::Pending>,
+    subqueries: usize,
     terms: usize,
+    depth: usize,
+    notices: Vec<Phrase>,
 }
 
-type Binding<T> = Result<T, SqlError>;
+pub type Binding<T> = Result<T, SqlError>;
 
 pub fn bind(query: &Query) -> Binding<Bound> {
-    if let Some((start, _)) = query.sql.char_indices().nth(limits::SQL_CHARACTERS) {
-        let span = Span { start, end: query.sql.len() };
-        return Err(SqlError::new(span, SqlProblem::TooLong { limit: limits::SQL_CHARACTERS }));
-    }
-    let tokens = Tokens::of(&query.sql)?;
+    let tokens = tokens_of(&query.sql)?;
     tokens.check_start()?;
-    let parsed = tokens.parse(|parser| {
+    let parsed = tokens.parse(0..tokens.len(), |parser| {
         let parsed = parser.parse_query()?;
         while parser.consume_token(&Token::SemiColon) {}
         parser.expect_token(&Token::EOF).map(|_| parsed)
     })?;
-    let mut binder = Binder { query, tokens: &tokens, catalog: Catalog::default(), outer: Vec::new(), terms: 0 };
-    let selected = binder.select(&parsed, false)?;
-    let columns = selected.items.iter().map(|item| item.name.clone()).collect();
-    let (root, _) = binder.project(selected);
-    Ok(Bound { catalog: binder.catalog, columns, root })
+    Binder::new(&query.tables, query.options.engine, &tokens).whole_query(&parsed)
+}
+
+/// Binds a condition on one table's columns. The result has a row for each of the table's rows.
+pub fn bind_condition(condition: &str, table: Rc<NamedTable>, query: &Query) -> Binding<Bound> {
+    let tokens = tokens_of(condition)?;
+    let parsed = tokens.parse(0..tokens.len(), |parser| {
+        let parsed = parser.parse_expr()?;
+        parser.expect_token(&Token::EOF).map(|_| parsed)
+    })?;
+    let alias = table.name.clone();
+    Binder::new(&query.tables, query.options.engine, &tokens).for_each_row(table, &alias, Some(&parsed), &[])
+}
+
+fn tokens_of(sql: &str) -> Binding<Tokens<'_>> {
+    if let Some((start, _)) = sql.char_indices().nth(limits::SQL_CHARACTERS) {
+        let span = Span { start, end: sql.len() };
+        return Err(SqlError::new(span, SqlProblem::TooLong { limit: limits::SQL_CHARACTERS }));
+    }
+    let tokens = Tokens::of(sql, &CourseSql)?;
+    tokens.check_depth().map(|()| tokens)
 }
 
 impl SqlError {
-    fn new(span: Span, problem: impl Into<Phrase>) -> SqlError {
+    pub fn new(span: Span, problem: impl Into<Phrase>) -> SqlError {
         SqlError { span, problem: problem.into() }
     }
 
@@ -80,10 +112,65 @@ impl SqlError {
     }
 }
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
+    fn new(tables: &'a [Rc<NamedTable>], engine: Engine, tokens: &'a Tokens<'a>) -> Binder<'a> {
+        Binder {
+            tables,
+            engine,
+            tokens,
+            takes_double_quotes_as_text: false,
+            catalog: Catalog::default(),
+            outer: Vec::new(),
+            named: Vec::new(),
+            pending: Vec::new(),
+            subqueries: 0,
+            terms: 0,
+            depth: 0,
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn for_script(tables: &'a [Rc<NamedTable>], tokens: &'a Tokens<'a>) -> Binder<'a> {
+        Binder { takes_double_quotes_as_text: true, ..Binder::new(tables, Engine::Course, tokens) }
+    }
+
+    pub fn whole_query(mut self, query: &'a ast::Query) -> Binding<Bound> {
+        let selected = self.query(query)?;
+        Ok(self.finish(selected))
+    }
+
+    /// A tree that gives, for each row of a table in order, a condition's value and then each expression's.
+    pub fn for_each_row(
+        mut self,
+        table: Rc<NamedTable>,
+        alias: &str,
+        condition: Option<&'a ast::Expr>,
+        expressions: &[&'a ast::Expr],
+    ) -> Binding<Bound> {
+        let rows = self.listed_rows(table, alias, Span::default())?;
+        let mut items = Vec::new();
+        if let Some(condition) = condition {
+            let term = self.row_term(condition, &rows.scope)?;
+            items.push(Item::unnamed(Rc::unwrap_or_clone(term.expr), term.span));
+        }
+        for expression in expressions {
+            let (expr, span) = self.expression(expression, &rows.scope)?;
+            self.check_no_aggregate(&expr, span)?;
+            items.push(Item::unnamed(expr, span));
+        }
+        let node = self.attach(rows.node, items.iter().map(|item| &item.expr));
+        Ok(self.finish(Selected { node, items }))
+    }
+
+    fn finish(mut self, selected: Selected) -> Bound {
+        let columns = selected.items.iter().map(|item| item.name.clone()).collect();
+        let (root, _) = self.project(selected);
+        Bound { catalog: self.catalog, columns, root, notices: self.notices }
+    }
+
     /// For a construct that was parsed and cannot be run. It is named by the first word that is not of our SQL.
     fn unsupported(&self) -> SqlError {
-        let names = self.query.tables.iter().flat_map(|table| table.columns().into_iter().chain([table.name.clone()]));
+        let names = self.tables.iter().flat_map(|table| table.columns().into_iter().chain([table.name.clone()]));
         self.tokens.first_foreign(&names.collect::<Vec<_>>())
     }
 }

@@ -72,13 +72,13 @@ impl Visible {
 }
 
 /// The problem, and the known name that is nearest to the one typed, if any is near.
-pub fn suggesting<'a>(problem: SqlProblem, typed: &str, known: impl Iterator<Item = &'a str>) -> Phrase {
+pub fn suggesting<'a>(problem: impl Into<Phrase>, typed: &str, known: impl Iterator<Item = &'a str>) -> Phrase {
     let typed = loosely(typed);
     let near = known.map(|name| (strsim::osa_distance(&typed, &loosely(name)), name));
     match near.min_by_key(|&(distance, _)| distance) {
         Some((distance, name)) if 2 * distance <= typed.chars().count().max(name.chars().count()) => {
-            problem.phrase().then(SqlProblem::DidYouMean { name: name.to_owned() })
+            problem.into().then(SqlProblem::DidYouMean { name: name.to_owned() })
         }
-        _ => problem.phrase(),
+        _ => problem.into(),
     }
 }

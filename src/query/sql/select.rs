@@ -1,7 +1,6 @@
 //! Binds one SELECT, a clause at a time, in the order in which SQL takes them.
 
 use super::expression::{chain, literal};
-use super::from::Rows;
 use super::scope::Scope;
 use super::{Binder, Binding, SqlError};
 use crate::data::{Value, same_name};
@@ -10,16 +9,13 @@ use crate::query::expr::{Expr, Span, Term};
 use crate::query::node::{Node, Operator, Output, SortKey};
 use crate::scenario::limits;
 use crate::text::SqlProblem;
-use sqlparser::ast::{self, BinaryOperator, GroupByExpr, LimitClause, OrderByKind, OrderBySort, SelectItem, SetExpr};
-use sqlparser::keywords::Keyword;
+use sqlparser::ast::{self, BinaryOperator, GroupByExpr, OrderByKind, OrderBySort, SelectItem};
 use std::rc::Rc;
 
-/// A SELECT without its last projection, which a subquery can mostly do without.
+/// A query without its last projection, which a subquery can mostly do without.
 pub struct Selected {
     pub node: Rc<Node>,
     pub items: Vec<Item>,
-    /// Its WHERE's terms that are about the query around it too.
-    pub correlation: Vec<Term>,
 }
 
 #[derive(Clone)]
@@ -29,58 +25,81 @@ pub struct Item {
     pub span: Span,
 }
 
-impl Binder<'_> {
-    pub(super) fn start_of(&self, query: &ast::Query) -> Span {
-        match &*query.body {
-            SetExpr::Select(select) => self.tokens.span(select.select_token.0.span),
-            _ => self.tokens.span_of(Keyword::SELECT),
+pub struct SortItem {
+    pub item: Item,
+    is_descending: bool,
+    has_nulls_first: bool,
+}
+
+impl Item {
+    pub fn unnamed(expr: Expr, span: Span) -> Item {
+        Item { name: String::new(), expr, span }
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn select(&mut self, select: &'a ast::Select, order_by: Option<&'a ast::OrderBy>) -> Binding<Selected> {
+        let start = self.tokens.span(select.select_token.0.span);
+        self.check_clauses(select, start)?;
+        let rows = self.from(&select.from, start)?;
+        self.read_hints(start, &rows);
+        let (terms, scope) = (self.row_terms(select.selection.as_ref(), &rows.scope)?, rows.scope);
+        let mut node = self.filtered(rows.node, terms);
+        let mut items = self.items(&select.projection, &scope, start)?;
+        let keys = self.group_keys(&select.group_by, &items, &scope, start)?;
+        let mut having = self.having(select.having.as_ref(), &items, &scope)?;
+        let mut sorted_by = self.sort_keys(order_by, &items, &scope)?;
+
+        let mut later = items.iter().chain(sorted_by.iter().map(|key| &key.item));
+        if later.any(|item| !self.aggregates_in(&item.expr).is_empty()) || !keys.is_empty() || !having.is_empty() {
+            let later = items.iter_mut().chain(&mut having).chain(sorted_by.iter_mut().map(|key| &mut key.item));
+            node = self.grouped(node, keys, later.collect(), false)?;
+            node = self.filtered(node, having.into_iter().map(|item| Term::new(item.expr, item.span)).collect());
         }
+        if matches!(select.distinct, Some(ast::Distinct::Distinct)) {
+            let keys = items.clone();
+            let later = items.iter_mut().chain(sorted_by.iter_mut().map(|key| &mut key.item));
+            node = self.grouped(node, keys, later.collect(), true)?;
+        }
+        // A subquery may be rewritten as a join, which keeps no order, so it goes below the sort.
+        node = self.attach(node, items.iter().map(|item| &item.expr));
+        node = self.sorted(node, sorted_by);
+        if let Some(top) = &select.top {
+            node = self.top(node, top, start)?;
+        }
+        Ok(Selected { node, items })
     }
 
-    pub(super) fn select(&mut self, query: &ast::Query, is_correlated: bool) -> Binding<Selected> {
-        let select = match &*query.body {
-            SetExpr::Select(select) if is_plain(query, select) => select,
-            SetExpr::Query(inner)
-                if query.order_by.is_none() && query.limit_clause.is_none() && query.with.is_none() =>
-            {
-                return self.select(inner, is_correlated);
-            }
-            _ => return Err(self.unsupported()),
-        };
-        let start = self.start_of(query);
-        let Rows { node, scope } = self.from(&select.from)?.ok_or_else(|| SqlError::new(start, SqlProblem::NoFrom))?;
-        let (mut node, correlation) = self.filtered(node, select.selection.as_ref(), &scope, is_correlated)?;
-        let mut items = self.items(&select.projection, &scope, start)?;
-        let keys = self.group_keys(&select.group_by, &items, &scope)?;
-        let mut having = self.having(select.having.as_ref(), &items, &scope)?;
-        let (mut sorted_by, directions): (Vec<_>, Vec<_>) = self.sort_keys(query, &items, &scope)?.into_iter().unzip();
+    /// Refuses the clauses that only some systems have.
+    fn check_clauses(&self, select: &ast::Select, start: Span) -> Binding<()> {
+        let clauses = [
+            ("LATERAL VIEW", !select.lateral_views.is_empty()),
+            ("CONNECT BY", !select.connect_by.is_empty()),
+            ("CLUSTER BY", !select.cluster_by.is_empty()),
+            ("DISTRIBUTE BY", !select.distribute_by.is_empty()),
+            ("SORT BY", !select.sort_by.is_empty()),
+            ("WINDOW", !select.named_window.is_empty()),
+            ("INTO", select.into.is_some()),
+            ("QUALIFY", select.qualify.is_some()),
+            ("DISTINCT ON", matches!(select.distinct, Some(ast::Distinct::On(_)))),
+        ];
+        clauses
+            .into_iter()
+            .find(|&(_, is_there)| is_there)
+            .map_or(Ok(()), |(words, _)| Err(self.tokens.refuse(words, start)))
+    }
 
-        let has_aggregate = items.iter().chain(&sorted_by).any(|item| item.expr.has_aggregate());
-        let is_grouped = has_aggregate || !keys.is_empty() || !having.is_empty();
-        if let Some(term) = correlation.first().filter(|_| is_grouped || query.limit_clause.is_some()) {
-            return Err(SqlError::new(term.span, SqlProblem::CorrelatedGroups));
+    pub(super) fn sorted(&mut self, node: Rc<Node>, keys: Vec<SortItem>) -> Rc<Node> {
+        if keys.is_empty() {
+            return node;
         }
-        if is_grouped {
-            node = self.grouped(node, keys, items.iter_mut().chain(&mut having).chain(&mut sorted_by), false)?;
-            node = Node::filter(having.into_iter().map(|item| Term::new(item.expr, item.span)).collect(), node);
-        }
-        // Whether a row has a partner does not depend on how many it has.
-        if matches!(select.distinct, Some(ast::Distinct::Distinct)) && correlation.is_empty() {
-            node = self.grouped(node, items.clone(), items.iter_mut().chain(&mut sorted_by), true)?;
-        }
-        if !sorted_by.is_empty() {
-            let key = |(item, (is_descending, has_nulls_first)): (Item, _)| SortKey {
-                expr: item.expr,
-                is_descending,
-                has_nulls_first,
-            };
-            let keys = sorted_by.into_iter().zip(directions).map(key).collect();
-            node = Node::over(Operator::Sort { keys, method: None }, node);
-        }
-        if let Some(limit) = &query.limit_clause {
-            node = Node::over(Operator::Limit(self.limit(limit)?), node);
-        }
-        Ok(Selected { node, items, correlation })
+        let node = self.attach(node, keys.iter().map(|key| &key.item.expr));
+        let key = |SortItem { item, is_descending, has_nulls_first }| SortKey {
+            expr: item.expr,
+            is_descending,
+            has_nulls_first,
+        };
+        Node::over(Operator::Sort { keys: keys.into_iter().map(key).collect(), method: None }, node)
     }
 
     /// With its projection on top, and the name and the column of each item.
@@ -106,7 +125,7 @@ impl Binder<'_> {
         Output { id, expr: expr.clone() }
     }
 
-    fn items(&self, list: &[SelectItem], scope: &Scope, start: Span) -> Binding<Vec<Item>> {
+    fn items(&mut self, list: &'a [SelectItem], scope: &Scope, start: Span) -> Binding<Vec<Item>> {
         let mut items = Vec::new();
         let every = |table, span| {
             scope.all(table).map(move |column| Item { name: column.name.clone(), expr: column.expr.clone(), span })
@@ -136,8 +155,8 @@ impl Binder<'_> {
     }
 
     /// A column is named as its table names it, and anything else by its words.
-    fn item(&self, written: &ast::Expr, scope: &Scope) -> Binding<Item> {
-        let (expr, span) = self.expression(written, scope, false)?;
+    fn item(&mut self, written: &'a ast::Expr, scope: &Scope) -> Binding<Item> {
+        let (expr, span) = self.expression(written, scope)?;
         let typed = match written {
             ast::Expr::Identifier(name) => Some(name),
             ast::Expr::CompoundIdentifier(parts) => parts.last(),
@@ -148,101 +167,82 @@ impl Binder<'_> {
         Ok(Item { name: column.map_or_else(|| self.catalog.text(&expr), |column| column.name.clone()), expr, span })
     }
 
-    /// An item by its place or its name, or else an expression of its own.
+    /// An item by its place or its name, or else an expression of its own. A name is a column's before it is an item's,
+    /// unless `names_first`.
     fn item_or_expression(
-        &self,
-        written: &ast::Expr,
+        &mut self,
+        written: &'a ast::Expr,
         items: &[Item],
         scope: &Scope,
         names_first: bool,
     ) -> Binding<Item> {
-        let own = self.item(written, scope);
         match written {
-            ast::Expr::Identifier(name) if names_first || own.is_err() => {
-                items.iter().find(|item| same_name(&item.name, &name.value)).cloned().map_or(own, Ok)
+            ast::Expr::Identifier(name) if names_first || !matches!(scope.find(None, &name.value), Ok(Some(_))) => {
+                if let Some(item) = items.iter().find(|item| same_name(&item.name, &name.value)) {
+                    return Ok(item.clone());
+                }
             }
             ast::Expr::Value(value) => {
-                let Some(Value::Integer(place)) = literal(&value.value) else { return own };
-                let item = usize::try_from(place - 1).ok().and_then(|at| items.get(at)).cloned();
-                item.ok_or_else(|| {
-                    SqlError::new(self.tokens.span(value.span), SqlProblem::NoSuchItem { items: items.len() })
-                })
+                if let Some(Value::Integer(place)) = literal(&value.value) {
+                    let item = usize::try_from(place - 1).ok().and_then(|at| items.get(at)).cloned();
+                    let problem = SqlProblem::NoSuchItem { items: items.len() };
+                    return item.ok_or_else(|| SqlError::new(self.tokens.span(value.span), problem));
+                }
             }
-            _ => own,
+            _ => {}
         }
+        self.item(written, scope)
     }
 
-    fn group_keys(&self, group_by: &GroupByExpr, items: &[Item], scope: &Scope) -> Binding<Vec<Item>> {
-        let key = |written| match self.item_or_expression(written, items, scope, false)? {
-            key if key.expr.has_aggregate() => Err(SqlError::new(key.span, SqlProblem::AggregateTooEarly)),
-            key => Ok(key),
+    fn group_keys(
+        &mut self,
+        group_by: &'a GroupByExpr,
+        items: &[Item],
+        scope: &Scope,
+        start: Span,
+    ) -> Binding<Vec<Item>> {
+        let keys = match group_by {
+            GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => keys,
+            GroupByExpr::Expressions(..) => return Err(self.unsupported()),
+            GroupByExpr::All(_) => return Err(self.tokens.refuse("GROUP BY ALL", start)),
         };
-        match group_by {
-            GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => keys.iter().map(key).collect(),
-            _ => Err(self.unsupported()),
-        }
+        let key = |written| {
+            let key = self.item_or_expression(written, items, scope, false)?;
+            self.check_no_aggregate(&key.expr, key.span).map(|()| key)
+        };
+        keys.iter().map(key).collect()
     }
 
     /// It may use the items' names too.
-    fn having(&mut self, condition: Option<&ast::Expr>, items: &[Item], scope: &Scope) -> Binding<Vec<Item>> {
+    fn having(&mut self, condition: Option<&'a ast::Expr>, items: &[Item], scope: &Scope) -> Binding<Vec<Item>> {
         let scope = scope.with_names(items.iter().map(|item| (&item.name, &item.expr)));
         let terms = condition.into_iter().flat_map(|condition| chain(condition, &BinaryOperator::And));
-        let item = |term: Term| Item { name: String::new(), expr: Expr::clone(&term.expr), span: term.span };
-        terms.map(|term| self.term(term, &scope, false).map(item)).collect()
+        terms
+            .map(|term| self.term(term, &scope).map(|term| Item::unnamed(Rc::unwrap_or_clone(term.expr), term.span)))
+            .collect()
     }
 
-    /// Each with whether it descends, and whether its nulls come first.
-    fn sort_keys(&self, query: &ast::Query, items: &[Item], scope: &Scope) -> Binding<Vec<(Item, (bool, bool))>> {
+    pub(super) fn sort_keys(
+        &mut self,
+        order_by: Option<&'a ast::OrderBy>,
+        items: &[Item],
+        scope: &Scope,
+    ) -> Binding<Vec<SortItem>> {
+        let keys = match order_by.map(|order| &order.kind) {
+            None => return Ok(Vec::new()),
+            Some(OrderByKind::Expressions(keys)) => keys,
+            Some(OrderByKind::All(_)) => return Err(self.tokens.refuse("ORDER BY ALL", Span::default())),
+        };
         let scope = scope.with_names(items.iter().map(|item| (&item.name, &item.expr)));
-        let key = |key: &ast::OrderByExpr| {
+        let key = |key: &'a ast::OrderByExpr| {
+            let item = self.item_or_expression(&key.expr, items, &scope, true)?;
             let is_descending = match key.options.sort {
                 None | Some(OrderBySort::Asc) => false,
                 Some(OrderBySort::Desc) => true,
-                Some(OrderBySort::Using(_)) => return Err(self.unsupported()),
+                Some(OrderBySort::Using(_)) => return Err(self.tokens.refuse("USING", item.span)),
             };
-            let item = self.item_or_expression(&key.expr, items, &scope, true)?;
-            Ok((item, (is_descending, key.options.nulls_first.unwrap_or(!is_descending))))
+            Ok(SortItem { item, is_descending, has_nulls_first: key.options.nulls_first.unwrap_or(!is_descending) })
         };
-        match query.order_by.as_ref().map(|order| &order.kind) {
-            None => Ok(Vec::new()),
-            Some(OrderByKind::Expressions(keys)) => keys.iter().map(key).collect(),
-            Some(OrderByKind::All(_)) => Err(self.unsupported()),
-        }
+        keys.iter().map(key).collect()
     }
-
-    fn limit(&self, clause: &LimitClause) -> Binding<u64> {
-        let count = match clause {
-            LimitClause::LimitOffset { offset: Some(_), .. } => return Err(self.unsupported()),
-            LimitClause::LimitOffset { limit: Some(ast::Expr::Value(count)), .. } => literal(&count.value),
-            _ => None,
-        };
-        match count {
-            Some(Value::Integer(count)) => Ok(count as u64),
-            _ => Err(SqlError::new(self.tokens.span_of(Keyword::LIMIT), SqlProblem::LimitNeedsCount)),
-        }
-    }
-}
-
-/// Whether it has none of the clauses that other systems add.
-fn is_plain(query: &ast::Query, select: &ast::Select) -> bool {
-    let lists = [
-        query.locks.len(),
-        query.pipe_operators.len(),
-        select.lateral_views.len(),
-        select.connect_by.len(),
-        select.cluster_by.len(),
-        select.distribute_by.len(),
-        select.sort_by.len(),
-        select.named_window.len(),
-    ];
-    let clauses = [
-        query.with.is_some(),
-        query.fetch.is_some(),
-        query.for_clause.is_some(),
-        select.top.is_some(),
-        select.into.is_some(),
-        select.qualify.is_some(),
-        matches!(select.distinct, Some(ast::Distinct::On(_))),
-    ];
-    lists.iter().all(|&length| length == 0) && !clauses.contains(&true)
 }

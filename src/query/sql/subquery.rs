@@ -1,81 +1,146 @@
-//! Binds a WHERE clause. Its IN and EXISTS subqueries become semi joins, and with NOT, anti joins.
+//! Binds subqueries. Each becomes an operator that adds one column to the outer rows, and the expression uses that column.
 
-use super::expression::chain;
+use super::expression::{Read, binary, chain, without_parentheses};
 use super::scope::Scope;
+use super::select::Selected;
 use super::{Binder, Binding, SqlError};
-use crate::query::expr::{Expr, Op, Term};
-use crate::query::node::Node;
-use crate::scenario::{Comparator, JoinKind};
+use crate::data::Type;
+use crate::query::catalog::{ColumnId, Origin};
+use crate::query::expr::{Expr, Op, Span, Term};
+use crate::query::node::{Node, Operator, Subquery, Test};
+use crate::scenario::Comparator;
 use crate::text::SqlProblem;
-use sqlparser::ast::{self, BinaryOperator, InTarget, UnaryOperator};
+use sqlparser::ast::{self, BinaryOperator};
 use std::rc::Rc;
 
-struct Subquery<'a> {
-    query: &'a ast::Query,
-    /// What IN looks for.
-    wanted: Option<&'a ast::Expr>,
-    is_negated: bool,
+/// A subquery that has not been given its outer rows yet.
+#[derive(Clone)]
+pub struct Pending {
+    pub subquery: Subquery,
+    pub inner: Rc<Node>,
 }
 
-impl Subquery<'_> {
-    fn of(term: &ast::Expr) -> Option<Subquery<'_>> {
-        match term {
-            ast::Expr::Exists { subquery, negated } => {
-                Some(Subquery { query: subquery, wanted: None, is_negated: *negated })
-            }
-            ast::Expr::In { expr, target: InTarget::Subquery(query), negated, .. } => {
-                Some(Subquery { query, wanted: Some(expr), is_negated: *negated })
-            }
-            ast::Expr::Nested(inner) => Subquery::of(inner),
-            ast::Expr::UnaryOp { op: UnaryOperator::Not, expr } => {
-                Subquery::of(expr).map(|inner| Subquery { is_negated: !inner.is_negated, ..inner })
+impl<'a> Binder<'a> {
+    /// Gives the subquery, and its words with their parentheses.
+    fn inner(&mut self, query: &'a ast::Query, scope: &Scope) -> Binding<(Selected, Span)> {
+        self.outer.push(scope.clone());
+        let selected = self.query(query);
+        self.outer.pop();
+        Ok((selected?, self.tokens.enclosing(self.start_of(query))))
+    }
+
+    fn defer(&mut self, test: Test, inner: Rc<Node>, span: Span) -> Read {
+        self.subqueries += 1;
+        let (number, kind) =
+            (self.subqueries, if let Test::Scalar(expr) = &test { self.catalog.kind(expr) } else { Type::Boolean });
+        let output = self.catalog.add(self.catalog.subquery_name(&test, number), inner.sources, Origin::Computed(kind));
+        self.pending.push(Pending { subquery: Subquery { number, output, test, span }, inner });
+        (Expr::Column(output), span)
+    }
+
+    pub(super) fn exists(&mut self, query: &'a ast::Query, scope: &Scope) -> Binding<Read> {
+        let (selected, span) = self.inner(query, scope)?;
+        Ok(self.defer(Test::Exists, selected.node, span))
+    }
+
+    pub(super) fn scalar(&mut self, query: &'a ast::Query, scope: &Scope) -> Binding<Read> {
+        let (Selected { node, items }, span) = self.inner(query, scope)?;
+        let [item] = &items[..] else {
+            return Err(SqlError::new(span, SqlProblem::SubqueryColumns { found: items.len(), wanted: 1 }));
+        };
+        Ok(self.defer(Test::Scalar(item.expr.clone()), node, span))
+    }
+
+    /// IN is `= ANY`.
+    pub(super) fn any(
+        &mut self,
+        wanted: &'a ast::Expr,
+        comparator: Comparator,
+        query: &'a ast::Query,
+        scope: &Scope,
+    ) -> Binding<Read> {
+        let (values, start) = self.row_value(wanted, scope)?;
+        let (Selected { node, items }, end) = self.inner(query, scope)?;
+        if values.len() != items.len() {
+            return Err(SqlError::new(end, SqlProblem::SubqueryColumns { found: items.len(), wanted: values.len() }));
+        }
+        if values.len() > 1 && comparator != Comparator::Equal {
+            return Err(SqlError::new(start, SqlProblem::RowValuePlace));
+        }
+        let (mut wanted, mut found) = (Vec::new(), Vec::new());
+        for (value, item) in values.into_iter().zip(items) {
+            let mut pair = [value, item.expr];
+            self.make_comparable(&mut pair, start.to(end))?;
+            let [value, item] = pair;
+            wanted.push(value);
+            found.push(item);
+        }
+        Ok(self.defer(Test::Any { comparator, wanted, found }, node, start.to(end)))
+    }
+
+    /// `x > ALL (…)` is `NOT (x <= ANY (…))`, also with nulls.
+    pub(super) fn quantified(
+        &mut self,
+        left: &'a ast::Expr,
+        op: &BinaryOperator,
+        right: &'a ast::Expr,
+        is_all: bool,
+        scope: &Scope,
+    ) -> Binding<Read> {
+        let comparator = match binary(op) {
+            Some(Op::Compare(comparator)) => {
+                comparator.opposite().map(|opposite| if is_all { opposite } else { comparator })
             }
             _ => None,
-        }
-    }
-}
-
-impl Binder<'_> {
-    /// Also gives the terms that are about the query around this one, for its join.
-    pub(super) fn filtered(
-        &mut self,
-        mut node: Rc<Node>,
-        condition: Option<&ast::Expr>,
-        scope: &Scope,
-        is_correlated: bool,
-    ) -> Binding<(Rc<Node>, Vec<Term>)> {
-        let mut terms = Vec::new();
-        for term in condition.into_iter().flat_map(|condition| chain(condition, &BinaryOperator::And)) {
-            match Subquery::of(term) {
-                Some(subquery) => node = self.joined_to(node, subquery, scope)?,
-                None => terms.push(self.row_term(term, scope, is_correlated)?),
-            }
-        }
-        let (own, correlation) =
-            terms.into_iter().partition(|term| self.catalog.sources_of(&term.expr).is_within(node.sources));
-        Ok((Node::filter(own, node), correlation))
+        };
+        let (Some(comparator), ast::Expr::Subquery(query)) = (comparator, without_parentheses(right)) else {
+            let span = self.tokens.widened(self.row_value(left, scope)?.1, 0, 2);
+            return Err(SqlError::new(span, SqlProblem::QuantifierNeedsSubquery));
+        };
+        let (any, span) = self.any(left, comparator, query, scope)?;
+        Ok((if is_all { any.negated() } else { any }, span))
     }
 
-    fn joined_to(&mut self, left: Rc<Node>, subquery: Subquery, scope: &Scope) -> Binding<Rc<Node>> {
-        self.outer.push(scope.clone());
-        let selected = self.select(subquery.query, true)?;
-        self.outer.pop();
-        let mut on = selected.correlation;
-        if let Some(wanted) = subquery.wanted {
-            let (wanted, span) = self.expression(wanted, scope, false)?;
-            let [item] = &selected.items[..] else {
-                return Err(SqlError::new(self.start_of(subquery.query), SqlProblem::OneColumn));
-            };
-            if wanted.has_aggregate() {
-                return Err(SqlError::new(span, SqlProblem::AggregateTooEarly));
+    pub(super) fn is_pending(&self, id: ColumnId) -> bool {
+        self.pending.iter().any(|pending| pending.subquery.output == id)
+    }
+
+    /// The subqueries that an expression uses, each after those that it needs itself.
+    pub(super) fn pending_in(&self, expr: &Expr) -> Vec<&Pending> {
+        let used = self.pending.iter().filter(|pending| expr.has_column(pending.subquery.output));
+        used.flat_map(|it| it.subquery.test.outer_side().iter().flat_map(|expr| self.pending_in(expr)).chain([it]))
+            .collect()
+    }
+
+    /// The aggregates in an expression, with those that it compares with a subquery, as in `COUNT(*) > ALL (…)`.
+    pub(super) fn aggregates_in(&self, expr: &Expr) -> Vec<Expr> {
+        let compared = self.pending_in(expr).into_iter().flat_map(|pending| pending.subquery.test.outer_side());
+        [expr].into_iter().chain(compared).flat_map(Expr::parts).filter(|part| part.is_aggregate()).cloned().collect()
+    }
+
+    /// Adds the columns of the subqueries that these expressions use.
+    pub(super) fn attach<'e>(&mut self, mut node: Rc<Node>, exprs: impl IntoIterator<Item = &'e Expr>) -> Rc<Node> {
+        for expr in exprs {
+            while let Some(Pending { subquery, inner }) = self.pending_in(expr).first().copied().cloned() {
+                self.pending.retain(|pending| pending.subquery.output != subquery.output);
+                node = Rc::new(Node::new(Operator::Subquery(subquery), vec![node, inner]));
             }
-            let operands = vec![wanted, item.expr.clone()];
-            // NOT IN keeps a row only if it is known to differ from every value, and nothing is known of a null.
-            let minds_nulls = subquery.is_negated && !operands.iter().all(|each| self.catalog.is_never_null(each));
-            let op = Op::Compare(if minds_nulls { Comparator::EqualOrNull } else { Comparator::Equal });
-            self.checked(op, &operands, span)?;
-            on.insert(0, Term::new(Expr::Call(op, operands), span));
         }
-        Ok(Node::join(if subquery.is_negated { JoinKind::Anti } else { JoinKind::Semi }, on, left, selected.node))
+        node
+    }
+
+    /// The conditions with no subquery come first, so that a subquery runs only for the rows that pass those.
+    pub(super) fn filtered(&mut self, node: Rc<Node>, terms: Vec<Term>) -> Rc<Node> {
+        let (plain, later): (Vec<_>, Vec<_>) =
+            terms.into_iter().partition(|term| self.pending_in(&term.expr).is_empty());
+        later.into_iter().fold(Node::filter(plain, node), |node, term| {
+            let node = self.attach(node, [&*term.expr]);
+            Node::filter(vec![term], node)
+        })
+    }
+
+    pub(super) fn row_terms(&mut self, condition: Option<&'a ast::Expr>, scope: &Scope) -> Binding<Vec<Term>> {
+        let terms = condition.into_iter().flat_map(|condition| chain(condition, &BinaryOperator::And));
+        terms.map(|term| self.row_term(term, scope)).collect()
     }
 }

@@ -1,30 +1,27 @@
-//! The SQL as tokens, which say where things are, and the parser's bounds.
+//! SQL as tokens, which say where each part of a statement is in its text.
 
 use super::{Binding, SqlError};
 use crate::query::expr::Span;
 use crate::scenario::limits;
 use crate::text::SqlProblem;
-use sqlparser::ast::Expr;
 use sqlparser::dialect::Dialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer, Whitespace};
-use std::cell::Cell;
+use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
 
-const OUR_WORDS: &str = "ALL AND ANTI AS ASC AVG BETWEEN BY CAST COUNT CROSS DESC DISTINCT EXISTS FALSE FIRST FROM FULL \
-    GROUP HAVING IN INNER IS JOIN LAST LEFT LIKE LIMIT MAX MIN NATURAL NOT NULL NULLS ON OR ORDER OUTER RIGHT SELECT SEMI \
-    SUM TRUE USING WHERE";
-const OUR_SIGNS: &str = ", . ; ( ) = == <> != < <= > >= <=> + - * / % ::";
-/// The parser may read a stretch twice over at each level of nesting, so its work has a bound, for each token.
-const STEPS_A_TOKEN: usize = 20;
+const OUR_WORDS: &str = "ALL AND ANTI ANY AS ASC AVG BETWEEN BY CASE CAST COUNT CROSS DESC DISTINCT ELSE END ESCAPE \
+    EXCEPT EXISTS EXTRACT FALSE FETCH FILTER FIRST FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT INTERVAL IS JOIN LAST \
+    LEFT LIKE LIMIT MAX MIN MINUS NATURAL NEXT NOT NULL NULLS OFFSET ON ONLY OR ORDER OUTER RIGHT ROW ROWS SELECT SEMI \
+    SOME SUM THEN TOP TRUE UNION USING VALUES WHEN WHERE WITH";
+const OUR_SIGNS: &str = ", . ; ( ) = == <> != < <= > >= <=> + - * / % :: ||";
 /// An operator and its parentheses take a level each, as do a subquery and its WHERE.
 const PARSER_DEPTH: usize = 2 * limits::SQL_DEPTH + 5;
 
+/// A query may be written for any engine, so this dialect has the common extensions of each.
 #[derive(Debug)]
-struct CourseSql {
-    steps_left: Cell<usize>,
-}
+pub struct CourseSql;
 
 impl Dialect for CourseSql {
     fn is_identifier_start(&self, letter: char) -> bool {
@@ -33,37 +30,51 @@ impl Dialect for CourseSql {
 
     fn is_identifier_part(&self, letter: char) -> bool {
         // Hangul that macOS has decomposed is alphabetic too, but an accent is not.
-        letter.is_alphanumeric() || letter == '_' || is_combining_mark(letter)
+        letter.is_alphanumeric() || matches!(letter, '_' | '#' | '$') || is_combining_mark(letter)
     }
 
-    fn parse_prefix(&self, _: &mut Parser) -> Option<Result<Expr, ParserError>> {
-        self.steps_left.set(self.steps_left.get().saturating_sub(1));
-        (self.steps_left.get() == 0).then_some(Err(ParserError::RecursionLimitExceeded))
+    fn is_delimited_identifier_start(&self, sign: char) -> bool {
+        matches!(sign, '"' | '`' | '[')
+    }
+
+    fn supports_filter_during_aggregation(&self) -> bool {
+        true
+    }
+
+    fn supports_limit_comma(&self) -> bool {
+        true
+    }
+
+    fn supports_comma_separated_trim(&self) -> bool {
+        true
+    }
+
+    fn supports_parens_around_table_factor(&self) -> bool {
+        true
+    }
+
+    fn allow_extract_single_quotes(&self) -> bool {
+        true
     }
 }
 
 pub struct Tokens<'a> {
     sql: &'a str,
+    dialect: &'a dyn Dialect,
     /// Without spaces and comments.
     tokens: Vec<TokenWithSpan>,
     spans: Vec<Span>,
+    /// The text of each `/*+ … */` comment, with the place of the token after it.
+    hints: Vec<(usize, String)>,
 }
 
-/// Where the keywords are, for an editor. Of text that cannot be split into tokens, none.
+/// Where the keywords are, for an editor. Text that cannot be split into tokens has none.
 pub fn highlights(sql: &str) -> Vec<Span> {
-    let Ok(tokens) = Tokens::of(sql) else { return Vec::new() };
+    let Ok(tokens) = Tokens::of(sql, &CourseSql) else { return Vec::new() };
     tokens.spans.iter().copied().filter(|&span| is_among(tokens.text(span), OUR_WORDS)).collect()
 }
 
-/// Whether it has a comment that Spark or Oracle would take as a hint.
-pub fn has_hint(sql: &str) -> bool {
-    let is_hint =
-        |token: &Token| matches!(token, Token::Whitespace(Whitespace::MultiLineComment(it)) if it.starts_with('+'));
-    let dialect = CourseSql { steps_left: Cell::new(0) };
-    sql.contains("/*+") && Tokenizer::new(&dialect, sql).tokenize().is_ok_and(|tokens| tokens.iter().any(is_hint))
-}
-
-fn is_among(word: &str, list: &str) -> bool {
+pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
@@ -85,55 +96,79 @@ fn offsets(sql: &str, places: impl Iterator<Item = Location>) -> impl Iterator<I
 }
 
 impl<'a> Tokens<'a> {
-    pub fn of(sql: &'a str) -> Binding<Tokens<'a>> {
-        let dialect = CourseSql { steps_left: Cell::new(0) };
-        let mut tokens = Tokenizer::new(&dialect, sql).tokenize_with_location().map_err(|error| {
+    pub fn of(sql: &'a str, dialect: &'a dyn Dialect) -> Binding<Tokens<'a>> {
+        let mut tokens = Tokenizer::new(dialect, sql).tokenize_with_location().map_err(|error| {
             let start = offsets(sql, [error.location].into_iter()).sum();
             SqlError::new(Span { start, end: sql.len() }, SqlProblem::NeverClosed)
         })?;
-        tokens.retain(|token| !matches!(token.token, Token::Whitespace(_) | Token::Char('\u{feff}')));
+        let (mut hints, mut kept) = (Vec::new(), 0);
+        tokens.retain(|token| {
+            if let Token::Whitespace(Whitespace::MultiLineComment(comment)) = &token.token {
+                hints.extend(comment.strip_prefix('+').map(|hint| (kept, hint.to_owned())));
+            }
+            let is_kept = !matches!(token.token, Token::Whitespace(_) | Token::Char('\u{feff}'));
+            kept += usize::from(is_kept);
+            is_kept
+        });
         let ends: Vec<usize> =
             offsets(sql, tokens.iter().flat_map(|token| [token.span.start, token.span.end])).collect();
         let spans = ends.chunks(2).map(|pair| Span { start: pair[0], end: pair[1] }).collect();
-        Ok(Tokens { sql, tokens, spans })
+        Ok(Tokens { sql, dialect, tokens, spans, hints })
     }
 
     pub fn check_start(&self) -> Binding<()> {
         match self.tokens.iter().position(|token| token.token != Token::LParen) {
-            Some(at) if self.keyword(at) == Keyword::SELECT => Ok(()),
+            Some(at) if self.is_one_of(at, "SELECT WITH VALUES") => Ok(()),
             Some(at) if self.keyword(at) != Keyword::NoKeyword => Err(self.not_supported(self.spans[at])),
             _ => Err(SqlError::new(self.spans.first().copied().unwrap_or_default(), SqlProblem::NotASelect)),
         }
     }
 
-    pub fn parse<T>(&self, read: impl FnOnce(&mut Parser) -> Result<T, ParserError>) -> Binding<T> {
-        // Where the parser runs out of depth under a NOT, it takes that for a name and blames the next word.
-        let (mut depth, mut nots) = (0, 0);
-        for at in 0..self.tokens.len() {
-            depth += self.nesting(at);
-            nots = if self.keyword(at) == Keyword::NOT { nots + 1 } else { 0 };
-            if depth.max(nots) > limits::SQL_DEPTH as i32 {
+    /// Refuses text whose tree would be so deep that building it, or freeing it, overflows the stack.
+    pub fn check_depth(&self) -> Binding<()> {
+        // A chain of operators is a tree as deep as the chain is long. A comma ends a chain, unless it is of UNIONs.
+        let (mut chains, mut chain, mut set_operations, mut nots) = (Vec::new(), 0, 0, 0);
+        for at in 0..self.len() {
+            match self.tokens[at].token {
+                Token::LParen => chains.push(chain),
+                Token::RParen => chain = chains.pop().unwrap_or_default(),
+                Token::Comma => chain = chains.last().copied().unwrap_or_default(),
+                _ => chain += 1,
+            }
+            let keyword = self.keyword(at);
+            set_operations += usize::from(matches!(keyword, Keyword::SELECT | Keyword::VALUES));
+            // Where the parser runs out of depth under a NOT, it takes that for a name and blames the next word.
+            nots = if keyword == Keyword::NOT { nots + 1 } else { 0 };
+            if chains.len().max(nots) > limits::SQL_DEPTH {
                 return Err(too_deep(self.spans[at]));
             }
+            if chain + set_operations > limits::SQL_EXPRESSION_PARTS {
+                return Err(too_large(self.spans[at]));
+            }
         }
-        let dialect = CourseSql { steps_left: Cell::new(STEPS_A_TOKEN * (self.tokens.len() + 1)) };
-        let parser = Parser::new(&dialect).with_recursion_limit(PARSER_DEPTH);
-        let mut parser = parser.with_tokens_with_locations(self.tokens.clone());
+        Ok(())
+    }
+
+    /// Has `read` parse some of the tokens, after `check_depth` has passed them.
+    pub fn parse<T>(&self, part: Range<usize>, read: impl FnOnce(&mut Parser) -> Result<T, ParserError>) -> Binding<T> {
+        let parser = Parser::new(self.dialect).with_recursion_limit(PARSER_DEPTH);
+        let mut parser = parser.with_tokens_with_locations(self.tokens[part.clone()].to_vec());
         read(&mut parser).map_err(|error| match error {
             ParserError::RecursionLimitExceeded => too_deep(self.span(parser.peek_token_ref().span)),
-            ParserError::ParserError(message) | ParserError::TokenizerError(message) => self.unexpected(&message),
+            // The error has no field for its place. Its message ends with that place, as the library displays one.
+            ParserError::ParserError(message) | ParserError::TokenizerError(message) => {
+                match part.clone().find(|&at| message.ends_with(&self.tokens[at].span.start.to_string())) {
+                    Some(at) => self.unexpected(at),
+                    None => SqlError::new(self.span_at(part.end.saturating_sub(1)), SqlProblem::EndsEarly),
+                }
+            }
         })
     }
 
-    /// The parser says where only in its message, which ends “at Line: 1, Column: 8”, unless the text has run out.
-    fn unexpected(&self, message: &str) -> SqlError {
-        let place = message.rsplit_once("Line: ").and_then(|(_, place)| place.split_once(", Column: "));
-        let place = place.and_then(|(line, column)| Some(Location::new(line.parse().ok()?, column.parse().ok()?)));
-        let Some(at) = place.and_then(|place| self.at(place)) else {
-            return SqlError::new(self.spans.last().copied().unwrap_or_default(), SqlProblem::EndsEarly);
-        };
-        let (span, found) = (self.spans[at], self.text(self.spans[at]).to_owned());
-        let problem = match self.tokens[at].token {
+    pub fn unexpected(&self, at: usize) -> SqlError {
+        let (span, found) = (self.span_at(at), self.text(self.span_at(at)).to_owned());
+        let problem = match self.token(at) {
+            Token::EOF => SqlProblem::EndsEarly,
             Token::Char('‘' | '’' | '“' | '”') => SqlProblem::CurlyQuote,
             _ if at > 0 && self.tokens[at - 1].token == Token::SemiColon => SqlProblem::OneStatement,
             _ if self.is_foreign(at) => SqlProblem::NotSupported { what: found },
@@ -150,15 +185,15 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// `names` may be words of SQL too, as may whatever follows AS or a dot.
+    /// Names the first word that is not part of our SQL. `names` may be words of SQL too, as may whatever follows AS or a dot.
     pub fn first_foreign(&self, names: &[String]) -> SqlError {
         let is_name = |at: usize| {
             names.iter().any(|name| name.eq_ignore_ascii_case(self.text(self.spans[at])))
                 || at > 0 && (self.keyword(at - 1) == Keyword::AS || self.tokens[at - 1].token == Token::Period)
         };
-        match (0..self.tokens.len()).find(|&at| self.is_foreign(at) && !is_name(at)) {
+        match (0..self.len()).find(|&at| self.is_foreign(at) && !is_name(at)) {
             Some(at) => self.not_supported(self.spans[at]),
-            None => SqlError::new(self.spans[0], SqlProblem::FormNotSupported),
+            None => SqlError::new(self.span_at(0), SqlProblem::FormNotSupported),
         }
     }
 
@@ -166,59 +201,106 @@ impl<'a> Tokens<'a> {
         SqlError::new(span, SqlProblem::NotSupported { what: self.text(span).to_owned() })
     }
 
+    /// Refuses a construct by its words, where they first stand at or after `from`.
+    pub fn refuse(&self, words: &str, from: Span) -> SqlError {
+        SqlError::new(self.find(words, from), SqlProblem::NotSupported { what: words.to_owned() })
+    }
+
+    /// Where these words first stand together, at or after `from`.
+    pub fn find(&self, words: &str, from: Span) -> Span {
+        let found = (self.places(from).start..self.len()).find(|&at| self.are(at, words));
+        found.map_or(from, |at| self.span_of(at..at + words.split(' ').count()))
+    }
+
+    /// The hints that directly follow a token.
+    pub fn hints_after(&self, span: Span) -> impl Iterator<Item = &str> {
+        let next = self.places(span).end;
+        self.hints.iter().filter(move |(at, _)| *at == next).map(|(_, hint)| &**hint)
+    }
+
     pub fn text(&self, span: Span) -> &'a str {
         &self.sql[span.start..span.end]
     }
 
-    /// Of the token that starts here.
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn token(&self, at: usize) -> &Token {
+        self.tokens.get(at).map_or(&Token::EOF, |token| &token.token)
+    }
+
+    /// Whether the token is one of a list of words, and has no quotes.
+    pub fn is_one_of(&self, at: usize, words: &str) -> bool {
+        matches!(self.token(at), Token::Word(word) if word.quote_style.is_none() && is_among(&word.value, words))
+    }
+
+    /// Whether these words stand here, one after another.
+    pub fn are(&self, at: usize, words: &str) -> bool {
+        words
+            .split(' ')
+            .zip(at..)
+            .all(|(word, at)| at < self.len() && self.text(self.spans[at]).eq_ignore_ascii_case(word))
+    }
+
+    /// The span of the token that the parser's span starts with.
     pub fn span(&self, span: tokenizer::Span) -> Span {
-        self.at(span.start).map(|at| self.spans[at]).unwrap_or_default()
+        let at = self.tokens.binary_search_by_key(&span.start, |token| token.span.start);
+        at.map(|at| self.spans[at]).unwrap_or_default()
     }
 
-    /// Of the token so many on from this one.
-    pub fn following(&self, span: Span, tokens: usize) -> Span {
-        self.spans.get(self.spans.partition_point(|&other| other < span) + tokens).copied().unwrap_or(span)
+    /// Past the end, this is the last token's span.
+    pub fn span_at(&self, at: usize) -> Span {
+        self.spans.get(at).or(self.spans.last()).copied().unwrap_or_default()
     }
 
-    /// Of the first of these keywords.
-    pub fn span_of(&self, keyword: Keyword) -> Span {
-        (0..self.tokens.len()).find(|&at| self.keyword(at) == keyword).map(|at| self.spans[at]).unwrap_or_default()
+    pub fn span_of(&self, places: Range<usize>) -> Span {
+        self.span_at(places.start).to(self.span_at(places.end.saturating_sub(1).max(places.start)))
     }
 
-    /// The whole of an expression whose names and constants lie in `leaves`. The parser notes where only those are.
-    pub fn around(&self, leaves: Span) -> Span {
-        let mut first = self.spans.partition_point(|span| span.start < leaves.start);
-        let mut end = self.spans.partition_point(|span| span.end <= leaves.end);
-        if first >= end {
-            return leaves;
-        }
-        let leads = |at: usize| self.nesting(at) > 0 || matches!(self.keyword(at), Keyword::NOT | Keyword::CAST);
-        while first > 0 && leads(first - 1) {
-            first -= 1;
-        }
-        let mut open: i32 = (first..end).map(|at| self.nesting(at)).sum();
-        let follows = |at: usize, open| match self.keyword(at) {
-            Keyword::IS | Keyword::NOT | Keyword::NULL => true,
-            Keyword::AND | Keyword::OR => false,
-            _ => open > 0,
+    fn places(&self, span: Span) -> Range<usize> {
+        self.spans.partition_point(|it| it.start < span.start)..self.spans.partition_point(|it| it.end <= span.end)
+    }
+
+    /// With so many more tokens on each side. The parser records only where names and constants are.
+    pub fn widened(&self, span: Span, before: usize, after: usize) -> Span {
+        let Range { start, end } = self.places(span);
+        self.span_of(start.saturating_sub(before)..end + after)
+    }
+
+    /// With the tokens after it, for as long as they are among these words.
+    pub fn followed_by(&self, span: Span, words: &str) -> Span {
+        self.widened(span, 0, (self.places(span).end..).take_while(|&at| self.is_one_of(at, words)).count())
+    }
+
+    /// With the parentheses that directly follow it, if there are any.
+    pub fn with_arguments(&self, span: Span) -> Span {
+        let next = self.places(span).end;
+        if *self.token(next) == Token::LParen { span.to(self.span_at(self.closing(next))) } else { span }
+    }
+
+    /// The nearest parentheses around it.
+    pub fn enclosing(&self, span: Span) -> Span {
+        let mut depth = 0;
+        let opens = |&at: &usize| {
+            depth += self.nesting(at);
+            depth > 0
         };
-        while end < self.tokens.len() && follows(end, open) {
-            open += self.nesting(end);
-            end += 1;
-        }
-        while open > 0 && first + 1 < end && leads(first) {
-            open -= self.nesting(first);
-            first += 1;
-        }
-        Span { start: self.spans[first].start, end: self.spans[end - 1].end }
+        (0..self.places(span).start).rfind(opens).map_or(span, |at| self.span_of(at..self.closing(at) + 1))
     }
 
-    fn at(&self, place: Location) -> Option<usize> {
-        self.tokens.binary_search_by_key(&place, |token| token.span.start).ok()
+    /// The place of the parenthesis that closes this one, or else the number of tokens.
+    pub fn closing(&self, open: usize) -> usize {
+        let mut depth = 0;
+        let closes = |&at: &usize| {
+            depth += self.nesting(at);
+            depth <= 0
+        };
+        (open..self.len()).find(closes).unwrap_or(self.len())
     }
 
     fn keyword(&self, at: usize) -> Keyword {
-        if let Token::Word(word) = &self.tokens[at].token { word.keyword } else { Keyword::NoKeyword }
+        if let Token::Word(word) = self.token(at) { word.keyword } else { Keyword::NoKeyword }
     }
 
     fn nesting(&self, at: usize) -> i32 {
@@ -228,4 +310,8 @@ impl<'a> Tokens<'a> {
 
 pub fn too_deep(span: Span) -> SqlError {
     SqlError::new(span, SqlProblem::TooDeep { limit: limits::SQL_DEPTH })
+}
+
+pub fn too_large(span: Span) -> SqlError {
+    SqlError::new(span, SqlProblem::ExpressionTooLarge { limit: limits::SQL_EXPRESSION_PARTS })
 }

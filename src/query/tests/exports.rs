@@ -30,7 +30,7 @@ fn of_query(query: &Query) -> Vec<Vec<Value>> {
 fn check_join(scenario: &Scenario) -> bool {
     let Some(run) = recorded(&scenario.clone().unbroken(), 0) else { return false };
     let typed = |cell: Cell| match cell.written() {
-        Some(text) => Value::decimal_in(&text).unwrap_or(Value::Text(text.as_ref().into())),
+        Some(text) => Value::parse_number(&text).unwrap_or(Value::Text(text.as_ref().into())),
         None => Value::Null,
     };
     let ours =
@@ -43,13 +43,19 @@ fn check_join(scenario: &Scenario) -> bool {
 
 #[test]
 fn of_random_queries() {
+    let mut checked = 0;
     for_all(600, any::<u64>(), |seed| {
         let mut random = Random::new(seed);
         let (tables, sql) = (random.tables(), random.sql());
         let query = query(&sql.text, 4, tables, json!({}));
-        let (theirs, ours) = (of_query(&query), rows(&run(query)));
-        assert!(if sql.is_ordered { theirs == ours } else { sorted(theirs) == sorted(ours) }, "{}", sql.text);
+        // The real engines check the other scripts.
+        if !script::write(&AnyScenario::Query(query.clone().into()), Dialect::Sql).unwrap().contains("SQLite lacks") {
+            let (theirs, ours) = (of_query(&query), rows(&run(query)));
+            assert!(if sql.is_ordered { theirs == ours } else { sorted(theirs) == sorted(ours) }, "{}", sql.text);
+            checked += 1;
+        }
     });
+    assert!(checked > 250, "{checked}");
 }
 
 #[test]

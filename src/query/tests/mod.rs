@@ -3,6 +3,7 @@ mod exports;
 mod files;
 mod published;
 mod random;
+mod random_sql;
 mod refusals;
 mod rows;
 mod scripts;

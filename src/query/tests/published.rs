@@ -5,7 +5,7 @@ use crate::query::{Node, Planned, whole};
 use serde_json::{Value, json};
 
 fn planned(sql: &str, frames: u32, tables: Value, options: Value) -> Planned {
-    Planned::new(query(sql, frames, tables, options)).unwrap()
+    crate::query::prepare(query(sql, frames, tables, options)).unwrap()
 }
 
 /// The rows of each join, lowest first.

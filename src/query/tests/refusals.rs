@@ -3,8 +3,7 @@
 use super::random::Random;
 use super::{people, query, stated};
 use crate::properties::for_all;
-use crate::query::Planned;
-use crate::query::sql::script;
+use crate::query::{prepare, script};
 use crate::replay::QueryRun;
 use crate::scenario::{NoFiles, Query};
 use crate::text::Language;
@@ -25,21 +24,19 @@ fn an_error_is_named_and_underlined_where_it_is() {
         ("SELECT * FROM people WHERE id =", "=", "ends too early"),
         ("SELECT * FROM people WHERE id", "id", "not a condition"),
         ("SELECT * FROM people WHERE COUNT(*) > 1", "COUNT(*) > 1", "An aggregate can stand only"),
-        ("SELECT id, COUNT(*) FROM people", "id", "must be in GROUP BY"),
         ("SELECT * FROM people, people", "people", "Give each an alias"),
-        ("SELECT id FROM people UNION SELECT owner FROM pets", "UNION", "UNION is not supported"),
-        ("WITH p AS (SELECT 1) SELECT * FROM p", "WITH", "WITH is not supported"),
-        ("SELECT CASE WHEN id = 1 THEN 2 END FROM people", "CASE", "CASE is not supported"),
-        ("SELECT upper(name) FROM people", "upper", "upper is not supported"),
-        ("SELECT name || 'x' FROM people", "||", "|| is not supported"),
-        ("SELECT * FROM people LIMIT 1 OFFSET 1", "OFFSET", "OFFSET is not supported"),
-        ("SELECT * FROM people WHERE id = (SELECT MAX(owner) FROM pets)", "SELECT", "A subquery is supported only"),
+        ("SELECT id, RANK() OVER (ORDER BY id) FROM people", "RANK", "window function"),
+        ("WITH RECURSIVE p AS (SELECT 1) SELECT * FROM p", "WITH RECURSIVE", "Recursive queries"),
+        ("SELECT uper(name) FROM people", "uper", "UPER is not supported"),
+        ("SELECT * FROM people LEFT JOIN pets", "LEFT JOIN pets", "ON"),
+        ("SELECT id, name FROM people UNION SELECT owner FROM pets", "SELECT", "column"),
+        ("SELECT * FROM people WHERE id = (SELECT * FROM pets)", "SELECT", "column"),
         ("SELECT * FROM people; SELECT 1", "SELECT", "one statement"),
         ("DELETE FROM people", "DELETE", "DELETE is not supported"),
         ("", "", "starts with SELECT"),
     ];
     for (sql, underlined, words) in cases {
-        let unplanned = Planned::new(query(sql, 3, people(), json!({}))).err().unwrap_or_else(|| panic!("{sql}"));
+        let unplanned = prepare(query(sql, 3, people(), json!({}))).err().unwrap_or_else(|| panic!("{sql}"));
         let (span, message) = (unplanned.span.unwrap(), unplanned.refusal.message.plain(Language::English));
         assert!(message.contains(words), "{sql}: {message}");
         assert_eq!((&*unplanned.refusal.field, &sql[span.start..span.end]), ("sql", underlined), "{sql}");
@@ -56,7 +53,7 @@ fn a_term_knows_all_of_its_words() {
         "name IS NULL",
     ];
     let sql = format!("SELECT * FROM people WHERE ({}) ORDER BY id", terms.join(" AND "));
-    let planned = Planned::new(query(&sql, 3, people(), json!({}))).unwrap();
+    let planned = prepare(query(&sql, 3, people(), json!({}))).unwrap();
     let found: Vec<&str> =
         planned.as_written.filters().iter().map(|term| &sql[term.span.start..term.span.end]).collect();
     assert_eq!(found, terms);
@@ -65,14 +62,15 @@ fn a_term_knows_all_of_its_words() {
 #[test]
 fn what_is_past_the_limits_is_refused_by_its_cause() {
     let tables = json!([stated("big", 3_000, 30, &[("k", 1)])]);
-    let nine = (0..9).map(|at| format!("big t{at}")).collect::<Vec<_>>().join(", ");
+    let too_many = (0..21).map(|at| format!("big t{at}")).collect::<Vec<_>>().join(", ");
     let cases = [
         ("SELECT * FROM big a, big b".to_owned(), "cross product has 9,000,000 rows"),
         ("SELECT * FROM big a JOIN big b ON a.k = b.k".to_owned(), "9,000,000"),
         ("SELECT (k + 2) * 9223372036854775807 FROM big".to_owned(), "overflows"),
-        (format!("SELECT * FROM {nine}"), "at most 8 tables"),
+        (format!("SELECT * FROM {too_many}"), "at most 20 tables"),
         (format!("SELECT k{} FROM big", " ".repeat(10_000)), "longer than 10,000"),
-        (format!("SELECT k{} FROM big", "+1".repeat(4_000)), "nested more than 50"),
+        (format!("SELECT k{} FROM big", "+1".repeat(2_000)), "nested more than 50"),
+        (format!("SELECT k{} FROM big", "+1".repeat(4_000)), "more than 5,000 parts"),
         (format!("SELECT {}k FROM big", "- ".repeat(4_000)), "nested more than 50"),
         (format!("SELECT * FROM big WHERE k=1{}", " AND k=1".repeat(1_000)), "more than 200 conditions"),
         (format!("SELECT * FROM {}big a, {}", "(".repeat(48), ")".repeat(48)), "Line 1"),
@@ -84,7 +82,7 @@ fn what_is_past_the_limits_is_refused_by_its_cause() {
         assert!(refusal.field == "sql" && message.contains(words), "{sql:.60}: {message}");
     }
     let deepest = format!("SELECT * FROM big WHERE {}k = 1{}", "(".repeat(50), ")".repeat(50));
-    assert!(Planned::new(query(&deepest, 3, tables, json!({}))).is_ok());
+    assert!(prepare(query(&deepest, 3, tables, json!({}))).is_ok());
 }
 
 #[test]
@@ -107,7 +105,7 @@ fn a_pin_that_cannot_be_kept_says_why() {
 fn no_text_makes_the_binder_panic() {
     const STRAYS: &str = "( ) , . ; ' \" * - -- /* \n \r 김 é \u{feff} 😀 1e999 99999999999999999999 0 AS NOT NULL IN EXISTS SELECT \
         FROM WHERE JOIN ON USING NATURAL GROUP BY HAVING ORDER LIMIT DISTINCT COUNT(*) MAX( a.* k r UNION OVER INTERVAL :: \
-        CREATE TABLE INSERT INTO VALUES INDEX";
+        CREATE TABLE INSERT INTO VALUES INDEX WITH ALL ANY CASE END TOP [ ] UPDATE SET DEFAULT COPY $$ ALTER";
     let strays: Vec<&str> = STRAYS.split(' ').collect();
     for_all(4_000, any::<u64>(), |seed| {
         let mut random = Random::new(seed);
@@ -123,10 +121,10 @@ fn no_text_makes_the_binder_panic() {
                 _ => words[at] = "",
             }
         }
-        _ = script::tables(&words.join(" "), 2);
+        _ = script::load(&words.join(" "), Vec::new());
         _ = QueryRun::new(query(&words.join(" "), 3, tables, json!({})));
     });
-    for_all(500, "(SELECT )?\\PC{0,30}", |text| _ = Planned::new(query(&text, 3, people(), json!({}))));
+    for_all(500, "(SELECT )?\\PC{0,30}", |text| _ = prepare(query(&text, 3, people(), json!({}))));
 }
 
 #[test]
@@ -135,7 +133,7 @@ fn tables_that_are_too_large_together_are_only_estimated() {
     let tables = ["r", "s", "t"].map(|name| json!({"name": name, "generate": {"rows": 1_000_000, "columns": columns}}));
     let unrunnable = |sql: &str| {
         let query = Query::from_value(&json!({"sql": sql, "frames": 9, "tables": tables}), &NoFiles).unwrap();
-        Planned::new(query).unwrap().unrunnable_table().map(String::from)
+        prepare(query).unwrap().unrunnable_table().map(String::from)
     };
     assert_eq!([unrunnable("SELECT 1 FROM r, s"), unrunnable("SELECT 1 FROM r, s, t")], [None, Some("t".into())]);
 }

@@ -5,7 +5,7 @@ use super::{people, query, run};
 use crate::data::{Choice, Side, Value};
 use crate::narration::query::{findings, sentence};
 use crate::properties::for_all;
-use crate::query::{Operator, Planned, run};
+use crate::query::{Operator, prepare, run};
 use crate::replay::{QueryRun, Run};
 use crate::scenario::{AnyScenario, NoFiles, Query, Rule, Scenario};
 use proptest::prelude::any;
@@ -26,9 +26,9 @@ fn by_sqlite(query: &Query) -> Vec<Vec<Value>> {
         for row in 0..table.row_count() as usize {
             let stored = columns.iter().map(|column| match &column[row] {
                 Value::Integer(integer) => Stored::Integer(*integer),
-                Value::Decimal(number) => Stored::Real(*number),
-                Value::Text(text) => Stored::Text(text.to_string()),
-                _ => Stored::Null,
+                Value::Decimal(number) => Stored::Real(number.to_string().parse().unwrap()),
+                Value::Null => Stored::Null,
+                other => Stored::Text(other.to_cell().shown()),
             });
             insert.execute(rusqlite::params_from_iter(stored)).unwrap();
         }
@@ -39,11 +39,11 @@ fn by_sqlite(query: &Query) -> Vec<Vec<Value>> {
 pub fn selected(database: &Connection, sql: &str) -> Vec<Vec<Value>> {
     let value = |stored| match stored {
         Stored::Integer(integer) => Value::Integer(integer),
-        Stored::Real(number) => Value::Decimal(number + 0.0),
+        Stored::Real(number) => comparable(&Value::Decimal(number.try_into().unwrap())),
         Stored::Text(text) => Value::Text(text.into()),
         _ => Value::Null,
     };
-    let mut select = database.prepare(sql).unwrap();
+    let mut select = database.prepare(sql).unwrap_or_else(|error| panic!("{error}\n{sql}"));
     let width = select.column_count();
     select
         .query_map([], |row| (0..width).map(|at| row.get(at).map(value)).collect())
@@ -53,7 +53,17 @@ pub fn selected(database: &Connection, sql: &str) -> Vec<Vec<Value>> {
 }
 
 pub fn rows(run: &QueryRun) -> Vec<Vec<Value>> {
-    run.outcome.as_ref().unwrap().rows().map(|row| row.into_iter().cloned().collect()).collect()
+    run.outcome.as_ref().unwrap().rows().map(|row| row.into_iter().map(comparable).collect()).collect()
+}
+
+/// SQLite has only integers, binary fractions and text.
+fn comparable(value: &Value) -> Value {
+    match value {
+        Value::Decimal(number) => Value::Decimal(number.round_dp(9)),
+        Value::Boolean(truth) => Value::Integer((*truth).into()),
+        Value::Null | Value::Integer(_) | Value::Text(_) => value.clone(),
+        other => Value::Text(other.to_cell().shown().into()),
+    }
 }
 
 pub fn sorted(mut rows: Vec<Vec<Value>>) -> Vec<Vec<Value>> {
@@ -67,7 +77,7 @@ fn random_queries_give_sqlites_rows_under_any_order_algorithm_and_rules() {
     for_all(1_200, any::<u64>(), |seed| {
         let mut random = Random::new(seed);
         let (tables, sql) = (random.tables(), random.sql());
-        let expected = by_sqlite(&query(&sql.text, 3, tables.clone(), json!({})));
+        let expected = by_sqlite(&query(&sql.for_sqlite, 3, tables.clone(), json!({})));
         for options in [json!({}), random.options(&sql.aliases), random.options(&sql.aliases)] {
             let about = format!("{}\n{options}\n{tables}", sql.text);
             let run = match QueryRun::new(query(&sql.text, 3 + random.below(4) as u32, tables.clone(), options.clone()))
@@ -76,6 +86,7 @@ fn random_queries_give_sqlites_rows_under_any_order_algorithm_and_rules() {
                 run => run.unwrap_or_else(|refusal| panic!("{refusal:?}\n{about}")),
             };
             let found = rows(&run);
+            let about = format!("{about}\n{found:?}\n{expected:?}");
             assert!(!sql.is_ordered || found == expected, "{about}");
             assert!(!sql.is_ordered_on_first || found.is_sorted_by_key(|row| &row[0]), "{about}");
             assert!(sorted(found) == sorted(expected.clone()), "{about}");
@@ -103,9 +114,11 @@ fn an_opened_join_counts_what_it_did_in_the_query() {
         let (tables, sql) = (random.tables(), random.sql());
         let query = query(&sql.text, 4, tables, random.options(&sql.aliases));
         assert_eq!(AnyScenario::from_json(&query.to_json(), &NoFiles), Ok(AnyScenario::Query(Box::new(query.clone()))));
-        let Ok(Ok(outcome)) = Planned::new(query).map(|planned| run::execute(&planned, true, &|_| ())) else { return };
+        let Ok(Ok(outcome)) = prepare(query).map(|planned| run::execute(&planned, true, &|_| ())) else {
+            return;
+        };
         for counted in outcome.counted {
-            let Some(stage) = counted.stage.filter(|stage| stage.left_out.is_none()) else { continue };
+            let Some(stage) = counted.stage.filter(|stage| stage.caveat.is_none()) else { continue };
             let alone = Run::new(Scenario::from_json(&stage.scenario, &NoFiles).unwrap()).unwrap().outcome;
             assert_eq!((alone.io, alone.results.len() as u64), (counted.io, counted.rows), "{}", stage.scenario);
             opened += 1;
@@ -117,7 +130,7 @@ fn an_opened_join_counts_what_it_did_in_the_query() {
 #[test]
 fn an_opened_spark_join_is_not_named_or_sized_by_its_is_not_null() {
     let sql = "SELECT id FROM people JOIN pets ON id = owner";
-    let planned = Planned::new(query(sql, 4, people(), json!({"engine": "spark"}))).unwrap();
+    let planned = prepare(query(sql, 4, people(), json!({"engine": "spark"}))).unwrap();
     let stage = run::execute(&planned, true, &|_| ()).unwrap().counted.into_iter().find_map(|counted| counted.stage);
     let tables = Run::new(Scenario::from_json(&stage.unwrap().scenario, &NoFiles).unwrap()).unwrap().tables;
     let (people, pets) = (&tables[Side::Left], &tables[Side::Right]);
@@ -141,13 +154,13 @@ fn values_follow_the_engine() {
     let value = |expr: &str, engine: &str| {
         let run =
             run(query(&format!("SELECT {expr} FROM people WHERE id = 7"), 3, people(), json!({"engine": engine})));
-        rows(&run)[0][0].to_cell().shown()
+        run.outcome.as_ref().unwrap().rows().next().unwrap()[0].to_cell().shown()
     };
     assert_eq!([value("id / 2", "course"), value("id / 2", "spark")], ["3", "3.5"]);
     let expected = [
         ("id / 0", "null"),
         ("id % 0", "null"),
-        ("score * 2", "8.0"),
+        ("score * 2", "8"),
         ("name LIKE 'A%'", "false"),
         ("CAST('12' AS INT) + 1", "13"),
     ];

@@ -1,7 +1,8 @@
 //! What the Data panel can do to a query's tables.
 
 use super::{Contents, Format, Index, NamedTable, Query, Series};
-use crate::data::{Cell, same_name};
+use crate::data::{Cell, ColumnType, same_name};
+use crate::scenario::types::{misfit, misfit_in_row};
 use crate::scenario::{IndexKind, limits};
 use crate::text::{Phrase, SqlProblem};
 use std::rc::Rc;
@@ -25,6 +26,8 @@ pub enum TableEdit {
         column: usize,
         text: String,
     },
+    /// With no type, the type is inferred from the cells.
+    Type(usize, Option<ColumnType>),
     AddRow,
     RemoveRow(usize),
 
@@ -40,7 +43,7 @@ impl Query {
         match self.table_named(&table.name) {
             Some(at) => self.tables[at] = Rc::new(table),
             None if self.tables.len() < limits::TABLES => self.tables.push(Rc::new(table)),
-            None => return Err(SqlProblem::TooManyTables { limit: limits::TABLES }.phrase()),
+            None => return Err(SqlProblem::DatabaseTooLarge { limit: limits::TABLES }.phrase()),
         }
         Ok(())
     }
@@ -51,7 +54,11 @@ impl Query {
 
     /// The first of R, S, T and so on that no table has.
     pub fn unused_name(&self) -> String {
-        ('R'..='Z').map(String::from).find(|name| self.table_named(name).is_none()).unwrap_or_default()
+        ('R'..='Z')
+            .map(String::from)
+            .chain((1..).map(|number| format!("T{number}")))
+            .find(|name| self.table_named(name).is_none())
+            .unwrap_or_default()
     }
 
     pub fn edit(&mut self, at: usize, edit: TableEdit) -> Result<(), Phrase> {
@@ -73,17 +80,23 @@ impl Query {
                 table.indexes.extend(kind.map(|kind| Index { column, kind, fanout }));
             }
             TableEdit::Fanout(fanout) => table.indexes.iter_mut().for_each(|index| index.fanout = fanout),
-            TableEdit::ColumnName(_, name) if table.columns().contains(&name) => {
-                return Err(SqlProblem::ColumnTwice { name }.phrase());
+            edit => {
+                if let TableEdit::ColumnName(column, name) = &edit {
+                    let columns = table.columns();
+                    if columns.iter().enumerate().any(|(at, other)| at != *column && same_name(other, name)) {
+                        return Err(SqlProblem::ColumnTwice { name: name.clone() }.phrase());
+                    }
+                    table.definition.rename_column(&columns[*column], name);
+                }
+                table.change_contents(|contents| contents.edit(edit))?;
             }
-            edit => table.change_contents(|contents| contents.edit(edit)),
         }
         Ok(())
     }
 }
 
 impl Contents {
-    fn edit(&mut self, edit: TableEdit) {
+    fn edit(&mut self, edit: TableEdit) -> Result<(), Phrase> {
         let known = self.columns();
         let new_name = (1..).map(|number| format!("c{number}")).find(|name| !known.contains(name)).unwrap_or_default();
         // Only statistics may be more than can be generated.
@@ -97,11 +110,18 @@ impl Contents {
                 let grid = Rc::make_mut(grid);
                 match edit {
                     TableEdit::ColumnName(column, name) => grid.columns[column] = name,
-                    TableEdit::AddColumn => {
-                        grid.columns.push(new_name);
-                        grid.rows.iter_mut().for_each(|row| row.push(Cell::Null));
+                    TableEdit::AddColumn => grid.add_column(new_name),
+                    TableEdit::Cell { row, column, text } => {
+                        grid.set_cell(row, column, Cell::entered(&text)).map_err(|declared| misfit(&text, declared))?;
                     }
-                    TableEdit::Cell { row, column, text } => grid.rows[row][column] = Cell::typed(&text),
+                    TableEdit::Type(column, declared) => {
+                        if let Some((row, declared)) =
+                            declared.and_then(|it| Some((grid.first_misfit(column, it)?, it)))
+                        {
+                            return Err(misfit_in_row(grid, row, column, declared));
+                        }
+                        grid.types[column] = declared;
+                    }
                     TableEdit::AddRow => grid.rows.push(vec![Cell::Null; known.len()]),
                     TableEdit::RemoveRow(row) => _ = grid.rows.remove(row),
                     _ => {}
@@ -120,5 +140,6 @@ impl Contents {
                 _ => {}
             },
         }
+        Ok(())
     }
 }

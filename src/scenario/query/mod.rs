@@ -1,15 +1,21 @@
 //! The second form of scenario: SQL over named tables.
 
+mod definition;
+mod directories;
 mod edit;
 mod profile;
 mod read;
 mod storage;
+mod stored;
 mod table;
 mod write;
 
+pub use definition::*;
+pub use directories::{Directory, File, directories};
 pub use edit::TableEdit;
 pub use profile::*;
 pub use storage::{Compression, Format, Insert, Target, USUAL_TASKS};
+pub use stored::{Encoded, RowGroup, Stored};
 pub use table::{Buckets, Contents, Index, NamedTable, Series, WrittenFiles};
 
 use super::read::parse;
@@ -22,6 +28,8 @@ choices!(Engine { Course = "course", Spark = "spark", });
 choices!(Search { Selinger = "selinger", Greedy = "greedy", Bushy = "bushy", });
 choices!(Objective { Io = "io", Rows = "rows", });
 choices!(Rule {
+    RewritePredicateSubquery = "RewritePredicateSubquery",
+    RewriteCorrelatedScalarSubquery = "RewriteCorrelatedScalarSubquery",
     ConstantFolding = "ConstantFolding",
     SimplifyCasts = "SimplifyCasts",
     BooleanSimplification = "BooleanSimplification",
@@ -83,6 +91,15 @@ impl QueryOptions {
     pub fn applies(&self, rule: Rule) -> bool {
         let is_sparks = rule == Rule::InferFiltersFromConstraints;
         self.rewrite && !self.rules_off.contains(&rule) && (self.engine == Engine::Spark || !is_sparks)
+    }
+
+    /// The options of the plan that the optimiser's is compared with: no rule, no other order, and nothing pinned.
+    pub fn as_written(&self) -> QueryOptions {
+        let mut rules_off = self.rules_off.clone();
+        if self.rewrite && !rules_off.contains(&Rule::RewritePredicateSubquery) {
+            rules_off.push(Rule::RewritePredicateSubquery);
+        }
+        QueryOptions { rewrite: false, rules_off, ..self.clone().unpinned() }
     }
 
     /// Whether the user has fixed any part of the plan.

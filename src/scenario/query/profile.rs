@@ -1,17 +1,26 @@
 //! What an optimiser knows of a column.
 
-use crate::data::{Cell, Grid, Type, Value};
+use crate::data::{Cell, ColumnType, Digits, Grid, Inferred, OddCell, Type, Value};
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
-    pub kind: Type,
+    pub column_type: ProfiledType,
     pub distinct: u64,
     pub nulls: u64,
-    /// The least and the greatest, of numbers.
+    /// The least and the greatest `Value::position`, of numbers and dates.
     pub range: Option<(f64, f64)>,
+    /// The digits that a decimal column is declared with, or that its values need if those are more.
+    pub digits: Option<Digits>,
     /// Of the column in a text file, separators and all.
     pub bytes: f64,
+}
+
+/// A column's declared type, or else its inferred type.
+#[derive(Clone, Copy, Debug)]
+pub struct ProfiledType {
+    pub of_values: ColumnType,
+    pub odd_cell: Option<OddCell>,
 }
 
 /// A listed column's profile, from the cells that have been added so far.
@@ -20,11 +29,33 @@ pub struct Tally {
     seen: HashSet<Value>,
 }
 
+impl ProfiledType {
+    pub(super) const INTEGER: ProfiledType =
+        ProfiledType { of_values: ColumnType { kind: Type::Integer, digits: None }, odd_cell: None };
+
+    pub fn of_column(grid: &Grid, column: usize) -> ProfiledType {
+        if let Some(declared) = grid.types[column] {
+            return ProfiledType { of_values: declared, odd_cell: None };
+        }
+        let Inferred { kind, odd_cell } = Inferred::from_cells(grid.column(column));
+        ProfiledType { of_values: kind.into(), odd_cell }
+    }
+}
+
 impl Profile {
-    pub(super) fn of_column(grid: &Grid, column: usize, kind: Type) -> Profile {
-        let mut tally = Tally::new(kind, grid.rows.len());
+    pub(super) fn of_column(grid: &Grid, column: usize, column_type: ProfiledType) -> Profile {
+        let mut tally = Tally::new(column_type, grid.rows.len());
         grid.column(column).for_each(|cell| tally.add(cell));
         tally.profile()
+    }
+
+    pub fn kind(self) -> Type {
+        self.column_type.of_values.kind
+    }
+
+    /// The type with all the digits that the column's values need.
+    pub fn sized_type(self) -> ColumnType {
+        ColumnType { kind: self.kind(), digits: self.digits }
     }
 
     /// Of so many rows, among which the integers from `first` on come round evenly.
@@ -32,7 +63,14 @@ impl Profile {
         let distinct = distinct.min(rows);
         let last = first + distinct.max(1) as i64 - 1;
         let range = Some((first as f64, last as f64));
-        Profile { kind: Type::Integer, distinct, nulls: 0, range, bytes: mean_bytes(first, last) * rows as f64 }
+        Profile {
+            column_type: ProfiledType::INTEGER,
+            distinct,
+            nulls: 0,
+            range,
+            digits: None,
+            bytes: mean_bytes(first, last) * rows as f64,
+        }
     }
 
     /// Whether its numbers fit in 32 bits.
@@ -42,16 +80,24 @@ impl Profile {
 }
 
 impl Tally {
-    pub fn new(kind: Type, rows: usize) -> Tally {
-        let profile = Profile { kind, distinct: 0, nulls: 0, range: None, bytes: 0.0 };
+    pub fn new(column_type: ProfiledType, rows: usize) -> Tally {
+        let profile = Profile {
+            column_type,
+            distinct: 0,
+            nulls: 0,
+            range: None,
+            digits: column_type.of_values.digits,
+            bytes: 0.0,
+        };
         Tally { profile, seen: HashSet::with_capacity(rows) }
     }
 
     pub fn add(&mut self, cell: &Cell) {
         let Tally { profile, seen } = self;
-        let value = Value::of_cell(cell, profile.kind);
+        let value = Value::of_cell(cell, profile.column_type.of_values);
+        profile.digits = profile.digits.into_iter().chain(value.digits()).reduce(Digits::covering);
         profile.bytes += cell.written().map_or(0, |text| text.len()) as f64 + 1.0;
-        if let Some(number) = value.number() {
+        if let Some(number) = value.position() {
             let (least, most) = profile.range.unwrap_or((number, number));
             profile.range = Some((least.min(number), most.max(number)));
         }

@@ -1,12 +1,15 @@
 //! From JSON to a query, refusing whatever the format does not allow. Its SQL is not looked at yet.
 
-use super::{Buckets, Compression, Contents, Format, Index, Insert, NamedTable, Query, QueryOptions, Series};
+use super::{
+    Buckets, Compression, Contents, Definition, Format, Index, Insert, NamedTable, Query, QueryOptions, Series,
+};
 use super::{Target, USUAL_TASKS};
 use crate::data::{Choice, same_name};
 use crate::scenario::fields::{Fields, excerpt};
 use crate::scenario::read::{DEFAULT_ROWS_PER_PAGE, check_version, column, imported, listed};
 use crate::scenario::{Algorithm, IndexKind, OpenFile, Refusal, limits};
-use crate::text::{Problem, SqlProblem, Stored};
+use crate::text::{Problem, SqlProblem, Stored, Typing};
+use serde::Deserialize;
 use serde_json::Value;
 use std::rc::Rc;
 
@@ -17,12 +20,15 @@ impl Query {
     pub fn from_value(value: &Value, files: &dyn OpenFile) -> Result<Query, Refusal> {
         let fields = Fields::of(value, String::new())?;
         check_version(&fields)?;
+        if fields.get("script").is_some() {
+            return Err(Refusal::new("script", Problem::FilesNeedTerminal));
+        }
         fields.allow_only(&["version", "sql", "frames", "tables", "insert", "options"])?;
         let sql = fields.require("sql", fields.text("sql")?)?.to_owned();
         let frames = fields.require("frames", fields.count("frames", limits::MIN_FRAMES, limits::FRAMES)?)?;
         let given = fields.require("tables", fields.list("tables")?)?;
         if given.len() > limits::TABLES {
-            return Err(Refusal::new("tables", SqlProblem::TooManyTables { limit: limits::TABLES }));
+            return Err(Refusal::new("tables", SqlProblem::DatabaseTooLarge { limit: limits::TABLES }));
         }
         let mut tables: Vec<Rc<NamedTable>> = Vec::new();
         for (at, value) in given.iter().enumerate() {
@@ -67,15 +73,19 @@ fn table(fields: &Fields, files: &dyn OpenFile) -> Result<NamedTable, Refusal> {
         }
         Contents::Statistics { rows, columns }
     } else if let Some(path) = fields.text("file")? {
-        allow(&["file", "header", "encoding", "separator", "nulls"])?;
+        allow(&["file", "header", "encoding", "separator", "nulls", "types", "definition"])?;
         Contents::Rows(imported(fields, path, files, &mut notices)?)
     } else {
-        allow(&["rows", "columns", "generate", "statistics", "file"])?;
-        Contents::Rows(Rc::new(listed(fields)?))
+        allow(&["rows", "columns", "generate", "statistics", "file", "types", "definition"])?;
+        Contents::Rows(listed(fields)?)
     };
     let rows_per_page = fields.count("rows_per_page", 1, limits::ROWS)?.unwrap_or(rows_per_page);
     let mut table = NamedTable::new(name, contents, rows_per_page);
     table.notices = notices;
+    if let Some(given) = fields.get("definition") {
+        table.definition =
+            Definition::deserialize(given).or(Err(Refusal::new(&fields.path("definition"), Typing::BadDefinition)))?;
+    }
     read_storage(fields, &mut table)?;
     Ok(table)
 }
@@ -102,7 +112,7 @@ fn read_storage(fields: &Fields, table: &mut NamedTable) -> Result<(), Refusal> 
     table.sorted = column(fields, "sorted", &columns)?;
     table.partition_by = column(fields, "partition_by", &columns)?;
     table.format = format(fields, table.usual_rows_together())?;
-    for (at, value) in fields.short_list("indexes")?.iter().enumerate() {
+    for (at, value) in fields.list_up_to("indexes", limits::COLUMNS as usize)?.iter().enumerate() {
         let given = Fields::of(value, fields.path(&format!("indexes[{at}]")))?;
         given.allow_only(&["column", "kind", "fanout"])?;
         table.indexes.push(Index {
@@ -193,7 +203,8 @@ fn options(fields: &Fields) -> Result<QueryOptions, Refusal> {
 }
 
 fn aliases(fields: &Fields, name: &str) -> Result<Vec<String>, Refusal> {
-    let names: Option<_> = fields.short_list(name)?.iter().map(|alias| alias.as_str().map(String::from)).collect();
+    let names: Option<_> =
+        fields.list_up_to(name, limits::QUERY_TABLES)?.iter().map(|alias| alias.as_str().map(String::from)).collect();
     names.ok_or_else(|| fields.refuse(name, |field| Problem::NotNames { field }))
 }
 
@@ -206,5 +217,5 @@ fn choices<T: Choice>(fields: &Fields, name: &str, allowed: &[T]) -> Result<Vec<
         }
         chosen => Ok(chosen.copied()),
     };
-    fields.short_list(name)?.iter().map(choice).collect()
+    fields.list_up_to(name, limits::QUERY_TABLES)?.iter().map(choice).collect()
 }

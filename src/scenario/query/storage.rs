@@ -44,6 +44,13 @@ pub struct Target {
     pub partition_by: Option<String>,
 }
 
+impl Compression {
+    /// The rows that one mapper can take. Nobody can start to read in the middle of a gzip file.
+    pub fn split(self, rows_per_split: u32) -> usize {
+        if self == Compression::Gzip { usize::MAX } else { rows_per_split as usize }
+    }
+}
+
 impl Format {
     /// The rows of a split or a row group.
     pub fn rows_together(self) -> Option<u32> {

@@ -1,13 +1,16 @@
 //! A table that a query can name: its rows, and how it is stored.
 
-use super::Profile;
 use super::storage::{Format, USUAL_PAGES};
-use crate::data::{Grid, Type, Value};
-use crate::scenario::{IndexKind, limits};
-use crate::text::Phrase;
+use super::stored::{Cache, Stored};
+use super::{Definition, Profile, ProfiledType};
+use crate::data::{ColumnType, Grid, Type, Value};
+use crate::scenario::fields::excerpt;
+use crate::scenario::{IndexKind, described, limits};
+use crate::text::{Phrase, Typing};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::fmt;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +30,9 @@ pub struct NamedTable {
     pub widths: Option<Vec<u32>>,
     /// What reading its file turned up.
     pub notices: Vec<Phrase>,
-    profiles: Profiles,
+    /// Its keys and defaults, if a script made it.
+    pub definition: Definition,
+    derived: Derived,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,13 +79,33 @@ pub struct Buckets {
     pub count: u32,
 }
 
-/// Each is worked out when it is first asked for. They follow from the contents, so never tell two tables apart.
-#[derive(Clone, Debug)]
-struct Profiles(Vec<OnceCell<Profile>>);
+/// What follows from a table's contents. Each part is worked out when it is first asked for.
+#[derive(Clone)]
+struct Derived {
+    types: Vec<OnceCell<ProfiledType>>,
+    profiles: Vec<OnceCell<Profile>>,
+    stored: RefCell<Option<Rc<Cache>>>,
+    sample: RefCell<Option<Rc<NamedTable>>>,
+}
 
-impl PartialEq for Profiles {
-    fn eq(&self, _: &Profiles) -> bool {
+impl Derived {
+    fn of(contents: &Contents) -> Derived {
+        let columns = contents.columns().len();
+        let (types, profiles) = (vec![OnceCell::new(); columns], vec![OnceCell::new(); columns]);
+        Derived { types, profiles, stored: RefCell::default(), sample: RefCell::default() }
+    }
+}
+
+/// Two tables never differ only in what has been worked out so far.
+impl PartialEq for Derived {
+    fn eq(&self, _: &Derived) -> bool {
         true
+    }
+}
+
+impl fmt::Debug for Derived {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Derived").finish_non_exhaustive()
     }
 }
 
@@ -99,7 +124,8 @@ impl NamedTable {
     pub fn new(name: &str, contents: Contents, rows_per_page: u32) -> NamedTable {
         NamedTable {
             name: name.to_owned(),
-            profiles: Profiles(vec![OnceCell::new(); contents.columns().len()]),
+            derived: Derived::of(&contents),
+            definition: Definition::default(),
             contents,
             rows_per_page,
             sorted: None,
@@ -113,15 +139,25 @@ impl NamedTable {
         }
     }
 
-    /// Its columns keep these types, whatever their cells look like.
-    pub fn typed(name: &str, grid: Grid, kinds: &[Type], rows_per_page: u32) -> NamedTable {
-        let profiles = kinds.iter().enumerate().map(|(at, &kind)| Profile::of_column(&grid, at, kind)).collect();
-        NamedTable::new(name, Contents::Rows(grid.into()), rows_per_page).with_profiles(profiles)
+    /// A table of values that a query has calculated. Its columns keep these types, whatever their cells look like.
+    pub fn of_values<'a>(
+        name: &str,
+        columns: Vec<(String, Type)>,
+        rows: impl Iterator<Item = &'a [Value]>,
+        rows_per_page: u32,
+    ) -> NamedTable {
+        let declared = |kind| if kind == Type::Interval { Type::Text } else { kind };
+        let types = columns.iter().map(|&(_, kind)| (kind != Type::Unknown).then_some(declared(kind).into())).collect();
+        let rows = rows.map(|row| row.iter().map(Value::to_cell).collect()).collect();
+        let grid = Grid { columns: columns.into_iter().map(|(name, _)| name).collect(), types, rows };
+        NamedTable::new(name, Contents::Rows(grid.into()), rows_per_page)
     }
 
-    /// Spares it working out those of its first columns.
+    /// Spares it working out the profiles of its first columns.
     pub fn with_profiles(mut self, profiles: Vec<Profile>) -> NamedTable {
-        self.profiles.0.iter_mut().zip(profiles).for_each(|(kept, profile)| *kept = profile.into());
+        for (at, profile) in profiles.into_iter().enumerate() {
+            (self.derived.types[at], self.derived.profiles[at]) = (profile.column_type.into(), profile.into());
+        }
         self
     }
 
@@ -129,15 +165,57 @@ impl NamedTable {
         &self.contents
     }
 
+    /// Whether it has the name and all the rows of an earlier table, with any new rows after them.
+    pub fn extends(&self, earlier: &NamedTable) -> bool {
+        self.name == earlier.name
+            && match (self.contents.grid(), earlier.contents.grid()) {
+                (Some(now), Some(before)) => Rc::ptr_eq(now, before) || now.rows.starts_with(&before.rows),
+                _ => self.contents == earlier.contents,
+            }
+    }
+
     /// Changes its rows, or adds columns. It is stored as it was.
-    pub fn change_contents(&mut self, change: impl FnOnce(&mut Contents)) {
-        change(&mut self.contents);
-        self.profiles = Profiles(vec![OnceCell::new(); self.columns().len()]);
-        self.widths.take_if(|widths| widths.len() != self.profiles.0.len());
+    pub fn change_contents<T>(&mut self, change: impl FnOnce(&mut Contents) -> T) -> T {
+        let result = change(&mut self.contents);
+        self.derived = Derived::of(&self.contents);
+        self.widths.take_if(|widths| widths.len() != self.derived.profiles.len());
+        result
+    }
+
+    /// Keeps these listed columns, in this order. A setting stays with its column, or goes with it.
+    pub fn keep_columns(&mut self, kept: &[usize]) {
+        fn picked<T: Clone>(all: &[T], kept: &[usize]) -> Vec<T> {
+            kept.iter().map(|&at| all[at].clone()).collect()
+        }
+        let moved = |column: usize| kept.iter().position(|&at| at == column);
+        (self.sorted, self.partition_by) = (self.sorted.and_then(moved), self.partition_by.and_then(moved));
+        self.buckets = self.buckets.and_then(|buckets| Some(Buckets { column: moved(buckets.column)?, ..buckets }));
+        self.indexes =
+            self.indexes.iter().filter_map(|&index| Some(Index { column: moved(index.column)?, ..index })).collect();
+        self.widths = self.widths.as_ref().map(|widths| picked(widths, kept));
+        self.change_contents(|contents| {
+            if let Contents::Rows(grid) = contents {
+                let rows = grid.rows.iter().map(|row| picked(row, kept)).collect();
+                *grid = Rc::new(Grid { columns: picked(&grid.columns, kept), types: picked(&grid.types, kept), rows });
+            }
+        });
+    }
+
+    /// The same table with its rows stored in the order in which they are listed.
+    pub fn in_listed_order(self: &Rc<NamedTable>) -> Rc<NamedTable> {
+        if self.sorted.is_none() {
+            self.clone()
+        } else {
+            Rc::new(NamedTable { sorted: None, ..NamedTable::clone(self) })
+        }
     }
 
     pub fn columns(&self) -> Vec<String> {
         self.contents.columns()
+    }
+
+    pub fn width(&self) -> usize {
+        self.derived.profiles.len()
     }
 
     pub fn row_count(&self) -> u64 {
@@ -157,7 +235,7 @@ impl NamedTable {
     }
 
     pub fn cells(&self) -> u64 {
-        self.row_count() * self.profiles.0.len() as u64
+        self.row_count() * self.width() as u64
     }
 
     /// As many entries as late materialisation puts on a page.
@@ -176,7 +254,7 @@ impl NamedTable {
 
     /// As a text file.
     pub fn bytes(&self) -> f64 {
-        (0..self.profiles.0.len()).map(|at| self.profile(at).bytes).sum()
+        (0..self.width()).map(|at| self.profile(at).bytes).sum()
     }
 
     /// What a page of its rows takes as text, on average. Any other format is cut into pages of that size.
@@ -184,9 +262,62 @@ impl NamedTable {
         (self.bytes() / self.row_count().max(1) as f64 * f64::from(self.rows_per_page)).ceil().max(1.0) as u64
     }
 
+    pub fn column_type(&self, column: usize) -> ColumnType {
+        self.profiled_type(column).of_values
+    }
+
+    fn profiled_type(&self, column: usize) -> ProfiledType {
+        *self.derived.types[column].get_or_init(|| match &self.contents {
+            Contents::Rows(grid) => ProfiledType::of_column(grid, column),
+            Contents::Generated { .. } | Contents::Statistics { .. } => ProfiledType::INTEGER,
+        })
+    }
+
+    /// Names the first of the few cells that keep a column from being numbers or dates.
+    pub fn odd_cell_notice(&self, column: usize) -> Option<Phrase> {
+        let (odd, grid) = (self.profiled_type(column).odd_cell?, self.contents.grid()?);
+        let (name, row, cell) =
+            (format!("{}.{}", self.name, grid.columns[column]), odd.row + 1, &grid.rows[odd.row][column]);
+        let (cell, usual) = (excerpt(&cell.shown().into()), described(odd.usual));
+        Some(Typing::OddCell { column: name, row, cell, usual }.phrase())
+    }
+
+    pub fn stored(&self) -> Stored<'_> {
+        let mut cache = self.derived.stored.borrow_mut();
+        cache.take_if(|cache| !cache.is_for(self));
+        Stored { table: self, cache: cache.get_or_insert_with(|| Rc::new(Cache::new(self))).clone() }
+    }
+
+    /// A table of its first rows, stored in the same way. Nothing if the whole table is quick enough to encode.
+    pub fn sample(&self) -> Option<Rc<NamedTable>> {
+        let rows = (limits::ENCODED_CELLS / self.width().max(1) as u64).max(1);
+        if self.row_count() <= rows {
+            return None;
+        }
+        let mut sample = self.derived.sample.borrow_mut();
+        sample.take_if(|it| (it.sorted, it.partition_by, it.format) != (self.sorted, self.partition_by, self.format));
+        let new = || {
+            let contents = match &self.contents {
+                Contents::Rows(grid) => {
+                    Contents::Rows(Rc::new(Grid { rows: grid.rows[..rows as usize].to_vec(), ..grid.without_rows() }))
+                }
+                Contents::Generated { columns, .. } => Contents::Generated { rows, columns: columns.clone() },
+                Contents::Statistics { columns, .. } => Contents::Statistics { rows, columns: columns.clone() },
+            };
+            let NamedTable { sorted, partition_by, format, .. } = *self;
+            Rc::new(NamedTable {
+                sorted,
+                partition_by,
+                format,
+                ..NamedTable::new(&self.name, contents, self.rows_per_page)
+            })
+        };
+        Some(sample.get_or_insert_with(new).clone())
+    }
+
     pub fn profile(&self, column: usize) -> Profile {
-        *self.profiles.0[column].get_or_init(|| match &self.contents {
-            Contents::Rows(grid) => Profile::of_column(grid, column, Type::of_cells(grid.column(column))),
+        *self.derived.profiles[column].get_or_init(|| match &self.contents {
+            Contents::Rows(grid) => Profile::of_column(grid, column, self.profiled_type(column)),
             Contents::Generated { rows, columns } | Contents::Statistics { rows, columns } => {
                 Profile::of_series(*rows, columns[column].offset, columns[column].distinct)
             }
@@ -200,8 +331,8 @@ impl NamedTable {
         };
         match &self.contents {
             Contents::Rows(grid) => {
-                let kind = self.profile(column).kind;
-                grid.column(column).map(|cell| Value::of_cell(cell, kind)).collect()
+                let column_type = self.column_type(column);
+                grid.column(column).map(|cell| Value::of_cell(cell, column_type)).collect()
             }
             Contents::Generated { rows, columns } => cycle(*rows, &columns[column]),
             Contents::Statistics { rows, columns } => {

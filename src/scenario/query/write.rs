@@ -1,9 +1,9 @@
 //! From a query to JSON that reads back as the same query. Defaults are left out, to keep links short.
 
-use super::{Contents, Format, Insert, NamedTable, Query, QueryOptions, Series, Target};
+use super::{Contents, Definition, Format, Insert, NamedTable, Query, QueryOptions, Series, Target};
 use crate::data::Cell;
-use crate::scenario::VERSION;
 use crate::scenario::write::column;
+use crate::scenario::{VERSION, types};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -77,6 +77,8 @@ fn table(table: &NamedTable) -> WrittenTable<'_> {
         ("buckets", json!(table.buckets.map(|by| json!({"column": named(by.column), "count": by.count})))),
         ("partition_by", json!(table.partition_by.map(named))),
         ("widths", json!(table.widths.as_ref().map(widths))),
+        ("types", json!(table.contents().grid().and_then(|grid| types::written(grid)))),
+        ("definition", json!(Some(&table.definition).filter(|&it| *it != Definition::default()))),
         contents,
     ]);
     fields.extend(format(table.format));

@@ -2,8 +2,8 @@
 
 use super::board::{Board, LINE, Look, NAME, NOTE};
 use crate::narration::names;
-use crate::query::files::{Directory, File};
 use crate::scenario::NamedTable;
+use crate::scenario::{Directory, File};
 use crate::stage::geometry::Rect;
 use crate::text::{Phrase, Plan, Stored};
 

@@ -3,9 +3,9 @@
 use super::board::{Board, LINE, Look, NAME, NOTE};
 use super::directories::{self, TALLEST_LINE};
 use crate::narration::{files, names};
-use crate::query::files::{Directory, File};
 use crate::query::{Inserted, Written};
 use crate::replay::InsertStep;
+use crate::scenario::{Directory, File};
 use crate::stage::geometry::Rect;
 use crate::text::{Name, Phrase, Plan, Stored};
 use std::collections::{BTreeMap, BTreeSet};

@@ -90,7 +90,7 @@ impl Dealer<'_> {
         let place = (self.step.phase() >= QueryPhase::Choosing).then(|| node.place_in(&planned.plan));
         let [now, in_the_end] = [self.step, QueryStep::Result].map(|step| self.run.counted_at(step).get(place?));
         let look = match node.operator {
-            Operator::Scan { .. } | Operator::Empty { .. } => Look::Table,
+            Operator::Scan { .. } | Operator::Values { .. } | Operator::Empty { .. } => Look::Table,
             Operator::Join { .. } => Look::Join,
             _ => Look::Plain,
         };
@@ -176,6 +176,10 @@ impl Dealer<'_> {
                 }
                 *access != Access::Whole || node.estimate.io > 0.0
             }
+            Operator::Subquery(_) => {
+                details.extend(method.iter().map(|method| self.say(method.clone())));
+                false
+            }
             operator => method.is_some() || *operator == Operator::Write,
         };
         if costs && is_planned {
@@ -187,7 +191,8 @@ impl Dealer<'_> {
     fn flow(&self, node: &Node, now: Option<&Counted>, in_the_end: Option<&Counted>) -> Flow {
         let is_news = match &node.operator {
             Operator::Scan { access, .. } => *access != Access::Whole,
-            Operator::Filter(_) | Operator::Join { .. } | Operator::Group { .. } | Operator::Limit(_) => true,
+            Operator::Filter(_) | Operator::Join { .. } | Operator::Group { .. } | Operator::Limit { .. } => true,
+            Operator::SetOperation(_) => true,
             _ => false,
         };
         let estimate = whole(node.estimate.rows);

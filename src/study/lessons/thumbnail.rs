@@ -2,7 +2,7 @@
 
 use super::Lesson;
 use crate::data::{Both, Generator, Side};
-use crate::query::Planned;
+use crate::query::prepare;
 use crate::replay::{QueryRun, QueryStep, Run};
 use crate::scenario::{Query, Scenario, Source, TableSpec};
 use crate::stage::plan::{Card, Tree};
@@ -19,7 +19,7 @@ const ROOM: Room = Room { width: 880, height: 440, language: Language::English }
 impl Lesson<Query> {
     /// Its plan, by the estimates, which take no run.
     pub fn thumbnail(&self) -> Option<Tree> {
-        let run = QueryRun::of(Rc::new(Planned::new(self.scenario()).ok()?), None);
+        let run = QueryRun::of(Rc::new(prepare(self.scenario()).ok()?), None);
         Some(Tree::of(&Card::of(&run, QueryStep::Chosen, None, Language::English), 0))
     }
 }

@@ -31,7 +31,7 @@ impl Rows {
         let table = |side: Side| {
             let row =
                 |&(key, label): &(u32, char)| vec![Cell::Integer(key.into()), Cell::Text(label.to_string().into())];
-            let grid = Grid { columns: vec!["key".into(), "row".into()], rows: self.0[side].iter().map(row).collect() };
+            let grid = Grid::new(vec!["key".into(), "row".into()], self.0[side].iter().map(row).collect());
             let sorted = algorithm == Algorithm::SortMerge;
             TableSpec { sorted, ..TableSpec::new(letter(side), Source::Rows(Rc::new(grid)), ROWS_PER_PAGE) }
         };

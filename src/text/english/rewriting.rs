@@ -22,5 +22,10 @@ messages! {
         Pruned { kept: usize, columns: usize } => "Only *{kept} of the {columns} columns* are carried up. The pages read are the same, as a page holds whole rows.",
         PrunedToFewerPages { kept: usize, columns: usize } => "Only *{kept} of the {columns} columns* are carried up, so more rows fit on each page above the scans.",
         PrunedInParquet { kept: usize, columns: usize } => "Only *{kept} of the {columns} columns* are carried up. A Parquet scan will not even read a column that nothing uses.",
+        ToSemiJoin { term: String } => "*{term}* asks only whether a matching row exists, so it becomes a *semi join*.",
+        ToAntiJoin { term: String } => "*{term}* keeps the rows that have no match, so it becomes an *anti join*.",
+        ToNullAwareAntiJoin { term: String } => "*{term}* becomes an *anti join*. A comparison with NULL is UNKNOWN, which also rejects the row.",
+        ToGroupedJoin { number: usize, columns: String } => "Subquery {number} would run for each outer row. It now runs once with *GROUP BY {columns}*, and a *left outer join* finds each row’s group.",
+        CountOfNoRows => "A row with no group gets a COUNT of 0.",
     }
 }

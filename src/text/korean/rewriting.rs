@@ -22,5 +22,10 @@ translation! {
         Pruned { kept, columns } => "열 {columns}개 중 *{kept}개만* 위로 보냅니다. 페이지에는 행이 통째로 들어 있어 읽는 양은 같습니다.",
         PrunedToFewerPages { kept, columns } => "열 {columns}개 중 *{kept}개만* 위로 보내므로, 스캔 위에서는 한 페이지에 행이 더 많이 들어갑니다.",
         PrunedInParquet { kept, columns } => "열 *{columns}개 중 {kept}개*만 위로 올립니다. Parquet 스캔은 쓰이지 않는 열을 읽지도 않습니다.",
+        ToSemiJoin { term } => "*{term}* 조건은 매칭되는 행이 있는지만 확인하므로 *세미 조인(semi join)*이 됩니다.",
+        ToAntiJoin { term } => "*{term}* 조건은 매칭되지 않는 행만 남기므로 *안티 조인(anti join)*이 됩니다.",
+        ToNullAwareAntiJoin { term } => "*{term}* 조건은 *안티 조인(anti join)*이 됩니다. NULL과의 비교는 UNKNOWN이므로 이때도 행이 제외됩니다.",
+        ToGroupedJoin { number, columns } => "서브쿼리 {number}번을 외부 행마다 실행하는 대신 *GROUP BY {columns}* 절로 한 번 실행하고, *왼쪽 외부 조인*으로 각 행의 그룹을 찾습니다.",
+        CountOfNoRows => "그룹이 없는 행의 COUNT는 0입니다.",
     }
 }

@@ -22,7 +22,7 @@ fn each_note_stands_at_the_step_that_it_speaks_of() {
         ("join-order", 0, "cross products"),
         ("wrong-estimate", 2, "index loop"),
         ("on-or-where", 0, "from ON down"),
-        ("not-in", 0, "block loop"),
+        ("not-in", 0, "hash"),
         ("interesting-order", 0, "(hash)"),
         ("combine-filters", 1, "PruneFilters"),
         ("prune-filters", 0, "nothing below it"),

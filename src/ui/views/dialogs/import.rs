@@ -67,7 +67,7 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
                 />
             }
             if !state.importing.left_out.is_empty() {
-                <p class="warning">{ page.say(Data::FilesLeftOut { names: state.importing.left_out.join(", ") }) }</p>
+                <p class="warning">{ page.say(Data::FilesLeftOut { names: state.importing.left_out.iter().map(|file| &*file.name).collect::<Vec<_>>().join(", ") }) }</p>
             }
             { fields(&page, import, sheet) }
             { match &import.preview {

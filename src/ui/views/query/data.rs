@@ -1,4 +1,4 @@
-//! The Data panel of a query: up to eight named tables.
+//! The Data panel of a query: its named tables, and the ways to add one.
 
 use super::insert_card;
 use super::table_card::TableCard;
@@ -16,6 +16,9 @@ use gloo::utils::document;
 use std::rc::Rc;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
+
+/// A database with more tables shows only their headings, until one is opened.
+const UNFOLDED_TABLES: usize = 6;
 
 #[derive(Properties, PartialEq)]
 pub struct QueryDataProps {
@@ -75,7 +78,7 @@ pub fn QueryData(&QueryDataProps { ref query, encoding, has_saved, can_undo }: &
             </div>
             { query.insert.as_ref().map(|insert| insert_card::card(&page, insert)) }
             for (at, table) in query.tables.iter().enumerate() {
-                <TableCard {at} table={table.clone()} />
+                <TableCard {at} table={table.clone()} can_fold={query.tables.len() > UNFOLDED_TABLES} />
             }
         </aside>
     }

@@ -28,7 +28,6 @@ use crate::app::{Action, State};
 use crate::export::sql;
 use crate::narration;
 use crate::query::Span;
-use crate::query::sql::has_hint;
 use crate::replay::{QueryRun, QueryStep};
 use crate::scenario::Engine;
 use crate::stage::Room;
@@ -164,11 +163,18 @@ fn bar(page: &Page, state: &State, session: &QuerySession) -> Html {
         }
         _ if state.layout.is_presenting && session.origin.is_some() => present::banner(page, state, None),
         _ if state.layout.is_bare() && session.origin.is_none() => html! {},
-        _ if has_hint(&session.query.sql) => {
-            html! { <div class="guide warning"><p>{ page.say(Querying::HintIgnored) }</p></div> }
-        }
-        _ => guide(page, state, session),
+        _ => match (&session.loaded, notices(session)) {
+            (Some(loaded), _) => html! { <div class="guide note"><p role="status">{ page.prose(loaded) }</p></div> },
+            (_, Some(notices)) => html! { <div class="guide warning"><p>{ page.prose(&notices) }</p></div> },
+            _ => guide(page, state, session),
+        },
     }
+}
+
+/// The first things that the user should know about the query's tables and hints. The result lists them all.
+fn notices(session: &QuerySession) -> Option<Phrase> {
+    let run = session.settled_run().filter(|_| session.now() != QueryStep::Result)?;
+    run.planned.notices.iter().take(2).cloned().reduce(Phrase::then)
 }
 
 fn guide(page: &Page, state: &State, session: &QuerySession) -> Html {

@@ -266,7 +266,7 @@ fn pins(page: &Page, options: &QueryOptions, planned: &Planned) -> Html {
             options.write = Some(others.chain(is_on.then(|| alias.clone())).collect());
         })
     };
-    let joins = catalog.sources.len() - 1;
+    let joins = nodes.iter().filter(|node| matches!(node.operator, Operator::Join { .. })).count();
     html! {
         <>
             for join in 0..joins {

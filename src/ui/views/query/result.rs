@@ -23,6 +23,9 @@ pub fn result(page: &Page, planned: &Planned, outcome: &QueryOutcome) -> Html {
                     <li>{ page.prose(finding) }</li>
                 }
             </ul>
+            if planned.columns.len() > MOST_COLUMNS {
+                <p class="muted">{ page.say(Querying::FirstColumns { shown: MOST_COLUMNS, columns: planned.columns.len() }) }</p>
+            }
             <div class="heading">
                 <h2>{ size.clone() }</h2>
                 <button type="button" onclick={page.click(Action::Download(Download::Result))}>{ page.say(Ui::SaveResult) }</button>

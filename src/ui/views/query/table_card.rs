@@ -2,10 +2,10 @@
 
 use crate::app::Action;
 use crate::app::query::QueryAction;
-use crate::data::{Choice, Grid};
+use crate::data::{Choice, ColumnType, Grid, Type};
 use crate::narration::{files, names};
 use crate::scenario::{Contents, Format, IndexKind, NamedTable, TableEdit, limits};
-use crate::text::{Data, Querying, Quest, SettingName, Stored, Ui};
+use crate::text::{Data, Querying, Quest, SettingName, Stored, Typing, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{Chooser, Field, IconButton, LabelledNumber, NumberField, Select, icon};
 use std::rc::Rc;
@@ -18,6 +18,7 @@ const MOST_COLUMNS: usize = 30;
 pub struct TableCardProps {
     pub at: usize,
     pub table: Rc<NamedTable>,
+    pub can_fold: bool,
 }
 
 fn edit(at: usize, edit: TableEdit) -> Action {
@@ -25,16 +26,24 @@ fn edit(at: usize, edit: TableEdit) -> Action {
 }
 
 #[function_component]
-pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
-    let (page, id) = (use_page(), |what: &str| format!("table-{at}-{what}"));
-    let rows = table.row_count();
+pub fn TableCard(&TableCardProps { at, ref table, can_fold }: &TableCardProps) -> Html {
+    let (page, is_unfolded) = (use_page(), use_state(|| false));
+    let toggle = {
+        let is_unfolded = is_unfolded.clone();
+        move |_| is_unfolded.set(!*is_unfolded)
+    };
     let rename =
         move |name: String| Ok((!name.trim().is_empty()).then(|| edit(at, TableEdit::Name(name.trim().into()))));
     html! {
         <section class="card table named">
             <div class="heading">
-                <Field id={id("name")} name={page.say(Data::Name)} value={table.name.clone()} accept={rename} />
+                <Field id={format!("table-{at}-name")} name={page.say(Data::Name)} value={table.name.clone()} accept={rename} />
                 <span class="muted">{ page.say(files::size(table)) }</span>
+                if can_fold {
+                    <button type="button" aria-expanded={is_unfolded.to_string()} onclick={toggle}>
+                        { page.say(if *is_unfolded { Querying::Fold } else { Querying::Unfold }) }
+                    </button>
+                }
                 <IconButton
                     path={icon::CLOSE}
                     name={page.say(Querying::Remove { table: table.name.clone() })}
@@ -42,6 +51,17 @@ pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
                     onclick={page.click(Action::Query(QueryAction::RemoveTable(at)))}
                 />
             </div>
+            if *is_unfolded || !can_fold {
+                { contents(&page, at, table) }
+            }
+        </section>
+    }
+}
+
+fn contents(page: &Page, at: usize, table: &NamedTable) -> Html {
+    let (rows, id) = (table.row_count(), |what: &str| format!("table-{at}-{what}"));
+    html! {
+        <>
             <div class="fields">
                 if !matches!(table.contents(), Contents::Rows(_)) {
                     <LabelledNumber<i64>
@@ -68,7 +88,7 @@ pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
                         action={move |pages| edit(at, TableEdit::RowsPerPage(rows.div_ceil(pages as u64).max(1) as u32))}
                     />
                 }
-                { storage(&page, at, table, "table") }
+                { storage(page, at, table, "table") }
                 if let Some(index) = table.indexes.first() {
                     <LabelledNumber
                         id={id("fanout")}
@@ -79,11 +99,14 @@ pub fn TableCard(&TableCardProps { at, ref table }: &TableCardProps) -> Html {
                     />
                 }
             </div>
-            { column_list(&page, at, table) }
+            for notice in (0..table.width()).filter_map(|column| table.odd_cell_notice(column)) {
+                <p class="warning">{ page.prose(&notice) }</p>
+            }
+            { column_list(page, at, table) }
             if let Contents::Rows(grid) = table.contents() {
                 <Rows {at} grid={grid.clone()} />
             }
-        </section>
+        </>
     }
 }
 
@@ -149,6 +172,9 @@ fn column_list(page: &Page, at: usize, table: &NamedTable) -> Html {
         html! {
             <tr>
                 <td><Field id={id("name")} name={page.say(Data::ColumnName { number: column + 1 })} value={name.clone()} accept={rename} /></td>
+                if let Contents::Rows(grid) = table.contents() {
+                    <td>{ type_select(page, (at, column), grid.types[column], table.column_type(column).kind, &name) }</td>
+                }
                 if let Some(series) = series.get(column) {
                     <td>
                         <label class="unseen" for={id("distinct")}>{ label(Querying::Distinct) }</label>
@@ -191,7 +217,9 @@ fn column_list(page: &Page, at: usize, table: &NamedTable) -> Html {
                 <table>
                     <tr>
                         <th>{ page.say(Querying::Column) }</th>
-                        if !series.is_empty() {
+                        if series.is_empty() {
+                            <th>{ page.say(Typing::Type) }</th>
+                        } else {
                             <th>{ page.say(Querying::Distinct) }</th><th>{ page.say(Querying::Least) }</th>
                         }
                         <th>{ page.say(Querying::Index) }</th>
@@ -205,6 +233,36 @@ fn column_list(page: &Page, at: usize, table: &NamedTable) -> Html {
                 </div>
             }
         </details>
+    }
+}
+
+/// The first choice leaves the type to be inferred from the column's cells.
+fn type_select(
+    page: &Page,
+    (at, column): (usize, usize),
+    declared: Option<ColumnType>,
+    kind: Type,
+    name: &str,
+) -> Html {
+    let with_digits = declared.filter(|declared| declared.digits.is_some());
+    let types: Vec<ColumnType> = Type::DECLARABLE.map(ColumnType::from).into_iter().chain(with_digits).collect();
+    let inferred = match (declared, kind) {
+        (Some(_), _) | (_, Type::Unknown) => Typing::FromCells,
+        _ => Typing::Inferred { kind: kind.word().into() },
+    };
+    let options: Vec<AttrValue> =
+        [page.say(inferred)].into_iter().chain(types.iter().map(|it| it.to_string().into())).collect();
+    let chosen = types.iter().position(|&each| Some(each) == declared).map_or(0, |place| place + 1);
+    let declare =
+        move |chosen: usize| edit(at, TableEdit::Type(column, chosen.checked_sub(1).map(|place| types[place])));
+    html! {
+        <Select
+            id={format!("table-{at}-type-{column}")}
+            name={page.say(Querying::OfColumn { what: Typing::Type.phrase(), column: name.to_owned() })}
+            {options}
+            {chosen}
+            on_choose={page.send(declare)}
+        />
     }
 }
 

@@ -1,0 +1,52 @@
+//! Exact decimals: the text that stands for one, and how one is rounded.
+
+use rust_decimal::{Decimal, RoundingStrategy};
+
+/// The digits that a decimal holds.
+pub const MOST_DIGITS: u8 = 28;
+/// The digits of a quotient. The digits to spare keep a sum of quotients exact, in whatever order it is added up.
+const QUOTIENT_DIGITS: u32 = 20;
+
+/// Reads `12`, `-1.50`, `.5` or `1e3`. A number that is too large or too small to hold gives nothing.
+pub fn parse(text: &str) -> Option<Decimal> {
+    let (digits, exponent) = text.split_once(['e', 'E']).map_or((text, None), |(digits, power)| (digits, Some(power)));
+    let unsigned = digits.strip_prefix(['-', '+']).unwrap_or(digits);
+    // The library would also take underscores.
+    if !unsigned.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return None;
+    }
+    let number = if exponent.is_some() { Decimal::from_scientific(text) } else { text.parse() }.ok()?;
+    let is_lost = number.is_zero() && digits.contains(|digit| ('1'..='9').contains(&digit));
+    (!is_lost).then(|| without_negative_zero(number))
+}
+
+/// Whether a cell is a number with a point or an exponent. A leading zero, as in `01.5`, marks a code and not a number.
+pub fn looks_like_one(text: &str) -> bool {
+    let is_code = matches!(text.trim_start_matches(['-', '+']).as_bytes(), [b'0', b'0'..=b'9', ..]);
+    text.ends_with(|last: char| last.is_ascii_digit())
+        && text.contains(['.', 'e', 'E'])
+        && !is_code
+        && parse(text).is_some()
+}
+
+/// Rounds a half away from zero, as PostgreSQL does, and then shows exactly `scale` places.
+pub fn rounded(number: Decimal, scale: u32) -> Decimal {
+    let mut rounded = number.round_dp_with_strategy(scale, RoundingStrategy::MidpointAwayFromZero);
+    rounded.rescale(scale);
+    without_negative_zero(rounded)
+}
+
+/// Shortens a result that has no exact value, such as 1 / 3 or a square root.
+pub fn approximate(number: Decimal) -> Decimal {
+    let digits = number.mantissa().unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
+    rounded(number, number.scale().saturating_sub(digits.saturating_sub(QUOTIENT_DIGITS))).normalize()
+}
+
+pub fn without_negative_zero(number: Decimal) -> Decimal {
+    if number.is_zero() { number.abs() } else { number }
+}
+
+/// The nearest floating-point number. Going through the digits rounds only once.
+pub fn to_float(number: Decimal) -> f64 {
+    compact_str::format_compact!("{number}").parse().unwrap_or_default()
+}

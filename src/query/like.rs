@@ -1,0 +1,43 @@
+//! LIKE's patterns, in which `%` stands for any text and `_` for any one character.
+
+use std::str::Chars;
+
+enum Piece {
+    AnyText,
+    AnyCharacter,
+    Character(char),
+}
+
+fn next_piece(pattern: &mut Chars, escape: Option<char>) -> Option<Piece> {
+    Some(match pattern.next()? {
+        letter if Some(letter) == escape => Piece::Character(pattern.next().unwrap_or(letter)),
+        '%' => Piece::AnyText,
+        '_' => Piece::AnyCharacter,
+        letter => Piece::Character(letter),
+    })
+}
+
+/// After a mismatch only the latest `%` takes one more character, so no pattern takes exponential time.
+pub fn matches(text: &str, pattern: &str, escape: Option<char>) -> bool {
+    let (mut text, mut pattern) = (text.chars(), pattern.chars());
+    let mut latest_wildcard: Option<(Chars, Chars)> = None;
+    loop {
+        let fits = match next_piece(&mut pattern, escape) {
+            Some(Piece::AnyText) => {
+                latest_wildcard = Some((text.clone(), pattern.clone()));
+                true
+            }
+            Some(Piece::AnyCharacter) => text.next().is_some(),
+            Some(Piece::Character(wanted)) => text.next() == Some(wanted),
+            None if text.as_str().is_empty() => return true,
+            None => false,
+        };
+        if !fits {
+            let Some((rest, after_wildcard)) = &mut latest_wildcard else { return false };
+            if rest.next().is_none() {
+                return false;
+            }
+            (text, pattern) = (rest.clone(), after_wildcard.clone());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The size of the files that a scan will open. A planner knows this as an engine does, from the files themselves.
+
+use crate::query::estimate::Estimator;
+use crate::query::expr::Term;
+use crate::query::files::opened_directories;
+use crate::query::node::pages;
+use crate::scenario::{Compression, Format, NamedTable};
+
+pub struct Opened {
+    pub bytes: f64,
+    files: Vec<FileSize>,
+    /// How many times as much the table has as those files do. It is 1 unless the table was too large to encode whole.
+    scale: f64,
+}
+
+struct FileSize {
+    bytes: f64,
+    footer_bytes: f64,
+    /// By the table's columns. Only a Parquet file has these.
+    column_bytes: Vec<f64>,
+}
+
+/// `directories` are the conditions on the partition column.
+pub fn opened(table: &NamedTable, directories: &[Term], estimator: &Estimator) -> Opened {
+    if !table.is_in_files() {
+        return Opened { bytes: table.bytes(), files: Vec::new(), scale: 1.0 };
+    }
+    let sample = table.sample();
+    let stored = sample.as_deref().unwrap_or(table).stored();
+    let is_known = sample.is_none() && directories.iter().all(|term| term.expr.outer_columns().is_empty());
+    let (places, scale) = match is_known.then(|| opened_directories(&stored, directories).ok()).flatten() {
+        Some(places) => (places, 1.0),
+        None => {
+            let rows = table.row_count() as f64 / stored.table.row_count().max(1) as f64;
+            ((0..stored.directories().len()).collect(), rows * estimator.share(directories))
+        }
+    };
+    let (columns, mut files) = (stored.file_columns(), Vec::new());
+    for file in places.into_iter().flat_map(|at| stored.encoded(at)) {
+        let mut column_bytes = vec![0.0; table.width()];
+        for ((chunk, _), &column) in file.groups.iter().flat_map(|group| group.chunks.iter().zip(&columns)) {
+            column_bytes[column] += (chunk.end - chunk.start) as f64;
+        }
+        files.push(FileSize { bytes: file.bytes as f64, footer_bytes: file.footer_bytes as f64, column_bytes });
+    }
+    Opened { bytes: scale * files.iter().map(|file| file.bytes).sum::<f64>(), files, scale }
+}
+
+/// The IO of reading some of a table's columns, in a share of the row groups of the directories that pass.
+pub fn io(table: &NamedTable, columns: &[usize], directories: &[Term], groups: f64, estimator: &Estimator) -> f64 {
+    if let Format::Pages | Format::Text { compression: Compression::None, .. } = table.format {
+        return pages(table.pages() as f64 * estimator.share(directories), 1);
+    }
+    let Opened { files, scale, .. } = opened(table, directories, estimator);
+    let in_pages = |bytes: f64| pages(bytes * scale / table.page_bytes() as f64, 1);
+    let of_file = |file: &FileSize| match table.format {
+        Format::Parquet { .. } => {
+            in_pages(file.footer_bytes)
+                + in_pages(groups * columns.iter().map(|&at| file.column_bytes[at]).sum::<f64>())
+        }
+        _ => in_pages(file.bytes),
+    };
+    files.iter().map(of_file).sum()
+}

@@ -1,0 +1,106 @@
+//! Runs a subquery that has not become a join: once, or once for each outer row if it is correlated.
+
+use super::relation::Relation;
+use super::{Counted, Runner};
+use crate::data::Value;
+use crate::query::eval::{compare, connect};
+use crate::query::expr::Expr;
+use crate::query::node::{Node, Subquery, Test};
+use crate::scenario::{Comparator, Refusal, limits};
+use crate::text::SqlProblem;
+use std::collections::HashSet;
+
+/// Starting a subquery takes about as long as reading this many rows.
+const ROWS_PER_START: u64 = 100;
+
+/// What one run of a subquery gave. It is held in memory, outside the frames.
+struct Found {
+    rows: u32,
+    /// The values of each of the test's expressions.
+    columns: Vec<Vec<Value>>,
+    /// The values of the only column, where IN looks up many outer rows in them.
+    hashed: Option<HashSet<Value>>,
+}
+
+impl Runner<'_> {
+    pub(super) fn subquery(&mut self, node: &Node, subquery: &Subquery) -> Result<Relation, Refusal> {
+        let (outer, inner, correlation) = (self.run(&node.inputs[0])?, &node.inputs[1], node.correlation());
+        let wanted = self.columns(&outer, subquery.test.outer_side())?;
+        let inner_nodes = inner.bottom_up();
+        let mut totals = vec![Counted { runs: 0, ..Counted::default() }; inner_nodes.len()];
+        let mut answers = Vec::with_capacity(outer.len as usize);
+        if !correlation.is_empty() {
+            let table_rows: u64 =
+                inner.sources.iter().map(|at| self.planned.catalog.sources[at].table.row_count()).sum();
+            self.spend(u64::from(outer.len) * (table_rows + ROWS_PER_START), subquery)?;
+            let was_repeating = std::mem::replace(&mut self.is_repeating, true);
+            for row in 0..outer.len {
+                let value = |part: &Expr| {
+                    let id = part.outer_column().filter(|id| correlation.contains(id))?;
+                    Some(Expr::Literal(outer.value(id, row).clone()))
+                };
+                let exprs: Vec<Expr> = subquery.test.inner_side().iter().map(|expr| expr.changed(&value)).collect();
+                let found = self.found(&inner.with_expressions_changed(&value), &exprs, &mut totals)?;
+                answers.push(found.answer(subquery, &wanted, row)?);
+            }
+            self.is_repeating = was_repeating;
+        } else if outer.len > 0 {
+            let mut found = self.found(inner, subquery.test.inner_side(), &mut totals)?;
+            match (&subquery.test, &found.columns[..]) {
+                (Test::Any { comparator: Comparator::Equal, .. }, [only]) => {
+                    found.hashed = Some(only.iter().cloned().collect())
+                }
+                (Test::Any { .. }, _) => self.spend(u64::from(outer.len) * u64::from(found.rows), subquery)?,
+                _ => {}
+            }
+            answers = (0..outer.len).map(|row| found.answer(subquery, &wanted, row)).collect::<Result<_, _>>()?;
+        }
+        self.counted.extend(totals);
+        Ok(Relation::of(outer.len, vec![(subquery.output, answers.into())]).beside(outer))
+    }
+
+    /// Runs the subquery once, and adds what it counts to the totals of its operators.
+    fn found(&mut self, inner: &Node, exprs: &[Expr], totals: &mut [Counted]) -> Result<Found, Refusal> {
+        let first = self.counted.len();
+        let rows = self.run(inner)?;
+        totals.iter_mut().zip(self.counted.drain(first..)).for_each(|(total, run)| total.add(run));
+        Ok(Found { rows: rows.len, columns: self.columns(&rows, exprs)?, hashed: None })
+    }
+
+    /// Refuses work that would take too long, before it starts.
+    fn spend(&mut self, rows: u64, subquery: &Subquery) -> Result<(), Refusal> {
+        self.subquery_rows = self.subquery_rows.saturating_add(rows);
+        self.give_up_above(self.subquery_rows)?;
+        if self.subquery_rows > limits::SUBQUERY_ROWS {
+            let problem = SqlProblem::SubqueryTooSlow { number: subquery.number, limit: limits::SUBQUERY_ROWS };
+            return Err(Refusal::new("sql", problem));
+        }
+        Ok(())
+    }
+}
+
+impl Found {
+    /// The value of the subquery's column for one outer row.
+    fn answer(&self, subquery: &Subquery, wanted: &[Vec<Value>], row: u32) -> Result<Value, Refusal> {
+        Ok(match (&subquery.test, &self.hashed) {
+            (Test::Exists, _) => Value::Boolean(self.rows > 0),
+            (Test::Scalar(_), _) if self.rows > 1 => {
+                return Err(Refusal::new("sql", SqlProblem::SubqueryRows { number: subquery.number, rows: self.rows }));
+            }
+            (Test::Scalar(_), _) => self.columns[0].first().cloned().unwrap_or(Value::Null),
+            (Test::Any { .. }, Some(values)) => match wanted[0][row as usize].known() {
+                Some(value) if values.contains(value) => Value::Boolean(true),
+                Some(_) if !values.contains(&Value::Null) => Value::Boolean(false),
+                _ if values.is_empty() => Value::Boolean(false),
+                _ => Value::Null,
+            },
+            (&Test::Any { comparator, .. }, None) => {
+                let with_row = |at: usize| {
+                    let pairs = wanted.iter().zip(&self.columns);
+                    connect(false, pairs.map(|(own, found)| Ok(compare(comparator, &own[row as usize], &found[at]))))
+                };
+                connect(true, (0..self.rows as usize).map(with_row)).unwrap_or(Value::Null)
+            }
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! Which engine a script was written for. They differ in how text is quoted, so this is settled before anything is parsed.
+
+use super::split::{Lexeme, Lexemes};
+use crate::query::sql::is_among;
+use sqlparser::dialect::{
+    Dialect, GenericDialect, MsSqlDialect, MySqlDialect, OracleDialect, PostgreSqlDialect, SQLiteDialect,
+};
+
+/// An engine shows itself near the top of its dump.
+const OPENING_BYTES: usize = 500_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flavour {
+    /// Nothing in the script is particular to one engine. Where engines differ, PostgreSQL's rules apply.
+    Standard,
+    PostgreSql,
+    MySql,
+    Sqlite,
+    SqlServer,
+    Oracle,
+}
+
+impl Flavour {
+    /// The engine of the first word or sign that only one engine has.
+    pub fn of(script: &str) -> Flavour {
+        let (mut likeliest, mut previous) = (Flavour::Standard, "");
+        let mut lexemes = Lexemes::new(script, Flavour::Standard);
+        while let Some(Lexeme { text, start, starts_line }) = lexemes.next().filter(|it| it.start < OPENING_BYTES) {
+            let rest = &script[start + text.len()..];
+            let (is, is_call) = (|words| is_among(text, words), rest.trim_start().starts_with('('));
+            let is_alone = starts_line && rest.lines().next().unwrap_or_default().trim().is_empty();
+            let has_escaped_quote = text.ends_with("\\'") && rest.starts_with(char::is_alphanumeric);
+            return match text {
+                // Tools for SQLite write backticks too, in a script that starts with BEGIN TRANSACTION.
+                _ if text.starts_with('`') && likeliest == Flavour::Sqlite => likeliest,
+                _ if text.starts_with('`') || text.starts_with("/*!") || has_escaped_quote => Flavour::MySql,
+                "#" if starts_line => Flavour::MySql,
+                _ if is("AUTO_INCREMENT") || is("ENGINE") && rest.trim_start().starts_with('=') => Flavour::MySql,
+                _ if is("DELIMITER") && starts_line => Flavour::MySql,
+                _ if is("PRAGMA AUTOINCREMENT") => Flavour::Sqlite,
+                _ if is("pg_catalog standard_conforming_strings stdin plpgsql") => Flavour::PostgreSql,
+                ":" if rest.starts_with(':') => Flavour::PostgreSql,
+                _ if is("dbo GETDATE IDENTITY_INSERT NOCOUNT") || is("GO") && is_alone => Flavour::SqlServer,
+                _ if is("IDENTITY") && is_call && !is_among(previous, "AS") => Flavour::SqlServer,
+                _ if is("VARCHAR2 NVARCHAR2 NLS_DATE_FORMAT") || is("REM PROMPT") && starts_line => Flavour::Oracle,
+                _ => {
+                    let has_brackets = text == "[" && is_among(previous, "TABLE INTO EXISTS");
+                    if has_brackets
+                        || is("TRANSACTION") && is_among(previous, "BEGIN") && rest.starts_with(';') && start < 20
+                    {
+                        likeliest = Flavour::Sqlite;
+                    }
+                    previous = text;
+                    continue;
+                }
+            };
+        }
+        likeliest
+    }
+
+    pub fn may_be_sqlite(self) -> bool {
+        matches!(self, Flavour::Standard | Flavour::Sqlite)
+    }
+
+    pub fn dialect(self) -> &'static dyn Dialect {
+        match self {
+            Flavour::Standard => &GenericDialect,
+            Flavour::PostgreSql => &PostgreSqlDialect {},
+            Flavour::MySql => &MySqlDialect {},
+            Flavour::Sqlite => &SQLiteDialect {},
+            Flavour::SqlServer => &MsSqlDialect {},
+            Flavour::Oracle => &OracleDialect,
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! Cuts a script into statements, as an engine's command-line client does before it sends each to the engine.
+//!
+//! `sqlparser` cannot do this. A script has client commands and COPY data that are not SQL, and the tokens of a whole dump
+//! would take a hundred times its bytes.
+
+use super::dialect::Flavour;
+use crate::query::sql::is_among;
+use std::ops::Range;
+
+/// A longer list of rows is run in parts of about this size.
+const PART_BYTES: usize = 30_000;
+/// The commands of SQL*Plus, sqlcmd and mysql that end with their line.
+const COMMANDS: &str =
+    "REM REMARK PROMPT SPOOL WHENEVER EXIT QUIT CONNECT CONN DEFINE COLUMN COL GO PRINT SOURCE \\ . @ /";
+/// A line that starts with one of these starts a statement, even if the statement before it has no semicolon.
+const VERBS: &str = "INSERT UPDATE DELETE CREATE ALTER DROP TRUNCATE MERGE COPY COMMIT ROLLBACK BEGIN EXEC EXECUTE USE \
+    GO REM PROMPT PRINT IF \\";
+/// After one of these, such a word is part of the same statement.
+const BEFORE_NO_VERB: &str = ", ON OR FOR DO KEY AFTER BEFORE OF GRANT REVOKE THEN WHEN ELSE = TABLE VIEW INDEX COLUMN";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    Statement,
+    /// A line for the client, such as `\connect` or `GO`.
+    Command,
+    /// The definition of a function, a procedure or a trigger, or a block of procedural code.
+    Routine,
+    /// Further rows of the INSERT before it.
+    MoreRows,
+    /// Lines of the data that follows `COPY … FROM stdin`.
+    CopiedRows,
+}
+
+/// A word, a quoted text or a single sign.
+#[derive(Clone, Copy)]
+pub struct Lexeme<'a> {
+    pub text: &'a str,
+    pub start: usize,
+    pub starts_line: bool,
+}
+
+/// Passes over spaces and comments.
+#[derive(Clone)]
+pub struct Lexemes<'a> {
+    script: &'a str,
+    flavour: Flavour,
+    at: usize,
+}
+
+pub struct Pieces<'a> {
+    lexemes: Lexemes<'a>,
+    /// MySQL's DELIMITER command changes it.
+    delimiter: &'a str,
+    /// The kind of the next piece, if that goes on from the last one.
+    continued: Option<Piece>,
+}
+
+impl<'a> Lexemes<'a> {
+    pub fn new(script: &'a str, flavour: Flavour) -> Lexemes<'a> {
+        Lexemes { script, flavour, at: 0 }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.script[self.at..]
+    }
+
+    fn skip_line(&mut self) {
+        self.at += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len());
+    }
+
+    /// The length of a quoted text. A doubled quote reads as two texts in a row, which comes to the same.
+    fn quoted(&self, closing: u8, has_escapes: bool) -> usize {
+        let (bytes, mut at) = (self.rest().as_bytes(), 1);
+        while at < bytes.len() && bytes[at] != closing {
+            at += if has_escapes && bytes[at] == b'\\' { 2 } else { 1 };
+        }
+        (at + 1).min(bytes.len())
+    }
+
+    /// The length of PostgreSQL's `$tag$ … $tag$`.
+    fn dollar_quoted(&self) -> Option<usize> {
+        let rest = self.rest();
+        let tag = rest[1..].find(|sign: char| !sign.is_ascii_alphabetic() && sign != '_')? + 2;
+        let tag = rest.get(..tag).filter(|tag| tag.ends_with('$'))?;
+        Some(rest[tag.len()..].find(tag).map_or(rest.len(), |end| end + 2 * tag.len()))
+    }
+}
+
+impl<'a> Iterator for Lexemes<'a> {
+    type Item = Lexeme<'a>;
+
+    fn next(&mut self) -> Option<Lexeme<'a>> {
+        let is_mysql = self.flavour == Flavour::MySql;
+        let mut starts_line = self.at == 0;
+        let length = loop {
+            let (rest, first) = (self.rest(), self.rest().chars().next()?);
+            match (first, rest.as_bytes().get(1)) {
+                _ if first.is_whitespace() => {
+                    starts_line |= matches!(first, '\n' | '\r');
+                    self.at += first.len_utf8();
+                }
+                ('-', Some(b'-')) => self.skip_line(),
+                ('#', _) if is_mysql => self.skip_line(),
+                // MySQL runs what is in such a comment. Its version number is part of the sign.
+                ('/', Some(b'*')) if rest.starts_with("/*!") => {
+                    break 3 + rest[3..].bytes().take_while(u8::is_ascii_digit).count();
+                }
+                ('/', Some(b'*')) => self.at += rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                ('\'', _) => {
+                    let mut before = self.script[..self.at].chars().rev();
+                    let is_escape_string =
+                        matches!(before.next(), Some('E' | 'e')) && !before.next().is_some_and(char::is_alphanumeric);
+                    break self.quoted(b'\'', is_mysql || is_escape_string);
+                }
+                ('"', _) => break self.quoted(b'"', is_mysql),
+                ('`', _) => break self.quoted(b'`', false),
+                ('[', _) if matches!(self.flavour, Flavour::Sqlite | Flavour::SqlServer) => {
+                    break self.quoted(b']', false);
+                }
+                ('$', _) if matches!(self.flavour, Flavour::Standard | Flavour::PostgreSql) => {
+                    break self.dollar_quoted().unwrap_or(1);
+                }
+                _ => {
+                    let word = rest.find(|sign: char| !sign.is_alphanumeric() && sign != '_').unwrap_or(rest.len());
+                    break word.max(first.len_utf8());
+                }
+            }
+        };
+        let lexeme = Lexeme { text: &self.rest()[..length], start: self.at, starts_line };
+        self.at += length;
+        Some(lexeme)
+    }
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(script: &'a str, flavour: Flavour) -> Pieces<'a> {
+        Pieces { lexemes: Lexemes::new(script, flavour), delimiter: ";", continued: None }
+    }
+
+    /// Passes the delimiter, if it starts with this lexeme.
+    fn ends_at(&mut self, lexeme: Lexeme) -> bool {
+        let is_delimiter = self.lexemes.script[lexeme.start..].starts_with(self.delimiter);
+        if is_delimiter {
+            self.lexemes.at = lexeme.start + self.delimiter.len();
+        }
+        is_delimiter
+    }
+
+    fn next_word(&self) -> &'a str {
+        self.lexemes.clone().next().map_or("", |lexeme| lexeme.text)
+    }
+
+    /// `GO` and `/` end a batch only on a line of their own.
+    fn ends_batch(&self, lexeme: Lexeme) -> bool {
+        let is_alone = || {
+            self.lexemes.rest().split(['\n', '\r']).next().unwrap_or_default().trim_matches([' ', '\t', ';']).is_empty()
+        };
+        lexeme.starts_line && is_among(lexeme.text, "GO /") && is_alone()
+    }
+
+    fn starts_routine(&self, first: Lexeme) -> bool {
+        let is_block = match self.lexemes.flavour {
+            Flavour::SqlServer => false,
+            _ if is_among(first.text, "BEGIN") => {
+                !is_among(self.next_word(), " ; TRANSACTION TRAN WORK DEFERRED IMMEDIATE EXCLUSIVE ISOLATION")
+            }
+            _ => is_among(first.text, "DO DECLARE"),
+        };
+        let words = || self.lexemes.clone().map(|lexeme| lexeme.text).take(16);
+        let is_other = |word: &&str| is_among(word, "TABLE VIEW INDEX SEQUENCE DATABASE SCHEMA USER ROLE ( ;");
+        let is_routine = |word| is_among(word, "FUNCTION PROCEDURE PROC TRIGGER PACKAGE EVENT RULE");
+        let creates =
+            is_among(first.text, "CREATE") || first.text.starts_with("/*!") && is_among(self.next_word(), "CREATE");
+        is_block || creates && words().take_while(|word| !is_other(word)).any(is_routine)
+    }
+
+    /// Returns where the routine ends. Its body has semicolons of its own.
+    fn routine(&mut self, first: Lexeme) -> usize {
+        let flavour = self.lexemes.flavour;
+        let mut open_blocks = i32::from(is_among(first.text, "BEGIN"));
+        let (mut has_had_block, mut previous) = (open_blocks > 0, "");
+        while let Some(lexeme) = self.lexemes.next() {
+            if is_among(lexeme.text, "BEGIN CASE") && !is_among(previous, "END") {
+                (open_blocks, has_had_block) = (open_blocks + 1, true);
+            } else if is_among(lexeme.text, "END") && !is_among(self.next_word(), "IF LOOP WHILE REPEAT") {
+                open_blocks -= 1;
+            }
+            // Oracle's declarations come before BEGIN, and SQL Server's routines need no BEGIN at all.
+            let declares = flavour == Flavour::Oracle || is_among(first.text, "DECLARE");
+            let may_end = self.delimiter != ";"
+                || open_blocks <= 0 && flavour != Flavour::SqlServer && (has_had_block || !declares);
+            if self.ends_batch(lexeme) || may_end && self.ends_at(lexeme) {
+                return lexeme.start;
+            }
+            previous = lexeme.text;
+        }
+        self.lexemes.script.len()
+    }
+
+    /// Returns where the statement ends, or where one part of its rows does. `verb` is its first word.
+    fn statement(&mut self, verb: &str, start: usize, mut has_rows: bool) -> usize {
+        let (mut depth, mut previous) = (0, verb);
+        while let Some(lexeme) = self.lexemes.next() {
+            if self.ends_at(lexeme) {
+                if is_among(verb, "COPY") && is_among(previous, "stdin") {
+                    self.lexemes.skip_line();
+                    self.continued = Some(Piece::CopiedRows);
+                }
+                return lexeme.start;
+            }
+            match lexeme.text {
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                "," if has_rows && depth == 0 && lexeme.start - start > PART_BYTES => {
+                    self.continued = Some(Piece::MoreRows);
+                    return lexeme.start;
+                }
+                _ if depth > 0 => {}
+                _ if lexeme.starts_line && self.starts_next(verb, previous, lexeme, has_rows) => {
+                    self.lexemes.at = lexeme.start;
+                    return lexeme.start;
+                }
+                word => has_rows |= is_among(verb, "INSERT") && is_among(word, "VALUES"),
+            }
+            previous = lexeme.text;
+        }
+        self.lexemes.script.len()
+    }
+
+    /// Whether a line starts the next statement, though the last one has not been ended.
+    fn starts_next(&self, verb: &str, previous: &str, line: Lexeme, has_rows: bool) -> bool {
+        let (word, is) = (line.text, |words| is_among(verb, words));
+        match () {
+            _ if self.ends_batch(line) => true,
+            _ if is("WITH") || is_among(previous, BEFORE_NO_VERB) && !is("SET") => false,
+            _ if is_among(word, "SET") => has_rows || !is("UPDATE INSERT ALTER"),
+            _ if is_among(word, "REPLACE") => is_among(self.next_word(), "INTO"),
+            _ if is("ALTER") && is_among(word, "ALTER DROP") => {
+                is_among(self.next_word(), "TABLE VIEW DATABASE SEQUENCE")
+            }
+            _ if is_among(word, "IF") => self.lexemes.flavour == Flavour::SqlServer,
+            _ => is_among(word, VERBS),
+        }
+    }
+
+    /// Whole lines, up to the `\.` that ends the data.
+    fn copied_rows(&mut self) -> Range<usize> {
+        let rest = self.lexemes.rest();
+        let data = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest);
+        let start = self.lexemes.script.len() - data.len();
+        let mut end = start;
+        for line in data.split_inclusive('\n') {
+            if line.trim_end() == "\\." {
+                self.lexemes.at = end + "\\.".len();
+                return start..end;
+            }
+            end += line.len();
+            if end - start > PART_BYTES && line.ends_with('\n') {
+                // The next part starts as the first did, at the end of a line.
+                (self.lexemes.at, self.continued) = (end - 1, Some(Piece::CopiedRows));
+                return start..end;
+            }
+        }
+        self.lexemes.at = end;
+        start..end
+    }
+}
+
+impl Iterator for Pieces<'_> {
+    type Item = (Piece, Range<usize>);
+
+    fn next(&mut self) -> Option<(Piece, Range<usize>)> {
+        let start = self.lexemes.at;
+        match self.continued.take() {
+            Some(Piece::CopiedRows) => return Some((Piece::CopiedRows, self.copied_rows())),
+            Some(piece) => return Some((piece, start..self.statement("INSERT", start, true))),
+            None => {}
+        }
+        let first = loop {
+            let lexeme = self.lexemes.next()?;
+            if !self.ends_at(lexeme) {
+                break lexeme;
+            }
+        };
+        Some(if is_among(first.text, COMMANDS) || is_among(first.text, "DELIMITER") {
+            let after_word = self.lexemes.at;
+            self.lexemes.skip_line();
+            if is_among(first.text, "DELIMITER") {
+                self.delimiter =
+                    self.lexemes.script[after_word..self.lexemes.at].split_whitespace().next().unwrap_or(";");
+            }
+            (Piece::Command, first.start..self.lexemes.at)
+        } else if self.starts_routine(first) {
+            (Piece::Routine, first.start..self.routine(first))
+        } else {
+            self.lexemes.at = first.start + if first.text == "(" { 0 } else { first.text.len() };
+            (Piece::Statement, first.start..self.statement(first.text, first.start, false))
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! Decides what to do with each piece of a script: apply it, pass over it because it changes no rows, or refuse it.
+
+use super::database::{Database, Name};
+use super::split::Lexemes;
+use crate::data::same_name;
+use crate::query::Span;
+use crate::query::sql::{Binding, SqlError, Tokens, date_order, is_among};
+use crate::scenario::RowChange;
+use crate::text::Script;
+use sqlparser::tokenizer::Token;
+use std::ops::Range;
+
+/// Statements that change no rows.
+const HARMLESS: &str = "SET PRAGMA BEGIN START COMMIT END SAVEPOINT RELEASE USE LOCK UNLOCK GRANT REVOKE DENY COMMENT ANALYZE \
+    ANALYSE VACUUM REINDEX CLUSTER CHECKPOINT FLUSH SHOW DESC DESCRIBE REFRESH RESET OPTIMIZE PURGE DECLARE RAISERROR DBCC \
+    SELECT WITH EXPLAIN IF ELSE";
+/// The words of the statements that do change rows.
+const CHANGING: &str = "INSERT UPDATE DELETE MERGE TRUNCATE ROLLBACK";
+
+/// Refuses the statement that starts with these words.
+pub fn refused(tokens: &Tokens, words: Range<usize>) -> SqlError {
+    let span = tokens.span_of(words);
+    refused_text(tokens.text(span), span)
+}
+
+fn refused_text(words: &str, span: Span) -> SqlError {
+    SqlError::new(span, Script::Refused { what: words.split_whitespace().collect::<Vec<_>>().join(" ").to_uppercase() })
+}
+
+/// The parts of some tokens between the commas that are outside all parentheses.
+pub fn comma_separated(tokens: &Tokens, all: Range<usize>) -> Vec<Range<usize>> {
+    let (mut parts, mut start, mut at) = (Vec::new(), all.start, all.start);
+    while at < all.end {
+        match tokens.token(at) {
+            Token::LParen => at = tokens.closing(at),
+            Token::Comma => parts.push(std::mem::replace(&mut start, at + 1)..at),
+            _ => {}
+        }
+        at += 1;
+    }
+    parts.push(start..all.end);
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// Moves past these words if they stand here, and says whether they did.
+pub fn skip(tokens: &Tokens, at: &mut usize, words: &str) -> bool {
+    let are_there = tokens.are(*at, words);
+    *at += if are_there { words.split(' ').count() } else { 0 };
+    are_there
+}
+
+/// The place just after these words, where they first stand among some tokens.
+pub fn after(tokens: &Tokens, mut among: Range<usize>, words: &str) -> Option<usize> {
+    among.find(|&at| tokens.are(at, words)).map(|at| at + words.split(' ').count())
+}
+
+impl Database {
+    /// A client's command is passed over, unless it would load rows from another file.
+    pub fn command(&mut self, line: &str) -> Binding<()> {
+        self.is_conditional = false;
+        let word = line.split_whitespace().next().unwrap_or_default();
+        if word.starts_with('@')
+            || is_among(word, "SOURCE \\i \\ir \\include \\copy \\gexec \\. .read .import .restore")
+        {
+            return Err(SqlError::new(Span { start: 0, end: word.len() }, Script::OtherFile { what: word.to_owned() }));
+        }
+        Ok(())
+    }
+
+    /// A routine's definition changes no rows. It is remembered, so that a statement that would run it can be refused.
+    pub fn routine(&mut self, text: &str) -> Binding<()> {
+        let words: Vec<&str> = Lexemes::new(text, self.flavour).map(|lexeme| lexeme.text).collect();
+        let name_at = |mut at: usize| {
+            while words.get(at + 1) == Some(&".") {
+                at += 2;
+            }
+            words.get(at).map_or("", |name| name.trim_matches(['"', '`', '[', ']']))
+        };
+        let first = |wanted| words.iter().position(|word| is_among(word, wanted));
+        if is_among(words[0], "BEGIN DO DECLARE") {
+            // A handout often starts with a block that drops the tables of an earlier run.
+            let text = text.to_uppercase();
+            let is_harmless =
+                self.created.is_empty() && !CHANGING.split(' ').chain(["CREATE TABLE"]).any(|it| text.contains(it));
+            return if is_harmless {
+                Ok(())
+            } else {
+                Err(refused_text(words[0], Span { start: 0, end: words[0].len() }))
+            };
+        }
+        let Some(kind) = first("TRIGGER RULE") else {
+            self.routines.extend(first("FUNCTION").map(|at| name_at(at + 1).to_owned()));
+            return Ok(());
+        };
+        let table = first(if is_among(words[kind], "RULE") { "TO" } else { "ON" })
+            .and_then(|at| self.position(name_at(at + 1)));
+        let heading = words.iter().take_while(|word| !is_among(word, "BEGIN AS EXECUTE EACH DO WHEN"));
+        let events = [("INSERT", RowChange::Insert), ("UPDATE", RowChange::Update), ("DELETE", RowChange::Delete)];
+        for (word, event) in events {
+            if let Some(table) = table.filter(|_| heading.clone().any(|own| is_among(own, word))) {
+                let triggers = &mut self.table_mut(table).definition.triggers;
+                triggers.extend(Some(event).filter(|event| !triggers.contains(event)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the statement that starts at this token.
+    pub fn statement(&mut self, tokens: &Tokens, start: usize) -> Binding<()> {
+        let is = |verbs| tokens.is_one_of(start, verbs);
+        if self.is_conditional && is(CHANGING) {
+            return Err(refused_text("IF", tokens.span_at(start)));
+        }
+        self.is_conditional = is("IF ELSE") || self.is_conditional && is("BEGIN SET");
+        match () {
+            _ if tokens.len() == 0 => Ok(()),
+            _ if is("INSERT") => self.insert(tokens),
+            _ if is("COPY") => self.copy(tokens),
+            _ if is("UPDATE") => self.update(tokens),
+            _ if is("DELETE") => self.delete(tokens),
+            _ if is("TRUNCATE") => self.truncate(tokens),
+            _ if is("CREATE") => self.create(tokens, start + 1),
+            _ if is("DROP") => self.drop(tokens, start + 1),
+            _ if tokens.are(start, "ALTER TABLE") => self.alter_table(tokens, start + 2),
+            _ if tokens.are(start, "ALTER SEQUENCE") => self.alter_sequence(tokens, start + 2),
+            _ if tokens.are(start, "RENAME TABLE") => self.rename_tables(tokens, start + 2),
+            _ if is("EXEC EXECUTE") && is_system_procedure(tokens, start + 1) => Ok(()),
+            _ if is(HARMLESS) || is("ALTER") || *tokens.token(start) == Token::LParen => self.pass_over(tokens, start),
+            _ if is("ROLLBACK REPLACE MERGE LOAD BULK CALL EXEC EXECUTE UPSERT IMPORT ATTACH RENAME WHILE ABORT") => {
+                Err(refused(tokens, start..start + 1))
+            }
+            _ => {
+                let (span, found) = (tokens.span_at(start), tokens.text(tokens.span_at(start)).to_owned());
+                Err(SqlError::new(span, Script::NotAStatement { found }))
+            }
+        }
+    }
+
+    /// Looks inside a statement that seems to change no rows.
+    fn pass_over(&mut self, tokens: &Tokens, start: usize) -> Binding<()> {
+        let (is, rest) = (|verbs| tokens.is_one_of(start, verbs), start + 1..tokens.len());
+        if is("GRANT REVOKE DENY COMMENT") || tokens.are(start, "ALTER DEFAULT PRIVILEGES") {
+            return Ok(());
+        }
+        for at in rest.clone() {
+            let is_routine = || {
+                let name = tokens.text(tokens.span_at(at));
+                *tokens.token(at + 1) == Token::LParen && self.routines.iter().any(|known| same_name(known, name))
+            };
+            if tokens.is_one_of(at, CHANGING)
+                && !tokens.is_one_of(at - 1, "FOR ON")
+                && *tokens.token(at + 1) != Token::LParen
+                || is("SELECT WITH") && (tokens.is_one_of(at, "INTO") || is_routine())
+            {
+                return Err(refused(tokens, at..at + 1));
+            } else if tokens.is_one_of(at, "CREATE DROP") && tokens.is_one_of(at + 1, "TABLE") {
+                return self.statement(tokens, at);
+            } else if tokens.is_one_of(at, "setval") {
+                self.set_sequence(tokens, at + 1)?;
+            }
+        }
+        let text = tokens.text(tokens.span_of(start..tokens.len())).to_uppercase();
+        self.numbers_zeros &= !text.contains("NO_AUTO_VALUE_ON_ZERO");
+        let setting = ["DATEFORMAT", "NLS_DATE_FORMAT", "DATESTYLE"].iter().find_map(|name| text.split_once(name));
+        if let Some((_, format)) = setting.filter(|_| is("SET ALTER")) {
+            self.date_order =
+                Some(date_order(format.rsplit([',', '=']).next().unwrap_or(format).trim_start_matches(" TO")));
+        }
+        Ok(())
+    }
+
+    /// A table that is not there needs no dropping.
+    fn drop(&mut self, tokens: &Tokens, mut at: usize) -> Binding<()> {
+        if tokens.is_one_of(at, "DATABASE SCHEMA") {
+            std::mem::take(&mut self.created).iter().for_each(|name| self.drop_table(name));
+        }
+        skip(tokens, &mut at, "TEMPORARY");
+        if skip(tokens, &mut at, "TABLE") || skip(tokens, &mut at, "TABLES") {
+            skip(tokens, &mut at, "IF EXISTS");
+            for mut part in comma_separated(tokens, at..tokens.len()) {
+                self.drop_table(&Name::read(tokens, &mut part.start)?.text);
+            }
+        }
+        self.pass_over(tokens, at.min(tokens.len()))
+    }
+}
+
+/// SQL Server's own procedures set options and descriptions. Two of them can do more.
+fn is_system_procedure(tokens: &Tokens, mut at: usize) -> bool {
+    Name::read(tokens, &mut at).is_ok_and(|name| {
+        name.text.starts_with("sp_") && !is_among(&name.text, "sp_rename sp_executesql sp_msforeachtable")
+    })
+}

@@ -1,0 +1,26 @@
+translation! {
+    korean,
+    Script {
+        TooLarge { megabytes } => "스크립트가 {megabytes} MB를 넘습니다. 큰 테이블은 CSV 파일로 여세요.",
+        Refused { what } => "*{what}* 구문은 행을 바꿀 수 있지만 JoinScope는 실행할 수 없습니다. 이 문장을 지우거나 단순한 INSERT, UPDATE, DELETE 문으로 바꾸세요.",
+        OtherFile { what } => "*{what}* 명령은 이 스크립트에 없는 데이터를 읽습니다. 이 줄을 지우고, 스크립트를 연 다음 그 파일을 여세요.",
+        NotAStatement { found } => "*{found}*{found~으로/로} 시작하는 SQL 문은 없습니다. 주석이라면 줄 앞에 하이픈 두 개(--)를 붙이세요.",
+        MissingSemicolon => "이 문장 앞에 세미콜론이 빠졌습니다.",
+        ChangeWithJoin { verb } => "*{verb}* 문은 테이블 하나에만 지원합니다. 다른 테이블은 서브쿼리로 참조하세요.",
+        NotCreated { name } => "아직 *{name}* 테이블이 없습니다. CREATE TABLE 문을 먼저 추가하세요.",
+        NotListed { name } => "*{name}* 테이블은 자동 생성된 테이블이어서 스크립트로 행을 바꿀 수 없습니다.",
+        CreatedTwice { name } => "이 스크립트는 *{name}* 테이블을 이미 만들었습니다. 이 문장 앞에 DROP TABLE을 넣거나 한쪽 이름을 바꾸세요.",
+        TableColumns { limit } => "테이블에는 열이 1개에서 {limit}개까지 있어야 합니다.",
+        NoSequence { name } => "*{name}* 시퀀스가 없습니다. 이 스크립트에 CREATE SEQUENCE 문을 추가하세요.",
+        InColumn { column, problem } => "{column} 열에서: {problem}",
+        InDefault { column, problem } => "{column} 열의 값을 계산할 수 없습니다. {problem}",
+        NullNotAllowed { column } => "이 행의 *{column}* 열이 NULL이지만 이 열은 NOT NULL이거나 기본 키입니다. 값을 넣으세요.",
+        RepeatedKey { table, key } => "{table} 테이블에는 키가 *{key}*인 행이 이미 있습니다. 중복된 행을 지우세요.",
+        WouldFireTrigger { table } => "이 문장은 {table} 테이블의 *트리거(trigger)*를 실행하지만 JoinScope는 트리거를 지원하지 않습니다. CREATE TRIGGER 문을 지우거나, 트리거가 실행된 뒤의 덤프를 여세요.",
+        ViewsLeftOut { names } => "뷰는 불러오지 않습니다: {names}. 뷰를 사용하려면 그 SELECT를 WITH 절에 복사하세요.",
+        MonthFirst { column } => "{column} 열의 날짜를 월/일/년 순서로 읽었습니다. 일/월/년 순서라면 스크립트를 SET DATEFORMAT dmy; 문으로 시작하세요.",
+        TypeDropped { column, problem } => "{column} 열에는 선언된 타입을 적용하지 않았습니다. {problem}",
+        Loaded { tables, rows } => "이제 데이터베이스에 테이블 {tables}개와 {rows}행이 있습니다.",
+        NoChange => "이 문장들은 어떤 테이블도 만들거나 바꾸지 않습니다.",
+    }
+}
