@@ -10,6 +10,8 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import date, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +41,15 @@ def scenarios(wanted: list[str]) -> Iterator[tuple[str, Json]]:
                 yield name, scenario
 
 
+def plain(cell: Any) -> Any:
+    """A cell as the report has it. Spark's quotients have as few as six decimal places."""
+    if isinstance(cell, (float, Decimal)):
+        return round(float(cell), 5)
+    return str(cell) if isinstance(cell, (date, time)) else cell
+
+
 def bag(rows: Iterable[Iterable[Any]]) -> Counter[tuple[Any, ...]]:
-    return Counter(tuple(round(cell, 9) if isinstance(cell, float) else cell for cell in row) for row in rows)
+    return Counter(tuple(map(plain, row)) for row in rows)
 
 
 def nodes(plan: Json) -> list[Json]:

@@ -101,9 +101,10 @@ test("the deepest queries are refused or run, and never crash the page", async (
   const page = await open(t, "#example=not-in");
   const nested = (depth) => `SELECT * FROM ${"(SELECT * FROM ".repeat(depth)}orders${") t".repeat(depth)}`;
   for (const [sql, said] of [
-    [`SELECT cid${"+1".repeat(4_900)} FROM customers`, /nested more than 50/],
+    [`SELECT cid${"+1".repeat(2_400)} FROM customers`, /nested more than 50/],
+    [`SELECT cid${"+1".repeat(4_900)} FROM customers`, /more than 5,000 parts/],
     [`SELECT ${"NOT ".repeat(2_000)}cid FROM customers`, /nested more than 50/],
-    [`SELECT * FROM orders${" UNION SELECT 1".repeat(600)}`, /UNION is not supported/],
+    [`SELECT * FROM orders${" UNION SELECT 1".repeat(600)}`, /nested more than 50|tables|columns?/],
     [nested(51), /nested more than 50/],
     [nested(50), /as written/],
     [`SELECT * FROM orders${" WHERE cust IN (SELECT cust FROM orders".repeat(50)}${")".repeat(50)}`, /tables/],

@@ -188,3 +188,58 @@ fn a_long_file_is_read_before_those_after_it_and_its_fault_names_it() {
     assert!(tab.warning().contains("bad.csv"), "{}", tab.warning());
     assert_eq!(tab.table_names().len(), 3);
 }
+
+impl Tab {
+    fn row_counts(&self) -> Vec<u64> {
+        self.query().query.tables.iter().map(|table| table.row_count()).collect()
+    }
+}
+
+#[test]
+fn a_second_script_adds_to_the_first() {
+    let mut tab = Tab::at("");
+    tab.paste("CREATE TABLE pets (id SERIAL, name TEXT);")
+        .wait()
+        .paste("INSERT INTO pets (name) VALUES ('Rex');")
+        .wait();
+    assert_eq!((tab.row_counts(), tab.state.library.listed().len()), (vec![1], 1));
+
+    let mut tab = Tab::at("");
+    tab.drop_files(&[
+        ("a.sql", SCRIPT),
+        ("b.sql", "CREATE TABLE toys (pet INT);"),
+        ("c.sql", "INSERT INTO toys VALUES (1);"),
+    ]);
+    assert_eq!(tab.wait().row_counts(), [2, 1]);
+}
+
+#[test]
+fn a_script_replaces_a_samples_tables_however_they_are_stored() {
+    let mut tab = Tab::at("");
+    tab.ask(QueryAction::Database(0)).ask(QueryAction::Edit(0, TableEdit::RowsPerPage(7)));
+    assert_eq!(tab.paste(SCRIPT).wait().table_names(), ["pets"]);
+}
+
+#[test]
+fn a_pasted_select_becomes_the_sql_and_can_be_undone() {
+    let mut tab = Tab::at("");
+    tab.paste(SCRIPT).wait().paste("SELECT name\nFROM pets").wait();
+    assert_eq!((&*tab.query().query.sql, tab.row_counts()), ("SELECT name\nFROM pets", vec![2]));
+    assert_eq!(tab.act(Action::Undo).query().query.sql, "SELECT *\nFROM pets");
+}
+
+#[test]
+fn an_edit_that_is_made_while_a_long_script_runs_is_kept() {
+    let mut tab = Tab::at("");
+    tab.paste(SCRIPT).wait().paste(&"INSERT INTO pets VALUES (3, 'Bo');\n".repeat(4_000));
+    tab.ask(QueryAction::Edit(0, TableEdit::RemoveRow(0))).finish_reading().finish_reading();
+    assert_eq!(tab.row_counts(), [4_001]);
+}
+
+#[test]
+fn a_refused_script_changes_nothing() {
+    let mut tab = Tab::at("");
+    tab.paste(SCRIPT).wait().paste("DELETE FROM pets; ROLLBACK;");
+    assert!(tab.state.warning().unwrap().message.plain(Language::English).contains("ROLLBACK"));
+    assert_eq!(tab.row_counts(), [2]);
+}

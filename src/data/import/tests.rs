@@ -183,3 +183,31 @@ fn blank_rows_keep_the_numbers_of_the_lines_after_them() {
     let text = format!("k,a\r\n{}1,\"x\ny\"\r1,x,y\n", ",\r\n\n".repeat(2_000));
     assert_eq!(read(&text, &Format::default()), Err(Fault::LongRow { line: 4_004, cells: 3, columns: 2 }));
 }
+
+#[test]
+fn psqls_result_is_found_among_its_prompts_and_replies() {
+    let cases = [
+        ("db=> SELECT a FROM t;\n a\n---\n 1\n 2\n(2 rows)\n\nTime: 0.4 ms", "a; 1; 2"),
+        ("db=> SELECT a || b AS c, d FROM t;\n c  | d\n----+---\n xy | 1\n(1 row)", "c/d; xy/1"),
+        ("CREATE TABLE\nINSERT 0 1\n a | b\n---+---\n 1 | 2\n(1 row)", "a/b; 1/2"),
+        (" a |  b\n---+-----\n 1 | one+\n   | two\n 2 | x\n(2 rows)", "a/b; 1/one\ntwo; 2/x"),
+        ("a|b\n1|x\n2|\n(2 rows)", "a/b; 1/x; 2/∅"),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(table(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_file_that_is_not_one_table_of_text_is_named() {
+    let cases = [
+        (" a\n---\n 1\n(1 row)\n\n b\n---\n 2\n(1 row)", "result"),
+        ("[{\"a\": 1},\n {\"a\": 2}]", "JSON"),
+        ("SQLite format 3\0\u{10}\0", "SQLite"),
+        ("PAR1\u{15}\0PAR1", "Parquet"),
+    ];
+    for (text, word) in cases {
+        let message = read(text, &Format::default()).err().unwrap().message().plain(Language::English);
+        assert!(message.contains(word), "{message}");
+    }
+}

@@ -142,8 +142,13 @@ impl Planner<'_> {
             }
             Algorithm::SortMerge => cost::of_merge(sizes, self.merged_shares(join), self.budget),
             Algorithm::Hash if is_free && building_first.left.pages > room => return None,
+            // A semi or an anti join builds on its left input, even if only the right one would fit.
+            Algorithm::Hash if building_first.left.pages > room && sizes.right.pages <= room => {
+                method.algorithm = Algorithm::HybridHash;
+                cost::of_hybrid(building_first, self.budget)
+            }
             Algorithm::Hash => {
-                method.may_spill = sizes.left.pages.min(sizes.right.pages) <= room;
+                method.may_spill = building_first.left.pages <= room;
                 sizes.left.read + sizes.right.read
             }
             Algorithm::HybridHash => cost::of_hybrid(building_first, self.budget),

@@ -4,9 +4,9 @@ use super::random::Random;
 use super::{io, query, run, stated, with};
 use crate::narration::operators;
 use crate::properties::for_all;
-use crate::query::{Arrangement, Operator};
+use crate::query::{Arrangement, Node, Operator};
 use crate::replay::QueryRun;
-use crate::scenario::Engine;
+use crate::scenario::{Algorithm, Engine};
 use proptest::prelude::any;
 use serde_json::{Value, json};
 
@@ -108,4 +108,72 @@ fn spark_shuffles_only_what_is_not_partitioned_on_the_key_already() {
 fn a_filter_on_the_partition_column_reads_only_its_directories() {
     let tables = json!([with(stated("t", 100, 10, &[("day", 4)]), json!({"partition_by": "day"}))]);
     assert_eq!(io(&run(query("SELECT * FROM t WHERE day >= 2", 3, tables, json!({"engine": "spark"})))), 2 * 3);
+}
+
+fn numbered(name: &str, rows: u64) -> Value {
+    let columns = json!({"a": {"distinct": rows}, "b": {"distinct": 10}});
+    json!({"name": name, "rows_per_page": 5, "generate": {"rows": rows, "columns": columns}})
+}
+
+fn algorithms(run: &QueryRun) -> Vec<Algorithm> {
+    let of_join = |node: &Node| if let Operator::Join { method, .. } = node.operator { method } else { None };
+    run.planned.plan.bottom_up().into_iter().filter_map(of_join).map(|method| method.algorithm).collect()
+}
+
+#[test]
+fn the_estimate_knows_that_a_merge_stops_when_one_side_ends() {
+    let tables = json!([numbered("r", 20), with(numbered("s", 1_000), json!({"sorted": "a"}))]);
+    for frames in [5, 6] {
+        let run = run(query("SELECT * FROM r, s WHERE r.a = s.a", frames, tables.clone(), json!({})));
+        assert_eq!(algorithms(&run), [Algorithm::SortMerge]);
+        assert!(io(&run) <= 17, "{}", io(&run));
+    }
+}
+
+#[test]
+fn an_equality_that_each_arm_of_an_or_repeats_is_the_joins_key() {
+    let sql = "SELECT * FROM r, s WHERE r.a = s.a AND r.b = 1 OR s.b = 2 AND s.a = r.a";
+    let run = run(query(sql, 50, json!([numbered("r", 200), numbered("s", 1_000)]), json!({"joins": ["hash"]})));
+    assert_eq!((io(&run), run.outcome.unwrap().row_count()), (240, 40));
+}
+
+#[test]
+fn an_in_list_uses_a_clustered_index() {
+    let run = run(query("SELECT * FROM t WHERE k IN (5, 900)", 3, indexed(true, "btree"), json!({})));
+    assert!(io(&run) <= 2 * (2 + 1 + 2), "{}", io(&run));
+    assert_eq!(run.outcome.unwrap().row_count(), 8);
+}
+
+#[test]
+fn a_condition_that_is_written_twice_counts_once() {
+    let rows =
+        |sql| run(query(sql, 5, json!([numbered("r", 20), numbered("s", 100)]), json!({}))).planned.plan.estimate.rows;
+    assert_eq!(rows("SELECT * FROM r, s WHERE r.a = s.a AND s.a = r.a"), rows("SELECT * FROM r, s WHERE r.a = s.a"));
+}
+
+#[test]
+fn an_or_across_two_tables_does_not_link_them_in_the_search() {
+    let sql = "SELECT * FROM r, s, t WHERE r.a = s.a AND s.b = t.b AND (r.b = 1 OR t.a = 2)";
+    let run = run(query(sql, 5, json!([numbered("r", 5), numbered("s", 1_000), numbered("t", 5)]), json!({})));
+    let first_join = run.planned.plan.bottom_up().into_iter().find(|node| node.join_kind().is_some()).unwrap();
+    assert!(run.planned.catalog.aliases(first_join.sources).contains('s'));
+}
+
+#[test]
+fn not_in_is_hashed() {
+    let sql = "SELECT * FROM r WHERE a + 990 NOT IN (SELECT NULLIF(a, -1) FROM s)";
+    let run = run(query(sql, 10, json!([numbered("r", 30), numbered("s", 1_000)]), json!({})));
+    assert_eq!(algorithms(&run), [Algorithm::Hash]);
+    assert_eq!((io(&run), run.outcome.unwrap().row_count()), (206, 20));
+}
+
+#[test]
+fn a_correlated_subquery_runs_for_each_row_until_it_becomes_a_join() {
+    let sql = "SELECT * FROM r WHERE a < (SELECT COUNT(*) FROM s WHERE s.b = r.b)";
+    let counted = |rules_off: Value| {
+        let run = run(query(sql, 10, json!([numbered("r", 20), numbered("s", 50)]), json!({"rules_off": rules_off})));
+        (io(&run), run.outcome.unwrap().row_count())
+    };
+    assert_eq!(counted(json!(["RewriteCorrelatedScalarSubquery"])), (4 + 20 * 10, 5));
+    assert_eq!(counted(json!([])), (4 + 10, 5));
 }

@@ -30,7 +30,7 @@ fn an_error_is_named_and_underlined_where_it_is() {
         ("SELECT uper(name) FROM people", "uper", "UPER is not supported"),
         ("SELECT * FROM people LEFT JOIN pets", "LEFT JOIN pets", "ON"),
         ("SELECT id, name FROM people UNION SELECT owner FROM pets", "SELECT", "column"),
-        ("SELECT * FROM people WHERE id = (SELECT * FROM pets)", "SELECT", "column"),
+        ("SELECT * FROM people WHERE id = (SELECT * FROM pets)", "(SELECT * FROM pets)", "column"),
         ("SELECT * FROM people; SELECT 1", "SELECT", "one statement"),
         ("DELETE FROM people", "DELETE", "DELETE is not supported"),
         ("", "", "starts with SELECT"),
