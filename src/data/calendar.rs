@@ -64,6 +64,12 @@ pub fn timestamp(text: &str, order: DateOrder) -> Option<DateTime> {
     date.to_datetime(time(clock)?).checked_sub(offset(zone)?).ok()
 }
 
+/// A date is the one on the writer's own calendar, whatever time zone follows it.
+pub fn without_offset(text: &str) -> &str {
+    let time = split_time(text).1;
+    &text[..text.len() - time.find(['+', '-', 'Z']).map_or(0, |zone| time.len() - zone)]
+}
+
 /// Reads `9:30`, `09:30:15.25` or `9:30 PM`.
 pub fn time(text: &str) -> Option<Time> {
     let text = text.trim();

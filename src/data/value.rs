@@ -42,7 +42,12 @@ impl Value {
 
     /// Reads a text as a value of a type, as PostgreSQL reads a quoted literal.
     pub fn parse(text: &str, kind: Type) -> Option<Value> {
-        let (trimmed, timestamp) = (text.trim(), || calendar::timestamp(text, DateOrder::default()));
+        Value::parse_in_order(text, kind, DateOrder::default())
+    }
+
+    /// `order` says how to read a date such as `03/04/2021`.
+    pub fn parse_in_order(text: &str, kind: Type, order: DateOrder) -> Option<Value> {
+        let trimmed = text.trim();
         Some(match kind {
             Type::Text | Type::Unknown => Value::Text(text.into()),
             Type::Integer => Value::Integer(trimmed.parse().ok()?),
@@ -52,8 +57,8 @@ impl Value {
                 "false" | "f" | "no" | "n" | "off" | "0" => Value::Boolean(false),
                 _ => return None,
             },
-            Type::Date => Value::Date(timestamp()?.date()),
-            Type::Timestamp => Value::Timestamp(timestamp()?),
+            Type::Date => Value::Date(calendar::timestamp(calendar::without_offset(text), order)?.date()),
+            Type::Timestamp => Value::Timestamp(calendar::timestamp(text, order)?),
             Type::Time => Value::Time(calendar::time(text)?),
             Type::Interval => Value::Interval(Interval::parse(text)?),
         })

@@ -121,8 +121,13 @@ impl Catalog {
 
     /// Why a column is text, where a few of its cells are the cause.
     pub fn odd_cell_notice(&self, id: ColumnId) -> Option<Phrase> {
+        self.stored(id).and_then(|(table, at)| table.odd_cell_notice(at))
+    }
+
+    /// The table that a column is read from, and its place there.
+    pub fn stored(&self, id: ColumnId) -> Option<(&NamedTable, usize)> {
         let Origin::Stored { source, at } = self[id].origin else { return None };
-        self.sources[source].table.odd_cell_notice(at)
+        Some((&self.sources[source].table, at))
     }
 
     /// `Auto` where there is no hint.
@@ -193,6 +198,12 @@ impl Catalog {
             Op::Function(function) if function.signature().result != Type::Unknown => function.signature().result,
             Op::Negate | Op::Coalesce | Op::Function(_) | Op::Aggregate { .. } => self.common_kind(operands),
         }
+    }
+
+    /// Whether a column was declared as CHAR(n).
+    pub fn is_padded(&self, id: ColumnId) -> bool {
+        let mut padded = self.stored(id).into_iter().flat_map(|(table, _)| &table.definition.padded);
+        padded.any(|name| same_name(name, &self[id].name))
     }
 
     /// The binder has checked that the expressions have a common type.

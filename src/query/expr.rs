@@ -7,13 +7,27 @@ use crate::data::{Choice, ColumnType, Value, choices};
 use crate::scenario::Comparator;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Expr {
     Column(ColumnId),
     /// In a correlated subquery, a column of the outer row. It is a constant during one run of the subquery.
     Outer(ColumnId),
     Literal(Value),
     Call(Op, Vec<Expr>),
+}
+
+/// `1` and `1.0` are equal values, but one cannot stand for the other: only `7 / 1` is a whole division.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Expr) -> bool {
+        match (self, other) {
+            (Expr::Column(one), Expr::Column(other)) | (Expr::Outer(one), Expr::Outer(other)) => one == other,
+            (Expr::Literal(one), Expr::Literal(other)) => {
+                one == other && (one.kind(), one.digits()) == (other.kind(), other.digits())
+            }
+            (Expr::Call(one, operands), Expr::Call(other, others)) => one == other && operands == others,
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,6 +10,7 @@ pub mod files;
 mod function;
 mod insert;
 mod like;
+mod near_miss;
 mod node;
 pub mod plan;
 mod rules;
@@ -105,9 +106,11 @@ impl Planned {
 
     fn of_bound(bound: Bound, query: Query, inserted: Option<Rc<Inserted>>) -> Result<Planned, Refusal> {
         let Bound { catalog, columns, root, mut notices } = bound;
-        let used = root.bottom_up().into_iter().flat_map(Node::expressions).flat_map(Expr::columns);
+        let expressions = || root.bottom_up().into_iter().flat_map(Node::expressions);
+        let odd_cells = expressions().flat_map(Expr::columns).filter_map(|id| catalog.odd_cell_notice(id));
+        let near_misses = expressions().flat_map(Expr::parts).filter_map(|it| near_miss::letter_case(it, &catalog));
         let of_tables = query.tables.iter().flat_map(|table| table.notices.clone());
-        for notice in of_tables.chain(used.filter_map(|id| catalog.odd_cell_notice(id))) {
+        for notice in of_tables.chain(odd_cells).chain(near_misses) {
             if !notices.contains(&notice) {
                 notices.push(notice);
             }

@@ -134,7 +134,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn extract(&self, field: DateField, date: &Expr, is_whole: bool) -> String {
-        let keeps_fraction = field == DateField::Second && !is_whole;
+        let keeps_fraction = matches!(field, DateField::Second | DateField::Epoch) && !is_whole;
         if let Some(digits) = self.digits(field, date).filter(|_| self.dialect == Sql && !keeps_fraction) {
             return format!("CAST({digits} AS BIGINT)");
         }
@@ -142,7 +142,7 @@ impl Scope<'_> {
         self.beyond_sqlite(match (self.dialect, field) {
             (PySpark, DateField::DayOfWeek) => format!("DAYOFWEEK({date}) - 1"),
             (PySpark, DateField::Epoch) => format!("UNIX_MICROS(CAST({date} AS TIMESTAMP)) / 1000000"),
-            _ if keeps_fraction => format!("EXTRACT(SECOND FROM {date})"),
+            _ if keeps_fraction => format!("EXTRACT({} FROM {date})", field.word()),
             _ => format!("CAST(FLOOR(EXTRACT({} FROM {date})) AS BIGINT)", field.word()),
         })
     }

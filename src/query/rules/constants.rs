@@ -1,7 +1,7 @@
 //! The rules that simplify a term where it stands.
 
 use super::{Change, Context};
-use crate::data::Value;
+use crate::data::{Type, Value};
 use crate::query::expr::{Expr, Op, Term};
 use crate::query::node::Node;
 use crate::scenario::{Comparator, JoinKind};
@@ -100,7 +100,9 @@ pub fn propagate(node: &Node, context: &mut Context) -> Option<Change> {
     // Spark 3.5 puts a constant only into an equality that does not itself fix a column.
     let is_reached = |term: &Term| {
         let is_equality = matches!(term.expr.comparison(), Some((Comparator::Equal | Comparator::NullSafeEqual, ..)));
-        !is_spark || is_equality && fixes(term).is_none()
+        // 2.0 equals 2.00, but their texts differ.
+        let is_text_of_number = |part: &Expr| matches!(part, Expr::Call(Op::Cast(to), _) if to.kind == Type::Text);
+        (!is_spark || is_equality && fixes(term).is_none()) && !term.expr.parts().any(is_text_of_number)
     };
     node.join_kind().is_none_or(|kind| kind == JoinKind::Inner).then_some(())?;
     for (source, (id, value)) in terms.iter().enumerate().filter_map(|(at, term)| Some((at, fixes(term)?))) {

@@ -1,12 +1,12 @@
 //! ALTER TABLE and RENAME TABLE.
 
 use super::columns::{is_constraint, read_type};
-use super::create::change_sequence;
 use super::database::{Database, Name};
 use super::dialect::Flavour;
+use super::sequences::change_sequence;
 use super::statement::{after, comma_separated, refused, skip};
 use crate::data::same_name;
-use crate::query::sql::{Binding, Tokens};
+use crate::query::sql::{Binding, Tokens, is_among};
 use crate::scenario::{Numbering, limits};
 use crate::text::{Script, SqlProblem};
 use sqlparser::tokenizer::Token;
@@ -22,8 +22,11 @@ impl Database {
         skip(tokens, &mut at, "ONLY");
         let name = Name::read(tokens, &mut at)?;
         _ = skip(tokens, &mut at, "WITH CHECK") || skip(tokens, &mut at, "WITH NOCHECK");
-        if may_be_missing && self.position(&name.text).is_none() {
+        if self.position(&name.text).is_none() && (may_be_missing || self.views.contains(&name.text)) {
             return Ok(());
+        }
+        if tokens.are(at + 1, "TRIGGER ALL") {
+            self.cascades = !tokens.is_one_of(at, "DISABLE");
         }
         let mut is_adding = false;
         for Range { start, end } in comma_separated(tokens, at..tokens.len()) {
@@ -104,7 +107,8 @@ impl Database {
             return Err(refused(tokens, 0..tokens.len()));
         } else {
             definition.unique.clear();
-            definition.primary_key.retain(|_| !is_primary && !name.text.to_lowercase().contains("pk"));
+            let is_named_as_key = name.text.split('_').any(|word| is_among(word, "pk pkey"));
+            definition.primary_key.retain(|_| !is_primary && !is_named_as_key);
         }
         Ok(())
     }
@@ -133,7 +137,10 @@ impl Database {
             let mut rest = at..end;
             let declared = read_type(tokens, &mut rest)?;
             // `USING column::type` says what happens anyway.
+            let mut cast_type = rest.start + 3..end;
             let is_plain_cast = *tokens.token(rest.start + 2) == Token::DoubleColon
+                && read_type(tokens, &mut cast_type).is_ok_and(|cast| cast == declared)
+                && cast_type.is_empty()
                 && Name::read(tokens, &mut (rest.start + 1)).is_ok_and(|it| same_name(&it.text, &name.text));
             if tokens.is_one_of(rest.start, "USING") && !is_plain_cast {
                 return Err(refused(tokens, rest.start..rest.start + 1));
@@ -171,6 +178,9 @@ impl Database {
 
     fn rename(&mut self, table: usize, tokens: &Tokens, mut at: usize) -> Binding<()> {
         if tokens.is_one_of(at, "CONSTRAINT INDEX KEY") {
+            let (old, new) = (Name::read(tokens, &mut (at + 1))?, Name::read(tokens, &mut (at + 3))?);
+            let names = self.table_mut(table).definition.foreign_keys.iter_mut().flat_map(|key| &mut key.name);
+            names.filter(|name| same_name(name, &old.text)).for_each(|name| name.clone_from(&new.text));
             return Ok(());
         }
         _ = ["TO", "AS", "COLUMN"].iter().any(|word| skip(tokens, &mut at, word));
@@ -199,7 +209,7 @@ impl Database {
             self.table_mut(child).definition.foreign_keys[key].table.clone_from(&new.text);
         }
         self.keys_in_use.clear();
-        self.created.push(new.text.clone());
+        self.note_created(&new);
         self.table_mut(table).name = new.text;
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::create::is_sqlites_own;
 use super::database::{Database, Name};
 use super::dialect::Flavour;
 use super::insert::is_default;
-use super::statement::{after, comma_separated, refused, skip};
+use super::statement::{after, comma_separated, refused, refused_text, skip};
 use super::values::next_value_of;
 use crate::data::{Cell, Value, calendar, same_name};
 use crate::query::Span;
@@ -14,6 +14,8 @@ use crate::text::Script;
 use sqlparser::ast::{self, AssignmentTarget, Expr, FromTable, Statement, TableFactor, TableWithJoins};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 use std::collections::{BTreeMap, HashMap, VecDeque};
+
+const MOST_CASCADED_UPDATES: usize = 1_000;
 
 /// What happens to some rows of a table, by their places. A row is replaced, or with nothing it is deleted.
 type Changes = BTreeMap<usize, Option<Vec<Cell>>>;
@@ -202,7 +204,13 @@ impl Database {
     /// Changes rows, and then the rows that refer to them, for as long as foreign keys call for that.
     fn apply(&mut self, table: usize, changes: Changes, span: Span) -> Binding<()> {
         let mut done = VecDeque::from([(table, self.write(table, changes, span)?)]);
-        while let Some((parent, changed)) = done.pop_front() {
+        let mut updates = 0;
+        while let Some((parent, changed)) = done.pop_front().filter(|_| self.cascades) {
+            // Keys that refer to each other in a circle could be updated for ever.
+            updates += usize::from(changed.iter().any(|(_, new)| new.is_some()));
+            if updates > MOST_CASCADED_UPDATES {
+                return Err(refused_text("ON UPDATE CASCADE", span));
+            }
             for (child, key) in self.keys_that_refer_to(parent) {
                 let changes = self.reactions(parent, &changed, child, key, span)?;
                 if !changes.is_empty() {

@@ -3,9 +3,10 @@
 //! `sqlparser` reads types and expressions. The options around them are found by their keywords, because each engine has
 //! options that the library refuses, and that have no bearing on the rows.
 
-use super::create::{integer_at, sequence};
+use super::create::integer_at;
 use super::database::{Database, Name};
-use super::statement::{after, comma_separated, skip};
+use super::sequences::sequence;
+use super::statement::{after, comma_separated, refused, skip};
 use super::values::next_value_of;
 use crate::data::{ColumnType, Type, Value, same_name};
 use crate::query::Span;
@@ -68,7 +69,21 @@ impl Database {
         mut definition: Range<usize>,
     ) -> Binding<()> {
         let (name, type_at) = (self.grid(table).columns[column].clone(), definition.start);
-        if !definition.is_empty() && !tokens.is_one_of(type_at, OPTIONS) {
+        let mut after_name = type_at;
+        let domain = Name::read(tokens, &mut after_name).ok().and_then(|name| self.domain(&name.text));
+        if let Some(domain) = domain.filter(|_| *tokens.token(after_name) != Token::LBracket && !definition.is_empty())
+        {
+            let in_domain = |error: SqlError| SqlError::new(tokens.span_at(type_at), error.problem);
+            // The definition was expanded when it was stored, so it names no domain, and one that did could not recur.
+            let domains = std::mem::take(&mut self.domains);
+            let defined = Tokens::of(&domain, self.flavour.dialect())
+                .and_then(|own| self.define_column(table, column, &own, 0..own.len()));
+            (self.domains, definition.start) = (domains, after_name);
+            defined.map_err(in_domain)?;
+        } else if !definition.is_empty() && !tokens.is_one_of(type_at, OPTIONS) {
+            if tokens.is_one_of(type_at, "ENUM INTERVAL") {
+                self.notice(Script::ComparedAsText { column: format!("{}.{name}", self.tables[table].name) });
+            }
             let declared = read_type(tokens, &mut definition)?;
             self.change_type(table, column, declared, tokens.span_at(type_at))?;
             let is_padded =
@@ -201,6 +216,9 @@ impl Database {
                 referred.push(Name::read(tokens, &mut part.start)?.text);
             }
         }
+        if let Some(at) = after(tokens, rest.clone(), "SET NULL (").or(after(tokens, rest.clone(), "SET DEFAULT (")) {
+            return Err(refused(tokens, at - 3..tokens.closing(at - 1) + 1));
+        }
         let reaction = |event| {
             let at = after(tokens, rest.clone(), event)?;
             let reactions = [
@@ -226,8 +244,9 @@ impl Database {
         generated: bool,
     ) -> Binding<()> {
         // The parser would take a following NOT NULL for part of the expression.
-        rest.end =
-            outermost(tokens, rest.clone()).skip(1).find(|&at| tokens.is_one_of(at, OPTIONS)).unwrap_or(rest.end);
+        let last_case = outermost(tokens, rest.clone()).filter(|&at| tokens.is_one_of(at, "END")).last();
+        let mut later = outermost(tokens, rest.clone()).filter(|&at| at > last_case.unwrap_or(rest.start));
+        rest.end = later.find(|&at| tokens.is_one_of(at, OPTIONS)).unwrap_or(rest.end);
         let expr = tokens.parse(rest.clone(), |parser| parser.parse_expr())?;
         self.table_mut(table).definition.forget_default(column);
         if let Some(name) = next_value_of(&expr) {
@@ -254,7 +273,18 @@ impl Database {
         options: Range<usize>,
     ) {
         let given = after(tokens, options.clone(), "SEQUENCE NAME").and_then(|mut at| Name::read(tokens, &mut at).ok());
-        let name = given.map_or_else(|| format!("{}_{column}_seq", self.tables[table].name), |name| name.text);
+        let mut name = given.map_or_else(|| format!("{}_{column}_seq", self.tables[table].name), |name| name.text);
+        // A table that was renamed keeps the sequence of its old name.
+        let others = || {
+            self.tables
+                .iter()
+                .enumerate()
+                .filter(|&(at, _)| at != table)
+                .flat_map(|(_, it)| &it.definition.auto_numbers)
+        };
+        while others().any(|auto| same_name(&auto.sequence.name, &name)) {
+            name.push('1');
+        }
         let mut sequence = sequence(name, tokens, options);
         if numbering != Numbering::Sequence {
             sequence.next = self.after_largest(table, column);
@@ -297,6 +327,9 @@ impl Database {
 
 /// Reads a type and moves past it. A type that JoinScope does not know gives nothing.
 pub fn read_type(tokens: &Tokens, rest: &mut Range<usize>) -> Binding<Option<ColumnType>> {
+    if Range::is_empty(rest) {
+        return Err(tokens.unexpected(rest.start));
+    }
     let read = |part| tokens.parse(part, |parser| Ok((parser.parse_data_type()?, parser.index())));
     // The library refuses some lengths, such as Oracle's `NUMBER(*,0)`. The type's name is then enough.
     let (data_type, length) = read(rest.clone()).or_else(|_| read(rest.start..rest.start + 1))?;

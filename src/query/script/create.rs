@@ -1,12 +1,13 @@
-//! CREATE TABLE, CREATE INDEX and sequences.
+//! CREATE TABLE, CREATE INDEX, and the other things that a script can create.
 
 use super::columns::is_constraint;
 use super::database::{Database, Name};
+use super::sequences::{check_no_cycle, sequence};
 use super::statement::{after, comma_separated, refused, skip};
 use crate::data::{Grid, Type, repeated_name};
-use crate::query::sql::{Binder, Binding, SqlError, Tokens};
+use crate::query::sql::{Binding, Tokens};
 use crate::query::{Expr, evaluate};
-use crate::scenario::{Contents, Index, IndexKind, NamedTable, Sequence, limits};
+use crate::scenario::{Contents, Index, IndexKind, NamedTable, limits};
 use crate::text::{Script, SqlProblem};
 use sqlparser::tokenizer::Token;
 use std::ops::Range;
@@ -22,18 +23,6 @@ pub fn integer_at(tokens: &Tokens, at: usize) -> Option<i64> {
     }
 }
 
-/// A new sequence with the START and INCREMENT that are among these tokens.
-pub fn sequence(name: String, tokens: &Tokens, options: Range<usize>) -> Sequence {
-    let option = |word| integer_at(tokens, after(tokens, options.clone(), word)?);
-    let start = option("START").or(option("MINVALUE")).unwrap_or(1);
-    Sequence { name, start, step: option("INCREMENT").unwrap_or(1), next: start }
-}
-
-/// The sequence that `nextval` or `setval` names in quotes, as in `'public.ports_id_seq'`.
-pub fn sequence_in(text: &str) -> &str {
-    text.rsplit('.').next().unwrap_or(text).trim_matches('"')
-}
-
 impl Database {
     /// Anything but a table, an index or a sequence holds no rows.
     pub fn create(&mut self, tokens: &Tokens, start: usize) -> Binding<()> {
@@ -44,19 +33,30 @@ impl Database {
         if tokens.is_one_of(kind, "INDEX") {
             return self.create_index(tokens, at, (start..kind).any(|at| tokens.is_one_of(at, "UNIQUE")));
         }
-        if !tokens.is_one_of(kind, "TABLE SEQUENCE VIEW") {
+        if !tokens.is_one_of(kind, "TABLE SEQUENCE VIEW TYPE DOMAIN") {
             return Ok(());
         }
         let name = Name::read(tokens, &mut at)?;
         if tokens.is_one_of(kind, "VIEW") {
             self.views.push(name.text);
+        } else if tokens.is_one_of(kind, "TYPE DOMAIN") {
+            _ = skip(tokens, &mut at, "AS") || skip(tokens, &mut at, "FROM");
+            if matches!(tokens.token(at), Token::Word(_)) {
+                // One domain may be defined by another.
+                let base = Name::read(tokens, &mut { at }).ok().and_then(|base| self.domain(&base.text));
+                self.domains
+                    .push((name.text, base.unwrap_or(tokens.text(tokens.span_of(at..tokens.len())).to_owned())));
+            }
         } else if tokens.is_one_of(kind, "SEQUENCE") {
+            check_no_cycle(tokens)?;
             if !may_exist || self.sequence(&name.text).is_none() {
                 self.add_sequence(sequence(name.text, tokens, at..tokens.len()));
             }
         } else if (start..kind).any(|at| tokens.is_one_of(at, "VIRTUAL EXTERNAL FOREIGN")) {
             return Err(refused(tokens, start - 1..kind + 1));
-        } else if !(may_exist && self.position(&name.text).is_some() || is_sqlites_own(&name.text)) {
+        } else if !(may_exist && self.position(&name.text).is_some() && self.is_in_schema_of(&name)
+            || is_sqlites_own(&name.text))
+        {
             if tokens.are(start, "OR REPLACE") {
                 self.drop_table(&name.text);
             }
@@ -81,12 +81,9 @@ impl Database {
         if close == tokens.len() {
             return Err(tokens.unexpected(close));
         }
-        if let Some(at) = (close..tokens.len()).find(|&at| tokens.is_one_of(at, "INHERITS SELECT INSERT CREATE")) {
-            return Err(if tokens.is_one_of(at, "INSERT CREATE") {
-                SqlError::new(tokens.span_at(at), Script::MissingSemicolon)
-            } else {
-                refused(tokens, at..at + 1)
-            });
+        let changes_rows = |&at: &usize| tokens.is_one_of(at, "INHERITS SELECT") || tokens.are(at, "DELETE ROWS");
+        if let Some(at) = (close..tokens.len()).find(changes_rows) {
+            return Err(refused(tokens, at..at + 1));
         }
         let empty = Contents::Rows(Rc::new(Grid::new(Vec::new(), Vec::new())));
         let table = self.add_table(name, NamedTable::new(&name.text, empty, limits::LISTED_ROWS_PER_PAGE))?;
@@ -115,7 +112,7 @@ impl Database {
             let query = parser.parse_query()?;
             parser.expect_token(&Token::EOF).map(|_| query)
         })?;
-        let bound = Binder::for_script(&self.tables, tokens).whole_query(&query)?;
+        let bound = self.binder(tokens).whole_query(&query)?;
         let kinds: Vec<Type> =
             bound.root.columns().into_iter().map(|id| bound.catalog.kind(&Expr::Column(id))).collect();
         if let Some(repeated) = repeated_name(bound.columns.iter()) {
@@ -182,41 +179,6 @@ impl Database {
             self.table_mut(table).definition.unique.push(columns);
         }
     }
-
-    pub fn alter_sequence(&mut self, tokens: &Tokens, mut at: usize) -> Binding<()> {
-        skip(tokens, &mut at, "IF EXISTS");
-        let name = Name::read(tokens, &mut at)?;
-        if let Some(sequence) = self.sequence(&name.text) {
-            change_sequence(sequence, tokens, at..tokens.len());
-        }
-        Ok(())
-    }
-
-    /// `setval('name', n)` makes n + 1 the next number. With `false` as its third argument, n itself is next.
-    pub fn set_sequence(&mut self, tokens: &Tokens, open: usize) -> Binding<()> {
-        let arguments = comma_separated(tokens, open + 1..tokens.closing(open));
-        let (Token::SingleQuotedString(name), Some(value)) = (tokens.token(open + 1), arguments.get(1)) else {
-            return Err(refused(tokens, open - 1..open));
-        };
-        let value = tokens.parse(value.clone(), |parser| parser.parse_expr())?;
-        let value = self
-            .value_of(&value, tokens, tokens.span_at(open))?
-            .integer()
-            .ok_or_else(|| refused(tokens, open - 1..open))?;
-        let is_used = arguments.get(2).is_none_or(|flag| !tokens.is_one_of(flag.start, "FALSE"));
-        if let Some(sequence) = self.sequence(sequence_in(name)) {
-            sequence.next = if is_used { value.saturating_add(sequence.step) } else { value };
-        }
-        Ok(())
-    }
-}
-
-/// Applies RESTART and INCREMENT.
-pub fn change_sequence(sequence: &mut Sequence, tokens: &Tokens, options: Range<usize>) {
-    if let Some(at) = after(tokens, options.clone(), "RESTART") {
-        sequence.next = integer_at(tokens, at).unwrap_or(sequence.start);
-    }
-    sequence.step = after(tokens, options, "INCREMENT").and_then(|at| integer_at(tokens, at)).unwrap_or(sequence.step);
 }
 
 /// SQLite keeps its counters and statistics in tables, which its dump lists with the others.

@@ -6,12 +6,14 @@ use super::insert::Target;
 use crate::data::calendar::DateOrder;
 use crate::data::{Grid, Value, same_name};
 use crate::query::Span;
-use crate::query::sql::{Binding, SqlError, Tokens, suggesting};
+use crate::query::sql::{Binder, Binding, SqlError, Tokens, is_among, suggesting};
 use crate::scenario::{Contents, NamedTable, Sequence, limits};
 use crate::text::{Phrase, Script, SqlProblem};
 use sqlparser::tokenizer::Token;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+const DEFAULT_SCHEMAS: &str = "public dbo main";
 
 pub struct Database {
     pub tables: Vec<Rc<NamedTable>>,
@@ -28,7 +30,16 @@ pub struct Database {
     pub keys_in_use: HashMap<String, Vec<HashSet<Vec<Value>>>>,
     /// Whether a T-SQL IF governs the next statement.
     pub is_conditional: bool,
-    pub created: Vec<String>,
+    /// The names of the tables that were there before the script.
+    given: Vec<String>,
+    /// Whether foreign keys act on DELETE and UPDATE. A script can turn that off.
+    pub cascades: bool,
+    /// The database that USE has chosen.
+    pub schema: Option<String>,
+    /// The tables that this script has created, each with its schema if that is known.
+    pub created: Vec<Name>,
+    /// Each type that the script defines, with the column definition that it stands for.
+    pub domains: Vec<(String, String)>,
     pub routines: Vec<String>,
     pub views: Vec<String>,
     pub notices: Vec<Phrase>,
@@ -38,13 +49,16 @@ pub struct Database {
 #[derive(Clone)]
 pub struct Name {
     pub text: String,
+    pub schema: Option<String>,
     pub span: Span,
 }
 
 impl Name {
     /// Reads a name that may have a schema's name before it, and moves past it.
     pub fn read(tokens: &Tokens, at: &mut usize) -> Binding<Name> {
+        let mut schema = None;
         while *tokens.token(*at + 1) == Token::Period {
+            schema = if let Token::Word(word) = tokens.token(*at) { Some(word.value.clone()) } else { None };
             *at += 2;
         }
         let text = match tokens.token(*at) {
@@ -53,13 +67,19 @@ impl Name {
             _ => return Err(tokens.unexpected(*at)),
         };
         *at += 1;
-        Ok(Name { text: text.clone(), span: tokens.span_at(*at - 1) })
+        Ok(Name { text: text.clone(), schema, span: tokens.span_at(*at - 1) })
     }
 
     /// The last part of a name that the parser has read.
     pub fn of(name: &sqlparser::ast::ObjectName, tokens: &Tokens) -> Binding<Name> {
         let last = name.0.last().and_then(|part| part.as_ident()).ok_or_else(|| tokens.unexpected(0))?;
-        Ok(Name { text: last.value.clone(), span: tokens.span(last.span) })
+        let schema = name.0.iter().rev().nth(1).and_then(|part| Some(part.as_ident()?.value.clone()));
+        Ok(Name { text: last.value.clone(), schema, span: tokens.span(last.span) })
+    }
+
+    fn is_in(&self, schema: &str) -> bool {
+        is_among(schema, DEFAULT_SCHEMAS) && self.schema.as_ref().is_none_or(|own| is_among(own, DEFAULT_SCHEMAS))
+            || self.schema.as_ref().is_some_and(|own| same_name(own, schema))
     }
 
     pub fn error(&self, problem: impl Into<Phrase>) -> SqlError {
@@ -72,6 +92,7 @@ impl Database {
         let numbers = tables.iter().flat_map(|table| &table.definition.auto_numbers);
         Database {
             sequences: numbers.map(|auto| auto.sequence.clone()).collect(),
+            given: tables.iter().map(|table| table.name.clone()).collect(),
             tables,
             flavour,
             date_order: (flavour == Flavour::MySql).then_some(DateOrder::YearMonthDay),
@@ -79,7 +100,10 @@ impl Database {
             target: None,
             keys_in_use: HashMap::new(),
             is_conditional: false,
+            cascades: true,
+            schema: None,
             created: Vec::new(),
+            domains: Vec::new(),
             routines: Vec::new(),
             views: Vec::new(),
             notices: Vec::new(),
@@ -95,6 +119,12 @@ impl Database {
                 }
             }
         }
+        let is_kept = |name: &&Name| self.position(&name.text).is_some();
+        let was_given = |name: &&Name| self.given.iter().any(|given| same_name(given, &name.text));
+        let replaced: Vec<&str> = self.created.iter().filter(is_kept).filter(was_given).map(|it| &*it.text).collect();
+        let replaced = (!replaced.is_empty()).then(|| Script::Replaced { names: replaced.join(", ") });
+        let differences = self.flavour.differences().filter(|_| !self.created.is_empty());
+        self.notices.extend(replaced.into_iter().chain(differences).map(Script::phrase));
         self.views.dedup();
         self.notices
             .extend((!self.views.is_empty()).then(|| Script::ViewsLeftOut { names: self.views.join(", ") }.phrase()));
@@ -159,7 +189,7 @@ impl Database {
 
     /// A table from before this script gives way to a new one of its name, so that a corrected script can be run again.
     pub fn add_table(&mut self, name: &Name, table: NamedTable) -> Binding<usize> {
-        if self.position(&name.text).is_some() && self.created.iter().any(|known| same_name(known, &name.text)) {
+        if self.position(&name.text).is_some() && self.created.iter().any(|known| same_name(&known.text, &name.text)) {
             return Err(name.error(Script::CreatedTwice { name: name.text.clone() }));
         }
         let at = self.position(&name.text).unwrap_or(self.tables.len());
@@ -167,9 +197,36 @@ impl Database {
         if self.tables.len() == limits::TABLES {
             return Err(name.error(SqlProblem::DatabaseTooLarge { limit: limits::TABLES }));
         }
-        self.created.push(name.text.clone());
+        self.note_created(name);
         self.tables.insert(at, Rc::new(table));
         Ok(at)
+    }
+
+    pub fn note_created(&mut self, name: &Name) {
+        self.created.retain(|known| !same_name(&known.text, &name.text));
+        // In SQL Server, USE names a database and not a schema.
+        let used = self.schema.clone().filter(|_| self.flavour != Flavour::SqlServer);
+        self.created.push(Name { schema: name.schema.clone().or(used), ..name.clone() });
+    }
+
+    /// JoinScope has one schema. This is false if a name's own schema shows that it means another table of that name.
+    pub fn is_in_schema_of(&self, name: &Name) -> bool {
+        let created = self.created.iter().find(|known| same_name(&known.text, &name.text));
+        created.zip(name.schema.as_ref()).is_none_or(|(created, schema)| created.is_in(schema))
+    }
+
+    pub fn drop_schema(&mut self, schema: &str) {
+        for table in self.created.clone().iter().filter(|table| table.is_in(schema)) {
+            self.drop_table(&table.text);
+        }
+    }
+
+    pub fn domain(&self, name: &str) -> Option<String> {
+        self.domains.iter().rfind(|(known, _)| same_name(known, name)).map(|(_, definition)| definition.clone())
+    }
+
+    pub fn binder<'a>(&'a self, tokens: &'a Tokens<'a>) -> Binder<'a> {
+        Binder::for_script(&self.tables, tokens, self.date_order.unwrap_or_default())
     }
 
     pub fn drop_table(&mut self, name: &str) {

@@ -4,8 +4,8 @@ use super::create::{integer_at, is_sqlites_own};
 use super::database::{Database, Name};
 use super::dialect::Flavour;
 use super::statement::{after, comma_separated, refused};
-use crate::data::{Cell, Type, Value, composed};
-use crate::query::sql::{Binder, Binding, SqlError, Tokens};
+use crate::data::{Cell, Type, Value, composed, repeated_name};
+use crate::query::sql::{Binding, SqlError, Tokens};
 use crate::query::{Span, evaluate, show};
 use crate::scenario::{Numbering, RowChange, limits};
 use crate::text::{Phrase, Problem, Script, SqlProblem};
@@ -31,8 +31,10 @@ pub fn is_default(expr: &Expr) -> bool {
 
 /// Refuses the clauses that decide what happens to a row whose key is taken.
 fn check_conflict_clauses(tokens: &Tokens) -> Binding<()> {
-    let mut clauses = ["ON CONFLICT", "ON DUPLICATE KEY", "OR REPLACE", "OR IGNORE", "INSERT IGNORE"].into_iter();
-    let candidates = (0..tokens.len()).filter(|&at| tokens.is_one_of(at, "ON OR INSERT"));
+    let mut clauses =
+        ["ON CONFLICT", "ON DUPLICATE KEY", "OR REPLACE", "OR IGNORE", "INSERT IGNORE", "OVERRIDING USER VALUE"]
+            .into_iter();
+    let candidates = (0..tokens.len()).filter(|&at| tokens.is_one_of(at, "ON OR INSERT OVERRIDING"));
     let candidates: Vec<usize> = candidates.collect();
     let found = clauses.find_map(|words| {
         candidates.iter().find(|&&at| tokens.are(at, words)).map(|&at| at..at + words.split(' ').count())
@@ -78,9 +80,11 @@ impl Database {
         let target = self.open_target(&name, &columns.collect::<Binding<Vec<_>>>()?)?;
         let rows = match &insert.source {
             Some(query) => match &*query.body {
-                SetExpr::Values(values) => self.listed(values, tokens)?,
+                SetExpr::Values(values) if query.limit_clause.is_none() && query.fetch.is_none() => {
+                    self.listed(values, tokens)?
+                }
                 _ => {
-                    let rows = evaluate(Binder::for_script(&self.tables, tokens).whole_query(query)?, false);
+                    let rows = evaluate(self.binder(tokens).whole_query(query)?, false);
                     let given = |row: Vec<Value>| (row.into_iter().map(Some).collect(), name.span);
                     rows.map_err(|problem| name.error(problem))?.into_iter().map(given).collect()
                 }
@@ -156,6 +160,9 @@ impl Database {
     fn open_target(&mut self, name: &Name, columns: &[Name]) -> Binding<Target> {
         let table = self.find(name)?;
         self.check_trigger(table, RowChange::Insert, name.span)?;
+        if let Some(repeated) = repeated_name(columns.iter().map(|column| &column.text)) {
+            return Err(name.error(SqlProblem::ColumnTwice { name: repeated }));
+        }
         let columns = columns.iter().map(|column| self.column(table, column)).collect::<Binding<_>>()?;
         Ok(self.target.insert(Target { table, columns }).clone())
     }
@@ -303,18 +310,25 @@ impl Database {
 }
 
 /// Undoes the backslash escapes of COPY's text format.
-fn unescaped(field: &str) -> String {
-    let (mut text, mut letters) = (String::with_capacity(field.len()), field.chars());
-    while let Some(letter) = letters.next() {
-        text.push(match if letter == '\\' { letters.next() } else { None } {
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('t') => '\t',
-            Some('b') => '\u{8}',
-            Some('f') => '\u{c}',
-            Some('v') => '\u{b}',
-            escaped => escaped.unwrap_or(letter),
-        });
+fn unescaped(mut field: &str) -> String {
+    let mut bytes = Vec::with_capacity(field.len());
+    while let Some((plain, escape)) = field.split_once('\\').filter(|(_, escape)| !escape.is_empty()) {
+        bytes.extend(plain.bytes());
+        let (start, radix, most) = if escape.starts_with('x') { (1, 16, 2) } else { (0, 8, 3) };
+        let end = start + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        let named = "nrtbfv\\".find(&escape[..escape.ceil_char_boundary(1)]).map(|at| b"\n\r\t\x08\x0c\x0b\\"[at]);
+        field = match (u8::from_str_radix(&escape[start..end], radix), named) {
+            (Ok(byte), _) => {
+                bytes.push(byte);
+                &escape[end..]
+            }
+            (_, Some(byte)) => {
+                bytes.push(byte);
+                &escape[1..]
+            }
+            _ => escape,
+        };
     }
-    text
+    bytes.extend(field.bytes());
+    String::from_utf8_lossy(&bytes).into_owned()
 }

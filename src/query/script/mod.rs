@@ -9,6 +9,7 @@ mod create;
 mod database;
 mod dialect;
 mod insert;
+mod sequences;
 mod split;
 mod statement;
 mod values;
@@ -73,6 +74,7 @@ impl<'a> Loading<'a> {
         match piece {
             Piece::Command => self.database.command(text),
             Piece::Routine => self.database.routine(text),
+            Piece::Unclosed => Err(SqlError::new(Span::default(), Script::NoEnd)),
             Piece::Statement => self.database.statement(&tokens()?, 0),
             Piece::MoreRows => self.database.more_rows(&tokens()?),
             Piece::CopiedRows => self.database.copied_rows(text),

@@ -14,7 +14,7 @@ const COMMANDS: &str =
     "REM REMARK PROMPT SPOOL WHENEVER EXIT QUIT CONNECT CONN DEFINE COLUMN COL GO PRINT SOURCE \\ . @ /";
 /// A line that starts with one of these starts a statement, even if the statement before it has no semicolon.
 const VERBS: &str = "INSERT UPDATE DELETE CREATE ALTER DROP TRUNCATE MERGE COPY COMMIT ROLLBACK BEGIN EXEC EXECUTE USE \
-    GO REM PROMPT PRINT IF \\";
+    LOAD CALL GO REM PROMPT PRINT IF \\";
 /// After one of these, such a word is part of the same statement.
 const BEFORE_NO_VERB: &str = ", ON OR FOR DO KEY AFTER BEFORE OF GRANT REVOKE THEN WHEN ELSE = TABLE VIEW INDEX COLUMN";
 
@@ -25,6 +25,8 @@ pub enum Piece {
     Command,
     /// The definition of a function, a procedure or a trigger, or a block of procedural code.
     Routine,
+    /// A routine whose BEGIN has no END, and so takes in the rest of the script.
+    Unclosed,
     /// Further rows of the INSERT before it.
     MoreRows,
     /// Lines of the data that follows `COPY … FROM stdin`.
@@ -77,10 +79,25 @@ impl<'a> Lexemes<'a> {
         (at + 1).min(bytes.len())
     }
 
+    /// The length of a `/* … */` comment, if it is closed. In PostgreSQL and SQL Server it may have comments inside it.
+    fn comment(&self) -> Option<usize> {
+        let (bytes, mut at, mut depth) = (self.rest().as_bytes(), 2, 1);
+        let nests = matches!(self.flavour, Flavour::Standard | Flavour::PostgreSql | Flavour::SqlServer);
+        while depth > 0 && at + 1 < bytes.len() {
+            match &bytes[at..at + 2] {
+                b"*/" => (at, depth) = (at + 2, depth - 1),
+                b"/*" if nests => (at, depth) = (at + 2, depth + 1),
+                _ => at += 1,
+            }
+        }
+        let unnested = || Some(self.rest()[2..].find("*/").filter(|_| self.flavour == Flavour::Standard)? + 4);
+        if depth == 0 { Some(at) } else { unnested() }
+    }
+
     /// The length of PostgreSQL's `$tag$ … $tag$`.
     fn dollar_quoted(&self) -> Option<usize> {
         let rest = self.rest();
-        let tag = rest[1..].find(|sign: char| !sign.is_ascii_alphabetic() && sign != '_')? + 2;
+        let tag = rest[1..].find(|sign: char| !sign.is_ascii_alphanumeric() && sign != '_')? + 2;
         let tag = rest.get(..tag).filter(|tag| tag.ends_with('$'))?;
         Some(rest[tag.len()..].find(tag).map_or(rest.len(), |end| end + 2 * tag.len()))
     }
@@ -105,7 +122,11 @@ impl<'a> Iterator for Lexemes<'a> {
                 ('/', Some(b'*')) if rest.starts_with("/*!") => {
                     break 3 + rest[3..].bytes().take_while(u8::is_ascii_digit).count();
                 }
-                ('/', Some(b'*')) => self.at += rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                ('/', Some(b'*')) => match self.comment() {
+                    Some(length) => self.at += length,
+                    // The tokeniser then refuses it.
+                    None => break rest.len(),
+                },
                 ('\'', _) => {
                     let mut before = self.script[..self.at].chars().rev();
                     let is_escape_string =
@@ -174,13 +195,20 @@ impl<'a> Pieces<'a> {
         is_block || creates && words().take_while(|word| !is_other(word)).any(is_routine)
     }
 
-    /// Returns where the routine ends. Its body has semicolons of its own.
-    fn routine(&mut self, first: Lexeme) -> usize {
+    /// Returns where the routine ends, unless its block is never closed. Its body has semicolons of its own.
+    fn routine(&mut self, first: Lexeme) -> Option<usize> {
         let flavour = self.lexemes.flavour;
         let mut open_blocks = i32::from(is_among(first.text, "BEGIN"));
         let (mut has_had_block, mut previous) = (open_blocks > 0, "");
+        let mut has_quoted_body = false;
         while let Some(lexeme) = self.lexemes.next() {
-            if is_among(lexeme.text, "BEGIN CASE") && !is_among(previous, "END") {
+            if has_quoted_body && lexeme.starts_line && is_among(lexeme.text, VERBS) {
+                self.lexemes.at = lexeme.start;
+                return Some(lexeme.start);
+            }
+            has_quoted_body |= lexeme.text.len() > 1 && lexeme.text.starts_with('$');
+            let is_parameter = is_among(lexeme.text, "BEGIN") && is_among(previous, "( ,");
+            if is_among(lexeme.text, "BEGIN CASE") && !is_among(previous, "END") && !is_parameter {
                 (open_blocks, has_had_block) = (open_blocks + 1, true);
             } else if is_among(lexeme.text, "END") && !is_among(self.next_word(), "IF LOOP WHILE REPEAT") {
                 open_blocks -= 1;
@@ -190,11 +218,11 @@ impl<'a> Pieces<'a> {
             let may_end = self.delimiter != ";"
                 || open_blocks <= 0 && flavour != Flavour::SqlServer && (has_had_block || !declares);
             if self.ends_batch(lexeme) || may_end && self.ends_at(lexeme) {
-                return lexeme.start;
+                return Some(lexeme.start);
             }
             previous = lexeme.text;
         }
-        self.lexemes.script.len()
+        (open_blocks <= 0).then_some(self.lexemes.script.len())
     }
 
     /// Returns where the statement ends, or where one part of its rows does. `verb` is its first word.
@@ -233,6 +261,8 @@ impl<'a> Pieces<'a> {
         match () {
             _ if self.ends_batch(line) => true,
             _ if is("WITH") || is_among(previous, BEFORE_NO_VERB) && !is("SET") => false,
+            _ if is_among(self.next_word(), "= ,") && !is_among(word, "\\") => false,
+            _ if is_among(word, "RENAME") => is_among(self.next_word(), "TABLE"),
             _ if is_among(word, "SET") => has_rows || !is("UPDATE INSERT ALTER"),
             _ if is_among(word, "REPLACE") => is_among(self.next_word(), "INTO"),
             _ if is("ALTER") && is_among(word, "ALTER DROP") => {
@@ -285,13 +315,20 @@ impl Iterator for Pieces<'_> {
         Some(if is_among(first.text, COMMANDS) || is_among(first.text, "DELIMITER") {
             let after_word = self.lexemes.at;
             self.lexemes.skip_line();
-            if is_among(first.text, "DELIMITER") {
+            if is_among(first.text, "PRINT CONNECT CONN") {
+                let line = &self.lexemes.script[after_word..self.lexemes.at];
+                let end = Lexemes::new(line, self.lexemes.flavour).find(|lexeme| lexeme.text == ";");
+                self.lexemes.at = after_word + end.map_or(line.len(), |end| end.start);
+            } else if is_among(first.text, "DELIMITER") {
                 self.delimiter =
                     self.lexemes.script[after_word..self.lexemes.at].split_whitespace().next().unwrap_or(";");
             }
             (Piece::Command, first.start..self.lexemes.at)
         } else if self.starts_routine(first) {
-            (Piece::Routine, first.start..self.routine(first))
+            match self.routine(first) {
+                Some(end) => (Piece::Routine, first.start..end),
+                None => (Piece::Unclosed, first.start..self.lexemes.at),
+            }
         } else {
             self.lexemes.at = first.start + if first.text == "(" { 0 } else { first.text.len() };
             (Piece::Statement, first.start..self.statement(first.text, first.start, false))

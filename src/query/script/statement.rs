@@ -11,7 +11,7 @@ use sqlparser::tokenizer::Token;
 use std::ops::Range;
 
 /// Statements that change no rows.
-const HARMLESS: &str = "SET PRAGMA BEGIN START COMMIT END SAVEPOINT RELEASE USE LOCK UNLOCK GRANT REVOKE DENY COMMENT ANALYZE \
+const HARMLESS: &str = "SET PRAGMA BEGIN COMMIT END SAVEPOINT RELEASE LOCK UNLOCK GRANT REVOKE DENY COMMENT ANALYZE \
     ANALYSE VACUUM REINDEX CLUSTER CHECKPOINT FLUSH SHOW DESC DESCRIBE REFRESH RESET OPTIMIZE PURGE DECLARE RAISERROR DBCC \
     SELECT WITH EXPLAIN IF ELSE";
 /// The words of the statements that do change rows.
@@ -23,17 +23,19 @@ pub fn refused(tokens: &Tokens, words: Range<usize>) -> SqlError {
     refused_text(tokens.text(span), span)
 }
 
-fn refused_text(words: &str, span: Span) -> SqlError {
+pub fn refused_text(words: &str, span: Span) -> SqlError {
     SqlError::new(span, Script::Refused { what: words.split_whitespace().collect::<Vec<_>>().join(" ").to_uppercase() })
 }
 
 /// The parts of some tokens between the commas that are outside all parentheses.
 pub fn comma_separated(tokens: &Tokens, all: Range<usize>) -> Vec<Range<usize>> {
-    let (mut parts, mut start, mut at) = (Vec::new(), all.start, all.start);
+    let (mut parts, mut start, mut at, mut brackets) = (Vec::new(), all.start, all.start, 0);
     while at < all.end {
         match tokens.token(at) {
             Token::LParen => at = tokens.closing(at),
-            Token::Comma => parts.push(std::mem::replace(&mut start, at + 1)..at),
+            Token::LBracket => brackets += 1,
+            Token::RBracket => brackets -= 1,
+            Token::Comma if brackets <= 0 => parts.push(std::mem::replace(&mut start, at + 1)..at),
             _ => {}
         }
         at += 1;
@@ -61,9 +63,12 @@ impl Database {
         self.is_conditional = false;
         let word = line.split_whitespace().next().unwrap_or_default();
         if word.starts_with('@')
-            || is_among(word, "SOURCE \\i \\ir \\include \\copy \\gexec \\. .read .import .restore")
+            || is_among(word, "SOURCE \\i \\ir \\include \\include_relative \\copy \\gexec \\. .read .import .restore")
         {
             return Err(SqlError::new(Span { start: 0, end: word.len() }, Script::OtherFile { what: word.to_owned() }));
+        }
+        if word == "\\if" {
+            return Err(refused_text(word, Span::default()));
         }
         Ok(())
     }
@@ -113,6 +118,9 @@ impl Database {
             return Err(refused_text("IF", tokens.span_at(start)));
         }
         self.is_conditional = is("IF ELSE") || self.is_conditional && is("BEGIN SET");
+        if is("CREATE ALTER DROP TRUNCATE COMMENT") {
+            check_alone(tokens, start)?;
+        }
         match () {
             _ if tokens.len() == 0 => Ok(()),
             _ if is("INSERT") => self.insert(tokens),
@@ -126,7 +134,13 @@ impl Database {
             _ if tokens.are(start, "ALTER SEQUENCE") => self.alter_sequence(tokens, start + 2),
             _ if tokens.are(start, "RENAME TABLE") => self.rename_tables(tokens, start + 2),
             _ if is("EXEC EXECUTE") && is_system_procedure(tokens, start + 1) => Ok(()),
-            _ if is(HARMLESS) || is("ALTER") || *tokens.token(start) == Token::LParen => self.pass_over(tokens, start),
+            _ if is("START") && !tokens.is_one_of(start + 1, "TRANSACTION") => {
+                Err(SqlError::new(tokens.span_at(start), Script::OtherFile { what: "START".into() }))
+            }
+            _ if is("USE") => Name::read(tokens, &mut (start + 1)).map(|name| self.schema = Some(name.text)),
+            _ if is(HARMLESS) || is("START") || is("ALTER") || *tokens.token(start) == Token::LParen => {
+                self.pass_over(tokens, start)
+            }
             _ if is("ROLLBACK REPLACE MERGE LOAD BULK CALL EXEC EXECUTE UPSERT IMPORT ATTACH RENAME WHILE ABORT") => {
                 Err(refused(tokens, start..start + 1))
             }
@@ -145,13 +159,13 @@ impl Database {
         }
         for at in rest.clone() {
             let is_routine = || {
-                let name = tokens.text(tokens.span_at(at));
+                let name = tokens.text(tokens.span_at(at)).trim_matches(['"', '`']);
                 *tokens.token(at + 1) == Token::LParen && self.routines.iter().any(|known| same_name(known, name))
             };
             if tokens.is_one_of(at, CHANGING)
                 && !tokens.is_one_of(at - 1, "FOR ON")
                 && *tokens.token(at + 1) != Token::LParen
-                || is("SELECT WITH") && (tokens.is_one_of(at, "INTO") || is_routine())
+                || is("SELECT WITH") && (tokens.is_one_of(at, "INTO nextval gexec") || is_routine())
             {
                 return Err(refused(tokens, at..at + 1));
             } else if tokens.is_one_of(at, "CREATE DROP") && tokens.is_one_of(at + 1, "TABLE") {
@@ -160,30 +174,74 @@ impl Database {
                 self.set_sequence(tokens, at + 1)?;
             }
         }
-        let text = tokens.text(tokens.span_of(start..tokens.len())).to_uppercase();
-        self.numbers_zeros &= !text.contains("NO_AUTO_VALUE_ON_ZERO");
-        let setting = ["DATEFORMAT", "NLS_DATE_FORMAT", "DATESTYLE"].iter().find_map(|name| text.split_once(name));
-        if let Some((_, format)) = setting.filter(|_| is("SET ALTER")) {
-            self.date_order =
-                Some(date_order(format.rsplit([',', '=']).next().unwrap_or(format).trim_start_matches(" TO")));
+        if !is("SELECT WITH") {
+            self.read_settings(&tokens.text(tokens.span_of(start..tokens.len())).to_uppercase());
         }
         Ok(())
     }
 
+    /// Follows the settings that decide what later statements do to rows. The statement is in capitals.
+    fn read_settings(&mut self, statement: &str) {
+        let value_of = |names: &[&str]| {
+            let (_, value) = names.iter().find_map(|name| statement.rsplit_once(name))?;
+            Some(value.trim_start().trim_start_matches("TO ").trim_start_matches([' ', '=', '\'', '(']))
+        };
+        self.numbers_zeros &= !statement.contains("NO_AUTO_VALUE_ON_ZERO");
+        if let Some(format) = value_of(&["DATEFORMAT", "NLS_DATE_FORMAT"]) {
+            self.date_order = Some(date_order(format));
+        }
+        if let Some(style) = value_of(&["DATESTYLE"]) {
+            let orders = [("DMY", "dmy"), ("EURO", "dmy"), ("GERMAN", "dmy"), ("YMD", "ymd"), ("MDY", "mdy")];
+            let named = orders.into_iter().find(|(word, _)| style.contains(word));
+            self.date_order = named.map(|(_, order)| date_order(order)).or(self.date_order);
+        }
+        if let Some(value) = value_of(&["FOREIGN_KEY_CHECKS", "FOREIGN_KEYS", "SESSION_REPLICATION_ROLE"]) {
+            self.cascades = !["0", "OFF", "FALSE", "REPLICA"].iter().any(|off| value.starts_with(off));
+        }
+    }
+
     /// A table that is not there needs no dropping.
     fn drop(&mut self, tokens: &Tokens, mut at: usize) -> Binding<()> {
-        if tokens.is_one_of(at, "DATABASE SCHEMA") {
-            std::mem::take(&mut self.created).iter().for_each(|name| self.drop_table(name));
-        }
+        let cascades = after(tokens, at..tokens.len(), "CASCADE").is_some();
         skip(tokens, &mut at, "TEMPORARY");
-        if skip(tokens, &mut at, "TABLE") || skip(tokens, &mut at, "TABLES") {
-            skip(tokens, &mut at, "IF EXISTS");
-            for mut part in comma_separated(tokens, at..tokens.len()) {
-                self.drop_table(&Name::read(tokens, &mut part.start)?.text);
+        let kind = at;
+        at += 1;
+        skip(tokens, &mut at, "IF EXISTS");
+        if !tokens.is_one_of(kind, "DATABASE SCHEMA TABLE TABLES TYPE DOMAIN") {
+            return self.pass_over(tokens, kind.min(tokens.len()));
+        }
+        for mut part in comma_separated(tokens, at..tokens.len()) {
+            let name = Name::read(tokens, &mut part.start)?;
+            if tokens.is_one_of(kind, "DATABASE SCHEMA") {
+                self.drop_schema(&name.text);
+            } else if tokens.is_one_of(kind, "TYPE DOMAIN") {
+                // CASCADE would drop the columns that have the type.
+                if self.domain(&name.text).is_some() && cascades {
+                    return Err(refused(tokens, kind - 1..kind + 1));
+                }
+            } else if let Some(table) = self.position(&name.text).filter(|_| self.is_in_schema_of(&name)) {
+                for (child, key) in self.keys_that_refer_to(table).into_iter().rev().filter(|_| cascades) {
+                    self.table_mut(child).definition.foreign_keys.remove(key);
+                }
+                self.drop_table(&name.text);
             }
         }
-        self.pass_over(tokens, at.min(tokens.len()))
+        Ok(())
     }
+}
+
+/// Refuses a definition that runs on into a second statement, which would otherwise be taken for one of its options.
+fn check_alone(tokens: &Tokens, start: usize) -> Binding<()> {
+    let starts_another = |&at: &usize| {
+        let is = |words| tokens.is_one_of(at, words);
+        tokens.are(at, "DELETE FROM")
+            || is("INSERT REPLACE") && (tokens.is_one_of(at + 1, "INTO") || tokens.is_one_of(at + 2, "VALUES"))
+            || is("UPDATE") && tokens.is_one_of(at + 2, "SET")
+            || is("CREATE ALTER DROP TRUNCATE RENAME") && tokens.is_one_of(at + 1, "TABLE")
+            || is("INTO")
+    };
+    let second = (start + 1..tokens.len()).find(starts_another);
+    second.map_or(Ok(()), |at| Err(SqlError::new(tokens.span_at(at), Script::MissingSemicolon)))
 }
 
 /// SQL Server's own procedures set options and descriptions. Two of them can do more.

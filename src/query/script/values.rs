@@ -1,11 +1,11 @@
 //! The value that an expression or a default gives, and the cell that it becomes in a column.
 
-use super::create::sequence_in;
 use super::database::Database;
 use super::dialect::Flavour;
+use super::sequences::sequence_in;
 use crate::data::calendar::{self, DateOrder};
 use crate::data::{Cell, Grid, Type, Value, decimal, same_name};
-use crate::query::sql::{Binder, Binding, SqlError, Tokens, column_type, literal};
+use crate::query::sql::{Binding, SqlError, Tokens, column_type, literal};
 use crate::query::{Span, evaluate};
 use crate::scenario::{Contents, NamedTable, limits, misfit};
 use crate::text::Script;
@@ -70,7 +70,7 @@ impl Database {
         tokens: &Tokens,
         span: Span,
     ) -> Binding<Vec<Vec<Value>>> {
-        let bound = Binder::for_script(&self.tables, tokens).for_each_row(rows, alias, condition, exprs)?;
+        let bound = self.binder(tokens).for_each_row(rows, alias, condition, exprs)?;
         evaluate(bound, true).map_err(|problem| SqlError::new(span, problem))
     }
 
@@ -175,12 +175,13 @@ impl Database {
                 return Ok(Cell::Null);
             }
             (Value::Text(_) | Value::Integer(_), Type::Date | Type::Timestamp) => {
-                self.date(&value.to_string(), name(self))
+                self.date(&value.to_string(), declared.kind, name(self))
             }
             // PostgreSQL dumps money as `$1,250.75`.
             (Value::Text(text), Type::Decimal) if text.contains('$') => {
                 Value::parse(&text.replace(['$', ','], ""), Type::Decimal)
             }
+            (Value::Integer(number), Type::Boolean) if !matches!(number, 0 | 1) => None,
             _ => Some(value.clone()),
         };
         // Oracle's DATE has a time of day, and SQLite stores whatever it is given. The column widens so that nothing is lost.
@@ -188,7 +189,7 @@ impl Database {
         if let Some(read) = &read
             && matches!(
                 (self.flavour, declared.kind),
-                (Flavour::Oracle | Flavour::Sqlite, Type::Date) | (Flavour::Sqlite, Type::Integer)
+                (Flavour::Oracle | Flavour::Sqlite, Type::Date) | (Flavour::Sqlite, Type::Integer | Type::Decimal)
             )
             && let Some(wider) = read.kind().common(declared.kind).filter(|_| is_cut(read))
         {
@@ -220,7 +221,8 @@ impl Database {
     }
 
     /// A date such as 03/04/2021 is read month first, as PostgreSQL does, unless the script has said otherwise.
-    fn date(&mut self, text: &str, column: String) -> Option<Value> {
+    fn date(&mut self, text: &str, kind: Type, column: String) -> Option<Value> {
+        let text = if kind == Type::Date { calendar::without_offset(text) } else { text };
         let timestamp = calendar::timestamp(text, self.date_order.unwrap_or_default())?;
         let other_reading = calendar::timestamp(text, DateOrder::DayMonthYear).filter(|&other| other != timestamp);
         if self.date_order.is_none() && other_reading.is_some() {

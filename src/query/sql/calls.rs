@@ -8,6 +8,7 @@ use crate::data::{Choice, Value};
 use crate::query::dates::DateField;
 use crate::query::expr::{Aggregate, Expr, Op, Span};
 use crate::query::function::Function;
+use crate::scenario::Comparator;
 use crate::text::SqlProblem;
 use sqlparser::ast::{
     self, CeilFloorKind, DateTimeField, FunctionArg, FunctionArgExpr, FunctionArguments, TrimWhereField,
@@ -44,6 +45,7 @@ impl<'a> Binder<'a> {
             ("COALESCE", 1..) | ("IFNULL" | "NVL" | "ISNULL", 2) => Op::Coalesce,
             ("ISNULL", 1) => Op::IsNull,
             ("IF" | "IIF", 3) => Op::Case,
+            ("DECODE", 3..) => return Ok((self.decode(written, span, scope)?, span)),
             ("MOD", 2) => Op::Remainder,
             ("CHARINDEX" | "LOCATE", 2) => {
                 return Ok((self.call(Op::Function(Function::Position), [written[1], written[0]], scope)?.0, span));
@@ -57,6 +59,18 @@ impl<'a> Binder<'a> {
         };
         let (arguments, _) = self.expressions(written, scope)?;
         Ok((self.typed(op, arguments, span)?, span))
+    }
+
+    /// Oracle's `DECODE(x, value, result, …, otherwise)` is a CASE in which a null equals a null.
+    fn decode(&mut self, written: Vec<&'a ast::Expr>, span: Span, scope: &Scope) -> Binding<Expr> {
+        let (arguments, mut operands) = (self.expressions(written, scope)?.0, Vec::new());
+        let (branches, otherwise) = arguments[1..].as_chunks::<2>();
+        for [value, result] in branches {
+            let pair = vec![arguments[0].clone(), value.clone()];
+            operands.extend([self.typed(Op::Compare(Comparator::NullSafeEqual), pair, span)?, result.clone()]);
+        }
+        operands.push(otherwise.first().cloned().unwrap_or(Expr::Literal(Value::Null)));
+        self.typed(Op::Case, operands, span)
     }
 
     /// `FILTER (WHERE …)` turns the other rows' values into nulls, which an aggregate skips.
@@ -84,7 +98,8 @@ impl<'a> Binder<'a> {
             span = span.to(self.tokens.enclosing(words));
         }
         // SQL gives such an aggregate to the outer query, and calculating it here would give other rows.
-        if operand.as_ref().is_some_and(|it| it.columns().is_empty() && !it.outer_columns().is_empty()) {
+        let has_own_column = |operand: &Expr| operand.columns().iter().any(|&id| !self.is_pending(id));
+        if operand.as_ref().is_some_and(|it| !has_own_column(it) && !it.outer_columns().is_empty()) {
             return Err(SqlError::new(span, SqlProblem::OuterAggregate));
         }
         Ok((self.typed(op, operand.into_iter().collect(), span)?, span))

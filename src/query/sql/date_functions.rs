@@ -44,8 +44,11 @@ fn strftime_format(mut format: &str, notation: usize) -> Option<String> {
             Some(start) => start == field || !field.starts_with('%') && start.eq_ignore_ascii_case(field),
             None => false,
         };
+        // TO_CHAR copies what is in double quotes.
+        let quoted = format.strip_prefix('"').and_then(|rest| rest.split_once('"')).filter(|_| notation == 1);
         let (piece, length) = match FORMAT_FIELDS.iter().find(|field| starts(field[notation])) {
             Some(field) => (field[0], field[notation].len()),
+            None if let Some((text, _)) = quoted.filter(|(text, _)| !text.contains('%')) => (text, text.len() + 2),
             None if first == '%' || first.is_ascii_alphanumeric() => return None,
             None => (&format[..first.len_utf8()], first.len_utf8()),
         };
@@ -177,6 +180,10 @@ fn parsed_date(function: &str, text: &Expr, format: &Expr, span: Span) -> Bindin
     };
     let is_compact = !text.contains(|sign: char| !sign.is_ascii_digit());
     let order = date_order(format);
+    let first = |letter| format.to_lowercase().find(letter);
+    if order == DateOrder::YearMonthDay && first('d').is_some_and(|day| Some(day) < first('m')) {
+        return Err(SqlError::new(span, SqlProblem::NotSupported { what: format.to_owned() }));
+    }
     let spaced = match text.len() {
         8 if is_compact && order != DateOrder::YearMonthDay => format!("{}-{}-{}", &text[..2], &text[2..4], &text[4..]),
         _ => text.to_owned(),

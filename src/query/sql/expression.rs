@@ -332,6 +332,7 @@ impl<'a> Binder<'a> {
             None if name.quote_style.is_none() && name.value.eq_ignore_ascii_case("SYSDATE") => {
                 Ok((now(Type::Timestamp), span))
             }
+            None if name.value.eq_ignore_ascii_case("ROWNUM") => Err(refuse(missing().then(SqlProblem::RowNumber))),
             _ if is_double_quoted => Err(refuse(missing().then(SqlProblem::SingleQuotes))),
             _ => Err(refuse(missing())),
         }

@@ -22,6 +22,7 @@ pub use typing::column_type;
 use super::catalog::Catalog;
 use super::expr::Span;
 use super::node::Node;
+use crate::data::calendar::DateOrder;
 use crate::scenario::{Engine, NamedTable, Query, Refusal, limits};
 use crate::text::{Phrase, SqlProblem};
 use select::{Item, Selected};
@@ -49,6 +50,8 @@ pub struct Binder<'a> {
     tokens: &'a Tokens<'a>,
     /// Whether `"Lima"` is text where no column has that name. MySQL and SQLite read it so, and their scripts rely on it.
     takes_double_quotes_as_text: bool,
+    /// How a literal such as `'03/04/2021'` is read. Only a script can change it.
+    date_order: DateOrder,
     catalog: Catalog,
     /// The scopes of the queries that this one is a subquery of, outermost first.
     outer: Vec<scope::Scope>,
@@ -119,6 +122,7 @@ impl<'a> Binder<'a> {
             engine,
             tokens,
             takes_double_quotes_as_text: false,
+            date_order: DateOrder::default(),
             catalog: Catalog::default(),
             outer: Vec::new(),
             named: Vec::new(),
@@ -130,8 +134,8 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub fn for_script(tables: &'a [Rc<NamedTable>], tokens: &'a Tokens<'a>) -> Binder<'a> {
-        Binder { takes_double_quotes_as_text: true, ..Binder::new(tables, Engine::Course, tokens) }
+    pub fn for_script(tables: &'a [Rc<NamedTable>], tokens: &'a Tokens<'a>, date_order: DateOrder) -> Binder<'a> {
+        Binder { takes_double_quotes_as_text: true, date_order, ..Binder::new(tables, Engine::Course, tokens) }
     }
 
     pub fn whole_query(mut self, query: &'a ast::Query) -> Binding<Bound> {

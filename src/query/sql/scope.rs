@@ -1,7 +1,7 @@
 //! The columns that a name can mean at one place in a query.
 
-use crate::data::{loosely, same_name};
-use crate::query::expr::Expr;
+use crate::data::{Choice, loosely, same_name};
+use crate::query::expr::{Aggregate, Expr};
 use crate::text::{Phrase, SqlProblem};
 
 #[derive(Clone, Default)]
@@ -28,7 +28,16 @@ impl Scope {
 
     /// Nothing if no column has the name.
     pub fn find(&self, table: Option<&str>, name: &str) -> Result<Option<&Visible>, Phrase> {
-        let found: Vec<&Visible> = self.all(table).filter(|column| same_name(&column.name, name)).collect();
+        let mut found: Vec<&Visible> = self.all(table).filter(|column| same_name(&column.name, name)).collect();
+        if found.is_empty() {
+            // PostgreSQL calls the column of `COUNT(*)` just `count`.
+            let is_call =
+                |column: &&Visible| column.name.split_once('(').is_some_and(|(called, _)| same_name(called, name));
+            found = self
+                .all(table)
+                .filter(|column| is_call(column) && Aggregate::named(&name.to_uppercase()).is_some())
+                .collect();
+        }
         if found.len() > 1 {
             let choices = found.iter().map(|column| column.qualified()).collect::<Vec<_>>().join(", ");
             return Err(SqlProblem::Ambiguous { name: name.to_owned(), choices }.phrase());

@@ -1,6 +1,6 @@
 //! Binds one SELECT, a clause at a time, in the order in which SQL takes them.
 
-use super::expression::{chain, literal};
+use super::expression::{chain, literal, without_parentheses};
 use super::scope::Scope;
 use super::{Binder, Binding, SqlError};
 use crate::data::{Value, same_name};
@@ -176,7 +176,7 @@ impl<'a> Binder<'a> {
         scope: &Scope,
         names_first: bool,
     ) -> Binding<Item> {
-        match written {
+        match without_parentheses(written) {
             ast::Expr::Identifier(name) if names_first || !matches!(scope.find(None, &name.value), Ok(Some(_))) => {
                 if let Some(item) = items.iter().find(|item| same_name(&item.name, &name.value)) {
                     return Ok(item.clone());

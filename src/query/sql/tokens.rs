@@ -4,7 +4,7 @@ use super::{Binding, SqlError};
 use crate::query::expr::Span;
 use crate::scenario::limits;
 use crate::text::SqlProblem;
-use sqlparser::dialect::Dialect;
+use sqlparser::dialect::{Dialect, Precedence};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer, Whitespace};
@@ -35,6 +35,11 @@ impl Dialect for CourseSql {
 
     fn is_delimited_identifier_start(&self, sign: char) -> bool {
         matches!(sign, '"' | '`' | '[')
+    }
+
+    /// As in PostgreSQL, `||` binds less tightly than arithmetic.
+    fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
+        (parser.peek_token_ref().token == Token::StringConcat).then(|| Ok(self.prec_value(Precedence::Pipe)))
     }
 
     fn supports_filter_during_aggregation(&self) -> bool {
@@ -169,6 +174,7 @@ impl<'a> Tokens<'a> {
         let (span, found) = (self.span_at(at), self.text(self.span_at(at)).to_owned());
         let problem = match self.token(at) {
             Token::EOF => SqlProblem::EndsEarly,
+            Token::Plus | Token::RParen if self.sql.contains("(+)") => SqlProblem::PlusJoin,
             Token::Char('‘' | '’' | '“' | '”') => SqlProblem::CurlyQuote,
             _ if at > 0 && self.tokens[at - 1].token == Token::SemiColon => SqlProblem::OneStatement,
             _ if self.is_foreign(at) => SqlProblem::NotSupported { what: found },

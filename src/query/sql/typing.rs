@@ -60,6 +60,9 @@ impl Binder<'_> {
             }
             Op::Negate if self.catalog.kind(&operands[0]) == Type::Interval => {}
             Op::Negate => self.convert_all(&mut operands, Type::Decimal, span)?,
+            Op::Cast(to) if to.kind.has_date() && operands[0].literal().is_some_and(|it| it.text().is_some()) => {
+                self.retype_literal(&mut operands[0], to.kind, span)?
+            }
             Op::Cast(to) => self.check_cast(&operands[0], to.kind, span)?,
             Op::Coalesce => self.give_one_type(operands.iter_mut().collect(), span)?,
             Op::Case => {
@@ -140,9 +143,10 @@ impl Binder<'_> {
     fn retype_literal(&self, expr: &mut Expr, wanted: Type, span: Span) -> Binding<()> {
         let value = match expr.literal() {
             Some(Value::Text(text)) if wanted.is_number() => Value::parse_number(text),
-            Some(Value::Text(text)) => {
-                Some(Value::parse(text, wanted).ok_or_else(|| SqlError::new(span, misfit(text, wanted.into())))?)
-            }
+            Some(Value::Text(text)) => Some(
+                Value::parse_in_order(text, wanted, self.date_order)
+                    .ok_or_else(|| SqlError::new(span, misfit(text, wanted.into())))?,
+            ),
             Some(&Value::Integer(bit @ (0 | 1))) if wanted == Type::Boolean => Some(Value::Boolean(bit == 1)),
             Some(&Value::Boolean(truth)) if wanted.is_number() => Some(Value::Integer(truth.into())),
             _ => None,
@@ -166,6 +170,14 @@ impl Binder<'_> {
     pub(super) fn make_comparable(&self, operands: &mut [Expr], span: Span) -> Binding<()> {
         let leading = self.leading_type(operands.iter());
         operands.iter_mut().try_for_each(|operand| self.retype_literal(operand, leading, span))?;
+        // A CHAR(n) column is stored without its padding, and a literal's padding is ignored in the same way.
+        if operands.iter().any(|operand| operand.column().is_some_and(|id| self.catalog.is_padded(id))) {
+            for operand in operands.iter_mut() {
+                if let Expr::Literal(Value::Text(text)) = operand {
+                    *text = text.trim_end_matches(' ').into();
+                }
+            }
+        }
         let mut kinds = operands.iter().map(|operand| self.catalog.kind(operand));
         if let Some(wanted) = kinds.find(|kind| !kind.is_number() && !matches!(kind, Type::Text | Type::Unknown)) {
             let texts = operands.iter_mut().filter(|operand| self.catalog.kind(operand) == Type::Text);
@@ -177,7 +189,14 @@ impl Binder<'_> {
             other: other.0,
             other_type: other.1,
         };
-        self.common_type(&operands.iter().collect::<Vec<_>>(), problem, span).map(|_| ())
+        let number = operands.iter().filter_map(Expr::literal).find(|value| value.kind().is_number());
+        let advice = number.map(|number| SqlProblem::QuoteIt { quoted: format!("'{number}'") });
+        let common = self.common_type(&operands.iter().collect::<Vec<_>>(), problem, span);
+        let has_text = operands.iter().any(|it| it.literal().is_none() && self.catalog.kind(it) == Type::Text);
+        let advised = |error: SqlError| {
+            SqlError::new(span, advice.into_iter().filter(|_| has_text).fold(error.problem, Phrase::then))
+        };
+        common.map(|_| ()).map_err(advised)
     }
 
     /// For the values that one column or one expression can take, such as the branches of a CASE.
@@ -225,6 +244,7 @@ impl Binder<'_> {
         let is_temporal = |kind: &Type| matches!(kind, Type::Date | Type::Timestamp | Type::Time | Type::Interval);
         // SQL Server joins texts with a plus. Two bare columns are more likely to be numbers that were read as text.
         let is_meant_as_number = operands.iter().all(|it| it.column().is_some())
+            || operands.iter().all(|it| it.literal().and_then(Value::text).and_then(Value::parse_number).is_some())
             || operands.iter().any(|it| it.column().and_then(|id| self.catalog.odd_cell_notice(id)).is_some());
         if op == Op::Add && kinds(operands) == [Type::Text; 2] && !is_meant_as_number {
             return Ok(Op::Concatenate);

@@ -27,6 +27,8 @@ fn an_error_is_named_and_underlined_where_it_is() {
         ("SELECT * FROM people, people", "people", "Give each an alias"),
         ("SELECT id, RANK() OVER (ORDER BY id) FROM people", "RANK", "window function"),
         ("WITH RECURSIVE p AS (SELECT 1) SELECT * FROM p", "WITH RECURSIVE", "Recursive queries"),
+        ("SELECT * FROM people, pets WHERE id = owner(+)", ")", "LEFT JOIN"),
+        ("SELECT * FROM people WHERE name = 7", "name = 7", "write '7'"),
         ("SELECT uper(name) FROM people", "uper", "UPER is not supported"),
         ("SELECT * FROM people LEFT JOIN pets", "LEFT JOIN pets", "ON"),
         ("SELECT id, name FROM people UNION SELECT owner FROM pets", "SELECT", "column"),

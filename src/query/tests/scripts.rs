@@ -4,7 +4,7 @@ use super::{query, run};
 use crate::data::Cell;
 use crate::query::script::{Loaded, creates_table, is_query, is_script, load};
 use crate::scenario::{AnyScenario, NamedTable, NoFiles, Query};
-use crate::text::Language;
+use crate::text::{Language, Phrase};
 use serde_json::json;
 
 fn loaded(script: &str) -> Loaded {
@@ -151,4 +151,91 @@ fn numbers_are_exact() {
     let script = "CREATE TABLE t (n BIGINT, x REAL); INSERT INTO t VALUES (9007199254740993, 0.1), (1, 0.2);";
     assert_eq!(answer(on(script, "SELECT n FROM t WHERE n > 9007199254740992.0")), ["9007199254740993"]);
     assert_eq!(answer(on(script, "SELECT SUM(x), CAST(2.7 AS INT) FROM t")), ["0.3 3"]);
+}
+
+#[test]
+fn no_statement_is_taken_for_part_of_another() {
+    let start = "CREATE TABLE t (a INT, b INT);";
+    let refused = [
+        "CREATE INDEX i ON t (a) INSERT INTO t VALUES (1, 2);",
+        "ALTER TABLE t ADD c INT DELETE FROM t;",
+        "COMMENT ON TABLE t IS 'x' UPDATE t SET a = 1;",
+        "CREATE TABLE u (a INT)\nLOAD DATA INFILE 'u.csv' INTO TABLE u;",
+        "/* never closed\nINSERT INTO t VALUES (1, 2);",
+        "CREATE PROCEDURE p() BEGIN SELECT 1;\nINSERT INTO t VALUES (1, 2);",
+        "START rows.sql",
+        "ALTER TABLE t ALTER b TYPE NUMERIC USING b::numeric / 100;",
+        "ALTER TABLE t ALTER a TYPE;",
+        "INSERT INTO t (a, a) VALUES (1, 2);",
+        "CREATE TABLE IF NOT EXISTS other.t (a INT);",
+        "CREATE SEQUENCE s MAXVALUE 2 CYCLE;",
+        "CREATE TABLE u (a INT PRIMARY KEY REFERENCES u (a) ON UPDATE CASCADE); INSERT INTO u VALUES (1), (2); UPDATE u SET a = 3 - a;",
+    ];
+    for statements in refused {
+        assert!(refusal(&format!("{start}\n{statements}")).starts_with("Line "), "{statements}");
+    }
+    let passed_over = [
+        "PRINT 'a;b';",
+        "CREATE FUNCTION f(begin INT) RETURNS INT AS $f1$ SELECT 1; $f1$ LANGUAGE sql\n",
+        "/* off\n/* note */\nDROP TABLE t;\n*/",
+        "DROP SCHEMA IF EXISTS other CASCADE; DROP TABLE IF EXISTS other.t;",
+        "CREATE VIEW v AS SELECT 1 AS a; ALTER TABLE v ALTER a SET DEFAULT 1;",
+    ];
+    for statements in passed_over {
+        assert_eq!(last_table(&format!("{start}\n{statements} INSERT INTO t VALUES (1, 2);")), ["1 2"], "{statements}");
+    }
+}
+
+#[test]
+fn a_script_gives_the_rows_that_postgresql_gives() {
+    let child = "CREATE TABLE p (a INT PRIMARY KEY); CREATE TABLE c (a INT REFERENCES p ON DELETE CASCADE);\
+        INSERT INTO p VALUES (1); INSERT INTO c VALUES (1);";
+    let serial = "CREATE TABLE t (id SERIAL, a INT); INSERT INTO t VALUES (7, 0);";
+    let cases = [
+        ("CREATE TABLE t (engine TEXT, b TEXT,\nprompt TEXT); INSERT INTO t VALUES ('v8', 'x', ''); UPDATE t SET engine = 'v6', b = engine;".into(), "v6 v8 \"\""),
+        ("CREATE DOMAIN context AS NUMERIC(4,1) DEFAULT 3; CREATE TABLE t (a context, b context); INSERT INTO t (a) VALUES (1);".into(), "1.0 3.0"),
+        ("SET datestyle = 'DMY, ISO'; CREATE TABLE t (a DATE); INSERT INTO t VALUES (DATE '01/02/2020'), ('02/01/2020'); DELETE FROM t WHERE a = '02/01/2020';".into(), "2020-02-01"),
+        ("CREATE TABLE t (a DATE); INSERT INTO t VALUES ('2020-01-01 01:00:00+09');".into(), "2020-01-01"),
+        ("CREATE TABLE t (a INT[] DEFAULT ARRAY[1,2], b TEXT);\nCOPY t (a, b) FROM stdin;\n{}\t\\101\\x42\\\\n\n\\.".into(), "{} AB\\n"),
+        ("CREATE SEQUENCE s INCREMENT BY -1; CREATE TABLE t (a INT); INSERT INTO t VALUES (nextval('s'));".into(), "-1"),
+        (format!("{serial} SELECT setval(pg_get_serial_sequence('t', 'id'), MAX(id)) FROM t; TRUNCATE t; INSERT INTO t (a) VALUES (0);"), "8 0"),
+        (format!("{serial} SELECT setval('t_id_seq', 10, 'f'); TRUNCATE t; INSERT INTO t (a) VALUES (0);"), "10 0"),
+        (format!("{child} SET session_replication_role = replica; DELETE FROM p;"), "1"),
+        (format!("{child} DROP TABLE p CASCADE; CREATE TABLE p (a INT PRIMARY KEY); INSERT INTO p VALUES (1); DELETE FROM p; DROP TABLE p;"), "1"),
+    ];
+    for (script, row) in cases {
+        assert_eq!(last_table(&script), [row], "{script}");
+    }
+}
+
+#[test]
+fn a_query_gives_the_rows_that_postgresql_gives() {
+    let script =
+        "CREATE TABLE t (id INT, code CHAR(4), pay NUMERIC(5,2)); INSERT INTO t VALUES (1, 'ab  ', 200), (2, 'c', 1);";
+    let cases = [
+        ("SELECT SUM(id * 1.0), SUM(id * 1) / 2 FROM t", "3.0 1"),
+        ("SELECT id FROM t WHERE pay = 200.0 AND pay || '' = '200.00'", "1"),
+        ("SELECT id FROM t WHERE code IN ('ab  ')", "1"),
+        ("SELECT 'n' || id * 2 FROM t ORDER BY (1) DESC LIMIT 1", "n4"),
+        ("SELECT TO_CHAR(DATE '1980-12-17', 'yyyy\"년\"mm')", "1980년12"),
+        ("SELECT DECODE(NULLIF(id, 1), 2, 'two', NULL, 'none', 'other') FROM t WHERE id = 1", "none"),
+        ("SELECT max FROM (SELECT MAX(id) FROM t) u", "2"),
+    ];
+    for (sql, row) in cases {
+        assert_eq!(answer(on(script, sql)), [row], "{sql}");
+    }
+}
+
+#[test]
+fn what_may_surprise_gets_a_notice() {
+    let script = "CREATE TABLE `t` (name TEXT); INSERT INTO t VALUES ('Ada');";
+    let said = |notices: &[Phrase]| notices.iter().map(|notice| notice.plain(Language::English)).collect::<String>();
+    let again = said(&load(script, loaded(script).tables).unwrap().notices);
+    assert!(again.contains("replaced these earlier tables: t.") && again.contains("Unlike in MySQL"), "{again}");
+
+    let about = |test: &str| said(&run(on(script, &format!("SELECT * FROM t WHERE name {test}"))).planned.notices);
+    for test in ["= 'ada'", "IN ('Bo', 'ADA')", "LIKE 'a%'"] {
+        assert!(about(test).ends_with("The column has 'Ada'."), "{test}");
+    }
+    assert_eq!(about("IN ('Ada', 'Bo')"), "");
 }

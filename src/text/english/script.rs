@@ -23,6 +23,12 @@ messages! {
         MonthFirst { column: String } => "The dates in {column} were read as month/day/year. If they are day/month/year, start the script with SET DATEFORMAT dmy;",
         TypeDropped { column: String, problem: Phrase } => "The column {column} does not keep its declared type. {problem}",
         Loaded { tables: usize, rows: u64 } => "The database now has {tables:table/tables} and {rows:row/rows}.",
-        NoChange => "These statements do not create or change any table.",
+        NoChange => "These statements leave the database as it was.",
+        NoEnd => "This block has a BEGIN with no END.",
+        ComparedAsText { column: String } => "The column {column} is loaded as text, so it is sorted and compared alphabetically.",
+        Replaced { names: String } => "The script replaced these earlier tables: *{names}*.",
+        UnlikeMySql => "Unlike in MySQL, queries here heed letter case in text, and 7 / 2 is 3.",
+        UnlikeSqlServer => "Unlike in SQL Server, queries here heed letter case in text, and LIKE has no [a-z] patterns.",
+        UnlikeOracle => "Unlike in Oracle, dates here are written as 1981-02-20, || with a NULL gives NULL, and 7 / 2 is 3.",
     }
 }

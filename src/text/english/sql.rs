@@ -77,5 +77,8 @@ messages! {
         Undefined { what: String } => "*{what}* is undefined for one of its arguments, such as the square root of a negative number.",
         TextTooLong { what: String, limit: usize } => "*{what}* makes a text of more than {limit} bytes.",
         InExpression { what: String, problem: Phrase } => "In {what}: {problem}",
+        QuoteIt { quoted: String } => "To compare it as text, write {quoted}.",
+        RowNumber => "To keep the first rows, write FETCH FIRST 3 ROWS ONLY or LIMIT 3.",
+        PlusJoin => "Oracle’s *(+)* is not supported. Write LEFT JOIN … ON instead.",
     }
 }

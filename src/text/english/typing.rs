@@ -19,5 +19,6 @@ messages! {
         Type => "Type",
         Inferred { kind: String } => "{kind} (inferred)",
         FromCells => "infer from the cells",
+        LetterCase { wanted: String, found: String } => "*{wanted}* matches no row, because letter case matters here. The column has {found}.",
     }
 }

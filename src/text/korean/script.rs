@@ -21,6 +21,12 @@ translation! {
         MonthFirst { column } => "{column} 열의 날짜를 월/일/년 순서로 읽었습니다. 일/월/년 순서라면 스크립트를 SET DATEFORMAT dmy; 문으로 시작하세요.",
         TypeDropped { column, problem } => "{column} 열에는 선언된 타입을 적용하지 않았습니다. {problem}",
         Loaded { tables, rows } => "이제 데이터베이스에 테이블 {tables}개와 {rows}행이 있습니다.",
-        NoChange => "이 문장들은 어떤 테이블도 만들거나 바꾸지 않습니다.",
+        NoChange => "이 문장들을 실행해도 데이터베이스는 달라지지 않습니다.",
+        NoEnd => "이 블록에는 BEGIN만 있고 END가 없습니다.",
+        ComparedAsText { column } => "{column} 열은 텍스트로 불러왔으므로 사전순으로 정렬하고 비교합니다.",
+        Replaced { names } => "스크립트가 다음 기존 테이블을 교체했습니다: *{names}*.",
+        UnlikeMySql => "MySQL과 달리 여기서는 텍스트의 대소문자를 구별하고, 7 / 2의 결과는 3입니다.",
+        UnlikeSqlServer => "SQL Server와 달리 여기서는 텍스트의 대소문자를 구별하고, LIKE에 [a-z] 패턴이 없습니다.",
+        UnlikeOracle => "Oracle과 달리 여기서는 날짜를 1981-02-20 형식으로 적고, NULL과의 || 결과는 NULL이며, 7 / 2의 결과는 3입니다.",
     }
 }

@@ -75,5 +75,8 @@ translation! {
         Undefined { what } => "음수의 제곱근처럼 *{what}* 식이 정의되지 않는 인수가 있습니다.",
         TextTooLong { what, limit } => "*{what}* 식이 {limit}바이트를 넘는 텍스트를 만듭니다.",
         InExpression { what, problem } => "{what} 식에서: {problem}",
+        QuoteIt { quoted } => "텍스트로 비교하려면 다음과 같이 적으세요: {quoted}",
+        RowNumber => "앞쪽 행만 남기려면 FETCH FIRST 3 ROWS ONLY 또는 LIMIT 3 절을 사용하세요.",
+        PlusJoin => "Oracle의 *(+)* 표기는 지원하지 않습니다. LEFT JOIN … ON 구문을 사용하세요.",
     }
 }

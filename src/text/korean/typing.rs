@@ -17,5 +17,6 @@ translation! {
         Type => "타입",
         Inferred { kind } => "{kind} (추론)",
         FromCells => "셀에서 추론",
+        LetterCase { wanted, found } => "여기서는 대소문자를 구별하므로 *{wanted}* 값과 일치하는 행이 없습니다. 열에 있는 값: {found}.",
     }
 }

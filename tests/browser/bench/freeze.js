@@ -117,6 +117,13 @@ export async function* freeze(lab) {
     const intoQuery = async (page) => `${await opening(page, QUERY_LESSON, table, `.data :text("${count(rows)}")`)} to open; ${await clicks(page, ON_ONE_TABLE)}`;
     yield [`${name}, in a query`, await watched(intoQuery)];
   }
+  for (const rows of [2_000, 200_000]) {
+    const insert = (_, row) => `INSERT INTO customers VALUES (${customer(_, row).map((cell) => (cell.length ? `'${cell}'` : cell))});`;
+    const create = "CREATE TABLE customers (id INT PRIMARY KEY, name TEXT, amount NUMERIC(7,2), city TEXT);";
+    writeFileSync(table, [create, ...Array.from({ length: rows }, insert)].join("\n"));
+    const measured = await watched((page) => opening(page, QUERY_LESSON, table, `.data :text("${count(rows)}")`));
+    yield [`longest freeze: a script of ${count(rows)} INSERTs, ${mb(statSync(table).size)}`, `${measured} to open`];
+  }
   for (const rows of [20_000, 800_000]) {
     const right = { columns, key: "id", rows_per_page: 100, rows: Array.from({ length: rows }, customer) };
     writeFileSync(scenario, JSON.stringify({ ...listed(10), right }));

@@ -130,7 +130,9 @@ fn stage(page: &Page, state: &State, session: &QuerySession, step: QueryStep) ->
         (QueryStep::Pass(at), ..) if run.planned.query.options.engine == Engine::Course => {
             passes::table(page, &run.planned, at)
         }
-        (QueryStep::Result, Some(outcome), _) => result::result(page, &run.planned, outcome),
+        (QueryStep::Result, Some(outcome), _) => {
+            result::result(page, &run.planned, outcome, session.result().is_some())
+        }
         _ => {
             let asked = if let Some(QueryStep::Ran(place)) = asked { Some(place) } else { None };
             let can_open = quiz.is_none() && session.result().is_some();
@@ -191,7 +193,7 @@ pub fn still(page: &Page, run: &QueryRun, step: QueryStep) -> Html {
     let (query, room) = (&run.planned.query, Room { width: 680, height: 420, language: page.language });
     let picture = match (step, &run.outcome) {
         (QueryStep::Pass(at), _) if query.options.engine == Engine::Course => passes::table(page, &run.planned, at),
-        (QueryStep::Result, Some(outcome)) => result::result(page, &run.planned, outcome),
+        (QueryStep::Result, Some(outcome)) => result::result(page, &run.planned, outcome, false),
         (QueryStep::Insert(_) | QueryStep::InFiles(..), _) => {
             html! { <div class="still plan files card">{ files::picture(page, run, step, room) }</div> }
         }

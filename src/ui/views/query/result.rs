@@ -1,5 +1,6 @@
 //! The end of a query: what its run showed, and its rows.
 
+use crate::app::query::QueryAction;
 use crate::app::{Action, Download};
 use crate::narration::query;
 use crate::query::run::QueryOutcome;
@@ -11,7 +12,9 @@ use yew::prelude::*;
 const MOST_ROWS: usize = 100;
 const MOST_COLUMNS: usize = 40;
 
-pub fn result(page: &Page, planned: &Planned, outcome: &QueryOutcome) -> Html {
+pub fn result(page: &Page, planned: &Planned, outcome: &QueryOutcome, can_open: bool) -> Html {
+    let last_join = outcome.counted.iter().rposition(|counted| counted.stage.is_some());
+    let last_join = last_join.map(|at| (at, shortened(planned.catalog.aliases(planned.plan.bottom_up()[at].sources))));
     let size = match outcome.row_count() {
         rows if rows as usize > MOST_ROWS => page.say(Querying::FirstRows { shown: MOST_ROWS, rows }),
         rows => page.say(Plan::Rows { rows: rows.into() }),
@@ -28,6 +31,11 @@ pub fn result(page: &Page, planned: &Planned, outcome: &QueryOutcome) -> Html {
             }
             <div class="heading">
                 <h2>{ size.clone() }</h2>
+                if let Some((place, join)) = last_join.filter(|_| can_open) {
+                    <button type="button" onclick={page.click(Action::Query(QueryAction::Open(place)))}>
+                        { page.say(Querying::OpenJoin { join }) }
+                    </button>
+                }
                 <button type="button" onclick={page.click(Action::Download(Download::Result))}>{ page.say(Ui::SaveResult) }</button>
             </div>
             <div class="rows" tabindex="0" role="group" aria-label={size}>
