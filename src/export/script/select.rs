@@ -197,7 +197,10 @@ impl Writer<'_> {
                 Select { group_by, columns, ..select }
             }
             Operator::Sort { keys, .. } => {
-                let select = self.input(&node.inputs[0], |it| it.is_open() && !it.is_total());
+                // Spark 3.5 cannot resolve some aggregates in an ORDER BY that follows a HAVING.
+                let is_spark = self.dialect == Dialect::PySpark;
+                let is_fit = |it: &Select| it.is_open() && !it.is_total() && (!is_spark || it.having.is_empty());
+                let select = self.input(&node.inputs[0], is_fit);
                 let order_by = keys.iter().map(|key| {
                     let direction = if key.is_descending { " DESC" } else { "" };
                     let nulls = if key.has_nulls_first { "FIRST" } else { "LAST" };
