@@ -55,6 +55,12 @@ build_page() {
   return "$status"
 }
 
+# The runner must have the crate's exact version. The same compilation gives Trunk its wasm-bindgen.
+need_test_runner() {
+  [ "$(wasm-bindgen-test-runner --version 2>/dev/null)" = "wasm-bindgen-test-runner $bindgen_version" ] ||
+    install_with_cargo wasm-bindgen-cli --version "$bindgen_version" --bin wasm-bindgen --bin wasm-bindgen-test-runner
+}
+
 need_browser() {
   CHROMIUM=${CHROMIUM:-$(command -v chromium chromium-browser google-chrome | head -n 1 || true)}
   [ -n "$CHROMIUM" ] ||

@@ -41,3 +41,14 @@ mod text;
 pub use terminal::terminal;
 #[cfg(target_arch = "wasm32")]
 pub use ui::page;
+
+/// What `tests/ui.rs` needs. Clippy does not see it, and so still finds dead code in the types that it makes public.
+#[cfg(all(target_arch = "wasm32", not(clippy)))]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::app::work::{Reply, Request, Work};
+    pub use crate::scenario::{AnyScenario, NoFiles};
+    pub use crate::ui::reading;
+    pub use crate::ui::turns::{Task, Turns};
+    pub use crate::ui::worker::{Message, Worker, parts_of};
+}

@@ -50,6 +50,19 @@ impl Case {
         }
         self
     }
+
+    /// A simple nested loop costs M + m·N. So a hundredth of the outer table costs a hundredth, and the inner table
+    /// needs only one row per page.
+    fn with_a_hundredth_of_the_outer_table(self) -> Case {
+        let mut left = self.scenario["left"].clone();
+        left["generate"]["rows"] = json!(number(&left["generate"]["rows"]) / 100);
+        let mut case = self.with_one_row_a_page();
+        case.scenario["left"] = left;
+        for count in case.expect["io"].as_object_mut().unwrap().values_mut() {
+            *count = json!(number(count) / 100);
+        }
+        case
+    }
 }
 
 type Verdict = Result<(), String>;
@@ -70,6 +83,12 @@ fn textbook_giants() {
 fn textbook_giants_with_one_row_a_page() {
     let by_pages = read("textbook").filter(|case| case.is_giant() && case.algorithm() != "simple-nested-loop");
     check(by_pages.map(Case::with_one_row_a_page));
+}
+
+#[test]
+fn textbook_giants_with_a_hundredth_of_the_outer_table() {
+    let by_rows = read("textbook").filter(|case| case.is_giant() && case.algorithm() == "simple-nested-loop");
+    check(by_rows.map(Case::with_a_hundredth_of_the_outer_table));
 }
 
 #[test]

@@ -133,3 +133,46 @@ fn only_the_ui_knows_the_browser() {
         assert!(!BROWSER_CRATES.iter().any(|name| code.contains(&format!("{name}::"))), "{module:?}");
     }
 }
+
+/// The files of `app` that one of them imports. A path leads to the longest module that it starts with.
+fn imported_files(module: &[String], code: &str, files: &[Vec<String>]) -> Vec<usize> {
+    let file_of = |path: Vec<&str>| {
+        let is_start = |at: &usize| {
+            files[*at].len() <= path.len() && files[*at].iter().zip(&path).all(|(one, other)| one == other)
+        };
+        (0..files.len()).filter(is_start).max_by_key(|&at| files[at].len())
+    };
+    let is_used_child = |at: &usize| {
+        files[*at].split_last().is_some_and(|(name, parent)| parent == module && code.contains(&format!(" {name}::")))
+    };
+    let named = imports(module, code).into_iter().filter_map(file_of);
+    named.chain((0..files.len()).filter(is_used_child)).filter(|&at| files[at] != module).collect()
+}
+
+/// The files that are in a circle of imports, or that import one that is.
+fn in_circles(modules: &[(Vec<String>, String)]) -> Vec<String> {
+    let files: Vec<_> = modules.iter().map(|(module, _)| module.clone()).collect();
+    let imported: Vec<_> = modules.iter().map(|(module, code)| imported_files(module, code, &files)).collect();
+    let mut left: Vec<usize> = (0..files.len()).collect();
+    while let Some(leaf) = left.iter().position(|&file| imported[file].iter().all(|other| !left.contains(other))) {
+        left.remove(leaf);
+    }
+    left.into_iter().map(|file| files[file].join("::")).collect()
+}
+
+#[test]
+fn no_files_of_app_import_each_other_in_a_circle() {
+    assert_eq!(in_circles(&modules(&src().join("app"))), [""; 0]);
+}
+
+#[test]
+fn a_circle_is_found_through_a_folders_own_file() {
+    let file = |path: &str, code: &str| (path.split('/').map(String::from).collect(), code.to_owned());
+    let files = [
+        file("app", "pub use one::Thing;"),
+        file("app/one", "use super::two::Other;"),
+        file("app/two", "use super::Thing;"),
+    ];
+    assert_eq!(in_circles(&files).len(), 3);
+    assert_eq!(in_circles(&files[1..]), [""; 0]);
+}

@@ -1,27 +1,33 @@
 //! Everything that can happen to the page.
 
 use super::address::View;
-use super::change::Change;
-use super::download::Download;
+use super::change::{Change, QueryChange};
+use super::effect::Write;
 use super::homework::HomeworkAction;
 use super::importing::ImportAction;
-use super::library::Write;
-use super::query::QueryAction;
+use super::state::Dialog;
 use super::teaching::TeachAction;
 use super::work::{Lane, Reply};
 use crate::data::Side;
 use crate::engine::tables::RowId;
+use crate::export::download::Download;
 use crate::replay::StepSize;
-use crate::scenario::{Book, Edit, Scenario};
+use crate::scenario::{AnyScenario, Book, Edit};
 use crate::study::compare::Variant;
-use crate::study::lessons::AnyLesson;
+use crate::study::lessons::Lesson;
 use crate::text::Phrase;
+use std::rc::Rc;
 
 #[derive(Clone)]
 pub enum Action {
     // From the browser.
     /// The address has this fragment, and the page did not write it.
     Navigated(String),
+    /// Back, Forward or a reload has led to an address that the page wrote, with what it noted beside that address.
+    Returned {
+        fragment: String,
+        has_saved_material: bool,
+    },
     AddressPauseOver,
     /// What the storage holds under `library::KEY` after another tab has written it.
     TablesStored(String),
@@ -63,11 +69,16 @@ pub enum Action {
     Tick,
 
     // What is run.
-    Lesson(AnyLesson),
+    Lesson(Rc<Lesson>),
     Try,
-    Query(QueryAction),
+    /// Goes from a join to the last query, or to a new one.
+    ToQuery,
+    /// The join at this place in the query's plan.
+    OpenJoin(usize),
+    /// An index into `databases::ALL`.
+    OpenDatabase(usize),
     /// Opens a scenario in Watch, as its lesson if it is one.
-    Load(Box<Scenario>),
+    Load(AnyScenario),
     Change(Change),
     Book(Book),
     Undo,
@@ -101,19 +112,13 @@ pub enum Action {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dialog {
-    Lessons,
-    Share,
-    Keys,
-    Import,
-    Saved,
-    Teach,
-}
-
 impl Action {
     pub const NEXT: Action = Action::Step { forward: true, size: None };
     pub const BACK: Action = Action::Step { forward: false, size: None };
+
+    pub fn query(change: QueryChange) -> Action {
+        Action::Change(Change::Query(change))
+    }
 
     pub fn edit(side: Side, edit: Edit) -> Action {
         Action::Change(Change::Table(side, edit))

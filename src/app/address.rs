@@ -52,6 +52,14 @@ pub struct Address {
     pub view: View,
     /// Chooses the questions of Predict.
     pub seed: u32,
+    /// The answers given in Predict, as `Quiz::progress` writes them.
+    pub answers: Option<String>,
+    /// Compare's tab, where that is not the one with the scenario's algorithm.
+    pub cluster: Option<bool>,
+    pub slides: bool,
+    /// The query that the join was opened from, and the join's place in its plan.
+    pub from: Option<Box<Address>>,
+    pub join: usize,
     /// Homework's C, in hundredths.
     pub index_cost: Option<u64>,
     /// The rest of its question, as `Question::pack` gives it.
@@ -80,6 +88,14 @@ impl Address {
                 "step" => address.step = count,
                 "follow" => address.follow = parse_row(&value.replace("%3A", ":").replace("%3a", ":")),
                 "seed" => address.seed = count,
+                "answers" => address.answers = Some(value.to_owned()),
+                "cluster" => address.cluster = is_count.then_some(count > 0),
+                "slides" => address.slides = true,
+                // The inner address has no `from` of its own, so a hostile link cannot nest them deeply.
+                "from" if !value.contains("from=") => {
+                    address.from = Some(Box::new(Address::parse(&value.replace('~', "&"))))
+                }
+                "join" => address.join = count as usize,
                 "c" => address.index_cost = parse_hundredths(value).filter(|&cost| cost <= MOST_HUNDREDTHS),
                 "q" => address.question = Some(value.to_owned()),
                 "book" => address.book = Book::named(value),
@@ -109,6 +125,12 @@ impl Address {
             self.follow.and_then(row_name).map(|row| format!("follow={row}")),
             (self.view != View::Watch).then(|| format!("view={}", self.view.word())),
             (self.seed > 0).then(|| format!("seed={}", self.seed)),
+            self.answers.as_ref().map(|answers| format!("answers={answers}")),
+            self.cluster.map(|is_on| format!("cluster={}", u8::from(is_on))),
+            self.slides.then(|| "slides".to_owned()),
+            self.from
+                .as_ref()
+                .map(|from| format!("from={}&join={}", from.fragment()[1..].replace('&', "~"), self.join)),
             self.index_cost.map(|cost| format!("c={}", hundredths(cost).replace(',', ""))),
             self.question.as_ref().map(|packed| format!("q={packed}")),
             self.book.map(|book| format!("book={}", book.word())),
@@ -142,6 +164,7 @@ mod tests {
             "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed",
             "#example=own-1&own=abc-_&write=own-1&step=4",
             "#saved=19b5f3a&step=2",
+            "#s=abc&view=predict&answers=12.0.r.&cluster=0&slides&from=s=def~lesson=order~step=9&join=2",
             "#saved&view=homework&c=2.2",
             "#example=grace&view=homework&c=1200.5&q=abc-_&book=garcia-molina",
         ] {

@@ -1,9 +1,13 @@
 //! What the controls can do to a scenario.
 
-use super::undo::CellPlace;
 use crate::data::import::{self, Separator};
 use crate::data::{Both, Choice, Distribution, Generator, Side};
-use crate::scenario::{Algorithm, Comparator, Convention, Edit, JoinKind, Obstacle, Scenario, Source, Strategy, Term};
+use crate::query::prepare;
+use crate::scenario::{
+    Algorithm, AnyScenario, Comparator, Convention, Edit, GridEdit, Insert, JoinKind, Obstacle, Query, QueryOptions,
+    Scenario, Source, Strategy, TableEdit, Term,
+};
+use crate::study::plans::Pins;
 use crate::text::{Phrase, Ui};
 
 #[derive(Clone)]
@@ -19,6 +23,19 @@ pub enum Change {
     Swap,
     Table(Side, Edit),
     Generate,
+    Query(QueryChange),
+}
+
+#[derive(Clone)]
+pub enum QueryChange {
+    TypedSql(String),
+    PastedSql(String),
+    Options(QueryOptions),
+    Pin(Pins),
+    Insert(Option<Insert>),
+    Table(usize, TableEdit),
+    AddStatedTable,
+    RemoveTable(usize),
 }
 
 /// How much of a scenario a change touches.
@@ -26,7 +43,10 @@ pub enum Change {
 pub enum Reach {
     /// Only how the tables are stored or joined.
     Settings,
-    Cell(CellPlace),
+    /// A key typed in the SQL.
+    Sql,
+    /// A table's place, a row and a column.
+    Cell(usize, usize, usize),
     /// A table's name, key, or some of its rows or columns.
     Rows,
     /// A whole table, by typed keys.
@@ -39,7 +59,7 @@ impl Reach {
     /// Whether such a change to this table throws it away. A mere list of keys is typed over.
     pub(super) fn discards(self, table: &Source) -> bool {
         match (self, table) {
-            (Reach::Settings | Reach::Cell(_) | Reach::Rows, _) => false,
+            (Reach::Settings | Reach::Sql | Reach::Cell(..) | Reach::Rows, _) => false,
             (Reach::Keys, Source::Rows(grid)) => !Edit::is_key_list(grid),
             (Reach::Keys | Reach::Import, _) => true,
         }
@@ -49,7 +69,10 @@ impl Reach {
 impl Change {
     pub(super) fn reach(&self) -> Reach {
         match self {
-            &Change::Table(side, Edit::SetCell { row, column, .. }) => Reach::Cell((side, row, column)),
+            &Change::Table(side, Edit::Grid(GridEdit::SetCell { row, column, .. })) => {
+                Reach::Cell(side as usize, row, column)
+            }
+            Change::Query(change) => change.reach(),
             Change::Table(_, Edit::Keys(_)) => Reach::Keys,
             Change::Generate | Change::Table(_, Edit::Replace { .. }) => Reach::Import,
             Change::Table(_, edit) if edit.changes_data() => Reach::Rows,
@@ -65,7 +88,17 @@ impl Change {
         }
     }
 
-    pub(super) fn applied_to(self, scenario: &Scenario) -> Result<Scenario, Phrase> {
+    /// A change that is meant for the other kind of scenario does nothing.
+    pub(super) fn applied_to(self, scenario: &AnyScenario) -> Result<AnyScenario, Phrase> {
+        match (self, scenario) {
+            (change, AnyScenario::Join(join)) => change.applied_to_join(join).map(AnyScenario::from),
+            (Change::Query(change), AnyScenario::Query(query)) => change.applied_to(query).map(AnyScenario::from),
+            (Change::Frames(frames), AnyScenario::Query(query)) => Ok(Query { frames, ..Query::clone(query) }.into()),
+            _ => Ok(scenario.clone()),
+        }
+    }
+
+    pub(super) fn applied_to_join(self, scenario: &Scenario) -> Result<Scenario, Phrase> {
         let mut scenario = scenario.clone();
         match self {
             Change::Algorithm(algorithm) => {
@@ -93,6 +126,7 @@ impl Change {
                     scenario.state(name, value);
                 }
             }
+            Change::Query(_) => {}
             Change::Swap => scenario = scenario.swapped(),
             Change::Table(side, edit) => scenario.edit(side, edit)?,
             Change::Generate => {
@@ -104,6 +138,43 @@ impl Change {
             }
         }
         Ok(scenario)
+    }
+}
+
+impl QueryChange {
+    fn reach(&self) -> Reach {
+        match self {
+            QueryChange::TypedSql(_) => Reach::Sql,
+            &QueryChange::Table(at, TableEdit::Grid(GridEdit::SetCell { row, column, .. })) => {
+                Reach::Cell(at, row, column)
+            }
+            QueryChange::Table(_, edit) if edit.changes_data() => Reach::Rows,
+            QueryChange::AddStatedTable => Reach::Rows,
+            QueryChange::RemoveTable(_) => Reach::Import,
+            _ => Reach::Settings,
+        }
+    }
+
+    fn applied_to(self, query: &Query) -> Result<Query, Phrase> {
+        let mut query = query.clone();
+        match self {
+            QueryChange::TypedSql(sql) => {
+                query.sql = sql;
+                // A refusal that points at no word of the SQL comes from pins that no longer fit it.
+                if query.options.has_pins() && prepare(query.clone()).is_err_and(|unplanned| unplanned.span.is_none()) {
+                    query.options = query.options.unpinned();
+                }
+            }
+            QueryChange::PastedSql(sql) => (query.sql, query.options) = (sql, query.options.unpinned()),
+            QueryChange::Options(options) => query.options = options,
+            QueryChange::Pin(pins) => query.options = pins.on(&query.options),
+            QueryChange::Insert(insert) => query.insert = insert,
+            QueryChange::Table(at, edit) => query.edit(at, edit)?,
+            QueryChange::AddStatedTable => query.add_stated_table()?,
+            QueryChange::RemoveTable(at) if at < query.tables.len() => _ = query.tables.remove(at),
+            QueryChange::RemoveTable(_) => {}
+        }
+        Ok(query)
     }
 }
 

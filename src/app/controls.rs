@@ -96,8 +96,10 @@ fn of_stage(scenario: &Scenario) -> Vec<Control> {
 /// The stage's controls that are on show: those that the lesson is about, or else the first few. Nothing that changes
 /// the rows or overrides another control waits behind "More".
 pub fn shown(scenario: &Scenario, lesson: Option<&Lesson>, shows_more: bool) -> Vec<Control> {
-    let lesson =
-        lesson.filter(|lesson| !lesson.settings.is_empty() && lesson.scenario().algorithm() == scenario.algorithm());
+    let lesson = lesson.filter(|lesson| {
+        !lesson.settings.is_empty()
+            && lesson.scenario().join().is_some_and(|own| own.algorithm() == scenario.algorithm())
+    });
     let is_telling = |at: usize, control: Control| match lesson {
         Some(lesson) => control.name().is_some_and(|name| lesson.settings.contains(&name)),
         None => at < always_shown(scenario),

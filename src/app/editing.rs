@@ -1,65 +1,62 @@
 //! Putting another scenario on the page: opening one, changing this one, and undoing either.
 
-use super::change::{Change, Reach};
-use super::session::Position;
-use super::teaching::{self, Purpose};
-use super::undo::{CellPlace, Earlier, Saving};
-use super::{State, navigation, query};
-use crate::data::Side;
-use crate::scenario::{AnyScenario, Convention, Scenario};
-use crate::study::homework::Question;
-use crate::study::lessons::{AnyLesson, Lesson};
+use super::address::View;
+use super::change::{Change, QueryChange, Reach};
+use super::history;
+use super::state::State;
+use super::state::session::Session;
+use super::state::undo::{Earlier, Saving};
+use crate::replay::{Position, QueryPhase};
+use crate::scenario::{AnyScenario, Convention, NoFiles, Source};
+use crate::study::databases;
+use crate::study::lessons::{self, Lesson};
+use crate::text::Ui;
 use std::rc::Rc;
 
 /// Starts on something else, as a new entry in the browser's history.
-pub fn open(state: &mut State, scenario: Scenario, lesson: Option<Rc<Lesson>>) {
+pub fn open(state: &mut State, scenario: AnyScenario, lesson: Option<Rc<Lesson>>, position: Position) {
     leave(state);
-    start(state, Rc::new(scenario), lesson, Position::Step(0), None);
+    start(state, scenario, lesson, position, None);
 }
 
-pub fn open_any(state: &mut State, scenario: AnyScenario) {
-    leave(state);
-    start_any(state, scenario, 0);
+pub fn open_lesson(state: &mut State, lesson: Rc<Lesson>) {
+    open(state, lesson.scenario(), Some(lesson), Position::START);
 }
 
-pub fn open_lesson(state: &mut State, lesson: AnyLesson) {
-    leave(state);
-    start_lesson(state, lesson, 0);
-}
-
-pub fn start_lesson(state: &mut State, lesson: AnyLesson, step: u32) {
-    match lesson {
-        AnyLesson::Join(lesson) => start(state, Rc::new(lesson.scenario()), Some(lesson), Position::Step(step), None),
-        AnyLesson::Query(lesson) => query::start(state, lesson.scenario(), Some(lesson), step),
+/// Goes from a join to the last query, or from a query to the last join. A first query is about the user's own tables.
+pub fn switch_kind(state: &mut State) {
+    match (&state.below, state.session.join()) {
+        (Some(below), _) => open(state, below.scenario.clone(), below.lesson(), Position::Step(below.wanted_step())),
+        (None, Some(join)) => {
+            let own = databases::of_join(join).filter(|_| state.session.origin.is_none());
+            open(state, own.unwrap_or_else(|| databases::open(0)).into(), None, Position::START);
+        }
+        (None, None) => open_lesson(state, lessons::opening()),
     }
+    state.homework.return_to(&state.session.scenario);
 }
 
-pub fn start_any(state: &mut State, scenario: AnyScenario, step: u32) {
-    match scenario {
-        AnyScenario::Join(join) => start(state, join.into(), None, Position::Step(step), None),
-        AnyScenario::Query(query) => query::start(state, *query, None, step),
-    }
-}
-
-pub fn open_saved(state: &mut State, id: &str) {
-    if let Some((_, scenario)) = state.library.find(Some(id)) {
-        leave(state);
-        start(state, Rc::new(scenario), None, Position::Step(0), Some(id));
-    } else if let Some(saved) = state.library.find_query(id) {
-        query::open(state, saved, None);
-    } else if let Some(material) = state.library.material(id).cloned() {
-        teaching::open(state, material, Purpose::Watch);
+/// Puts one of a query's joins on top of the query's session.
+pub fn open_join(state: &mut State, place: usize) {
+    let stage = state.session.query_result().and_then(|(_, outcome)| outcome.counted.get(place)?.stage.as_ref());
+    match stage.map(|stage| AnyScenario::from_json(&stage.scenario, &NoFiles)) {
+        Some(Ok(join)) => {
+            state.note_query_address();
+            open(state, join, None, Position::START);
+            state.show(View::Watch);
+            state.place_in_query = Some(place);
+        }
+        refused => state.message = refused.and_then(Result::err).map(|refusal| refusal.message),
     }
 }
 
 pub fn leave(state: &mut State) {
-    navigation::add_entry(state);
-    if state.query.is_none() {
-        remember(state, Saving::Kept, None);
-    }
+    history::add_entry(state);
+    remember(state, Saving::Kept, Reach::Import);
     state.dialog = None;
     state.player.is_playing = false;
-    state.homework.question = Question::default();
+    state.homework.leave(&state.session.scenario);
+    state.teaching.writing = None;
     state.predict.seed = 0;
     state.opened += 1;
     state.teaching.shows_slides = false;
@@ -69,18 +66,27 @@ pub fn leave(state: &mut State) {
 /// Runs a scenario that does not come from the one before. `saved_as` is the entry that it was taken from, if any.
 pub fn start(
     state: &mut State,
-    scenario: Rc<Scenario>,
+    scenario: AnyScenario,
     lesson: Option<Rc<Lesson>>,
     position: Position,
     saved_as: Option<&str>,
 ) {
-    query::park(state);
+    save_typing(state);
+    state.place_in_query = None;
     if lesson.is_some() {
         state.library.let_go();
     } else {
         state.library.recognise(&scenario, saved_as);
     }
     state.importing.has_lessons_switches = lesson.is_some();
+    if scenario.join().is_some() != state.session.join().is_some() {
+        state.session.cancel(&mut state.effects);
+        state.homework.leave(&state.session.scenario);
+        let raised = state.below.take().unwrap_or_else(|| Session::new(scenario.clone()));
+        state.below = Some(std::mem::replace(&mut state.session, raised));
+    }
+    // Another query's plan must not stand in for one that is mistyped.
+    state.session.run.take_if(|_| state.session.scenario != scenario);
     run(state, scenario, lesson, position);
     keep_if_no_link_can(state);
 }
@@ -88,21 +94,19 @@ pub fn start(
 /// Only the storage can bring back what is too large for the address.
 pub fn keep_if_no_link_can(state: &mut State) {
     if state.library.own_id().is_none() && !state.fits_a_link() {
-        match state.query {
-            Some(_) => state.library.start_entry(None, state.now),
-            None => state.library.adopt(&state.session.scenario, state.now),
-        }
+        state.library.adopt(&state.session.scenario, state.now);
         save(state);
     }
 }
 
-fn run(state: &mut State, mut scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>, position: Position) {
+fn run(state: &mut State, mut scenario: AnyScenario, lesson: Option<Rc<Lesson>>, position: Position) {
     if lesson.as_ref().is_some_and(|lesson| lesson.is_built_in()) {
-        Rc::make_mut(&mut scenario).convention.book = state.book;
+        scenario = scenario.lettered(state.book);
     }
-    state.homework.follow(&state.session.scenario, &scenario);
-    state.message = None;
-    state.slide = None;
+    if let Some((before, after)) = state.session.join().zip(scenario.join()) {
+        state.homework.follow(before, after);
+    }
+    (state.message, state.slide, state.importing.loaded) = (None, None, None);
     state.importing.awaits_second_table = false;
     state.predict.put_aside();
     state.compare.forget(&mut state.effects);
@@ -112,61 +116,102 @@ fn run(state: &mut State, mut scenario: Rc<Scenario>, lesson: Option<Rc<Lesson>>
 
 /// The tables of a lesson that is being written are saved in the lesson, if it can hold them.
 pub fn save(state: &mut State) {
+    state.has_unsaved_sql = false;
     if state.teaching.writing.as_ref().is_some_and(|writing| writing.problem.is_none()) {
         return;
     }
-    state.effects.extend(match &state.query {
-        Some(session) => state.library.save_query(&session.query, state.now),
-        None => state.library.save(&state.session.scenario, state.now),
-    });
+    if state.library.is_changed_elsewhere() {
+        state.message = Some(Ui::SavedAsCopy.phrase());
+    }
+    state.effects.push(state.library.save(&state.session.scenario, state.now));
 }
 
-/// Runs a changed scenario, from the same place if it is the same join. Changed data makes the tables the user's own.
-pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
-    let (before, lesson) = (state.session.scenario.clone(), state.session.lesson());
-    let keeps_data = reach == Reach::Settings;
-    let is_same_join = keeps_data && scenario.algorithm() == before.algorithm();
-    let position = if is_same_join { state.session.position() } else { Position::Step(0) };
-    let total_before = state.session.run().map(|run| run.outcome.io.total()).or(state.session.total_before);
-    let slowest_before = state.session.run().map(|run| run.outcome.details.slowest_load());
-    if !keeps_data && lesson.is_some() && state.teaching.writing.is_none() {
-        navigation::add_entry(state);
-        // The user's own tables are counted by their book, unless they have set a switch.
-        if (Convention { book: Convention::default().book, ..scenario.convention }) == Convention::default() {
-            scenario.convention = Convention::of(scenario.convention.book);
-        }
+pub fn save_typing(state: &mut State) {
+    if state.has_unsaved_sql {
+        save(state);
     }
+}
 
+/// Runs a changed scenario. Changed data makes the tables the user's own.
+pub fn replace(state: &mut State, mut scenario: AnyScenario, reach: Reach) {
+    let (before, lesson) = (state.session.scenario.clone(), state.session.lesson());
+    let (keeps_data, position) =
+        (matches!(reach, Reach::Settings | Reach::Sql), position_after(state, &scenario, reach));
+    let total_before = state.session.total_io().or(state.session.total_before).filter(|_| reach == Reach::Settings);
+    let slowest_before = state.session.join_run().map(|run| run.outcome.details.slowest_load());
+    let leaves_lesson = !keeps_data && lesson.is_some() && state.teaching.writing.is_none();
+    // The user's own tables are counted by their book, unless they have set a switch.
+    if let (true, AnyScenario::Join(join)) = (leaves_lesson, &mut scenario)
+        && (Convention { book: Convention::default().book, ..join.convention }) == Convention::default()
+    {
+        Rc::make_mut(join).convention = Convention::of(join.convention.book);
+    }
     state.importing.has_lessons_switches &= lesson.is_some() || !keeps_data;
 
-    let is_own = state.library.own_id().is_some();
-    let is_lost = |side: Side| {
-        let old = &before.tables[side].source;
+    let (is_own, tables) = (state.library.own_id().is_some(), scenario.sources());
+    let is_lost = |old: &Source| {
         let is_named = matches!(reach, Reach::Keys | Reach::Import) && state.library.is_named();
         let is_only_copy = reach.discards(old) && state.library.holds_alone(old);
-        *old != scenario.tables[side].source && (is_named || is_only_copy)
+        (is_named || is_only_copy) && !tables.iter().any(|new| new.extends(old))
     };
-    let starts_entry = !keeps_data && (!is_own || Side::BOTH.into_iter().any(is_lost));
+    let starts_entry = !keeps_data && (!is_own || before.sources().iter().any(is_lost));
     let saving = match reach {
-        Reach::Cell(_) | Reach::Rows if starts_entry => Saving::Began,
+        Reach::Cell(..) | Reach::Rows if starts_entry => Saving::Began,
         _ if starts_entry || !is_own => Saving::Kept,
         _ => Saving::InPlace,
     };
-    remember(state, saving, if let Reach::Cell(place) = reach { Some(place) } else { None });
+    // An address that only names an entry, or a sample's, would be out of reach once it is written over.
+    if leaves_lesson || starts_entry && before.query().is_some() {
+        history::add_entry(state);
+    }
+    remember(state, saving, reach);
     if starts_entry {
+        save_typing(state);
         state.library.start_entry(Some(&before), state.now);
     }
 
-    run(state, Rc::new(scenario), lesson.filter(|_| keeps_data), position);
-    state.session.total_before = total_before.filter(|_| keeps_data);
-    state.session.slowest_before = slowest_before;
-    save(state);
+    let was_paused = state.navigation.is_paused;
+    run(state, scenario, lesson.filter(|_| keeps_data), position);
+    (state.session.total_before, state.session.slowest_before) = (total_before, slowest_before);
+    if reach == Reach::Sql {
+        (state.navigation.is_paused, state.has_unsaved_sql, state.player.is_playing) = (was_paused, true, false);
+    } else {
+        save(state);
+    }
 }
 
+/// The same place, unless it is another join. Someone who types SQL sees it as written, or goes on seeing its result.
+fn position_after(state: &State, scenario: &AnyScenario, reach: Reach) -> Position {
+    let position = state.session.position();
+    match state.session.join().zip(scenario.join()) {
+        Some((old, new)) if reach != Reach::Settings || old.algorithm() != new.algorithm() => Position::START,
+        None if reach == Reach::Sql && position != Position::EndOf(QueryPhase::Result) => {
+            Position::EndOf(QueryPhase::AsWritten)
+        }
+        _ => position,
+    }
+}
+
+/// Choosing an algorithm calls for a join, and pasting SQL for a query, whichever is on the page.
 pub fn change(state: &mut State, change: Change) {
+    match (&change, state.session.query(), state.session.query_run()) {
+        (Change::Algorithm(_), Some(_), _) | (Change::Query(QueryChange::PastedSql(_)), None, _) => switch_kind(state),
+        (Change::Query(QueryChange::Pin(_)), _, Some(run)) => {
+            let phase = run.step(state.session.step).phase().max(QueryPhase::Choosing);
+            if state.view != View::Watch {
+                history::add_entry(state);
+                state.show(View::Watch);
+            }
+            state.session.seek(Position::EndOf(phase));
+        }
+        (Change::Query(QueryChange::Insert(Some(_))), Some(query), _) if query.insert.is_none() => {
+            state.session.seek(Position::EndOf(QueryPhase::Inserting));
+        }
+        _ => {}
+    }
     let reach = change.reach();
     match change.applied_to(&state.session.scenario) {
-        Ok(scenario) if scenario == *state.session.scenario => state.message = None,
+        Ok(scenario) if scenario == state.session.scenario => state.message = None,
         Ok(scenario) => replace(state, scenario, reach),
         Err(message) => state.message = Some(message),
     }
@@ -174,28 +219,17 @@ pub fn change(state: &mut State, change: Change) {
 
 pub fn try_lessons_change(state: &mut State) {
     if let Some(lesson) = state.session.lesson().filter(|_| state.teaching.writing.is_none()) {
+        history::add_entry(state);
         replace(state, lesson.tried(), Reach::Settings);
-        state.session.seek(0);
+        state.session.seek(Position::Tried);
     }
 }
 
-/// Runs Homework's question. One with sizes of its own is no lesson's, and leaves the user's saved tables alone.
-pub fn run_question(state: &mut State, scenario: Scenario, has_own_sizes: bool) {
-    if scenario == *state.session.scenario {
-        state.message = None;
-    } else if has_own_sizes {
-        remember(state, Saving::Kept, None);
-        start(state, Rc::new(scenario), None, Position::Step(0), None);
-    } else {
-        replace(state, scenario, Reach::Settings);
-    }
-}
-
-fn remember(state: &mut State, saving: Saving, typing: Option<CellPlace>) {
+pub fn remember(state: &mut State, saving: Saving, reach: Reach) {
     let session = &state.session;
     let position = Position::Step(session.wanted_step());
     let (scenario, question) = (session.scenario.clone(), state.homework.question);
-    state.undo.push(Earlier { scenario, lesson: session.lesson(), question, position, saving }, typing);
+    state.undo.push(Earlier { scenario, lesson: session.lesson(), question, position, saving }, reach);
 }
 
 pub fn undo(state: &mut State) {
@@ -206,7 +240,7 @@ pub fn undo(state: &mut State) {
             save(state);
         }
         Saving::Began => {
-            state.effects.extend(state.library.withdraw());
+            state.effects.push(state.library.withdraw());
             start(state, scenario, lesson, position, None);
         }
         Saving::InPlace | Saving::Kept => start(state, scenario, lesson, position, None),

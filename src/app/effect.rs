@@ -1,10 +1,10 @@
 //! What `update` asks of the browser.
 
-use super::library::Write;
-use super::work::{Lane, Request};
+use super::work::{Lane, Reply, Request};
 use crate::data::import::Format;
-use crate::scenario::{Book, NamedTable, Refusal};
-use crate::text::Language;
+use crate::query::Planned;
+use crate::scenario::{NamedTable, Refusal};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,13 +13,13 @@ pub enum Effect {
     WriteAddress {
         fragment: Rc<str>,
         adds_entry: bool,
+        /// Whether the lesson or the order in the address is the one that is saved in this browser.
+        has_saved_material: bool,
     },
     /// Stores this under `library::KEY`. Answered by `Action::TablesSaved`.
     SaveTables(Write, String),
-    RememberLanguage(Language),
-    RememberBook(Book),
-    /// Stores this under `progress::KEY`.
-    RememberProgress(String),
+    /// Stores a text under a key, if the browser lets it.
+    Remember(&'static str, String),
     FullScreen(bool),
     /// Starts a worker, in place of any in that lane. Answered by `Action::Reply`s.
     Start(Lane, Request),
@@ -32,9 +32,11 @@ pub enum Effect {
         encoding: &'static str,
     },
     /// Reads a long text as a table, in place of any other. Answered by `ImportAction::RowsRead`.
-    ReadRows(Rc<str>, Format<'static>),
-    /// The same for a query, with each column's profile. Answered by `ImportAction::TableRead`.
-    ReadTable(Rc<str>),
+    ReadRows {
+        text: Rc<str>,
+        format: Format<'static>,
+        with_profiles: bool,
+    },
     /// Runs a long script on these tables, in place of any other. Answered by `ImportAction::ScriptRun`.
     RunScript(Rc<str>, Vec<Rc<NamedTable>>),
     Download {
@@ -42,4 +44,49 @@ pub enum Effect {
         media_type: &'static str,
         text: String,
     },
+}
+
+/// Why the storage is written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Write {
+    OwnTables,
+    /// A lesson or a running order.
+    Materials,
+    /// An entry is renamed or deleted.
+    Tidying,
+}
+
+/// The effects of the action that is being applied, and the lanes that have a worker.
+#[derive(Clone, Default)]
+pub struct Effects {
+    pub waiting: Vec<Effect>,
+    working: HashSet<Lane>,
+}
+
+impl Effects {
+    pub fn push(&mut self, effect: impl Into<Option<Effect>>) {
+        self.waiting.extend(effect.into());
+    }
+
+    /// The one way to have work done. Quick work is done here and now, and its replies are returned. Other work goes to
+    /// a worker, whose replies come as actions.
+    pub fn start(&mut self, lane: Lane, request: Request, planned: Option<&Planned>) -> Vec<Reply> {
+        self.stop(lane);
+        request.at_once(planned).unwrap_or_else(|| {
+            self.working.insert(lane);
+            self.push(Effect::Start(lane, request));
+            Vec::new()
+        })
+    }
+
+    /// Whether there was a worker to stop.
+    pub fn stop(&mut self, lane: Lane) -> bool {
+        let was_working = self.working.remove(&lane);
+        self.push(was_working.then_some(Effect::Stop(lane)));
+        was_working
+    }
+
+    pub fn is_working(&self, lane: Lane) -> bool {
+        self.working.contains(&lane)
+    }
 }

@@ -1,15 +1,20 @@
-//! Homework's question, and the scenario that runs it.
+//! Asking Homework's question, and running it.
 
+use super::address::View;
 use super::change::{Change, Reach};
-use super::proving::Proving;
-use super::session::LessonState;
-use super::{State, editing};
-use crate::data::{Both, Side};
-use crate::scenario::{Convention, Scenario, TableSpec};
+use super::state::State;
+use super::state::homework::{Part, are_alike};
+use super::state::session::LessonState;
+use super::state::undo::Saving;
+use super::{editing, history};
+use crate::data::Side;
+use crate::replay::Position;
+use crate::scenario::{Convention, Scenario};
+use crate::study::compare::Variant;
 use crate::study::homework::solution::Puzzle;
 use crate::study::homework::stated::{MOST_PAGES, MOST_ROWS};
-use crate::study::homework::{Case, Method, Question, Stated};
-use crate::text::Exercise;
+use crate::study::homework::{Case, Choices, Method, Question, Stated};
+use crate::text::{Exercise, Phrase, Study};
 
 #[derive(Clone)]
 pub enum HomeworkAction {
@@ -23,60 +28,29 @@ pub enum HomeworkAction {
     Rival(Method),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Part {
-    #[default]
-    Working,
-    AllMethods,
-    Solve,
-}
-
-#[derive(Clone, Default)]
-pub struct Homework {
-    pub question: Question,
-    pub part: Part,
-    /// The student's figure, or their key's.
-    pub own_answer: Option<u64>,
-    pub budget: Option<u64>,
-    rival: Option<Method>,
-    pub proving: Proving,
-}
-
 impl State {
-    pub fn case(&self) -> Case {
-        Case::new(&self.homework.question, &self.session.scenario, self.session.sizes.as_ref())
+    /// A query has none.
+    pub fn case(&self) -> Option<Case> {
+        Some(Case::new(&self.homework.question, self.session.join()?, self.session.sizes.as_ref()))
     }
 
-    pub(super) fn puzzle(&self) -> Puzzle {
-        let case = self.case();
+    /// Homework runs a smaller question in place of one that is too large, and the other views have to say so.
+    pub fn scaled_question(&self) -> Option<Phrase> {
+        let join = self.session.join().filter(|_| self.homework.question.stated.is_some())?;
+        let [left, right] = Side::BOTH.map(|side| Stated::of(join).size(side).pages);
+        (!self.case()?.is_run_by(join)).then(|| Study::OfScaledQuestion { left, right, frames: join.frames }.phrase())
+    }
+
+    pub(super) fn puzzle(&self) -> Option<Puzzle> {
+        let case = self.case()?;
         let usual = if case.method() == Method::BLOCK { Method::GRACE } else { Method::BLOCK };
         let rival = self.homework.rival.filter(|&rival| rival != case.method()).unwrap_or(usual);
-        Puzzle { case, budget: self.homework.budget, rival }
+        Some(Puzzle { case, budget: self.homework.budget, rival })
     }
-}
-
-impl Homework {
-    /// The question lasts as long as its tables do, through whatever is changed in another view.
-    pub(super) fn follow(&mut self, before: &Scenario, after: &Scenario) {
-        if are_alike(&before.tables.clone().swapped(), &after.tables) && !are_alike(&before.tables, &after.tables) {
-            self.question = self.question.swapped();
-        } else if !are_alike(&before.tables, &after.tables) {
-            self.question = Question::default();
-        }
-        if let Some(stated) = self.question.stated.as_mut().filter(|stated| stated.frames == before.frames) {
-            stated.frames = after.frames;
-        }
-    }
-}
-
-pub(super) fn are_alike(one: &Both<TableSpec>, other: &Both<TableSpec>) -> bool {
-    let is_alike =
-        |side: Side| (&one[side].source, one[side].rows_per_page) == (&other[side].source, other[side].rows_per_page);
-    Side::BOTH.into_iter().all(is_alike)
 }
 
 pub(super) fn apply(state: &mut State, action: HomeworkAction) {
-    let (question, settings) = (state.homework.question, settings(state));
+    let (question, Some(settings)) = (state.homework.question, settings(state)) else { return };
     match action {
         HomeworkAction::Ask(question) => ask(state, *question, settings),
         HomeworkAction::Clear => {
@@ -85,7 +59,7 @@ pub(super) fn apply(state: &mut State, action: HomeworkAction) {
         }
         HomeworkAction::Use(method) => {
             state.homework.part = Part::Working;
-            ask(state, question, method.applied_to(&settings));
+            ask_with(state, question, choices(&question, &settings).with(method), settings.under(method.algorithm));
         }
         HomeworkAction::Show(part) => state.homework.part = part,
         HomeworkAction::OwnAnswer(figure) => state.homework.own_answer = figure,
@@ -96,6 +70,7 @@ pub(super) fn apply(state: &mut State, action: HomeworkAction) {
 
 fn start_afresh(state: &mut State, stated: Stated, mut settings: Scenario) {
     (settings.tables.left.sorted, settings.tables.right.sorted) = (false, false);
+    (settings.tables.left.key, settings.tables.right.key, settings.condition) = (vec![0], vec![0], Vec::new());
     settings.convention = Convention::of(settings.convention.book);
     (state.homework.own_answer, state.homework.budget) = (None, None);
     // Drops what was typed and refused, too.
@@ -105,31 +80,65 @@ fn start_afresh(state: &mut State, stated: Stated, mut settings: Scenario) {
 
 /// A change of a setting is a change of the question. Any other puts the question aside.
 pub(super) fn change(state: &mut State, change: Change) {
-    let (before, is_swap) = (settings(state), matches!(change, Change::Swap));
-    match change.clone().applied_to(&before) {
-        Ok(after) if is_swap || are_alike(&before.tables, &after.tables) && change.reach() == Reach::Settings => {
-            let mut question = if is_swap { state.homework.question.swapped() } else { state.homework.question };
+    let (mut question, Some(before)) = (state.homework.question, settings(state)) else { return };
+    let held = choices(&question, &before);
+    match (change.clone().applied_to_join(&before), change) {
+        (Ok(after), Change::Algorithm(_)) => ask_with(state, question, held, after),
+        (Ok(after), Change::Swap) => ask(state, question.swapped(), after),
+        (_, change @ Change::Query(_)) => editing::change(state, change),
+        (Ok(after), change) if are_alike(&before.tables, &after.tables) && change.reach() == Reach::Settings => {
             question.stated = question.stated.map(|stated| Stated { frames: after.frames, ..stated });
+            question.givens.choices = held.after(&before, &after).beside(&after);
             ask(state, question, after);
         }
-        _ => editing::change(state, change),
+        (_, change) => editing::change(state, change),
     }
 }
 
-/// A lesson keeps its own way of counting, but homework is marked by the student's book.
+/// A lesson keeps its own way of counting, but homework is marked by the student's book. An algorithm that was chosen in
+/// another view gets what the question says of it.
 pub(super) fn enter(state: &mut State) {
-    let convention = state.session.scenario.convention;
+    let Some(convention) = state.session.join().map(|join| join.convention) else { return };
     if matches!(state.session.standing(), Some(LessonState::AsTaught | LessonState::AsTried))
         && !convention.is_the_books()
     {
         editing::change(state, Change::Convention(Convention::of(convention.book)));
     }
+    state.homework.has_begun = true;
+    if let Some((held, settings)) = state.homework.question.givens.choices.zip(settings(state))
+        && held.applied_to(settings.clone()) != settings
+    {
+        ask_with(state, state.homework.question, held, settings);
+    }
+}
+
+/// Watches one of Compare's runs. Homework's question stays as it was given.
+pub(super) fn open_variant(state: &mut State, variant: Variant) {
+    let (stated, Some(join)) = (state.homework.question.stated, state.session.join()) else { return };
+    let scenario = variant.of(join);
+    history::add_entry(state);
+    editing::replace(state, scenario.into(), Reach::Settings);
+    if let Some((now, before)) = state.homework.question.stated.as_mut().zip(stated) {
+        now.frames = before.frames;
+    }
+    state.session.seek(Position::START);
+    state.show(View::Watch);
 }
 
 /// The scenario with the question's B, which a run that is scaled down does not have.
-fn settings(state: &State) -> Scenario {
-    let scenario = &state.session.scenario;
-    scenario.with_frames(state.homework.question.stated.map_or(scenario.frames, |stated| stated.frames))
+fn settings(state: &State) -> Option<Scenario> {
+    let join = state.session.join()?;
+    Some(join.with_frames(state.homework.question.stated.map_or(join.frames, |stated| stated.frames)))
+}
+
+fn choices(question: &Question, settings: &Scenario) -> Choices {
+    question.givens.choices.unwrap_or_else(|| Choices::of(settings))
+}
+
+fn ask_with(state: &mut State, mut question: Question, choices: Choices, settings: Scenario) {
+    let settings = choices.applied_to(settings);
+    question.givens.choices = choices.beside(&settings);
+    ask(state, question, settings);
 }
 
 fn ask(state: &mut State, question: Question, mut settings: Scenario) {
@@ -147,7 +156,16 @@ fn ask(state: &mut State, question: Question, mut settings: Scenario) {
     if question.stated.is_none() {
         scenario.tables = settings.tables;
     }
-    editing::run_question(state, scenario, question.stated.is_some());
-    state.homework.question = question;
+    let (scenario, own_answer) = (scenario.into(), state.homework.own_answer);
+    if scenario == state.session.scenario {
+        state.message = None;
+    } else if question.stated.is_some() {
+        // A question with sizes of its own is no lesson's, and leaves the user's saved tables alone.
+        editing::remember(state, Saving::Kept, Reach::Settings);
+        editing::start(state, scenario, None, Position::START, None);
+    } else {
+        editing::replace(state, scenario, Reach::Settings);
+    }
+    (state.homework.question, state.homework.own_answer, state.homework.has_begun) = (question, own_answer, true);
     state.navigation.end_pause();
 }

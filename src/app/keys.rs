@@ -1,8 +1,9 @@
 //! The keyboard, which works wherever the focus is, unless that is somewhere that needs the key itself.
 
+use super::action::Action;
 use super::address::View;
+use super::state::{Dialog, State};
 use super::teaching::TeachAction;
-use super::{Action, Dialog, State};
 use crate::replay::StepSize;
 use crate::text::Ui;
 
@@ -100,10 +101,7 @@ fn in_compare(state: &State, press: &KeyPress) -> Option<Action> {
 }
 
 fn on_stage(state: &State, press: &KeyPress) -> Option<Action> {
-    let (size, is_quiz) = (
-        press.shift.then_some(StepSize::Phase),
-        state.predict.quiz.is_some() || state.query.is_some() && state.view == View::Predict,
-    );
+    let (size, is_quiz) = (press.shift.then_some(StepSize::Phase), state.view == View::Predict);
     Some(match (press.key.as_str(), press.letter()) {
         ("ArrowRight" | "PageDown", _) => Action::Step { forward: true, size },
         ("ArrowLeft" | "PageUp", _) => Action::Step { forward: false, size },
@@ -116,7 +114,7 @@ fn on_stage(state: &State, press: &KeyPress) -> Option<Action> {
         (_, Some(letter)) if is_quiz => Action::Answer(letter.checked_sub(b'A')?.into()),
         _ => {
             let index = press.digit()?.checked_sub(1)?;
-            if is_quiz { Action::Answer(index) } else { Action::Seek(state.bookmarks().get(index)?.0) }
+            if is_quiz { Action::Answer(index) } else { Action::Seek(state.session.bookmarks.get(index)?.0) }
         }
     })
 }

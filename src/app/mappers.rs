@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn the_buttons_lead_to_every_count_that_a_run_can_have() {
-        let scenario = |id| lessons::find(id).unwrap().scenario();
+        let scenario = |id| lessons::find(id).unwrap().join();
         assert_eq!(counts(scenario("reduce-side")), [2, 3, 5, 9]);
         assert_eq!(counts(scenario("map-side")), [1, 2, 3, 6]);
         assert_eq!(counts(scenario("pruning").under(Algorithm::ReduceSide)), [2, 3, 6]);

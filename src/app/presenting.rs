@@ -3,42 +3,15 @@
 
 use super::address::View;
 use super::change::Change;
-use super::session::{LessonState, Session, Status};
-use super::{Effect, State, editing, player, query};
-use crate::replay::{Run, StepSize};
-use crate::scenario::{Scenario, limits};
-use crate::study::lessons::{AnyLesson, Lesson};
+use super::effect::Effect;
+use super::state::session::{LessonState, Session};
+use super::state::{Slide, State};
+use super::{editing, stepping};
+use crate::replay::{Position, Run, StepSize};
+use crate::scenario::{AnyScenario, limits};
+use crate::study::lessons::Lesson;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-
-/// The most steps of a run that is presented row by row, and the most stops in a longer one.
-const WHOLE_RUN: (u32, usize) = (500, 60);
-/// The thing to try goes over the same ground again.
-const TRIED_RUN: (u32, usize) = (20, 20);
-
-/// What stands in the stage's place after a run's last step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slide {
-    Count,
-    Takeaway,
-}
-
-/// The lesson's own, or the finest that does not wear a presenter out.
-pub fn step_size(session: &Session, run: &Run) -> StepSize {
-    let is_tried = session.standing() == Some(LessonState::AsTried);
-    if let Some(pace) =
-        session.lesson().and_then(|lesson| lesson.pace).filter(|&pace| !is_tried || pace == StepSize::Phase)
-    {
-        return pace;
-    }
-    let (most_steps, most_stops) = if is_tried { TRIED_RUN } else { WHOLE_RUN };
-    if run.last_step() <= most_steps {
-        return StepSize::Row;
-    }
-    let stops = [(StepSize::Io, run.timeline.io_steps.len()), (StepSize::KeyMoment, run.timeline.key_moments.len())];
-    let bearable = stops.into_iter().filter(|&(_, stops)| stops <= most_stops);
-    bearable.max_by_key(|&(_, stops)| stops).map_or(StepSize::Phase, |(size, _)| size)
-}
 
 /// What it takes to get from the first step to the last.
 pub fn presses(session: &Session, run: &Run, size: StepSize) -> usize {
@@ -64,29 +37,38 @@ pub(super) fn set(state: &mut State, is_on: bool) {
 
 pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
     state.player.is_playing = false;
-    match state.view {
-        View::Watch if forward => go_on(state, size),
-        View::Watch => go_back(state, size),
-        View::Predict => step_in_quiz(state, forward),
-        View::Compare => {
-            let frames = state.session.scenario.frames.saturating_add_signed(if forward { 1 } else { -1 });
+    match (state.view, &mut state.predict.quiz, state.session.join()) {
+        (View::Watch, ..) if forward => go_on(state, size),
+        (View::Watch, ..) => go_back(state, size),
+        // The hall answers aloud, so a question needs no answer to be given.
+        (_, Some(quiz), _) if forward => quiz.reveal_or_go_on(),
+        (_, Some(quiz), _) => quiz.go_back(),
+        (View::Compare, _, Some(join)) => {
+            let frames = join.frames.saturating_add_signed(if forward { 1 } else { -1 });
             editing::change(state, Change::Frames(frames.clamp(limits::MIN_FRAMES, limits::FRAMES)));
         }
-        View::Homework => {}
+        _ => {}
     }
 }
 
+/// Only a join has a count to set against a formula.
 fn go_on(state: &mut State, size: Option<StepSize>) {
     let session = &state.session;
     // A refusal may be the very thing to see, and has no steps.
-    let is_over = session.is_finished() || session.run().is_none();
+    let is_over = session.is_finished() || session.run.is_none();
     match (state.slide, session.origin.clone()) {
-        (Some(Slide::Takeaway), _) => go_to_next(state),
+        (Some(Slide::Takeaway), _) => {
+            if let Some(next) = state.taught().and_then(|taught| taught.next) {
+                editing::open_lesson(state, next);
+            }
+        }
         _ if session.is_running() => {}
-        (None, _) if !is_over => player::step(state, true, size),
+        (None, _) if !is_over => stepping::step(state, true, size),
         (None, Some((_, LessonState::AsTried))) => state.slide = Some(Slide::Takeaway),
-        (None, _) if session.is_finished() => state.slide = Some(Slide::Count),
-        (_, Some((lesson, _))) if lesson.has_try() => editing::open(state, lesson.tried(), Some(lesson)),
+        (None, _) if session.join_run().is_some() => state.slide = Some(Slide::Count),
+        (_, Some((lesson, _))) if lesson.has_try() => {
+            editing::open(state, lesson.tried(), Some(lesson), Position::Tried)
+        }
         (_, Some(_)) => state.slide = Some(Slide::Takeaway),
         (_, None) => {}
     }
@@ -94,51 +76,27 @@ fn go_on(state: &mut State, size: Option<StepSize>) {
 
 fn go_back(state: &mut State, size: Option<StepSize>) {
     let session = &state.session;
-    let is_at_start = session.run().is_none() || session.step == 0;
+    let has_come_to = |position| session.run.as_ref().is_none_or(|run| session.step <= run.step_at(position));
     match (state.slide, session.origin.clone()) {
-        (Some(Slide::Takeaway), Some((lesson, _))) if !lesson.has_try() && session.run().is_some() => {
+        (Some(Slide::Takeaway), Some((lesson, _))) if !lesson.has_try() && session.join_run().is_some() => {
             state.slide = Some(Slide::Count);
         }
         (Some(_), _) => state.slide = None,
         _ if session.is_running() => {}
-        (_, Some((lesson, LessonState::AsTried))) if is_at_start => {
+        (_, Some((lesson, LessonState::AsTried))) if has_come_to(Position::Tried) => {
             open_at(state, lesson.scenario(), lesson, Slide::Count)
         }
-        (_, Some((_, LessonState::AsTaught))) if is_at_start => go_to_previous(state),
-        _ => player::step(state, false, size),
-    }
-}
-
-pub(super) fn go_to_next(state: &mut State) {
-    if let Some(next) = state.taught().and_then(|taught| taught.next) {
-        editing::open_lesson(state, next);
-    }
-}
-
-/// At its takeaway.
-pub(super) fn go_to_previous(state: &mut State) {
-    match state.taught().and_then(|taught| taught.previous) {
-        Some(AnyLesson::Join(previous)) => open_at(state, previous.tried(), previous, Slide::Takeaway),
-        Some(AnyLesson::Query(previous)) => {
-            query::open_at_end(state, previous.tried(), previous);
-            state.slide = Some(Slide::Takeaway);
+        (_, Some((_, LessonState::AsTaught))) if has_come_to(Position::START) => {
+            if let Some(previous) = state.taught().and_then(|taught| taught.previous) {
+                open_at(state, previous.tried(), previous, Slide::Takeaway);
+            }
         }
-        None => {}
+        _ => stepping::step(state, false, size),
     }
 }
 
-fn open_at(state: &mut State, scenario: Scenario, lesson: Rc<Lesson>, slide: Slide) {
-    editing::open(state, scenario, Some(lesson));
-    state.session.seek(u32::MAX);
-    state.slide =
-        Some(slide).filter(|&slide| slide == Slide::Takeaway || !matches!(state.session.status, Status::Refused(_)));
-}
-
-/// The hall answers aloud, so a question needs no answer to be given.
-fn step_in_quiz(state: &mut State, forward: bool) {
-    match (&mut state.predict.quiz, state.session.run()) {
-        (Some(quiz), Some(run)) if forward => quiz.reveal_or_go_on(run),
-        (Some(quiz), _) if !forward => quiz.go_back(),
-        _ => {}
-    }
+fn open_at(state: &mut State, scenario: AnyScenario, lesson: Rc<Lesson>, slide: Slide) {
+    editing::open(state, scenario, Some(lesson), Position::END);
+    let has_count = state.session.join().is_some() && state.session.refusal().is_none();
+    state.slide = Some(slide).filter(|&slide| slide == Slide::Takeaway || has_count);
 }

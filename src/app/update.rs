@@ -1,40 +1,40 @@
 //! The one place where the state changes.
 
+use super::action::Action;
 use super::address::View;
 use super::change::Change;
-use super::homework::{self, Part};
-use super::library::Write;
-use super::progress::Progress;
-use super::session::LessonState;
+use super::effect::{Effect, Write};
+use super::state::homework::Part;
+use super::state::progress::Progress;
+use super::state::session::LessonState;
+use super::state::{BOOK_KEY, Dialog, LANGUAGE_KEY, State};
+use super::teaching::Purpose;
 use super::work::Lane;
-use super::{
-    Action, Dialog, Effect, State, download, editing, importing, navigation, player, presenting, progress, query,
-    teaching,
-};
+use super::{download, editing, following, history, homework, importing, presenting, stepping, teaching};
+use crate::data::Choice;
+use crate::replay::Position;
 use crate::scenario::{Book, Convention};
-use crate::study::lessons;
-use crate::study::quiz;
+use crate::study::{databases, lessons, quiz};
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
-    let may_enter = matches!(action, Action::Show(_) | Action::Navigated(_) | Action::Lesson(_));
-    if let Some(action) = query::intercept(state, action) {
-        apply(state, action);
-    }
-    if may_enter && state.view == View::Homework {
+    let may_enter =
+        matches!(action, Action::Show(_) | Action::Navigated(_) | Action::Returned { .. } | Action::Lesson(_));
+    apply(state, action);
+    if state.view == View::Homework && state.session.query().is_some() {
+        state.show(View::Watch);
+    } else if may_enter && state.view == View::Homework {
         homework::enter(state);
     }
     settle(state);
-    std::mem::take(&mut state.effects)
+    std::mem::take(&mut state.effects.waiting)
 }
 
 fn apply(state: &mut State, action: Action) {
     match action {
-        Action::Navigated(fragment) => navigation::follow(state, &fragment),
+        Action::Navigated(fragment) => following::follow(state, &fragment),
+        Action::Returned { fragment, has_saved_material } => following::return_to(state, &fragment, has_saved_material),
         Action::AddressPauseOver => state.navigation.end_pause(),
-        Action::TablesStored(text) => {
-            state.library.read(&text);
-            teaching::hear_other_tab(state);
-        }
+        Action::TablesStored(text) => teaching::hear_other_tab(state, &text),
         Action::ProgressStored(text) => state.progress.done.extend(Progress::read(&text).done),
         Action::TablesSaved(why, text) => {
             state.library.written(why, text.as_deref());
@@ -51,13 +51,16 @@ fn apply(state: &mut State, action: Action) {
         Action::Reply(Lane::Proof, reply) => state.homework.proving.hear(reply, &mut state.effects),
         Action::Reply(Lane::File, reply) => download::hear(state, reply),
 
-        Action::Show(view) => state.show(view),
+        Action::Show(view) => {
+            history::add_entry(state);
+            state.show(view);
+        }
         Action::OpenDialog(dialog) => set_dialog(state, Some(dialog)),
         Action::CloseDialog => set_dialog(state, None),
         Action::Present(is_on) => presenting::set(state, is_on),
         Action::NextLanguage => {
             state.language = state.language.next();
-            state.effects.push(Effect::RememberLanguage(state.language));
+            state.effects.push(Effect::Remember(LANGUAGE_KEY, state.language.code().into()));
         }
         Action::ToggleData => state.layout.shows_data = !state.layout.shows_data,
         Action::ToggleMore => state.layout.shows_more = !state.layout.shows_more,
@@ -71,35 +74,39 @@ fn apply(state: &mut State, action: Action) {
         }
 
         Action::Step { forward, size } if state.layout.is_presenting => presenting::step(state, forward, size),
-        Action::Step { forward, size } => player::step(state, forward, size),
-        Action::Seek(step) => player::seek(state, step),
+        Action::Step { forward, size } => stepping::step(state, forward, size),
+        Action::Seek(step) => stepping::seek(state, step),
         Action::Follow(row) => state.session.follow(row),
         Action::StepSize(size) => state.player.chosen_step_size = Some(size),
-        Action::TogglePlay => player::toggle(state),
+        Action::TogglePlay => stepping::toggle(state),
         Action::Speed(speed) => state.player.speed = speed,
-        Action::Tick => player::tick(state),
+        Action::Tick => stepping::tick(state),
 
         Action::Lesson(lesson) => editing::open_lesson(state, lesson),
-        Action::Query(action) => query::apply(state, action),
+        Action::ToQuery if state.session.query().is_some() => {}
+        Action::ToQuery => editing::switch_kind(state),
+        Action::OpenJoin(place) => editing::open_join(state, place),
+        Action::OpenDatabase(at) => editing::open(state, databases::open(at).into(), None, Position::START),
         Action::Try => editing::try_lessons_change(state),
         Action::Load(scenario) => {
-            let lesson = lessons::all().find(|lesson| lesson.scenario() == *scenario);
-            editing::open(state, *scenario, lesson);
+            let lesson = lessons::course().find(|lesson| lesson.scenario() == scenario);
+            state.session.run.take_if(|_| state.session.scenario == scenario);
+            editing::open(state, scenario, lesson, Position::START);
             state.show(View::Watch);
         }
         Action::Change(change) => change_setting(state, change),
         Action::Book(book) => choose_book(state, book),
         Action::Undo => editing::undo(state),
-        Action::OpenSaved { id } => editing::open_saved(state, &id),
+        Action::OpenSaved { id } => open_saved(state, &id),
         Action::RenameSaved { id, name } => state.effects.push(state.library.rename(&id, &name)),
         Action::DeleteSaved { id } => {
             teaching::forget(state, &id);
             state.effects.push(state.library.delete(&id));
         }
         Action::Import(action) => importing::apply(state, action),
-        Action::Cancel if state.compare.comparison.is_some() => state.compare.stop(&mut state.effects),
+        Action::Cancel if state.compare.has_begun() => _ = state.effects.stop(Lane::Compare),
         Action::Cancel => state.session.cancel(&mut state.effects),
-        Action::RunAgain if state.compare.comparison.is_some() => state.compare.forget(&mut state.effects),
+        Action::RunAgain if state.compare.has_begun() => state.compare.forget(&mut state.effects),
         Action::RunAgain => state.session.run_again(&mut state.effects),
         Action::Download(what) => download::start(state, what),
         Action::Teach(action) => teaching::apply(state, action),
@@ -108,10 +115,7 @@ fn apply(state: &mut State, action: Action) {
             state.compare.forget(&mut state.effects);
             state.compare.on_cluster = on_cluster;
         }
-        Action::OpenVariant(variant) => {
-            editing::open(state, variant.of(&state.session.scenario), state.session.lesson());
-            state.show(View::Watch);
-        }
+        Action::OpenVariant(variant) => homework::open_variant(state, variant),
         Action::Homework(action) => homework::apply(state, action),
         Action::GuessTotal(total) => {
             state.message = None;
@@ -126,8 +130,10 @@ fn apply(state: &mut State, action: Action) {
         }
         Action::SameProblemAgain => state.predict.start_again(),
         Action::FreshProblem { seed } => {
-            editing::open(state, quiz::fresh_problem(&state.session.scenario, seed), None);
-            state.predict.seed = seed;
+            if let Some(fresh) = state.session.join().map(|join| quiz::fresh_problem(join, seed)) {
+                editing::open(state, fresh.into(), None, Position::START);
+                state.predict.seed = seed;
+            }
         }
     }
 }
@@ -135,18 +141,30 @@ fn apply(state: &mut State, action: Action) {
 /// Brings what follows from the state into line with it.
 fn settle(state: &mut State) {
     teaching::settle(state);
-    match state.view {
-        _ if state.query.is_some() => query::settle(state),
-        View::Predict => state.predict.show(&mut state.session),
-        View::Compare => state.compare.show(&state.session, &mut state.effects),
-        View::Watch | View::Homework => {}
+    let is_counted = state.view == View::Compare || state.view == View::Predict && state.session.query().is_some();
+    if is_counted {
+        state.compare.show(&state.session, &mut state.effects);
     }
-    let is_solving = state.view == View::Homework && state.homework.part == Part::Solve;
-    let puzzle = (is_solving && !state.session.scenario.algorithm().on_cluster()).then(|| state.puzzle());
+    if state.view == View::Predict && !state.is_counting() {
+        state.predict.show(&mut state.session, state.compare.plans.as_ref());
+    }
+    let is_solving = state.view == View::Homework && state.homework.part == Part::Solve && !state.is_on_cluster();
+    let puzzle = is_solving.then(|| state.puzzle()).flatten();
     state.homework.proving.show(puzzle, &mut state.effects);
-    state.player.is_playing &= state.session.run().is_some() || state.session.is_running() || state.query.is_some();
-    progress::keep_up(state);
-    navigation::keep_up(state);
+    state.player.is_playing &= state.session.run.is_some() || state.session.is_running();
+    if !state.navigation.is_paused {
+        editing::save_typing(state);
+    }
+    history::keep_up(state);
+}
+
+fn open_saved(state: &mut State, id: &str) {
+    if let Some((_, scenario)) = state.library.find(Some(id)) {
+        editing::leave(state);
+        editing::start(state, scenario, None, Position::START, Some(id));
+    } else if let Some(material) = state.library.material(id).cloned() {
+        teaching::open(state, material, Purpose::Watch);
+    }
 }
 
 fn change_setting(state: &mut State, change: Change) {
@@ -156,8 +174,8 @@ fn change_setting(state: &mut State, change: Change) {
 /// A lesson takes the book's letters, and keeps the way of counting that its words are about.
 fn choose_book(state: &mut State, book: Book) {
     state.book = book;
-    state.effects.push(Effect::RememberBook(book));
-    let own = state.session.scenario.convention;
+    state.effects.push(Effect::Remember(BOOK_KEY, book.word().into()));
+    let Some(own) = state.session.join().map(|join| join.convention) else { return };
     let is_taught = matches!(state.session.standing(), Some(LessonState::AsTaught | LessonState::AsTried))
         && state.teaching.writing.is_none();
     let switches = if is_taught && state.view != View::Homework { own } else { Convention::of(book) };

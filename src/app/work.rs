@@ -1,33 +1,33 @@
-//! What the page asks of a worker, and what the worker does about it.
+//! Work that may take long: what is asked, and how it is done, whether on the page or in a worker.
 
-use super::download::{self, Download};
 use crate::engine::joins::{Arithmetic, Sizes};
 use crate::engine::record::Io;
 use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
+use crate::export::download::{self, Download};
 use crate::query::run::{self, QueryOutcome};
-use crate::query::{self, Planned, Unplanned};
+use crate::query::{self, Planned};
 use crate::replay::Digest;
-use crate::scenario::{AnyScenario, Query, Refusal, Scenario};
+use crate::scenario::{AnyScenario, Query, Refusal, Scenario, limits};
 use crate::study::compare::{Counted, Variant};
 use crate::study::homework::Stated;
-use crate::study::rivals::Pins;
+use crate::study::plans::Pins;
 use crate::text::Problem;
 use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
 
 /// Below these no algorithm holds the page up, whatever the keys are.
 const QUICK_ROWS: u64 = 2_000;
 const QUICK_PAIRS: u64 = 100_000;
+/// The most cells that are written to a file without holding the page up.
+pub const QUICK_CELLS: u64 = 100_000;
+/// The most rows that the variants of a comparison may take in together.
+const QUICK_COUNTED_ROWS: u64 = 200_000;
 
 /// Whether a scenario can run at once, with no worker.
-pub fn is_quick(scenario: &Scenario) -> bool {
+fn is_quick(scenario: &Scenario) -> bool {
     let (left, right) = (u64::from(scenario.tables.left.row_count()), u64::from(scenario.tables.right.row_count()));
     left + right <= QUICK_ROWS && left * right <= QUICK_PAIRS
-}
-
-/// A query's run, unless it would hold the page up. What its joins take in is known only as it runs.
-pub fn run_if_quick(planned: &Planned, keeps_stages: bool) -> Option<Result<QueryOutcome, Refusal>> {
-    run::execute_if_small(planned, keeps_stages, QUICK_ROWS, QUICK_PAIRS)
 }
 
 /// About how much IO a run will take, for a progress bar.
@@ -48,9 +48,11 @@ pub enum Lane {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Work {
-    Run { max_steps: usize },
+    /// A recorded run can be stepped through, and the joins of a recorded query can be opened.
+    Run {
+        is_recorded: bool,
+    },
     Count(Vec<Variant>),
-    Query { keeps_stages: bool },
     CountPlans(Vec<Pins>),
     Write(Download),
 }
@@ -68,7 +70,8 @@ pub enum Reply {
     Sized(Sizes),
     Ran(Result<Box<Finished>, Refusal>),
     Counted(Counted),
-    Queried(Result<Box<QueryOutcome>, Refusal>),
+    /// A query on tables that are only statistics has no outcome.
+    Queried(Result<Option<Box<QueryOutcome>>, Refusal>),
     PlanCounted(Result<u64, Refusal>),
     Written(Download, Result<String, Refusal>),
     /// The worker stopped in mid-work.
@@ -91,45 +94,73 @@ impl Request {
         Request { scenario: scenario.into(), work }
     }
 
+    /// The worker's side.
     pub fn perform(&self, send: impl Fn(Reply)) {
-        let scenario = &self.scenario;
+        self.carry_out(None, false, &send);
+    }
+
+    /// Its replies, unless the work would hold the page up. `planned` spares planning a query a second time.
+    pub fn at_once(&self, planned: Option<&Planned>) -> Option<Vec<Reply>> {
+        let is_quick = match (&self.work, self.scenario.join()) {
+            (&Work::Write(what), _) => what != Download::Result && self.scenario.cells() <= QUICK_CELLS,
+            (Work::Count(variants), Some(join)) => {
+                let rows = u64::from(join.tables.left.row_count() + join.tables.right.row_count());
+                is_quick(join) && variants.len() as u64 * rows <= QUICK_COUNTED_ROWS
+            }
+            // What a query's joins take in is known only as it runs.
+            (_, join) => join.is_none_or(|join| is_quick(join)),
+        };
+        let replies = RefCell::new(Vec::new());
+        is_quick.then(|| self.carry_out(planned, true, &|reply| replies.borrow_mut().push(reply)))??;
+        Some(replies.into_inner())
+    }
+
+    /// Gives nothing if it had to be quick, and a query turned out not to be.
+    fn carry_out(&self, planned: Option<&Planned>, must_be_quick: bool, send: &dyn Fn(Reply)) -> Option<()> {
         let on_progress = |io| send(Reply::Progress(io));
-        let run_plan =
-            |planned: Result<Planned, Unplanned>, keeps_stages| run::execute(&planned?, keeps_stages, &on_progress);
-        match (&self.work, scenario) {
-            (Work::Run { max_steps }, AnyScenario::Join(scenario)) => {
-                let ran = engine::prepare(scenario).and_then(|tables| {
+        let execute = |planned: &Planned, keeps_stages| match must_be_quick {
+            true => run::execute_if_small(planned, keeps_stages, QUICK_ROWS, QUICK_PAIRS),
+            false => Some(run::execute(planned, keeps_stages, &on_progress)),
+        };
+        let to_plan = self.scenario.query().filter(|_| planned.is_none() && !matches!(self.work, Work::Write(_)));
+        let prepared = to_plan.map(|query| query::prepare(Query::clone(query)));
+        let planned = planned.map(Ok).or(prepared.as_ref().map(Result::as_ref));
+        match (&self.work, self.scenario.join(), planned) {
+            (&Work::Write(what), ..) => send(Reply::Written(what, download::write(&self.scenario, what))),
+            (&Work::Run { is_recorded }, Some(join), _) => {
+                let ran = engine::prepare(join).and_then(|tables| {
                     send(Reply::Sized(Sizes::of(&tables)));
-                    let outcome = engine::execute(scenario, &tables, *max_steps, &on_progress)?;
-                    let digest = (*max_steps > 0).then(|| Digest::of(scenario, &tables, &outcome));
+                    let max_steps = if is_recorded { limits::RECORDED_STEPS } else { 0 };
+                    let outcome = engine::execute(join, &tables, max_steps, &on_progress)?;
+                    let digest = is_recorded.then(|| Digest::of(join, &tables, &outcome));
                     Ok(Box::new(Finished { tables, outcome, digest }))
                 });
                 send(Reply::Ran(ran));
             }
-            (Work::Count(variants), AnyScenario::Join(scenario)) => {
-                for variant in variants {
-                    send(Reply::Counted(variant.count(scenario, &on_progress)));
-                }
+            (Work::Count(variants), Some(join), _) => {
+                variants.iter().for_each(|variant| send(Reply::Counted(variant.count(join, &on_progress))));
             }
-            (Work::Query { keeps_stages }, AnyScenario::Query(query)) => {
-                send(Reply::Queried(run_plan(query::prepare(Query::clone(query)), *keeps_stages).map(Box::new)));
-            }
-            (Work::CountPlans(plans), AnyScenario::Query(query)) => {
-                let chosen = query::prepare(Query::clone(query));
+            (&Work::Run { is_recorded }, _, Some(planned)) => send(Reply::Queried(match planned {
+                Ok(planned) if planned.unrunnable_table().is_some() => Ok(None),
+                Ok(planned) => execute(planned, is_recorded)?.map(|outcome| Some(Box::new(outcome))),
+                Err(unplanned) => Err(unplanned.refusal.clone()),
+            })),
+            (Work::CountPlans(plans), _, Some(Ok(chosen))) => {
                 for pins in plans {
-                    let planned =
-                        chosen.as_ref().map_err(Unplanned::clone).and_then(|it| it.with(pins.on(&query.options)));
-                    send(Reply::PlanCounted(run_plan(planned, false).map(|outcome| outcome.io().total())));
+                    send(Reply::PlanCounted(match chosen.with(pins.on(&chosen.query.options)) {
+                        Ok(planned) => execute(&planned, false)?.map(|outcome| outcome.io().total()),
+                        Err(unplanned) => Err(unplanned.refusal),
+                    }));
                 }
             }
-            (&Work::Write(what), _) => send(Reply::Written(what, download::write(scenario, what))),
             _ => send(Reply::Failed),
         }
+        Some(())
     }
 }
 
 impl Reply {
-    /// Of the last reply to `Work::Run`.
+    /// Of the last reply to `Work::Run` on a join.
     pub fn ran(self, scenario: &Scenario) -> Result<Finished, Refusal> {
         match self {
             Reply::Ran(ran) => ran.map(|ran| Finished { tables: ran.tables.with_specs(scenario), ..*ran }),
@@ -137,10 +168,10 @@ impl Reply {
         }
     }
 
-    /// Of the last reply to `Work::Query`.
-    pub fn queried(self) -> Result<QueryOutcome, Refusal> {
+    /// Of the last reply to `Work::Run` on a query.
+    pub fn queried(self) -> Result<Option<QueryOutcome>, Refusal> {
         match self {
-            Reply::Queried(outcome) => outcome.map(|outcome| *outcome),
+            Reply::Queried(outcome) => outcome.map(|outcome| outcome.map(|boxed| *boxed)),
             other => Err(other.failure()),
         }
     }

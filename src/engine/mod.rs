@@ -53,8 +53,11 @@ pub fn execute(
     let assumed = scenario.result_rows_per_page().map_or(0, |rows| sizes.result_rows.div_ceil(rows.into()));
     differences.push((Cause::ResultSize, machine.pool.result_pages() as i64 - assumed as i64));
     differences.push((Cause::Piped, -(machine.pool.piped_pages() as i64)));
-    let formula = textbook(scenario, &sizes, Arithmetic::of_a_run());
-    Ok(Outcome::new(machine, formula.map(|textbook| Formula::new(textbook.total(), differences)), details))
+    let formula = textbook(scenario, &sizes, Arithmetic::of(scenario)).map(|textbook| {
+        differences.push((Cause::FurtherPasses, -(textbook.recursion_io(&sizes) as i64)));
+        Formula::new(textbook.total(), differences)
+    });
+    Ok(Outcome::new(machine, formula, details))
 }
 
 fn run(machine: &mut Machine, options: Options) -> Result<(Details, Differences), Refusal> {

@@ -1,6 +1,7 @@
 //! What a run is written out as.
 
 pub mod csv;
+pub mod download;
 mod names;
 pub mod query_report;
 pub mod report;

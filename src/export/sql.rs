@@ -1,6 +1,6 @@
 //! The SQL that a scenario stands for.
 
-use crate::data::{Both, Cell, Choice, Side};
+use crate::data::{Both, Cell, Choice, Side, same_name};
 use crate::scenario::{Comparator, Insert, JoinKind, Scenario, Target, Term};
 
 /// Words that tables and columns are often called, and that SQL keeps for itself.
@@ -11,7 +11,7 @@ const RESERVED: [&str; 22] = [
 
 pub fn select(scenario: &Scenario) -> String {
     let tables = &scenario.tables;
-    let are_namesakes = tables.left.name.eq_ignore_ascii_case(&tables.right.name);
+    let are_namesakes = same_name(&tables.left.name, &tables.right.name);
     let aliases = Both::new(|side| if are_namesakes { side.pick("R", "S").into() } else { name(&tables[side].name) });
     let source = |side: Side| {
         let (table, alias) = (&tables[side], &aliases[side]);

@@ -20,12 +20,14 @@ mod tests;
 pub use pseudocode::Dialect;
 
 use crate::data::{Both, Side};
+use crate::engine::cluster::Job;
 use crate::engine::joins::Sizes;
 use crate::engine::record::{Counter, Discard, Event, FrameId, Granularity, Location, Phase};
 use crate::engine::storage::Role;
-use crate::replay::Moment;
+use crate::engine::tables::{Key, RowId};
+use crate::replay::{AnyRun, Moment, Run};
 use crate::scenario::Algorithm;
-use crate::text::{KindStep, Line, Listing, Phrase, Step};
+use crate::text::{KindStep, Line, Listing, Phrase, Step, Working};
 
 pub struct Caption {
     pub sentence: Phrase,
@@ -134,6 +136,8 @@ fn start(moment: &Moment) -> Phrase {
         }
         .phrase()
     };
+    let runs_as_grace = scenario.algorithm() == Algorithm::HybridHash && moment.hybrid_shares().is_none();
+    let start = if runs_as_grace { start.then(Working::HybridIsGrace) } else { start };
     kinds::purpose(moment).into_iter().chain(spark::choice(moment)).fold(start, Phrase::then)
 }
 
@@ -142,18 +146,13 @@ fn finish(moment: &Moment) -> Caption {
     let (rows, io) = (outcome.results.len(), outcome.io.total());
     let (missing, extra) = (run.losses.missing_count, run.losses.extra_count);
     if missing > 0 || extra > 0 {
-        let cause = match outcome.details.job() {
-            None => Step::LostToNoRewind,
-            Some(job) if job.groups_by_tag => Step::LostToGrouping,
-            Some(job) if !job.b_sorts_first && !job.buffers => Step::LostToSortComparator,
-            Some(_) => Step::LostToPartitioner,
-        };
+        let causes = outcome.details.job().map_or(vec![Step::LostToNoRewind], |job| causes_of_loss(run, job));
         let wrong = match (missing, extra) {
             (0, _) => aside(KindStep::FinishWithExtra { rows, extra }),
             (_, 0) => aside(Step::FinishBroken { rows, missing }),
             _ => aside(Step::FinishBroken { rows, missing }).then(KindStep::AlsoExtra { extra }),
         };
-        return wrong.then(cause).troubled();
+        return causes.into_iter().fold(wrong, Caption::then).troubled();
     }
     let is_outer = run.scenario.join.keeps_either() && !run.scenario.join.tests_existence();
     let padded =
@@ -172,6 +171,18 @@ fn finish(moment: &Moment) -> Caption {
         let causes = Phrase::join(formula.differences.iter().map(difference), ", ");
         done.then(Step::UnlikeTextbook { textbook: formula.total, causes })
     }
+}
+
+/// Names each missing piece of a secondary sort that lost rows in this run. The sort order and the grouping are blamed
+/// only for keys whose A and B rows reached the same reducer.
+fn causes_of_loss(run: &Run, job: Job) -> Vec<Step> {
+    let tables = &run.tables;
+    let lost = tables[Side::Left].selected().filter(|&row| run.losses.is_wronged(RowId::of(Side::Left, row)));
+    let (apart, together): (Vec<Key>, Vec<Key>) =
+        lost.map(|row| tables[Side::Left].keys[row as usize]).partition(|&key| job.separates(tables, key));
+    let at_one_reducer = if job.groups_by_tag { Step::LostToGrouping } else { Step::LostToSortComparator };
+    let causes = [(apart, Step::LostToPartitioner), (together, at_one_reducer)];
+    causes.into_iter().filter(|(keys, _)| !keys.is_empty()).map(|(_, cause)| cause).collect()
 }
 
 fn write_result(moment: &Moment, number: u32) -> Caption {
@@ -216,4 +227,19 @@ fn emit(moment: &Moment, line: Line, left: Location, right: Location) -> Caption
 /// How many right rows have this left row's key.
 fn partners(moment: &Moment, left: Location) -> u32 {
     moment.run.tables[Side::Right].key_counts[moment.run.row(left).key as usize]
+}
+
+pub fn sentence(run: &AnyRun, step: u32) -> Phrase {
+    match run {
+        AnyRun::Join(run) => caption(&run.at(step)).sentence,
+        AnyRun::Query(run) => query::sentence(run, run.step(step)),
+    }
+}
+
+/// The name of the phase that a step is in. A join has none before its first phase begins.
+pub fn phase(run: &AnyRun, step: u32) -> Option<Phrase> {
+    match run {
+        AnyRun::Join(run) => Some(names::phase(run.at(step).state.phase?, &run.tables)),
+        AnyRun::Query(run) => Some(query::phase(run.step(step).phase())),
+    }
 }

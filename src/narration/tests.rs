@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 /// Every sentence of a lesson's run after a merge patch.
 fn transcript(lesson: &str, patch: Value) -> String {
-    let mut scenario = lessons::find(lesson).unwrap().scenario().to_value();
+    let mut scenario = lessons::find(lesson).unwrap().join().to_value();
     json_patch::merge(&mut scenario, &patch);
     let mut sentences = Vec::new();
     walk(&Run::new(Scenario::from_value(&scenario, &NoFiles).unwrap()).unwrap(), |moment| {
@@ -88,4 +88,24 @@ fn an_empty_table_has_no_pointer_and_no_root() {
 fn spark_is_told_in_its_own_terms() {
     assert_says(&transcript("spark-broadcast", json!({})), "to every executor", "to every task");
     assert_says(&transcript("spark-sort-merge", json!({})), "the BIGINT key 2", "STRING");
+}
+
+#[test]
+fn a_broken_secondary_sort_blames_only_the_pieces_that_lost_rows() {
+    let ending = |reducers: u32, grouping: bool| {
+        let options = json!({
+            "partitioner": false, "sort_comparator": false, "grouping_comparator": grouping, "reducers": reducers,
+        });
+        transcript("secondary-sort", json!({"options": options})).lines().last().unwrap().to_owned()
+    };
+    assert_says(&ending(2, true), "Without the Partitioner", "Without the SortComparator");
+    assert_says(&ending(2, false), "Without the Partitioner", "Without the GroupingComparator");
+    assert_says(&ending(1, true), "Without the SortComparator", "Without the Partitioner");
+    assert_says(&ending(1, false), "Without the GroupingComparator", "Without the Partitioner");
+}
+
+#[test]
+fn a_hybrid_hash_join_with_no_partition_in_memory_says_that_it_is_grace() {
+    assert!(transcript("hybrid-hash", json!({"frames": 3, "options": null})).contains("the same as GRACE"));
+    assert!(!transcript("hybrid-hash", json!({})).contains("the same as GRACE"));
 }

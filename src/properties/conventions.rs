@@ -75,7 +75,8 @@ fn an_index_in_memory_spares_exactly_the_reads_of_its_pages() {
             run.outcome.formula.unwrap().differences.into_iter().find(|(cause, _)| *cause == Cause::OverflowPages);
         if let Some((_, pages)) = overflow {
             let lookups = run.outcome.log.events().filter(|event| matches!(event, Event::Lookup { .. })).count();
-            assert!(is_hashed && index_reads as i64 == lookups as i64 + pages);
+            let assumed = (6 * lookups).div_ceil(5) as i64;
+            assert!(is_hashed && (index_reads == 0 || index_reads as i64 == assumed + pages));
             with_overflow += 1;
         }
     });

@@ -3,7 +3,7 @@
 use super::scenarios::{any_generator, any_listed_table, setting_value};
 use super::{any_scenario, for_all};
 use crate::data::{Cell, Choice, Side};
-use crate::scenario::{Algorithm, Edit, Filter, NoFiles, Scenario, TableSpec, link};
+use crate::scenario::{Algorithm, Edit, Filter, GridEdit, NoFiles, Scenario, TableSpec, link};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -45,13 +45,13 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     let filter = (column(), equals).prop_map(|(column, equals)| Filter { column, equals });
     prop_oneof![
         1 => typed().prop_map(Edit::Rename),
-        2 => (row(), column(), typed()).prop_map(|(row, column, text)| Edit::SetCell { row, column, text }),
-        1 => Just(Edit::AddRow),
-        1 => row().prop_map(Edit::RemoveRow),
-        1 => row().prop_map(Edit::MoveDown),
-        2 => Just(Edit::AddColumn),
-        3 => column().prop_map(Edit::RemoveColumn),
-        3 => (column(), typed()).prop_map(|(column, name)| Edit::RenameColumn(column, name)),
+        2 => (row(), column(), typed()).prop_map(|(row, column, text)| Edit::Grid(GridEdit::SetCell { row, column, text })),
+        1 => Just(Edit::Grid(GridEdit::AddRow)),
+        1 => row().prop_map(|at| Edit::Grid(GridEdit::RemoveRow(at))),
+        1 => row().prop_map(|at| Edit::Grid(GridEdit::MoveDown(at))),
+        2 => Just(Edit::Grid(GridEdit::AddColumn)),
+        3 => column().prop_map(|at| Edit::Grid(GridEdit::RemoveColumn(at))),
+        3 => (column(), typed()).prop_map(|(column, name)| Edit::Grid(GridEdit::RenameColumn(column, name))),
         2 => column().prop_map(Edit::Key),
         1 => vec(typed(), 0..5).prop_map(|keys| Edit::Keys(keys.join(", "))),
         1 => any_listed_table().prop_map(|(grid, key)| Edit::Replace { name: "pasted".into(), grid, key }),
@@ -101,19 +101,13 @@ fn apply(change: Change, scenario: &mut Scenario) {
     }
 }
 
-/// A value that the page chose by itself reads back as one that was stated, so the two are compared by their parts.
-fn assert_same(read: &Scenario, written: &Scenario) {
-    assert_eq!((read.frames, read.options, &read.tables), (written.frames, written.options, &written.tables));
-    assert_eq!(read.to_json(), written.to_json());
-}
-
 #[test]
 fn a_scenario_survives_json_after_each_edit_and_then_a_link() {
     for_all(1_000, (any_scenario(), vec(any_change(), 1..16)), |(mut scenario, changes)| {
         for change in changes {
             apply(change, &mut scenario);
-            assert_same(&Scenario::from_json(&scenario.to_json(), &NoFiles).unwrap(), &scenario);
+            assert_eq!(Scenario::from_json(&scenario.to_json(), &NoFiles).unwrap(), scenario);
         }
-        assert_same(&super::formats::unpack(&link::pack(&scenario.clone().into()).unwrap()).unwrap(), &scenario);
+        assert_eq!(super::formats::unpack(&link::pack(&scenario.clone().into()).unwrap()).unwrap(), scenario);
     });
 }

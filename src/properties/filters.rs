@@ -13,7 +13,7 @@ use serde_json::json;
 use std::collections::HashSet;
 
 fn lesson(id: &str) -> Scenario {
-    lessons::find(id).unwrap().scenario()
+    lessons::find(id).unwrap().join()
 }
 
 fn io(scenario: Scenario) -> u64 {

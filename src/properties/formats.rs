@@ -32,7 +32,8 @@ fn damaged(original: impl Strategy<Value = String>) -> impl Strategy<Value = Vec
 }
 
 pub fn unpack(packed: &str) -> Result<Scenario, Refusal> {
-    link::unpack(packed).map(|opened| if let AnyScenario::Join(join) = opened { *join } else { panic!("a query") })
+    link::unpack(packed)
+        .map(|opened| if let AnyScenario::Join(join) = opened { (*join).clone() } else { panic!("a query") })
 }
 
 /// What was read is refused with a message, or else is a whole scenario that gives the right rows if it runs.

@@ -58,7 +58,7 @@ fn both_show_the_same_at_each_io(by_io: &Run, by_row: &Run) {
 }
 
 fn every_step_size_stops_at_the_same_steps_both_ways(run: &Run) {
-    for (step_size, _) in crate::app::player::STEP_SIZES {
+    for (step_size, _) in crate::app::state::player::STEP_SIZES {
         let mut step = 0;
         while step < run.last_step() {
             let next = run.stop(step, step_size, true);

@@ -1,5 +1,6 @@
 //! A finished run, stepped through: the state that its events fold into, and seeking.
 
+mod any;
 mod digest;
 mod files;
 mod history;
@@ -12,6 +13,7 @@ mod state;
 mod timeline;
 mod verdicts;
 
+pub use any::{AnyRun, Position};
 pub use digest::{BLOOM_BITS_SHOWN, Digest};
 pub use files::{FileStep, InsertStep};
 pub use history::{History, Stay};

@@ -91,6 +91,13 @@ impl QueryRun {
         self.steps[step.min(self.last_step()) as usize]
     }
 
+    /// Each phase, with the step at which it begins.
+    pub fn phases(&self) -> Vec<(u32, QueryPhase)> {
+        let mut phases: Vec<_> = (0..).zip(self.steps.iter().map(|step| step.phase())).collect();
+        phases.dedup_by_key(|(_, phase)| *phase);
+        phases
+    }
+
     /// Where one run of a query can be told from another: at its insert, at the end of its scan of files, or at its plan.
     pub fn first_telling_step(&self) -> u32 {
         let last = self.steps.iter().rposition(|step| matches!(step, QueryStep::Chosen | QueryStep::InFiles(..)));

@@ -3,7 +3,6 @@
 use super::options::{DEFAULT_FANOUT, ENOUGH};
 use super::{Algorithm, Domain, Options, Scenario, TableSpec};
 use crate::data::Both;
-use std::collections::BTreeSet;
 
 impl Scenario {
     /// The same tables under another algorithm, with the settings that mean the same there.
@@ -11,7 +10,7 @@ impl Scenario {
         if algorithm == self.algorithm() {
             return self.clone();
         }
-        let mut scenario = Scenario { options: Options::of(algorithm), stated: BTreeSet::new(), ..self.clone() };
+        let mut scenario = Scenario { options: Options::of(algorithm), ..self.clone() };
         for setting in self.given_settings().filter(|setting| setting.is_portable) {
             scenario.state(setting.name, setting.stored);
         }

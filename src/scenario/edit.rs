@@ -1,9 +1,9 @@
 //! The changes that a user can make to a table. Each leaves a table that the format can hold.
 
-use super::types::misfit;
-use super::{Comparator, Filter, Scenario, Source, TableSpec, Term, limits};
+use super::grid_edit::{check_size, new_name};
+use super::{Comparator, Filter, GridEdit, Scenario, Source, TableSpec, Term, limits};
 use crate::data::{Both, Cell, Generator, Grid, Side};
-use crate::text::{Phrase, Problem};
+use crate::text::Phrase;
 use std::rc::Rc;
 
 /// Of a table that `Edit::Keys` makes.
@@ -13,24 +13,7 @@ const KEY_LIST_COLUMNS: [&str; 2] = ["key", "row"];
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page makes edits"))]
 pub enum Edit {
     Rename(String),
-    SetCell {
-        row: usize,
-        column: usize,
-        text: String,
-    },
-    /// Fills a row from a cell on, with more columns if they are needed.
-    SetCells {
-        row: usize,
-        column: usize,
-        texts: Vec<String>,
-    },
-    AddRow,
-    RemoveRow(usize),
-    /// Exchanges a row with the next.
-    MoveDown(usize),
-    AddColumn,
-    RemoveColumn(usize),
-    RenameColumn(usize, String),
+    Grid(GridEdit),
     /// Chooses the first column of the key.
     Key(usize),
     /// A table of just these keys, set apart by spaces or commas.
@@ -89,8 +72,10 @@ impl Scenario {
             _ => false,
         };
         match edit {
-            Edit::RemoveColumn(column) if terms.iter().any(|term| term.columns[side] == column) => return Ok(()),
-            Edit::RemoveColumn(column) => {
+            Edit::Grid(GridEdit::RemoveColumn(column)) if terms.iter().any(|term| term.columns[side] == column) => {
+                return Ok(());
+            }
+            Edit::Grid(GridEdit::RemoveColumn(column)) => {
                 let later = self.condition.iter_mut().filter(|term| term.columns[side] > column);
                 later.for_each(|term| term.columns[side] -= 1);
             }
@@ -124,8 +109,7 @@ impl Scenario {
 impl TableSpec {
     fn edit(&mut self, edit: Edit) -> Result<(), Phrase> {
         match edit {
-            Edit::Rename(name) if name.trim().is_empty() => return Err(Problem::EmptyName.phrase()),
-            Edit::Rename(name) => self.name = name.trim().to_owned(),
+            Edit::Rename(name) => self.name = new_name(&name, 0, &[])?,
             Edit::Keys(text) => {
                 let keys =
                     text.split([' ', ',', ';', '\t']).filter(|key| !key.is_empty()).take(limits::ROWS as usize + 1);
@@ -134,7 +118,7 @@ impl TableSpec {
                     .zip(1..)
                     .map(|(key, at): (_, u32)| vec![Cell::entered(key), Cell::Text(format!("{initial}{at}").into())])
                     .collect();
-                check_rows(rows.len())?;
+                check_size(rows.len(), KEY_LIST_COLUMNS.len())?;
                 let columns = KEY_LIST_COLUMNS.map(String::from).to_vec();
                 self.replace(Source::Rows(Rc::new(Grid::new(columns, rows))));
             }
@@ -165,21 +149,7 @@ impl TableSpec {
                 self.filter = column.map(|column| Filter { column, equals: self.first_value(column) })
             }
             Edit::Filter(filter) => self.filter = filter,
-            Edit::SetCells { row, column, texts } => {
-                for (column, text) in (column..).zip(texts) {
-                    if column == self.columns().len() {
-                        self.edit_grid(Edit::AddColumn)?;
-                    }
-                    self.edit_grid(Edit::SetCell { row, column, text })?;
-                }
-            }
-            Edit::SetCell { .. }
-            | Edit::AddRow
-            | Edit::RemoveRow(_)
-            | Edit::MoveDown(_)
-            | Edit::AddColumn
-            | Edit::RemoveColumn(_)
-            | Edit::RenameColumn(..) => return self.edit_grid(edit),
+            Edit::Grid(edit) => return self.edit_grid(edit),
         }
         Ok(())
     }
@@ -189,59 +159,26 @@ impl TableSpec {
         *self = TableSpec { buckets: self.buckets, ..TableSpec::new(&self.name, source, self.rows_per_page) };
     }
 
-    fn edit_grid(&mut self, edit: Edit) -> Result<(), Phrase> {
+    /// A setting that names a column moves with that column, or goes with it.
+    fn edit_grid(&mut self, edit: GridEdit) -> Result<(), Phrase> {
         let Source::Rows(grid) = &mut self.source else { return Ok(()) };
-        let grid = Rc::make_mut(grid);
-        let (rows, columns) = (grid.rows.len(), grid.columns.len());
-        match edit {
-            Edit::SetCell { row, column, text } if row < rows && column < columns => {
-                grid.set_cell(row, column, Cell::entered(&text)).map_err(|declared| misfit(&text, declared))?;
-            }
-            Edit::AddRow => {
-                check_rows(rows + 1)?;
-                grid.rows.push(vec![Cell::Null; columns]);
-            }
-            Edit::RemoveRow(row) if row < rows => _ = grid.rows.remove(row),
-            Edit::MoveDown(row) if row + 1 < rows => grid.rows.swap(row, row + 1),
-            Edit::AddColumn if columns >= limits::COLUMNS as usize => {
-                return Err(Problem::FileTooManyColumns { limit: limits::COLUMNS }.phrase());
-            }
-            Edit::AddColumn if rows as u64 * (columns as u64 + 1) > limits::CELLS => {
-                return Err(Problem::FileTooManyCells { limit: limits::CELLS }.phrase());
-            }
-            Edit::AddColumn => {
-                let unused = (columns + 1..).map(|at| format!("c{at}")).find(|name| !grid.columns.contains(name));
-                grid.add_column(unused.unwrap_or_default());
-            }
-            Edit::RenameColumn(column, name) if column < columns => match name.trim() {
-                "" => return Err(Problem::EmptyName.phrase()),
-                name if grid.columns.iter().position(|other| other == name).is_some_and(|at| at != column) => {
-                    return Err(Problem::NameTaken { name: name.to_owned() }.phrase());
-                }
-                name => grid.columns[column] = name.to_owned(),
-            },
-            Edit::RemoveColumn(column) if column < columns && columns > 1 => {
-                grid.remove_column(column);
-                let shifted = |at: usize| (at != column).then_some(at - usize::from(at > column));
-                self.key = self.key.iter().copied().filter_map(shifted).collect();
-                self.label = self.label.and_then(shifted);
-                self.partition_by = self.partition_by.and_then(shifted);
-                self.filter =
-                    self.filter.take().and_then(|filter| Some(Filter { column: shifted(filter.column)?, ..filter }));
-            }
-            _ => {}
+        let width = grid.columns.len();
+        edit.clone().apply(Rc::make_mut(grid))?;
+        if let (GridEdit::RemoveColumn(column), true) = (edit, grid.columns.len() < width) {
+            let shifted = |at: usize| (at != column).then_some(at - usize::from(at > column));
+            self.key = self.key.iter().copied().filter_map(shifted).collect();
+            self.label = self.label.and_then(shifted);
+            self.partition_by = self.partition_by.and_then(shifted);
+            self.filter = self.filter.take().and_then(|it| Some(Filter { column: shifted(it.column)?, ..it }));
         }
         Ok(())
     }
 }
 
-fn check_rows(rows: usize) -> Result<(), Phrase> {
-    if rows > limits::ROWS as usize { Err(Problem::FileTooManyRows { limit: limits::ROWS }.phrase()) } else { Ok(()) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::Problem;
 
     fn table(edits: Vec<Edit>) -> TableSpec {
         let mut table = TableSpec::new("Orders", Source::Generated(Generator::cycle(0, 1)), 2);
@@ -264,15 +201,25 @@ mod tests {
 
     #[test]
     fn rows_are_added_changed_moved_and_removed() {
-        let set = Edit::SetCell { row: 2, column: 0, text: " 9 ".into() };
-        let edits = vec![Edit::Keys("1 2".into()), Edit::AddRow, set, Edit::MoveDown(1), Edit::RemoveRow(0)];
+        let set = Edit::Grid(GridEdit::SetCell { row: 2, column: 0, text: " 9 ".into() });
+        let edits = vec![
+            Edit::Keys("1 2".into()),
+            Edit::Grid(GridEdit::AddRow),
+            set,
+            Edit::Grid(GridEdit::MoveDown(1)),
+            Edit::Grid(GridEdit::RemoveRow(0)),
+        ];
         assert_eq!(rows(&table(edits)), ["9 null", "2 o2"]);
     }
 
     #[test]
     fn a_null_can_be_typed_and_a_row_pasted_past_the_last_column() {
-        let null = Edit::SetCell { row: 0, column: 0, text: "NULL".into() };
-        let paste = Edit::SetCells { row: 1, column: 0, texts: ["7", "Ada", "nullable"].map(String::from).to_vec() };
+        let null = Edit::Grid(GridEdit::SetCell { row: 0, column: 0, text: "NULL".into() });
+        let paste = Edit::Grid(GridEdit::SetCells {
+            row: 1,
+            column: 0,
+            texts: ["7", "Ada", "nullable"].map(String::from).to_vec(),
+        });
         let Source::Rows(grid) = table(vec![Edit::Keys("1 2".into()), null, paste]).source else { panic!("generated") };
         assert_eq!(grid.rows[0], [Cell::Null, Cell::typed("o1"), Cell::Null]);
         assert_eq!(grid.rows[1], ["7", "Ada", "nullable"].map(Cell::typed));
@@ -281,15 +228,21 @@ mod tests {
     #[test]
     fn removing_a_column_keeps_the_key_and_the_layout_on_their_own_columns() {
         let filter = Edit::Filter(Some(Filter { column: 0, equals: Cell::Integer(1) }));
-        let edits = vec![Edit::Keys("1".into()), Edit::AddColumn, Edit::Key(1), Edit::PartitionBy(Some(2)), filter];
-        let table = table([edits, vec![Edit::RemoveColumn(0)]].concat());
+        let edits = vec![
+            Edit::Keys("1".into()),
+            Edit::Grid(GridEdit::AddColumn),
+            Edit::Key(1),
+            Edit::PartitionBy(Some(2)),
+            filter,
+        ];
+        let table = table([edits, vec![Edit::Grid(GridEdit::RemoveColumn(0))]].concat());
         assert_eq!((table.columns(), table.key), (vec!["row".to_owned(), "c3".to_owned()], vec![0]));
         assert_eq!((table.partition_by, table.filter), (Some(1), None));
     }
 
     #[test]
     fn two_columns_cannot_share_a_name() {
-        let refused = table(vec![Edit::Keys("1".into())]).edit(Edit::RenameColumn(1, "key".into()));
+        let refused = table(vec![Edit::Keys("1".into())]).edit(Edit::Grid(GridEdit::RenameColumn(1, "key".into())));
         assert_eq!(refused, Err(Problem::NameTaken { name: "key".into() }.phrase()));
     }
 }

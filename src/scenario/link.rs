@@ -53,10 +53,32 @@ mod tests {
         unpack(fixture["link"].as_str().unwrap()).unwrap()
     }
 
+    /// The options as the link's own JSON has them.
+    fn options_in(fixture: &Value) -> serde_json::Map<String, Value> {
+        let json: Value = serde_json::from_str(&unpack_json(fixture["link"].as_str().unwrap()).unwrap()).unwrap();
+        json["options"].as_object().cloned().unwrap_or_default()
+    }
+
+    #[test]
+    fn version_1_links_keep_every_option() {
+        for fixture in version_1() {
+            let settings = open(&fixture).settings();
+            for (name, value) in options_in(&fixture) {
+                assert!(settings.iter().any(|setting| setting.name == name && setting.stored == value), "{name}");
+            }
+        }
+    }
+
     #[test]
     fn version_1_links_open_whole_and_run() {
         for fixture in version_1() {
-            assert_eq!(open(&fixture).to_value(), fixture["scenario"], "{}", fixture["about"]);
+            let (scenario, mut expected) = (open(&fixture), fixture["scenario"].clone());
+            // An option at its default is not written again.
+            let defaults = scenario.default_settings();
+            let is_default =
+                |name: &str, value: &Value| defaults.iter().any(|it| it.name == name && it.stored == *value);
+            expected["options"].as_object_mut().unwrap().retain(|name, value| !is_default(name, value));
+            assert_eq!(scenario.to_value(), expected, "{}", fixture["about"]);
             assert!(
                 !crate::replay::Run::new(open(&fixture)).unwrap().outcome.results.is_empty(),
                 "{}",
@@ -80,7 +102,7 @@ mod tests {
     #[test]
     fn the_links_cover_the_15_algorithms_and_23_options_of_version_1() {
         let scenarios: Vec<Scenario> = version_1().iter().map(open).collect();
-        let given: Vec<_> = scenarios.iter().flat_map(Scenario::given_settings).map(|setting| setting.name).collect();
+        let given: Vec<String> = version_1().iter().flat_map(options_in).map(|(name, _)| name).collect();
         let algorithms: HashSet<_> = scenarios.iter().map(Scenario::algorithm).collect();
         assert_eq!((algorithms.len(), HashSet::<_>::from_iter(given).len()), (15, 23));
     }

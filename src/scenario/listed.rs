@@ -1,6 +1,6 @@
 //! The tables whose rows a scenario lists. Those take its room in a link, in storage and on the way to a worker.
 
-use super::{AnyScenario, Contents, Source};
+use super::{AnyScenario, Contents, Source, TableSpec};
 use crate::data::{Cell, Grid, Side};
 use std::rc::Rc;
 
@@ -18,13 +18,13 @@ impl AnyScenario {
         match self {
             AnyScenario::Join(join) => {
                 for side in Side::BOTH {
-                    if let Source::Rows(grid) = &mut join.tables[side].source {
+                    if let Source::Rows(grid) = &mut Rc::make_mut(join).tables[side].source {
                         change(grid);
                     }
                 }
             }
             AnyScenario::Query(query) => {
-                for table in &mut query.tables {
+                for table in &mut Rc::make_mut(query).tables {
                     Rc::make_mut(table).change_contents(|contents| {
                         if let Contents::Rows(grid) = contents {
                             change(grid);
@@ -32,6 +32,23 @@ impl AnyScenario {
                     });
                 }
             }
+        }
+    }
+
+    /// The tables that a user may have made, and that would be lost with the scenario.
+    pub fn sources(&self) -> Vec<Source> {
+        match self {
+            AnyScenario::Join(join) => Side::BOTH.map(|side| join.tables[side].source.clone()).into(),
+            AnyScenario::Query(_) => self.grids().cloned().map(Source::Rows).collect(),
+        }
+    }
+
+    /// The cells of all of its tables, whether those are listed or generated.
+    pub fn cells(&self) -> u64 {
+        let of_join = |table: &TableSpec| u64::from(table.row_count()) * table.columns().len() as u64;
+        match self {
+            AnyScenario::Join(join) => of_join(&join.tables.left) + of_join(&join.tables.right),
+            AnyScenario::Query(query) => query.tables.iter().map(|table| table.cells()).sum(),
         }
     }
 
@@ -43,6 +60,16 @@ impl AnyScenario {
 }
 
 impl Source {
+    /// Whether it has all the rows of an earlier table, with any new rows after them.
+    pub fn extends(&self, earlier: &Source) -> bool {
+        match self.grid().zip(earlier.grid()) {
+            Some((now, before)) => {
+                Rc::ptr_eq(now, before) || now.columns == before.columns && now.rows.starts_with(&before.rows)
+            }
+            None => self == earlier,
+        }
+    }
+
     pub fn grid(&self) -> Option<&Rc<Grid>> {
         if let Source::Rows(grid) = self { Some(grid) } else { None }
     }

@@ -1,10 +1,12 @@
 //! What to run: the scenario format, its limits, edits and links.
 
 mod algorithm;
+mod any;
 mod convention;
 mod derive;
 mod edit;
 mod fields;
+mod grid_edit;
 mod join;
 mod label;
 pub mod limits;
@@ -20,9 +22,11 @@ mod types;
 mod write;
 
 pub use algorithm::{Algorithm, Family};
+pub use any::AnyScenario;
 pub use convention::{Book, Budget, Convention};
 pub use edit::Edit;
 pub use fields::Fields;
+pub use grid_edit::GridEdit;
 pub use join::{Comparator, JoinKind, Obstacle, Term};
 pub use options::*;
 pub use query::*;
@@ -33,7 +37,6 @@ pub use types::{described, misfit};
 use crate::data::{Both, Cell, Generator, Grid, Side};
 use crate::text::Phrase;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The format version that this release writes.
@@ -51,8 +54,6 @@ pub struct Scenario {
     /// What two rows with equal keys must also satisfy to match.
     pub condition: Vec<Term>,
     pub convention: Convention,
-    /// The options that were given by name, which are written back even at their defaults.
-    stated: BTreeSet<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,15 +93,7 @@ impl Scenario {
     /// An inner join on the keys, with the algorithm's default options.
     pub fn new(algorithm: Algorithm, frames: u32, tables: Both<TableSpec>) -> Scenario {
         let (options, convention) = (Options::of(algorithm), Convention::default());
-        Scenario {
-            frames,
-            tables,
-            options,
-            join: JoinKind::Inner,
-            condition: Vec::new(),
-            convention,
-            stated: BTreeSet::new(),
-        }
+        Scenario { frames, tables, options, join: JoinKind::Inner, condition: Vec::new(), convention }
     }
 
     pub fn algorithm(&self) -> Algorithm {

@@ -6,7 +6,7 @@ use super::{
     TableSpec, Term, VERSION, limits, types,
 };
 use crate::data::import::{self, Format, Separator};
-use crate::data::{Both, Choice, Distribution, Generator, Grid, Side, composed};
+use crate::data::{Both, Choice, Distribution, Generator, Grid, Side, same_name};
 use crate::text::{Phrase, Problem};
 use serde_json::Value;
 use std::rc::Rc;
@@ -31,6 +31,7 @@ const STORAGE_FIELDS: [&str; 9] =
     ["name", "label", "rows_per_page", "sorted", "piped", "buckets", "partition_by", "partition_limit", "filter"];
 
 impl Scenario {
+    #[cfg(test)]
     pub fn from_json(json: &str, files: &dyn OpenFile) -> Result<Scenario, Refusal> {
         Scenario::from_value(&parse(json)?, files)
     }
@@ -221,10 +222,9 @@ pub(super) fn column_in(given: &Value, path: String, columns: &[String]) -> Resu
 }
 
 fn columns_named(wanted: &str, columns: &[String]) -> Vec<usize> {
-    let loosely = |text: &str| composed(text.trim()).to_lowercase();
     let mut found: Vec<usize> = (0..columns.len()).filter(|&at| columns[at] == wanted).collect();
     if found.is_empty() {
-        found.extend((0..columns.len()).filter(|&at| loosely(&columns[at]) == loosely(wanted)));
+        found.extend((0..columns.len()).filter(|&at| same_name(columns[at].trim(), wanted.trim())));
     }
     found
 }

@@ -297,30 +297,25 @@ impl Scenario {
         describe(&mut options, self).into_iter().map(|Bound(setting, _)| setting).collect()
     }
 
-    /// The settings that the scenario's JSON has: those that were stated, and any other that is not at its default.
+    /// The settings that the scenario's JSON has: those that are not at their defaults.
     pub fn given_settings(&self) -> impl Iterator<Item = Setting> {
         let with_defaults = self.settings().into_iter().zip(self.default_settings());
-        with_defaults
-            .filter(|(setting, default)| self.stated.contains(setting.name) || setting.stored != default.stored)
-            .map(|(setting, _)| setting)
+        with_defaults.filter(|(setting, default)| setting.stored != default.stored).map(|(setting, _)| setting)
     }
 
     /// Gives a setting a value of its domain. A name that the algorithm does not have is passed over.
     pub fn state(&mut self, name: &str, value: Value) {
         let mut options = self.options;
-        if let Some(Bound(setting, field)) = describe(&mut options, self).into_iter().find(|bound| bound.0.name == name)
-        {
+        if let Some(Bound(_, field)) = describe(&mut options, self).into_iter().find(|bound| bound.0.name == name) {
             field.set(value);
-            self.stated.insert(setting.name);
         }
         self.options = options;
     }
 
-    /// Puts a setting back as if it had never been given.
+    /// Puts a setting back to its default.
     pub fn reset(&mut self, name: &str) {
         if let Some(default) = self.default_settings().into_iter().find(|setting| setting.name == name) {
             self.state(name, default.stored);
-            self.stated.remove(name);
         }
     }
 }

@@ -14,6 +14,8 @@ use crate::text::Phrase;
 pub struct Shape {
     pub class: Class,
     pub form: Form,
+    /// A shape with a key moves smoothly from where the last scene had the shape of the same key and kind.
+    pub key: Option<String>,
     /// Its place in `Scene::movers`, if it is part of one.
     pub mover: Option<usize>,
     /// How far away the step took it from, for when that has no chip.
@@ -45,6 +47,21 @@ pub enum Form {
 }
 
 impl Form {
+    pub fn bounds(&self) -> Option<Rect> {
+        if let Form::Box { rect, .. } | Form::Text { bounds: rect, .. } = self { Some(*rect) } else { None }
+    }
+
+    /// The point that SVG positions the form by: a box's top left corner, or a text's anchor on its baseline.
+    pub fn origin(&self) -> (i32, i32) {
+        match *self {
+            Form::Box { rect, .. } => (rect.x, rect.y),
+            Form::Text { bounds, font, align, .. } => {
+                (bounds.x + bounds.w * align as i32 / 2, bounds.y + font.size * 7 / 8)
+            }
+            Form::Path(_) | Form::Cells { .. } => (0, 0),
+        }
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Form::Text { text, .. } = self { Some(text) } else { None }
     }
@@ -146,7 +163,7 @@ impl Canvas {
 
     pub fn add(&mut self, class: Class, form: Form) -> &mut Shape {
         let at = self.shapes.len();
-        self.shapes.push(Shape { class, form, mover: None, flies_from: None, whole: None, target: None });
+        self.shapes.push(Shape { class, form, key: None, mover: None, flies_from: None, whole: None, target: None });
         &mut self.shapes[at]
     }
 

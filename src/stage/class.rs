@@ -15,11 +15,13 @@ choices!(Kind {
     Load = "load",
     Page = "page",
     Cells = "cells",
+    Block = "block",
     Wire = "wire",
     Halo = "halo",
     Arrow = "arrow",
     Head = "head",
     Chip = "chip",
+    Value = "value",
     Nulls = "nulls",
     Badge = "badge",
     Sign = "sign",
@@ -106,24 +108,24 @@ impl Kind {
         match self {
             Panel | Band => Layer::Backing,
             Area | Limit => Layer::Holders,
-            Group | Page | Cells => Layer::Holders,
+            Group | Page | Cells | Block => Layer::Holders,
             Glow | Outline | Rows | Ribbon | Bracket | Load => Layer::Holders,
             Wire | Halo | Arrow => Layer::Lines,
-            Badge | Sign | Nulls => Layer::Front,
+            Badge | Sign | Nulls | Value => Layer::Front,
             Text | Head | Chip | Ring | Pill | Flag | Pointer | Pairs | Trail | Bit | Track | Bar | Piece | Strike
             | Pruned | Grid | Series | Point | Target => Layer::Front,
         }
     }
 
-    pub fn plain(self) -> Class {
+    pub const fn plain(self) -> Class {
         self.tinted(Tint::Plain)
     }
 
-    pub fn tinted(self, tint: Tint) -> Class {
+    pub const fn tinted(self, tint: Tint) -> Class {
         Class { kind: self, tint, state: State::Plain }
     }
 
-    pub fn with(self, state: State) -> Class {
+    pub const fn with(self, state: State) -> Class {
         self.plain().with(state)
     }
 
@@ -140,7 +142,7 @@ impl Tint {
 }
 
 impl Class {
-    pub fn with(self, state: State) -> Class {
+    pub const fn with(self, state: State) -> Class {
         Class { state, ..self }
     }
 
@@ -160,7 +162,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     /// The page gives these to a shape for its font, its alignment and its flight.
-    const ADDED_BY_THE_PAGE: [&str; 7] = ["bold", "middle", "end", "flies", "late", "passer", "pointed"];
+    const ADDED_BY_THE_PAGE: [&str; 8] = ["bold", "middle", "end", "flies", "glides", "late", "passer", "pointed"];
 
     #[test]
     fn the_names_are_those_that_the_style_sheet_paints() {

@@ -34,6 +34,15 @@ pub struct Room {
     pub language: Language,
 }
 
+impl Room {
+    /// A picture that is narrower than this is laid out for a phone.
+    pub const NARROW: i32 = 640;
+
+    pub fn is_narrow(self) -> bool {
+        self.width < Room::NARROW
+    }
+}
+
 /// `trouble` draws the step as the harm that a switch does. An open question hides the step that it asks about.
 pub fn scene(moment: &Moment, room: Room, trouble: bool, asked: Option<&OpenQuestion>) -> Scene {
     let mut painter = painter::Painter::new(moment, room, trouble, asked);
@@ -45,7 +54,7 @@ pub fn scene(moment: &Moment, room: Room, trouble: bool, asked: Option<&OpenQues
 /// The same with a row followed, in the same room.
 pub fn following(moment: &Moment, room: Room, trouble: bool, history: &History) -> Scene {
     // On a phone the stage grows downwards instead.
-    let height = room.height - if room.width < painter::NARROW { 0 } else { follow::TRAIL_HEIGHT };
+    let height = room.height - if room.is_narrow() { 0 } else { follow::TRAIL_HEIGHT };
     let mut painter = painter::Painter::new(moment, Room { height, ..room }, trouble, None);
     painter.followed = Some(history);
     scenes::draw(&mut painter);

@@ -14,8 +14,6 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub const PANEL_GAP: i32 = 10;
-/// A stage of less than this width is a phone's.
-pub const NARROW: i32 = 640;
 
 /// Something that a step can point at, or a question can offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,7 +119,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn is_narrow(&self) -> bool {
-        self.canvas.room.width < NARROW
+        self.canvas.room.is_narrow()
     }
 
     /// Divides `area` in the proportions of `widths`. On a phone, panels that would be too thin go on another line.

@@ -114,9 +114,9 @@ fn assert_none(faults: Vec<String>) {
 #[test]
 fn nothing_in_a_lesson_overlaps_or_leaves_its_box() {
     let mut found = Vec::new();
-    for lesson in lessons::all() {
+    for lesson in lessons::joins() {
         let name = format!("lesson {}", lesson.id);
-        for (scenario, language) in [(lesson.scenario(), Language::English), (lesson.tried(), Language::Korean)] {
+        for (scenario, language) in [(lesson.join(), Language::English), (lesson.tried_join(), Language::Korean)] {
             found.extend(Run::new(scenario).iter().flat_map(|run| faults(&name, run, &at_least(language, 200))));
         }
     }
@@ -141,7 +141,7 @@ fn nor_in_a_random_run_by_row_or_by_io() {
 fn nor_as_the_tables_grow() {
     let sample = Sample { languages: vec![Language::English], most_steps: if is_full() { 120 } else { 12 } };
     let mut found = Vec::new();
-    for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
+    for lesson in lessons::joins().filter(|lesson| lesson.id != "classic") {
         for (rows, rows_per_page, tasks) in [(30, 3, 6), (300, 10, 40), (6_000, 50, 6)] {
             let table = |name: &str, seed: u32| {
                 format!(
@@ -152,7 +152,7 @@ fn nor_as_the_tables_grow() {
             let (left, right) = (table("a_table_with_a_very_long_name", 1), table("주문 내역", 2));
             let json = format!(r#"{{"algorithm": "hash", "frames": 3, "left": {left}, "right": {right}}}"#);
             let tables = Scenario::from_json(&json, &NoFiles).unwrap().tables;
-            let mut scenario = lesson.scenario().on(tables);
+            let mut scenario = lesson.join().on(tables);
             scenario.state("reducers", tasks.into());
             scenario.state("rows_per_split", (rows / tasks * 2).into());
             let run = recorded(&scenario, 50_000).or_else(|| recorded(&scenario.with_frames(130), 50_000));
@@ -165,8 +165,8 @@ fn nor_as_the_tables_grow() {
 
 #[test]
 fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
-    for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
-        walk(&Run::new(lesson.scenario()).unwrap(), |moment| {
+    for lesson in lessons::joins().filter(|lesson| lesson.id != "classic") {
+        walk(&Run::new(lesson.join()).unwrap(), |moment| {
             let is_io = moment.event.is_some_and(|event| event.is_io());
             if is_io || !super::now::rows(moment).is_empty() {
                 let scene = drawn(moment, room(ROOMS[0], Language::English));
@@ -182,7 +182,7 @@ fn the_row_or_page_of_a_lessons_step_is_in_view_and_lit() {
 
 #[test]
 fn the_rewind_is_drawn_on_its_own_steps_only() {
-    walk(&Run::new(lessons::opening().scenario()).unwrap(), |moment| {
+    walk(&Run::new(lessons::opening().join()).unwrap(), |moment| {
         let has_arc = drawn(moment, room(ROOMS[0], Language::English))
             .shapes
             .iter()
@@ -202,7 +202,7 @@ fn words(run: &Run, step: u32) -> Vec<(String, i32)> {
 
 #[test]
 fn only_a_leafs_entries_point_to_rows() {
-    let run = Run::new(lessons::find("index-lookup").unwrap().scenario()).unwrap();
+    let run = Run::new(lessons::find("index-lookup").unwrap().join()).unwrap();
     let root_is_read = 4;
     let pointers = words(&run, root_is_read).into_iter().map(|(text, _)| text).filter(|text| text.starts_with('→'));
     assert_eq!(pointers.collect::<Vec<_>>(), ["→ leaf 1", "→ leaf 2", "→ leaf 3"]);
@@ -210,7 +210,7 @@ fn only_a_leafs_entries_point_to_rows() {
 
 #[test]
 fn a_simple_loops_outer_pointer_stays_on_its_row_while_inner_pages_are_read() {
-    let run = Run::new(lessons::find("simple-loop").unwrap().scenario()).unwrap();
+    let run = Run::new(lessons::find("simple-loop").unwrap().join()).unwrap();
     let pointer = |step| words(&run, step).into_iter().find(|(text, _)| text == "r").unwrap();
     let reads_inner = |&step: &u32| match run.outcome.log.event(step) {
         Some(Event::Read { page, .. }) => page.pile == run.inputs().unwrap().right,
@@ -223,7 +223,7 @@ fn a_simple_loops_outer_pointer_stays_on_its_row_while_inner_pages_are_read() {
 
 #[test]
 fn the_merge_of_long_tables_begins_on_their_first_rows() {
-    let run = Run::new(lessons::find("classic").unwrap().scenario()).unwrap();
+    let run = Run::new(lessons::find("classic").unwrap().join()).unwrap();
     let &(merge, _) = run.timeline.phases.last().unwrap();
     for step in merge..merge + 3 {
         let is_the_start = |(text, _): &(String, i32)| text.starts_with("rows 1–") || text == "from row 1";
@@ -233,8 +233,8 @@ fn the_merge_of_long_tables_begins_on_their_first_rows() {
 
 #[test]
 fn a_question_shows_no_arrow_no_lit_edge_no_arithmetic_and_no_room_kept_for_the_answer() {
-    for lesson in lessons::all().filter(|lesson| lesson.id != "classic") {
-        let run = Run::new(lesson.scenario()).unwrap();
+    for lesson in lessons::joins().filter(|lesson| lesson.id != "classic") {
+        let run = Run::new(lesson.join()).unwrap();
         let is_index = !run.outcome.details.index_levels().is_empty();
         for question in Quiz::new(&run, 1).questions {
             let scene = scene(
@@ -259,7 +259,7 @@ fn a_question_shows_no_arrow_no_lit_edge_no_arithmetic_and_no_room_kept_for_the_
 #[test]
 fn the_charts_labels_keep_apart() {
     for id in ["rewind", "sort-or-hash", "root-n", "classic"] {
-        let run = recorded(&lessons::find(id).unwrap().scenario(), 0).unwrap();
+        let run = recorded(&lessons::find(id).unwrap().join(), 0).unwrap();
         let comparison = Comparison::plan(run.scenario.clone(), Sizes::of(&run.tables), false);
         for size in [(600, 440), (340, 340)] {
             assert_eq!(fault(&chart::draw(&comparison, room(size, Language::English))), None, "{id}, {size:?}");

@@ -1,7 +1,10 @@
 //! Small databases to ask questions of, each with a first query. Their rows are made up.
 
-use crate::scenario::{NoFiles, Query};
+use super::lessons;
+use crate::export::sql;
+use crate::scenario::{Contents, Engine, NamedTable, NoFiles, Options, Query, QueryOptions, Scenario, SparkOptions};
 use crate::text::Querying;
+use std::rc::Rc;
 
 pub const ALL: [(Querying, &str); 3] = [
     (Querying::Shop, include_str!("../../static/databases/shop.json")),
@@ -12,4 +15,43 @@ pub const ALL: [(Querying, &str); 3] = [
 pub fn open(at: usize) -> Query {
     let value = serde_json::from_str(ALL[at].1).expect("a built-in database is JSON");
     Query::from_value(&value, &NoFiles).expect("a built-in database is a query")
+}
+
+/// Whether a query has only the tables of one lesson or sample, however they are stored. The user's first tables take the
+/// place of such tables.
+pub fn has_only_ours(query: &Query) -> bool {
+    ours().any(|taught| {
+        query.tables.iter().all(|table| taught.tables.iter().any(|ours| ours.contents() == table.contents()))
+    })
+}
+
+/// Whether the user has typed a query's SQL, so that it must outlast the tables.
+pub fn has_own_sql(query: &Query) -> bool {
+    !query.sql.trim().is_empty() && ours().all(|taught| taught.sql != query.sql)
+}
+
+fn ours() -> impl Iterator<Item = Rc<Query>> {
+    let taught = lessons::course().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    taught.chain((0..ALL.len()).map(|at| open(at).into())).filter_map(|it| it.query().cloned())
+}
+
+/// A join's two tables, with the SQL of that join. Generated tables are not worth keeping.
+pub fn of_join(join: &Scenario) -> Option<Query> {
+    let options = match join.options {
+        Options::Spark(SparkOptions { partitions, broadcast_threshold, .. }) => {
+            QueryOptions { engine: Engine::Spark, partitions, broadcast_threshold, ..QueryOptions::default() }
+        }
+        _ => QueryOptions::default(),
+    };
+    let mut query = Query { sql: sql::select(join), frames: join.frames, tables: Vec::new(), insert: None, options };
+    for table in [&join.tables.left, &join.tables.right] {
+        let rows = Contents::Rows(table.source.grid()?.clone());
+        query.add_table(NamedTable::new(&table.name, rows, table.rows_per_page)).ok()?;
+    }
+    Some(query)
+}
+
+/// A first query on a table.
+pub fn select_all(table: &NamedTable) -> String {
+    format!("SELECT *\nFROM {}", sql::name(&table.name))
 }

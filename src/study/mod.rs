@@ -5,10 +5,10 @@ pub mod databases;
 pub mod homework;
 pub mod lessons;
 mod outcome;
-pub mod plan_quiz;
+mod plan_quiz;
+pub mod plans;
 mod questions;
 pub mod quiz;
-pub mod rivals;
 pub mod sheets;
 #[cfg(test)]
 mod tests;

@@ -1,57 +1,46 @@
 //! Predict, for a query: which plan wins, and how many rows each operator gives. Every answer is a run's.
 
-use super::rivals::Rival;
+use super::plans::PlanComparison;
+use super::questions::Question;
 use crate::narration::{operators, query};
 use crate::query::{Operator, whole};
 use crate::replay::{QueryRun, QueryStep};
+use crate::stage::OpenQuestion;
 use crate::text::{Phrase, Querying};
 
 const MOST_CHOICES: usize = 3;
 const MOST_ROW_QUESTIONS: usize = 4;
 
-#[derive(Clone)]
-pub struct Question {
-    pub asked: Phrase,
-    pub choices: Vec<Phrase>,
-    pub answer: usize,
-    pub why: Phrase,
-    /// What is on the stage while it is open, and once it is answered.
-    pub before: QueryStep,
-    pub after: QueryStep,
+pub fn questions(run: &QueryRun, plans: &PlanComparison) -> Vec<Question> {
+    let steps = (1..=run.last_step()).filter_map(|step| how_many_rows(run, step));
+    which_plan(run, plans).into_iter().chain(steps.take(MOST_ROW_QUESTIONS)).collect()
 }
 
-/// `counts` are the IOs of the `rivals` that could be run.
-pub fn questions(run: &QueryRun, rivals: &[Rival], counts: &[Option<u64>]) -> Vec<Question> {
-    let steps = run.steps.windows(2).filter_map(|pair| how_many_rows(run, pair[0], pair[1]));
-    which_plan(rivals, counts).into_iter().chain(steps.take(MOST_ROW_QUESTIONS)).collect()
+fn question(step: u32, prompt: Querying, choices: Vec<Phrase>, answer: usize, why: Phrase) -> Question {
+    let asked = OpenQuestion { subjects: Vec::new(), choices: choices.into_iter().map(|name| (None, name)).collect() };
+    Question { step, prompt: prompt.phrase(), asked, answer, rule: Some(why) }
 }
 
-/// Among plans that all cost differently, so that one wins.
-fn which_plan(rivals: &[Rival], counts: &[Option<u64>]) -> Option<Question> {
-    let mut counted: Vec<(Phrase, u64)> =
-        rivals.iter().zip(counts).filter_map(|(rival, io)| Some((name(rival), (*io)?))).collect();
+/// The choices are plans that all cost differently, so that one wins.
+fn which_plan(run: &QueryRun, plans: &PlanComparison) -> Option<Question> {
+    let mut counted: Vec<(Phrase, u64)> = plans.counted().map(|(plan, io)| (plan.name(), io)).collect();
     counted.sort_by_key(|&(_, io)| io);
+    let ties = counted.iter().skip(1).take_while(|(_, io)| *io == counted[0].1).count();
     counted.dedup_by_key(|(_, io)| *io);
     counted.truncate(MOST_CHOICES);
     let [(plan, io), (_, next), ..] = &counted.clone()[..] else { return None };
+    let (plan, io, next) = (plan.clone(), *io, *next);
+    let why =
+        if ties > 0 { Querying::PlansTie { plan, io, ties, next } } else { Querying::PlanWins { plan, io, next } };
     counted.sort_by_key(|(name, _)| name.plain(Default::default()));
-    Some(Question {
-        asked: Querying::WhichPlan.phrase(),
-        answer: counted.iter().position(|(_, other)| other == io)?,
-        choices: counted.into_iter().map(|(name, _)| name).collect(),
-        why: Querying::PlanWins { plan: plan.clone(), io: *io, next: *next }.phrase(),
-        before: QueryStep::AsWritten,
-        after: QueryStep::Chosen,
-    })
-}
-
-pub fn name(rival: &Rival) -> Phrase {
-    if rival.pins.rewrite || rival.is_chosen { rival.outline.clone().into() } else { Querying::AsWritten.phrase() }
+    let (step, answer) =
+        (run.steps.iter().position(|&it| it == QueryStep::Chosen)?, counted.iter().position(|it| it.1 == io)?);
+    Some(question(step as u32, Querying::WhichPlan, counted.into_iter().map(|it| it.0).collect(), answer, why.phrase()))
 }
 
 /// The wrong choices are the estimate, and the rows that go in.
-fn how_many_rows(run: &QueryRun, before: QueryStep, after: QueryStep) -> Option<Question> {
-    let QueryStep::Ran(place) = after else { return None };
+fn how_many_rows(run: &QueryRun, step: u32) -> Option<Question> {
+    let after @ QueryStep::Ran(place) = run.step(step) else { return None };
     let (plan, counted) = (&run.planned.plan, run.counted_at(after));
     let node = plan.bottom_up()[place];
     matches!(node.operator, Operator::Join { .. } | Operator::Filter(_) | Operator::Group { .. }).then_some(())?;
@@ -63,12 +52,7 @@ fn how_many_rows(run: &QueryRun, before: QueryStep, after: QueryStep) -> Option<
         }
     }
     choices.sort_unstable();
-    Some(Question {
-        asked: Querying::HowManyRows { operator: operators::title(node, &run.planned.catalog) }.phrase(),
-        answer: choices.iter().position(|&choice| choice == rows)?,
-        choices: choices.into_iter().map(Phrase::from).collect(),
-        why: query::sentence(run, after),
-        before,
-        after,
-    })
+    let prompt = Querying::HowManyRows { operator: operators::title(node, &run.planned.catalog) };
+    let answer = choices.iter().position(|&choice| choice == rows)?;
+    Some(question(step, prompt, choices.into_iter().map(Phrase::from).collect(), answer, query::sentence(run, after)))
 }

@@ -8,7 +8,7 @@ use crate::engine::joins::nested_loop::Outer;
 use crate::engine::operators::merge;
 use crate::engine::record::{Discard, Event, FrameId, Granularity, Location, PageId, Phase};
 use crate::engine::storage::Role;
-use crate::narration::arithmetic;
+use crate::narration::{arithmetic, names};
 use crate::replay::{Frame, Moment, Run};
 use crate::stage::{OpenQuestion, Thing};
 use crate::text::{Ask, Name, Phrase};
@@ -57,6 +57,17 @@ impl Kind {
             Event::Read { frame, piped: false, .. } if frame != FrameId::FILTER => Kind::NextPage,
             _ => return None,
         })
+    }
+}
+
+/// Asks for the total I/O. A cluster's diagram shows rows and no pages, so there the question gives the page sizes.
+pub fn total(run: &Run) -> Phrase {
+    let tables = &run.scenario.tables;
+    let page_size =
+        |side: Side| Ask::PageSize { table: names::cut(&tables[side].name), rows: tables[side].rows_per_page }.phrase();
+    match run.scenario.algorithm().on_cluster() {
+        true => Phrase::sentences([Ask::Total.phrase(), page_size(Side::Left), page_size(Side::Right)]),
+        false => Ask::Total.phrase(),
     }
 }
 
@@ -241,6 +252,7 @@ fn reading_rule(moment: &Moment, page: PageId) -> Option<Ask> {
         Phase::Loops if is_outer && !page.number.is_multiple_of(block) => Ask::RuleFillBlock { pages: block },
         Phase::Loops if is_outer => Ask::RuleScanEnded,
         Phase::Loops if page.number == 0 => Ask::RuleScanStarts,
+        Phase::Loops if moment.run.scenario.join.tests_existence() => Ask::RuleScanUntilMatched,
         Phase::Loops => Ask::RuleScanGoesOn,
         Phase::Lookups if is_outer => Ask::RuleLookupsDone,
         Phase::Lookups => Ask::RuleLookups,

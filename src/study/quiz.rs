@@ -1,12 +1,13 @@
-//! One round of Predict: a guess at the total, some questions in the order of the run, and a score.
+//! One round of Predict: a guess at a join's total, some questions in the order of the run, and a score.
 
 pub use super::questions::{Question, before};
 
-use super::questions;
+use super::plans::PlanComparison;
+use super::{plan_quiz, questions};
 use crate::data::{Both, Distribution, Generator};
-use crate::replay::Run;
+use crate::replay::{AnyRun, Position, QueryPhase, QueryRun, QueryStep, Run};
 use crate::scenario::{Scenario, Source, TableSpec};
-use crate::text::{Ask, Phrase};
+use crate::text::{Ask, Phrase, Querying};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 use std::collections::BTreeSet;
@@ -28,7 +29,10 @@ pub enum Turn {
 pub struct Quiz {
     pub questions: Vec<Question>,
     pub turn: Turn,
-    pub total_guessed: u64,
+    /// A query's quiz has no guess at the total, as its first question is about the plans' totals.
+    total: Option<u64>,
+    asks_total: Option<Phrase>,
+    total_guessed: u64,
     pub answers: Vec<usize>,
     /// The questions whose answers were shown and not given, from 1. The total is 0. They are not scored.
     revealed: BTreeSet<usize>,
@@ -47,7 +51,56 @@ impl Quiz {
             }
         }
         questions.sort_by_key(|question| question.step);
-        Quiz { questions, turn: Turn::GuessingTotal, total_guessed: 0, answers: Vec::new(), revealed: BTreeSet::new() }
+        Quiz { asks_total: Some(questions::total(run)), ..Quiz::of(questions, Some(run.outcome.io.total())) }
+    }
+
+    pub fn of_query(run: &QueryRun, plans: &PlanComparison) -> Quiz {
+        Quiz::of(plan_quiz::questions(run, plans), None)
+    }
+
+    fn of(questions: Vec<Question>, total: Option<u64>) -> Quiz {
+        let (answers, revealed) = Default::default();
+        let mut quiz =
+            Quiz { questions, turn: Turn::GuessingTotal, total, asks_total: None, total_guessed: 0, answers, revealed };
+        if total.is_none() {
+            quiz.ask(0);
+        }
+        quiz
+    }
+
+    /// What has been answered, as the page's address holds it. `r` stands for an answer that was revealed, and a dot at the
+    /// end for going on from the last answer.
+    pub fn progress(&self) -> String {
+        let shown = |number: usize, given: String| if self.revealed.contains(&number) { "r".into() } else { given };
+        let guess =
+            self.total.filter(|_| self.turn != Turn::GuessingTotal).map(|_| shown(0, self.total_guessed.to_string()));
+        let answers = (1..).zip(&self.answers).map(|(number, answer)| shown(number, answer.to_string()));
+        let has_gone_on = !self.answers.is_empty() && !matches!(self.turn, Turn::Telling(_));
+        guess.into_iter().chain(answers).chain(has_gone_on.then(String::new)).collect::<Vec<_>>().join(".")
+    }
+
+    /// Gives the answers that `progress` has written down.
+    pub fn resumed(mut self, progress: &str) -> Quiz {
+        for given in progress.split('.') {
+            self.go_on();
+            match (given.parse::<u64>(), self.turn) {
+                (Ok(total), Turn::GuessingTotal) => self.guess_total(total),
+                (Ok(choice), _) => self.answer(choice as usize),
+                _ if given == "r" => self.reveal_or_go_on(),
+                _ => {}
+            }
+        }
+        self
+    }
+
+    /// The number of the question at this place, from 1, and the number of questions. A guess at the total is the first.
+    pub fn numbered(&self, at: usize) -> (usize, usize) {
+        let guesses = usize::from(self.total.is_some());
+        (at + 1 + guesses, self.questions.len() + guesses)
+    }
+
+    pub fn missed_total(&self) -> bool {
+        self.total.is_some_and(|total| total != self.total_guessed)
     }
 
     pub fn guess_total(&mut self, total: u64) {
@@ -73,11 +126,11 @@ impl Quiz {
         }
     }
 
-    pub fn reveal_or_go_on(&mut self, run: &Run) {
+    pub fn reveal_or_go_on(&mut self) {
         match self.turn {
             Turn::GuessingTotal => {
                 self.revealed.insert(0);
-                self.guess_total(run.outcome.io.total());
+                self.guess_total(self.total.unwrap_or_default());
             }
             Turn::Asking(at) => {
                 self.revealed.insert(at + 1);
@@ -96,6 +149,7 @@ impl Quiz {
                 Turn::Asking(at)
             }
             (_, Some(answered)) => Turn::Telling(answered),
+            (turn, None) if self.total.is_none() => turn,
             (_, None) => {
                 self.revealed.clear();
                 Turn::GuessingTotal
@@ -107,10 +161,12 @@ impl Quiz {
         self.turn = if at < self.questions.len() { Turn::Asking(at) } else { Turn::Scoring };
     }
 
-    /// The step that may be shown.
-    pub fn step(&self, run: &Run) -> u32 {
+    /// The step that may be shown. The search for a plan would give away which plan wins.
+    pub fn step(&self, run: &AnyRun) -> u32 {
+        let is_plan = |at: usize| run.query().is_some_and(|run| run.step(self.questions[at].step) == QueryStep::Chosen);
         match self.turn {
             Turn::GuessingTotal => 0,
+            Turn::Asking(at) if is_plan(at) => run.step_at(Position::EndOf(QueryPhase::AsWritten)),
             Turn::Asking(at) => self.questions[at].step - 1,
             Turn::Telling(at) => self.questions[at].step,
             Turn::Scoring => run.last_step(),
@@ -126,9 +182,9 @@ impl Quiz {
     }
 
     /// What stands in place of the step's own sentence, which is `caption` where it may be shown.
-    pub fn sentence(&self, run: &Run, caption: Option<Phrase>) -> Phrase {
+    pub fn sentence(&self, caption: Option<Phrase>) -> Phrase {
         let parts = match self.turn {
-            Turn::GuessingTotal => vec![caption, Some(Ask::Total.phrase())],
+            Turn::GuessingTotal => vec![caption, self.asks_total.clone()],
             Turn::Asking(at) => vec![Some(self.questions[at].prompt.clone())],
             Turn::Telling(at) if self.is_telling_a_miss() => {
                 let question = &self.questions[at];
@@ -136,20 +192,24 @@ impl Quiz {
                 vec![Some(wrong.phrase()), question.rule.clone(), caption]
             }
             Turn::Telling(at) if self.revealed.contains(&(at + 1)) => vec![self.questions[at].rule.clone(), caption],
-            Turn::Telling(_) => vec![Some(Ask::Right.phrase()), caption],
-            Turn::Scoring if self.revealed.len() > self.questions.len() => vec![caption],
-            Turn::Scoring => return self.score(run.outcome.io.total()),
+            Turn::Telling(at) => vec![Some(Ask::Right.phrase()), caption.or(self.questions[at].rule.clone())],
+            Turn::Scoring if self.total.is_none() && self.questions.is_empty() => {
+                vec![Some(Querying::NoQuestions.phrase())]
+            }
+            Turn::Scoring if self.revealed.len() == self.numbered(0).1 => vec![caption],
+            Turn::Scoring => return self.score(),
         };
         Phrase::join(parts.into_iter().flatten(), " ")
     }
 
     /// The guess at the total counts as a question.
-    fn score(&self, total: u64) -> Phrase {
-        let (guessed, questions) = (self.total_guessed, self.questions.len() + 1 - self.revealed.len());
-        let right = questions - self.misses().count() - usize::from(guessed != total);
-        let verdict = if guessed == total { Ask::TotalRight { total } } else { Ask::TotalWrong { guessed, total } };
-        let score = Ask::Score { right, questions }.phrase();
-        if self.revealed.contains(&0) { score } else { score.then(verdict) }
+    fn score(&self) -> Phrase {
+        let (guessed, questions) = (self.total_guessed, self.numbered(0).1 - self.revealed.len());
+        let right = questions - self.misses().count() - usize::from(self.missed_total());
+        let verdict =
+            |total| if guessed == total { Ask::TotalRight { total } } else { Ask::TotalWrong { guessed, total } };
+        let verdict = self.total.filter(|_| !self.revealed.contains(&0)).map(verdict);
+        verdict.into_iter().fold(Ask::Score { right, questions }.phrase(), Phrase::then)
     }
 
     /// Each question that was answered wrongly, with its number from 1.

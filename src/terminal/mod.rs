@@ -14,6 +14,7 @@ use encoding_rs::{EUC_KR, Encoding, UTF_8};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 
 /// What Korean users call euc-kr, which are not among its WHATWG labels.
 const KOREAN_LABELS: [&str; 2] = ["cp949", "ms949"];
@@ -80,16 +81,16 @@ pub fn terminal() -> ExitCode {
 fn perform(command: Command, language: Language, out: &mut impl Write) -> Result<(ExitCode, io::Result<()>), Refusal> {
     let written = match command {
         Command::Run { file } => match read_scenario(&file)? {
-            AnyScenario::Join(join) => print_report(*join, language, out)?,
-            AnyScenario::Query(query) => query::print_report(*query, language, out)?,
+            AnyScenario::Join(join) => print_report(Rc::unwrap_or_clone(join), language, out)?,
+            AnyScenario::Query(query) => query::print_report(Rc::unwrap_or_clone(query), language, out)?,
         },
         Command::Steps { file } => match read_scenario(&file)? {
-            AnyScenario::Join(join) => print_steps(*join, language, out)?,
-            AnyScenario::Query(query) => query::print_steps(*query, language, out)?,
+            AnyScenario::Join(join) => print_steps(Rc::unwrap_or_clone(join), language, out)?,
+            AnyScenario::Query(query) => query::print_steps(Rc::unwrap_or_clone(query), language, out)?,
         },
         Command::Csv { file } => match read_scenario(&file)? {
-            AnyScenario::Join(join) => print_csv(*join, language, out)?,
-            AnyScenario::Query(query) => query::print_csv(*query, language, out)?,
+            AnyScenario::Join(join) => print_csv(Rc::unwrap_or_clone(join), language, out)?,
+            AnyScenario::Query(query) => query::print_csv(Rc::unwrap_or_clone(query), language, out)?,
         },
         Command::Export { file, to } => out.write_all(script::write(&read_scenario(&file)?, to)?.as_bytes()),
         Command::Sheet(arguments) => teaching::print_sheet(arguments, language, out),

@@ -4,15 +4,14 @@ use super::store::Store;
 use super::worker::Worker;
 use crate::app::Action;
 use crate::app::address::View;
-use crate::app::query::QueryAction;
-use crate::app::work::{self, Reply, Request, Work};
-use crate::engine;
+use crate::app::work::{Reply, Request, Work};
 use crate::export::query_report::QueryReport;
 use crate::export::report::{IoReport, Report};
-use crate::narration::{self, names};
+use crate::narration;
 use crate::query::prepare;
-use crate::scenario::{AnyScenario, NoFiles, Query, Refusal, Scenario};
-use crate::study::lessons::{self, AnyLesson};
+use crate::replay::AnyRun;
+use crate::scenario::{AnyScenario, NoFiles, Query, Refusal};
+use crate::study::lessons::{self, Lesson};
 use crate::text::{Language, Name, Problem};
 use js_sys::{Function, JSON, Object, Promise, Reflect};
 use serde::Serialize;
@@ -85,35 +84,21 @@ fn promise(language: Language) -> (Promise, impl Fn(Answer)) {
 }
 
 fn run(store: &Store, value: JsValue) -> Answer {
-    match scenario(&value)? {
-        AnyScenario::Join(join) => run_join(*join, store.state().language),
-        AnyScenario::Query(query) => run_query(*query, store.state().language),
+    let (scenario, language) = (scenario(&value)?, store.state().language);
+    let planned = scenario.query().map(|query| prepare(Query::clone(query))).transpose()?;
+    let request = Request::new(scenario.clone(), Work::Run { is_recorded: false });
+    let at_once = request.at_once(planned.as_ref()).and_then(|mut replies| replies.pop());
+    let report = move |reply: Reply| match (scenario.join(), &planned) {
+        (Some(join), _) => {
+            reply.ran(join).map(|ran| plain(&Report::new(join.algorithm(), &ran.tables, &ran.outcome, language)))
+        }
+        (_, Some(planned)) => Ok(plain(&QueryReport::new(planned, reply.queried()?.as_ref(), language))),
+        _ => Err(reply.failure()),
+    };
+    match at_once {
+        Some(reply) => report(reply),
+        None => in_a_worker(request, language, report),
     }
-}
-
-fn run_join(scenario: Scenario, language: Language) -> Answer {
-    let algorithm = scenario.algorithm();
-    if work::is_quick(&scenario) {
-        let tables = engine::prepare(&scenario)?;
-        let outcome = engine::execute(&scenario, &tables, 0, &|_| ())?;
-        return Ok(plain(&Report::new(algorithm, &tables, &outcome, language)));
-    }
-    in_a_worker(Request::new(scenario.clone(), Work::Run { max_steps: 0 }), language, move |reply| {
-        reply.ran(&scenario).map(|ran| plain(&Report::new(algorithm, &ran.tables, &ran.outcome, language)))
-    })
-}
-
-fn run_query(query: Query, language: Language) -> Answer {
-    let planned = prepare(query)?;
-    if planned.unrunnable_table().is_some() {
-        return Ok(plain(&QueryReport::new(&planned, None, language)));
-    }
-    if let Some(outcome) = work::run_if_quick(&planned, false) {
-        return Ok(plain(&QueryReport::new(&planned, Some(&outcome?), language)));
-    }
-    in_a_worker(Request::new(planned.query.clone(), Work::Query { keeps_stages: false }), language, move |reply| {
-        Ok(plain(&QueryReport::new(&planned, Some(&reply.queried()?), language)))
-    })
 }
 
 /// A promise of what `answer` makes of the worker's last reply.
@@ -143,9 +128,9 @@ struct Example {
 }
 
 fn examples(store: &Store, _: JsValue) -> Answer {
-    let example = |lesson: AnyLesson| Example {
-        id: lesson.id().to_owned(),
-        title: lesson.words().title().plain(store.state().language),
+    let example = |lesson: Rc<Lesson>| Example {
+        id: lesson.id.clone(),
+        title: lesson.words.title().plain(store.state().language),
         scenario: JSON::parse(&lesson.scenario().to_json()).unwrap_throw(),
     };
     Ok(plain(&lessons::course().map(example).collect::<Vec<_>>()))
@@ -153,22 +138,15 @@ fn examples(store: &Store, _: JsValue) -> Answer {
 
 /// A quick scenario that is refused leaves the page as it was.
 fn load(store: &Store, value: JsValue) -> Answer {
-    store.dispatch(match scenario(&value)? {
-        AnyScenario::Join(join) => {
-            if work::is_quick(&join) {
-                engine::execute(&join, &engine::prepare(&join)?, 0, &|_| ())?;
-            }
-            Action::Load(join)
-        }
-        AnyScenario::Query(query) => {
-            work::run_if_quick(&prepare(Query::clone(&query))?, false).transpose()?;
-            Action::Query(QueryAction::Load(query))
-        }
-    });
+    let scenario = scenario(&value)?;
+    let tried = Request::new(scenario.clone(), Work::Run { is_recorded: false }).at_once(None);
+    if let Some(Reply::Ran(Err(refusal)) | Reply::Queried(Err(refusal))) = tried.and_then(|mut replies| replies.pop()) {
+        return Err(refusal);
+    }
+    store.dispatch(Action::Load(scenario));
     let (promise, settle) = promise(store.state().language);
     let on_end = Callback::from(move |end: Result<(), Refusal>| settle(end.map(|()| JsValue::UNDEFINED)));
-    let state = store.state();
-    if state.query.as_ref().map_or(state.session.is_running(), |query| query.is_running()) {
+    if store.state().session.is_running() {
         store.on_run_end(on_end);
     } else {
         on_end.emit(Ok(()));
@@ -196,24 +174,13 @@ struct Current {
 
 fn current(store: &Store, _: JsValue) -> Answer {
     let state = store.state();
-    if let Some(query) = &state.query {
-        return Ok(plain(&Current {
-            step: query.step(),
-            steps: query.run.as_ref().map_or(0, |run| run.last_step()),
-            phase: narration::query::phase(query.now().phase()).plain(state.language),
-            caption: query.sentence().plain(state.language),
-            io: query.run.as_ref().map(|run| run.io_at(query.now())).unwrap_or_default().into(),
-        }));
-    }
-    let moment = state.session.run().map(|run| run.at(state.session.step));
-    let moment = moment.as_ref();
-    let phase = moment.and_then(|moment| Some(names::phase(moment.state.phase?, &moment.run.tables)));
-    let caption = moment.map_or_else(|| state.session.excuse(), |moment| state.sentence(moment));
+    let (session, language) = (&state.session, state.language);
+    let (run, step) = (session.run.as_ref(), session.step);
     Ok(plain(&Current {
-        step: moment.map_or(0, |moment| moment.step),
-        steps: moment.map_or(0, |moment| moment.run.last_step()),
-        phase: phase.unwrap_or(Name::Start.phrase()).plain(state.language),
-        caption: caption.lettered(state.session.scenario.notation()).plain(state.language),
-        io: moment.map(|moment| moment.state.io).unwrap_or_default().into(),
+        step,
+        steps: run.map_or(0, AnyRun::last_step),
+        phase: run.and_then(|run| narration::phase(run, step)).unwrap_or(Name::Start.phrase()).plain(language),
+        caption: session.sentence().lettered(session.scenario.notation()).plain(language),
+        io: run.map(|run| run.io_at(step)).unwrap_or_default().into(),
     }))
 }

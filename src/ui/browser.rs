@@ -1,8 +1,11 @@
 //! The browser's own facilities, each behind one small function. Those that a browser may refuse fail quietly here.
 
-use crate::app::{library, progress};
+use crate::app::Action;
+use crate::app::state::teaching::SHEET_KEY;
+use crate::app::state::{BOOK_KEY, LANGUAGE_KEY, library, progress};
 use crate::data::Choice;
 use crate::scenario::Book;
+use crate::study::sheets::Brief;
 use crate::text::Language;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
@@ -14,8 +17,6 @@ use web_sys::{
     Url,
 };
 
-const LANGUAGE_KEY: &str = "joinscope.language";
-const BOOK_KEY: &str = "joinscope.book";
 const THEME_KEY: &str = "joinscope.theme";
 
 fn recall(key: &str) -> Option<String> {
@@ -39,16 +40,12 @@ pub fn preferred_language() -> Language {
     recall(LANGUAGE_KEY).iter().chain(&spoken).find_map(|tag| Language::of_code(tag)).unwrap_or_default()
 }
 
-pub fn prefer_language(language: Language) {
-    store(LANGUAGE_KEY, language.code());
-}
-
 pub fn preferred_book() -> Book {
     recall(BOOK_KEY).and_then(|word| Book::named(&word)).unwrap_or(Book::Cmu)
 }
 
-pub fn prefer_book(book: Book) {
-    store(BOOK_KEY, book.word());
+pub fn stored_brief() -> Option<Brief> {
+    serde_json::from_str(&recall(SHEET_KEY)?).ok()
 }
 
 pub fn apply_theme() {
@@ -87,12 +84,27 @@ pub fn site() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
 }
 
-pub fn write_address(fragment: &str, adds_entry: bool) {
+/// What the present address means. An entry that the page has written has a flag as its state, and a link has none.
+pub fn arrival() -> Action {
+    match window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_bool()) {
+        Some(has_saved_material) => Action::Returned { fragment: fragment(), has_saved_material },
+        None => Action::Navigated(fragment()),
+    }
+}
+
+/// A field that is left hands over what was typed in it.
+pub fn leave_field() {
+    if let Some(field) = document().active_element().and_then(|focused| focused.dyn_into::<HtmlElement>().ok()) {
+        _ = field.blur();
+    }
+}
+
+pub fn write_address(fragment: &str, adds_entry: bool, has_saved_material: bool) {
     let Ok(history) = window().history() else { return };
     _ = if adds_entry {
-        history.push_state_with_url(&JsValue::NULL, "", Some(fragment))
+        history.push_state_with_url(&has_saved_material.into(), "", Some(fragment))
     } else {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(fragment))
+        history.replace_state_with_url(&has_saved_material.into(), "", Some(fragment))
     };
 }
 

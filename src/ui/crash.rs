@@ -1,7 +1,9 @@
 //! What takes the page's place after a panic. Yew cannot draw by then, so this builds its elements itself.
 
 use super::browser;
-use crate::app::{Download, State};
+use crate::app::State;
+use crate::export::download::Download;
+use crate::scenario::AnyScenario;
 use crate::study::lessons;
 use crate::text::{Language, Ui};
 use gloo::events::EventListener;
@@ -9,12 +11,9 @@ use gloo::utils::{document, window};
 use std::cell::RefCell;
 use wasm_bindgen::JsValue;
 
-/// Writes out the join or the query that was on the page.
-type ToJson = Box<dyn Fn() -> String>;
-
 thread_local! {
     /// A panic hook can reach nothing but a static, and the store may be borrowed when it runs.
-    static LAST_SHOWN: RefCell<Option<(Language, ToJson)>> = const { RefCell::new(None) };
+    static LAST_SHOWN: RefCell<Option<(Language, AnyScenario)>> = const { RefCell::new(None) };
 }
 
 pub fn install(state: &State) {
@@ -28,16 +27,14 @@ pub fn install(state: &State) {
 }
 
 pub fn note(state: &State) {
-    let (join, query) = (state.session.scenario.clone(), state.query.as_ref().map(|session| session.query.clone()));
-    let to_json = move || query.as_ref().map_or_else(|| join.to_json(), |query| query.to_json());
-    LAST_SHOWN.set(Some((state.language, Box::new(to_json))));
+    LAST_SHOWN.set(Some((state.language, state.session.scenario.clone())));
 }
 
 pub fn has_happened() -> bool {
     document().get_element_by_id("crash").is_some()
 }
 
-fn explain(language: Language, to_json: ToJson, cause: &str) -> Result<(), JsValue> {
+fn explain(language: Language, scenario: AnyScenario, cause: &str) -> Result<(), JsValue> {
     let element = |tag: &str, class: &str, text: &str| {
         let element = document().create_element(tag)?;
         element.set_class_name(class);
@@ -51,13 +48,13 @@ fn explain(language: Language, to_json: ToJson, cause: &str) -> Result<(), JsVal
     let start_over = element("button", "", &say(Ui::StartOver))?;
     let go_to_first = |_: &_| {
         // An address that names nothing would lead back here.
-        browser::write_address(&format!("#example={}", lessons::first().id), true);
+        browser::write_address(&format!("#example={}", lessons::first().id), true, false);
         _ = window().location().reload();
     };
     EventListener::new(&start_over, "click", go_to_first).forget();
     let save = element("button", "", &say(Ui::SaveTheseTables))?;
     let (name, media_type) = Download::Scenario.file();
-    let download = move |_: &_| browser::download(name, media_type, &to_json());
+    let download = move |_: &_| browser::download(name, media_type, &scenario.to_json());
     EventListener::new(&save, "click", download).forget();
     let buttons = element("div", "toolbar", "")?;
     buttons.append_with_node_3(&reload, &start_over, &save)?;

@@ -16,8 +16,12 @@ type Handler = fn(&Store, &Event) -> Option<Action>;
 
 pub fn listen(store: &Store) -> Vec<EventListener> {
     let (window, document) = (window(), document());
-    let handlers: [(&EventTarget, &str, Handler); 9] = [
-        (&window, "popstate", |_, _| Some(Action::Navigated(browser::fragment()))),
+    let handlers: [(&EventTarget, &str, Handler); 10] = [
+        (&window, "popstate", |_, _| Some(browser::arrival())),
+        (&window, "beforeunload", |_, _| {
+            browser::leave_field();
+            Some(Action::AddressPauseOver)
+        }),
         (&window, "storage", |_, _| Some(Action::TablesStored(browser::stored_tables()))),
         (&window, "storage", |_, _| Some(Action::ProgressStored(browser::stored_progress()))),
         // A page that comes back from the browser's cache has missed what other tabs stored.
@@ -75,7 +79,7 @@ fn side_at(event: &Event) -> Option<Side> {
 fn pasted(event: &ClipboardEvent) -> Option<Action> {
     let text = event.clipboard_data()?.get_data("text/plain").ok()?;
     let has_lines = text.trim().contains(['\n', '\r']);
-    let is_taken = if around(event, "dialog, #table-text, #insert-from, .writer :is(input, textarea)").is_some() {
+    let is_taken = if around(event, "dialog, #insert-from, .writer :is(input, textarea)").is_some() {
         false
     } else if around(event, "#sql").is_some() {
         script::is_script(&text)
@@ -85,7 +89,8 @@ fn pasted(event: &ClipboardEvent) -> Option<Action> {
     };
     is_taken.then(|| {
         event.prevent_default();
-        Action::Import(ImportAction::Paste(side_at(event), text))
+        // A button that has kept the focus since a dialog closed does not say which table is meant.
+        Action::Import(ImportAction::Paste(around(event, "input, textarea").and(side_at(event)), text))
     })
 }
 

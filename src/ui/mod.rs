@@ -6,18 +6,19 @@ mod browser;
 mod context;
 mod crash;
 mod events;
-mod reading;
+pub mod reading;
 mod room;
 mod root;
 mod scroll;
 mod standalone;
 mod store;
-mod turns;
+pub mod turns;
 mod views;
 mod widgets;
-mod worker;
+pub mod worker;
 
-use crate::app::{Action, State};
+use crate::app::State;
+use crate::app::address::Address;
 use gloo::utils::document;
 use root::{App, AppProps};
 use store::Store;
@@ -26,16 +27,18 @@ use store::Store;
 #[doc(hidden)]
 pub fn page() {
     let Some(element) = web_sys::window().and_then(|_| document().get_element_by_id("page")) else { return };
-    let state = State::new(
-        browser::preferred_language(),
+    let fragment = browser::fragment();
+    let mut state = State::new(
+        Address::parse(&fragment).language.unwrap_or_else(browser::preferred_language),
         browser::preferred_book(),
         &browser::stored_tables(),
         &browser::stored_progress(),
     );
+    state.teaching.brief = browser::stored_brief().unwrap_or_default();
     crash::install(&state);
     browser::apply_theme();
     let store = Store::new(state);
-    store.dispatch(Action::Navigated(browser::fragment()));
+    store.dispatch(browser::arrival());
     api::install(&store);
     yew::Renderer::<App>::with_root_and_props(element, AppProps { store }).render();
 }

@@ -28,11 +28,18 @@ pub async fn file(file: &File, encoding: &str, turns: &mut Turns) -> Option<Opti
     Some(Some(text))
 }
 
-pub async fn sheet(text: &str, format: &Format<'_>, turns: &mut Turns) -> Result<Option<Sheet>, Fault> {
+pub async fn table(
+    text: &str,
+    format: &Format<'_>,
+    with_profiles: bool,
+    turns: &mut Turns,
+) -> Result<Option<(Sheet, Vec<Profile>)>, Fault> {
     let mut reading = Reading::start(text, format)?;
     while turns.go_on().await.is_some() {
         if !reading.advance(ROWS_AT_A_TIME)? {
-            return reading.finish().map(Some);
+            let sheet = reading.finish()?;
+            let profiles = if with_profiles { profiles(&sheet.grid, turns).await } else { Some(Vec::new()) };
+            return Ok(profiles.map(|profiles| (sheet, profiles)));
         }
     }
     Ok(None)
@@ -46,11 +53,6 @@ pub async fn script(text: &str, tables: Vec<Rc<NamedTable>>, turns: &mut Turns) 
         }
     }
     Ok(None)
-}
-
-pub async fn profiled_sheet(text: &str, turns: &mut Turns) -> Result<Option<(Sheet, Vec<Profile>)>, Fault> {
-    let Some(sheet) = sheet(text, &Format::default(), turns).await? else { return Ok(None) };
-    Ok(profiles(&sheet.grid, turns).await.map(|profiles| (sheet, profiles)))
 }
 
 async fn profiles(grid: &Grid, turns: &mut Turns) -> Option<Vec<Profile>> {

@@ -7,7 +7,7 @@ use web_sys::Element;
 const PRESENTING_SCALE: f64 = 1.28;
 /// A stage with less room than this is drawn smaller, not tighter.
 const LEAST_HEIGHT: f64 = 420.0;
-const LEAST_WIDTH: f64 = 640.0;
+const LEAST_WIDTH: f64 = crate::stage::Room::NARROW as f64;
 /// As in `page.css`.
 const PHONE_WINDOW: f64 = 663.0;
 const PHONE_LINE_HEIGHT: i32 = 340;

@@ -2,7 +2,7 @@
 
 use super::context::Page;
 use super::store::Store;
-use super::views::{Compare, DataPanel, Dialogs, Header, Homework, QueryData, QueryView, Slides, Watch, Writer};
+use super::views::{Compare, DataPanel, Dialogs, Header, Homework, QueryView, Slides, Watch, Writer};
 use super::widgets::{IconButton, icon};
 use super::{browser, events};
 use crate::app::Action;
@@ -30,7 +30,7 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
         let clock = interval.map(|milliseconds| Interval::new(milliseconds, move || page.dispatch(Action::Tick)));
         move || drop(clock)
     });
-    let lesson = state.lesson().map(|(lesson, _)| page.say(lesson.words().title()));
+    let lesson = state.session.lesson().map(|lesson| page.say(lesson.words.title()));
     use_effect_with((state.language, lesson), |(language, lesson)| browser::set_document(*language, lesson.as_deref()));
 
     if state.teaching.shows_slides {
@@ -45,33 +45,19 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
                 data-bare={layout.is_bare().then_some("")}
             >
                 if !layout.is_bare() {
-                    <Header
-                        algorithm={session.scenario.algorithm()}
-                        kind={session.scenario.join}
-                        book={session.scenario.convention.book}
-                        query={state.query.as_ref().map(|session| session.query.options.clone())}
-                        view={state.view}
-                        shows_data={layout.shows_data}
-                    />
+                    <Header scenario={session.scenario.clone()} book={session.scenario.book().unwrap_or(state.book)} view={state.view} shows_data={layout.shows_data} />
                 }
                 <div class="body">
                     { match state.view {
-                        _ if state.query.is_some() => html! { <QueryView state={state.clone()} /> },
+                        _ if session.query().is_some() => html! { <QueryView state={state.clone()} /> },
                         View::Watch | View::Predict => html! { <Watch state={state.clone()} /> },
                         View::Compare => html! { <Compare state={state.clone()} /> },
                         View::Homework => html! { <Homework state={state.clone()} /> },
                     } }
-                    if let Some(query) = state.query.as_ref().filter(|_| layout.shows_data) {
-                        <QueryData
-                            query={query.query.clone()}
-                            encoding={query.encoding}
-                            has_saved={!state.library.is_empty()}
-                            can_undo={!query.earlier.is_empty()}
-                        />
-                    } else if layout.shows_data {
+                    if layout.shows_data {
                         <DataPanel
                             scenario={session.scenario.clone()}
-                            run={session.run().cloned()}
+                            run={session.run.clone()}
                             has_saved={!state.library.is_empty()}
                             can_undo={!state.undo.is_empty()}
                         />

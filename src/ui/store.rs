@@ -5,9 +5,12 @@
 use super::turns::Task;
 use super::worker::Worker;
 use super::{browser, crash, reading};
-use crate::app::importing::{FileInfo, ImportAction};
+use crate::app::importing::ImportAction;
+use crate::app::state::imports::FileInfo;
+use crate::app::state::library;
 use crate::app::work::Lane;
-use crate::app::{self, Action, Effect, Shared, State, library, progress};
+use crate::app::{self, Action, Effect, State};
+use crate::data::Shared;
 use crate::data::Side;
 use crate::scenario::Refusal;
 use gloo::timers::callback::Timeout;
@@ -91,17 +94,15 @@ impl Store {
     fn perform(&self, effect: Effect) -> Option<Action> {
         let (mut pending, store) = (self.0.pending.borrow_mut(), self.clone());
         match effect {
-            Effect::WriteAddress { fragment, adds_entry } => {
-                browser::write_address(&fragment, adds_entry);
+            Effect::WriteAddress { fragment, adds_entry, has_saved_material } => {
+                browser::write_address(&fragment, adds_entry, has_saved_material);
                 let end_pause = move || store.dispatch(Action::AddressPauseOver);
                 pending.address_pause = Some(Timeout::new(ADDRESS_PAUSE_MILLISECONDS, end_pause));
             }
             Effect::SaveTables(why, text) => {
                 return Some(Action::TablesSaved(why, browser::store(library::KEY, &text).then_some(text)));
             }
-            Effect::RememberLanguage(language) => browser::prefer_language(language),
-            Effect::RememberBook(book) => browser::prefer_book(book),
-            Effect::RememberProgress(text) => _ = browser::store(progress::KEY, &text),
+            Effect::Remember(key, text) => _ = browser::store(key, &text),
             Effect::FullScreen(is_on) => browser::set_full_screen(is_on),
             Effect::Start(lane, request) => {
                 let on_reply = Rc::new(move |reply| store.dispatch(Action::Reply(lane, reply)));
@@ -117,14 +118,10 @@ impl Store {
                 let read = async move |mut turns| reading::file(&file, encoding, &mut turns).await;
                 pending.reading_file = Some(Task::start(read, on_read));
             }
-            Effect::ReadRows(text, format) => {
-                let on_read = move |sheet| store.dispatch(Action::Import(ImportAction::RowsRead(sheet)));
-                let read = async move |mut turns| reading::sheet(&text, &format, &mut turns).await.transpose();
-                pending.reading_rows = Some(Task::start(read, on_read));
-            }
-            Effect::ReadTable(text) => {
-                let on_read = move |table| store.dispatch(Action::Import(ImportAction::TableRead(table)));
-                let read = async move |mut turns| reading::profiled_sheet(&text, &mut turns).await.transpose();
+            Effect::ReadRows { text, format, with_profiles } => {
+                let on_read = move |table| store.dispatch(Action::Import(ImportAction::RowsRead(table)));
+                let read =
+                    async move |mut turns| reading::table(&text, &format, with_profiles, &mut turns).await.transpose();
                 pending.reading_rows = Some(Task::start(read, on_read));
             }
             Effect::RunScript(text, tables) => {

@@ -39,7 +39,7 @@ impl Worker {
     }
 }
 
-async fn parts_of(request: Request, mut turns: Turns) -> Option<Array> {
+pub async fn parts_of(request: Request, mut turns: Turns) -> Option<Array> {
     let parts = Array::new();
     for part in request.into_parts() {
         parts.push(&Uint8Array::from(&part[..]).buffer());
@@ -110,10 +110,10 @@ pub fn work(parts: Array) {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Message {
+pub struct Message {
     /// Since the engine began.
-    milliseconds: f64,
-    reply: Reply,
+    pub milliseconds: f64,
+    pub reply: Reply,
 }
 
 impl Message {
@@ -122,7 +122,7 @@ impl Message {
     }
 
     /// A run's log is bytes already, and large, so it follows the rest as it is.
-    fn pack(mut self) -> Uint8Array {
+    pub fn pack(mut self) -> Uint8Array {
         let head = postcard::to_allocvec(&self).unwrap_throw();
         let log = self.log().map(std::mem::take).unwrap_or_default();
         let bytes = Uint8Array::new_with_length((head.len() + log.len()) as u32);
@@ -131,7 +131,7 @@ impl Message {
         bytes
     }
 
-    fn unpack(bytes: &Uint8Array) -> Option<Message> {
+    pub fn unpack(bytes: &Uint8Array) -> Option<Message> {
         let mut bytes = bytes.to_vec();
         let (mut message, rest): (Message, _) = postcard::take_from_bytes(&bytes).ok()?;
         bytes.drain(..bytes.len() - rest.len());

@@ -147,6 +147,7 @@ test("a long file comes into a query with the statistics that a short one would 
   const rows = Array.from({ length: 60_000 }, (_, row) => `${row % 200},a note of some length`);
   const buffer = Buffer.from(["kind,note", ...rows].join("\n"));
   await page.locator(".data input[type=file]").setInputFiles({ name: "long.csv", mimeType: "text/plain", buffer });
+  await page.click("dialog .primary");
   await page.waitForSelector(".data :text('60,000')");
   await page.fill("#sql", "SELECT kind FROM long WHERE kind = 3");
   await page.press("#sql", "Control+Enter");

@@ -24,6 +24,13 @@ import { openData } from "./tables.js";
 
 const open = site(suite);
 const LINKS = await readJson("tests/fixtures/v1/links.json");
+const DEFAULTS = { replacement: "none", hash: "murmur", a_before_b: 1, grouping_comparator: true, strategy: "auto" };
+
+/** The page does not write an option that is at its default. */
+function withoutDefaults(scenario) {
+  const options = Object.entries(scenario.options).filter(([name, value]) => DEFAULTS[name] !== value);
+  return { ...scenario, options: Object.fromEntries(options) };
+}
 
 const pack = (scenario) => deflateRawSync(JSON.stringify(scenario)).toString("base64url");
 const entries = (page) => page.evaluate(() => history.length);
@@ -92,7 +99,7 @@ test("version 1 links open whole", async (t) => {
     await go(page, `#s=${link}`);
     assert.ok(await page.isHidden("[role=alert]"), about);
     assert.deepEqual((await press(page, "End")).io, (await run(page, scenario)).io, about);
-    assert.deepEqual(await shownScenario(page), scenario, about);
+    assert.deepEqual(await shownScenario(page), withoutDefaults(scenario), about);
   }
 });
 
@@ -119,7 +126,7 @@ test("a version 1 link, written again by the page, holds the same scenario", asy
     await go(page, "#example=rewind");
     await load(page, scenario);
     const [, link] = (await addressWith(page, "[#&]s=")).match(/[#&]s=([\w-]+)/);
-    assert.deepEqual(JSON.parse(inflateRawSync(Buffer.from(link, "base64url"))), scenario, about);
+    assert.deepEqual(JSON.parse(inflateRawSync(Buffer.from(link, "base64url"))), withoutDefaults(scenario), about);
   }
 });
 
@@ -150,3 +157,32 @@ test("Back gets past a broken link", async (t) => {
   }
   assert.deepEqual(await current(page), before);
 });
+
+for (const [lesson, views] of [["grace", ["Predict", "Compare", "Homework"]], ["filter-first", ["Predict", "Compare"]]]) {
+  test(`Back, Forward and a reload work in each view of ${lesson}`, async (t) => {
+    const page = await open(t, `#example=${lesson}&step=3`);
+    const shown = () => drawn(page).then(() => page.textContent("main"));
+    const isIn = (view) => page.waitForSelector(`header .tab[aria-pressed=true]:text-is("${view}")`);
+    const seen = [["Watch", await shown()]];
+    for (const view of views) {
+      await click(page.locator("header"), view);
+      if (view === "Predict") {
+        if (lesson === "grace") await page.fill("#guess", "20").then(() => press(page, "Enter"));
+        await press(page, "a");
+        await addressWith(page, lesson === "grace" ? "answers=20.0" : "answers=0");
+      }
+      seen.push([view, await shown()]);
+      await page.reload();
+      await isIn(view);
+      assert.equal(await shown(), seen.at(-1)[1], `a reload of ${view}`);
+    }
+    for (const [view, text] of seen.slice(0, -1).reverse()) {
+      await page.goBack();
+      await isIn(view);
+      assert.equal(await shown(), text, `Back to ${view}`);
+    }
+    await page.goForward();
+    await isIn("Predict");
+    assert.equal(await shown(), seen[1][1]);
+  });
+}

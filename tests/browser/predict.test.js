@@ -122,6 +122,22 @@ for (const [lesson, round] of Object.entries(ROUNDS)) {
   });
 }
 
+test("a choice can be clicked where a row has just flown in", async (t) => {
+  const page = await open(t, "#example=grace&view=predict", { reducedMotion: "no-preference" });
+  const coveredChoices = (choices) => {
+    document.getAnimations().forEach((animation) => animation.finish());
+    const isCovered = (choice) => {
+      const { x, y, width, height } = choice.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) !== choice;
+    };
+    return choices.filter(isCovered).map((choice) => choice.ariaLabel);
+  };
+  await play(page, 1, async () => {
+    assert.deepEqual(await page.locator(".s-choice").evaluateAll(coveredChoices), []);
+    await byKey(page, 0);
+  });
+});
+
 test("nothing is given away before an answer", async (t) => {
   const page = await open(t, "#example=sort-then-merge&view=predict");
   const { total } = (await run(page, await example(page, "sort-then-merge"))).io;

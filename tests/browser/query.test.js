@@ -118,8 +118,9 @@ test("the deepest queries are refused or run, and never crash the page", async (
 test("pasted statements and a table's statistics become tables", async (t) => {
   const page = await open(t, "#example=not-in");
   await click(page, "Data");
-  await page.fill("#table-text", "CREATE TABLE pets (id INT, name TEXT); INSERT INTO pets VALUES (7, '<i>Rex');");
-  await click(page, "Add");
+  await page.click("#paste");
+  await page.fill("dialog textarea", "CREATE TABLE pets (id INT, name TEXT); INSERT INTO pets VALUES (7, '<i>Rex');");
+  await click(page, "Run it");
   await click(page, "+ By statistics");
   await typeSql(page, "SELECT name, a FROM pets JOIN R ON id = a");
   await press(page, "Control+Enter");

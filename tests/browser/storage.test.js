@@ -4,13 +4,14 @@ import { test } from "node:test";
 import { addressWith, choose, click, clickOn, current, download, press, reload, seek, site, type } from "./harness.js";
 
 const open = site(suite);
-const tiles = (page, look) => page.locator(`#picture .f-${look}`).allTextContents();
 
 test("a cell travels from its row to its chunk", async (t) => {
   const page = await open(t, "#example=parquet&step=6", { reducedMotion: "no-preference" });
-  const cell = await page.locator(".f-needed").nth(1).elementHandle();
+  const cell = await page.locator(".s-value.s-left").nth(1).elementHandle();
   const before = (await cell.boundingBox()).x;
+  await cell.evaluate((cell) => cell.addEventListener("transitionrun", () => (window.hasMoved = true)));
   await press(page, "ArrowRight");
+  await page.waitForFunction(() => window.hasMoved);
   await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
   assert.ok((await cell.boundingBox()).x < before);
 });
@@ -37,7 +38,7 @@ test("an insert is made in Data, is read by the query, and survives a reload", a
 
 test("repartitioning leaves one file in each directory", async (t) => {
   const page = await open(t, "#example=partitioned-write&step=4");
-  const files = async () => (await tiles(page, "muted")).filter((name) => name.startsWith("part-")).length;
+  const files = async () => (await page.locator("#picture .s-muted").allTextContents()).filter((name) => name.startsWith("part-")).length;
   assert.equal(await files(), 10);
   await clickOn(page.getByRole("switch", { name: "Repartition first" }));
   assert.equal(await files(), 4);

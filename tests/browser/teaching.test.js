@@ -102,7 +102,7 @@ test("a running order is one link, which Present walks from end to end", async (
   await type(page, "#lesson-title", "Mine");
   await click(page, "Done");
   await prepare(page, "Running order", "New running order");
-  for (const title of ["Mine", "Filter first"]) await choose(page, "#add-lesson", title);
+  for (const title of ["Mine", "Filter first"]) await choose(page, "#add-lesson", title).then(() => page.click("#add-to-order"));
   await click(page, "Earlier: Filter first");
   await click(page.locator("dialog"), "Share");
   const hall = await open(t, new URL(await page.inputValue("#link")).hash);
@@ -157,4 +157,40 @@ test("the stage saves as a PNG, and a saved chart has its title and axes", async
   for (const words of ["customers ⋈ orders: Page IO against B", "Page IO<", "frames, B<", "counted from a run"]) {
     assert.ok(svg.includes(words), words);
   }
+});
+
+test("two tabs that edit one lesson follow each other, and a reload in mid-sentence loses no word", async (t) => {
+  const page = await open(t, "#example=grace");
+  await prepare(page, "Write a new lesson");
+  await type(page, "#lesson-title", "Mine");
+  await addressWith(page, "write=");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  const shows = (tab, id, text) => tab.waitForFunction(([id, text]) => document.getElementById(id)?.value === text, [id, text]);
+  await other.fill("#lesson-question", "Why?");
+  await shows(page, "lesson-question", "Why?");
+  await type(page, "#frames", "6");
+  await shows(other, "frames", "6");
+
+  await page.locator("#lesson-takeaway").pressSequentially("Half a sen");
+  await reload(page);
+  await shows(page, "lesson-takeaway", "Half a sen");
+  await shows(other, "lesson-takeaway", "Half a sen");
+  assert.equal((await stored(page)).split("\n").length, 1);
+});
+
+test("slides and a problem sheet's brief outlast a reload, and Back leaves the slides", async (t) => {
+  const page = await open(t, "#example=grace");
+  await prepare(page, "Problem sheets");
+  await type(page, "#seed", "4711");
+  await reload(page);
+  await prepare(page, "Problem sheets");
+  assert.equal(number(await page.inputValue("#seed")), 4711);
+  await click(page, "Your lessons");
+  await click(page.locator("dialog"), /^Slides of/);
+  await addressWith(page, "slides");
+  await reload(page);
+  assert.ok(await page.isVisible(".deck"));
+  await page.goBack();
+  await page.waitForSelector(".watch");
 });

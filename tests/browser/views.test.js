@@ -87,7 +87,7 @@ const PLACES = {
   "a running order": {
     async reach(page) {
       await prepare(page, "Running order", "New running order");
-      for (const title of ["Filter first", "A Bloom filter"]) await choose(page, "#add-lesson", title);
+      for (const title of ["Filter first", "A Bloom filter"]) await choose(page, "#add-lesson", title).then(() => page.click("#add-to-order"));
     },
   },
   "problem sheets": { reach: (page) => prepare(page, "Problem sheets").then(() => page.waitForSelector("iframe")) },

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { join } from "node:path";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { button, classic, click, current, generated, go, load, press, site, staged } from "./harness.js";
+import { ROOT, button, classic, click, current, generated, go, load, press, site, staged, visit } from "./harness.js";
 
 const open = site(suite);
 /** Near the limit on comparisons, so that it is still under way when a test acts on it. */
@@ -76,4 +78,29 @@ test("a worker that fails leaves a message and a working page", async (t) => {
   assert.match(await page.textContent(".waiting [role=alert]"), /stopped before its end/);
   await go(page, "#example=rewind");
   assert.equal((await press(page, "ArrowRight")).step, 1);
+});
+
+// With NO_HEADLESS the runner only serves the tests, so no WebDriver is needed. It also serves its folder, for worker.js.
+test("the tests in tests/ui.rs pass", { skip: !process.env.UI_TESTS && "scripts/test builds them" }, async (t) => {
+  const runner = spawn("wasm-bindgen-test-runner", [process.env.UI_TESTS], {
+    cwd: join(ROOT, "static"),
+    env: { ...process.env, NO_HEADLESS: "1", WASM_BINDGEN_TEST_ADDRESS: "127.0.0.1:0" },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  t.after(() => runner.kill());
+  const url = await new Promise((resolve, reject) => {
+    let printed = "";
+    runner.stdout.on("data", (text) => {
+      const found = /(http:\S+)\s/.exec((printed += text));
+      if (found) resolve(found[1]);
+    });
+    runner.on("error", reject).on("exit", () => reject(new Error(`The runner served no tests. ${printed}`)));
+  });
+  const { page } = await visit(open.shared.browser, url);
+  t.after(() => page.context().close());
+  const output = page.locator("#output");
+  await output.filter({ hasText: "test result:" }).waitFor({ state: "attached", timeout: 180_000 }).catch(() => {});
+  const results = await output.textContent();
+  assert.match(results, /test result: ok\. [1-9]/, results);
+  t.diagnostic(results.trim().split("\n").at(-1));
 });

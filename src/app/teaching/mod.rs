@@ -1,48 +1,20 @@
 //! What a lecturer prepares: lessons, running orders, problem sheets and slides.
 
-mod route;
 pub mod slides;
-mod writing;
-
-pub use route::Taught;
-pub use writing::{WriteAction, Writing};
+pub mod writing;
 
 use super::address::View;
-use super::session::LessonState;
-use super::{Dialog, State, editing, presenting};
-use crate::scenario::link;
-use crate::study::lessons::{AnyLesson, Material, Order};
+use super::effect::Effect;
+use super::state::session::LessonState;
+use super::state::teaching::{Own, SHEET_KEY, Tool};
+use super::state::{Dialog, State};
+use super::{editing, history, presenting};
+use crate::replay::Position;
+use crate::study::lessons::{Lesson, Material, Order};
 use crate::study::sheets::Brief;
 use crate::text::{Data, Phrase, Teach};
 use std::rc::Rc;
-
-#[derive(Clone, Default)]
-pub struct Teaching {
-    /// The lesson or the running order that the page is going through, where that is not the built-in course.
-    pub own: Option<Rc<Own>>,
-    pub writing: Option<Writing>,
-    pub shows_slides: bool,
-    pub tool: Tool,
-    /// The running order that is being put together.
-    pub order: Option<Rc<Order>>,
-    pub brief: Brief,
-    /// Whether the storage refused the last change to a lesson or an order.
-    pub is_unsaved: bool,
-}
-
-pub struct Own {
-    pub material: Material,
-    /// As a link holds it.
-    pub packed: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Lessons,
-    Order,
-    Sheets,
-}
+use writing::WriteAction;
 
 #[derive(Clone)]
 pub enum TeachAction {
@@ -50,8 +22,8 @@ pub enum TeachAction {
     /// On the join or the query that is on the page.
     NewLesson,
     /// Or a copy, unless it is one that was written here.
-    Edit(AnyLesson),
-    Copy(AnyLesson),
+    Edit(Rc<Lesson>),
+    Copy(Rc<Lesson>),
     Write(WriteAction),
     Open(Material, Purpose),
     /// Of whatever is on the page.
@@ -72,12 +44,6 @@ pub enum Purpose {
     Slides,
 }
 
-impl Own {
-    pub(super) fn new(material: Material) -> Rc<Own> {
-        Rc::new(Own { packed: link::pack_json(&material.to_json()), material })
-    }
-}
-
 pub(super) fn apply(state: &mut State, action: TeachAction) {
     state.message = None;
     match action {
@@ -87,7 +53,10 @@ pub(super) fn apply(state: &mut State, action: TeachAction) {
         TeachAction::Copy(lesson) => writing::edit(state, &lesson, true),
         TeachAction::Write(action) => writing::apply(state, action),
         TeachAction::Open(material, purpose) => open(state, material, purpose),
-        TeachAction::Slides(is_on) => show_slides(state, is_on),
+        TeachAction::Slides(is_on) => {
+            history::add_entry(state);
+            show_slides(state, is_on);
+        }
         TeachAction::File(name, text) => {
             let taken = text.ok_or(Data::Unreadable.phrase()).and_then(|text| take_file(state, &text));
             state.message = taken.err().map(|problem| problem.in_file(&name));
@@ -98,7 +67,10 @@ pub(super) fn apply(state: &mut State, action: TeachAction) {
         }
         TeachAction::ChooseOrder(order) => state.teaching.order = Some(order),
         TeachAction::ChangeOrder(order) => change_order(state, order),
-        TeachAction::Brief(brief) => state.teaching.brief = brief,
+        TeachAction::Brief(brief) => {
+            state.effects.push(Effect::Remember(SHEET_KEY, serde_json::json!(brief).to_string()));
+            state.teaching.brief = brief;
+        }
     }
 }
 
@@ -106,8 +78,15 @@ pub(super) fn open(state: &mut State, material: Material, purpose: Purpose) {
     let Some(first) = material.lessons().first().cloned() else {
         return state.message = Some(Teach::EmptyOrder.phrase());
     };
-    editing::open_lesson(state, first);
-    state.teaching.own = Some(Own::new(material));
+    // The writer stays open behind its own Share and Slides.
+    let is_written = state.teaching.writing.as_ref().is_some_and(|writing| writing.draft.id == material.id());
+    if is_written && matches!(purpose, Purpose::Share | Purpose::Slides) {
+        history::add_entry(state);
+        writing::leave_try(state);
+    } else {
+        editing::open_lesson(state, first);
+        state.teaching.own = Some(Own::new(material));
+    }
     state.show(View::Watch);
     match purpose {
         Purpose::Watch => {}
@@ -118,7 +97,9 @@ pub(super) fn open(state: &mut State, material: Material, purpose: Purpose) {
 }
 
 fn show_slides(state: &mut State, is_on: bool) {
-    if let Some((lesson, LessonState::AsTried)) = state.lesson().filter(|_| is_on) {
+    if state.teaching.writing.is_some() {
+        writing::leave_try(state);
+    } else if let Some((lesson, LessonState::AsTried)) = state.session.origin.clone().filter(|_| is_on) {
         editing::open_lesson(state, lesson);
     }
     state.show(View::Watch);
@@ -163,11 +144,35 @@ pub(super) fn hear_storage(state: &mut State, is_saved: bool) {
     }
 }
 
-pub(super) fn hear_other_tab(state: &mut State) {
-    if let Some(order) = state.teaching.order.as_mut().filter(|_| !state.teaching.is_unsaved)
+/// Whatever this tab shows of the saved lessons and orders follows what another tab has made of them.
+pub(super) fn hear_other_tab(state: &mut State, stored: &str) {
+    let shown = state.material().filter(|own| state.library.material(own.id()) == Some(own)).cloned();
+    state.library.read(stored);
+    if state.teaching.is_unsaved {
+        return;
+    }
+    if let Some(order) = &mut state.teaching.order
         && let Some(Material::Order(stored)) = state.library.material(&order.id)
     {
         *order = stored.clone();
+    }
+    if state.teaching.writing.is_some() {
+        return writing::follow_storage(state);
+    }
+    let changed = shown.and_then(|old| state.library.material(old.id()).filter(|new| **new != old).cloned());
+    let (Some(material), Some((old, standing))) = (changed, state.session.origin.clone()) else { return };
+    let Some(lesson) = material.lessons().iter().find(|lesson| lesson.id == old.id).cloned() else { return };
+    state.teaching.own = Some(Own::new(material));
+    state.navigation.end_pause();
+    let position = Position::Step(state.session.wanted_step());
+    match standing {
+        LessonState::AsTaught if lesson.scenario() != old.scenario() => {
+            editing::start(state, lesson.scenario(), Some(lesson), position, None)
+        }
+        LessonState::AsTried if lesson.tried() != old.tried() => {
+            editing::start(state, lesson.tried(), Some(lesson), position, None)
+        }
+        _ => state.session.attach(lesson, standing),
     }
 }
 
@@ -177,20 +182,13 @@ pub(super) fn forget(state: &mut State, id: &str) {
     state.teaching.order.take_if(|order| order.id == id);
 }
 
-/// Goes on with the lesson that the address says is being written, as it was last saved.
-pub(super) fn resume(state: &mut State, id: &str, step: u32) {
-    if let Some(Material::Lesson(lesson)) = state.library.material(id).cloned() {
-        writing::resume(state, &lesson, step);
-    }
-}
-
 /// Brings what follows from the lesson on the page into line with it.
 pub(super) fn settle(state: &mut State) {
     writing::settle(state);
     if state.dialog == Some(Dialog::Teach) && state.teaching.order.is_none() {
         state.teaching.order = state.library.orders().next();
     }
-    let Some((lesson, _)) = state.lesson() else { return };
+    let Some((lesson, _)) = state.session.origin.clone() else { return };
     if state.teaching.own.as_ref().is_none_or(|own| !own.material.lessons().contains(&lesson)) {
         state.teaching.own = lesson.file().map(|_| Own::new(Material::Lesson(lesson.clone())));
     }

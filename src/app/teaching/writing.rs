@@ -1,34 +1,17 @@
 //! Writing a lesson. Whatever join or query is on the page is the lesson's, or its thing to try, so the page's own
 //! controls edit it.
 
-use super::Own;
 use crate::app::address::View;
-use crate::app::session::LessonState;
-use crate::app::undo::UndoStack;
-use crate::app::{State, editing};
-use crate::replay::StepSize;
+use crate::app::editing;
+use crate::app::state::State;
+use crate::app::state::session::LessonState;
+use crate::app::state::teaching::{Own, Writing};
+use crate::app::state::undo::UndoStack;
+use crate::replay::{Position, StepSize};
 use crate::scenario::AnyScenario;
-use crate::study::lessons::{Anchor, AnyLesson, Draft, MOST_BYTES, Material, Note, Order, Part};
-use crate::text::{Notation, Phrase, Teach};
+use crate::study::lessons::{Anchor, Draft, Lesson, MOST_BYTES, Material, Note, Order, Part};
+use crate::text::{Phrase, Teach};
 use std::rc::Rc;
-
-#[derive(Clone)]
-pub struct Writing {
-    pub draft: Rc<Draft>,
-    /// Whether the page shows the thing to try.
-    pub is_trying: bool,
-    /// Why what is on the page cannot be the lesson's.
-    pub problem: Option<Phrase>,
-    /// The note that was removed last, for putting back.
-    pub removed: Option<Note>,
-    /// Likewise the thing to try.
-    pub removed_try: Option<AnyScenario>,
-    lesson: AnyLesson,
-    /// What the page showed when the draft last followed it.
-    followed: AnyScenario,
-    /// It is over once anything else is opened.
-    opened: u32,
-}
 
 #[derive(Clone)]
 pub enum WriteAction {
@@ -47,43 +30,44 @@ pub enum WriteAction {
 }
 
 pub(super) fn begin(state: &mut State) {
-    let (draft, step) = (Draft::new(state.library.id_for_material(state.now), state.scenario()), state.step());
+    let (draft, step) =
+        (Draft::new(state.library.id_for_material(state.now), state.session.scenario.clone()), state.session.step);
     if let Some(lesson) = read_back(state, &draft) {
         editing::leave(state);
         start(state, draft, lesson, step);
     }
 }
 
-pub(super) fn edit(state: &mut State, lesson: &AnyLesson, is_copy: bool) {
-    let shown = state.lesson().filter(|(shown, _)| shown == lesson).map(|(_, standing)| standing);
+pub(super) fn edit(state: &mut State, lesson: &Rc<Lesson>, is_copy: bool) {
+    // An old link to the user's own lesson must not become a second lesson with the same title.
+    let saved = state.library.lessons().find(|saved| saved.id == lesson.id && !is_copy);
+    let lesson = saved.as_ref().unwrap_or(lesson);
+    let shown = state.session.origin.clone().filter(|(shown, _)| shown == lesson).map(|(_, standing)| standing);
     let mut draft = draft_of(state, lesson, is_copy);
     // What was changed in class must not get into the saved lesson by way of mending a word.
-    if shown == Some(LessonState::Changed) && draft.id != lesson.id() {
-        draft.set_scenario(state.scenario());
+    if shown == Some(LessonState::Changed) && draft.id != lesson.id {
+        draft.set_scenario(state.session.scenario.clone());
     }
     if let Some(edited) = read_back(state, &draft) {
-        let step = if shown.is_some_and(|standing| standing != LessonState::AsTried) { state.step() } else { 0 };
+        let step = if shown.is_some_and(|standing| standing != LessonState::AsTried) { state.session.step } else { 0 };
         editing::leave(state);
         start(state, draft, edited.clone(), step);
         save(state, lesson, edited);
     }
 }
 
-pub(super) fn resume(state: &mut State, lesson: &AnyLesson, step: u32) {
+/// Goes on with the lesson that the address says is being written.
+pub fn resume(state: &mut State, lesson: &Rc<Lesson>, step: u32) {
     let draft = draft_of(state, lesson, false);
-    if draft.id == lesson.id() {
+    if draft.id == lesson.id {
         start(state, draft, lesson.clone(), step);
     }
 }
 
 /// It keeps the lesson's id only where saving it loses nothing: no other language, no figure, no other lesson.
-fn draft_of(state: &State, lesson: &AnyLesson, is_copy: bool) -> Draft {
-    let scenario = match lesson.scenario() {
-        AnyScenario::Join(join) if lesson.file().is_none() => join.lettered(state.book).into(),
-        own => own,
-    };
-    let notation = if let AnyScenario::Join(join) = &scenario { join.notation() } else { Notation::default() };
-    let mut draft = Draft::of(lesson, state.language, notation);
+fn draft_of(state: &State, lesson: &Rc<Lesson>, is_copy: bool) -> Draft {
+    let scenario = if lesson.is_built_in() { lesson.scenario().lettered(state.book) } else { lesson.scenario() };
+    let mut draft = Draft::of(lesson, state.language, scenario.notation());
     if is_copy || !state.library.can_hold(&Material::Lesson(lesson.clone())) || draft.lesson().as_ref() != Ok(lesson) {
         draft.id = state.library.id_for_material(state.now);
         if scenario != *draft.scenario() {
@@ -93,11 +77,11 @@ fn draft_of(state: &State, lesson: &AnyLesson, is_copy: bool) -> Draft {
     draft
 }
 
-fn read_back(state: &mut State, draft: &Draft) -> Option<AnyLesson> {
+fn read_back(state: &mut State, draft: &Draft) -> Option<Rc<Lesson>> {
     lesson_of(draft).map_err(|problem| state.message = Some(problem)).ok()
 }
 
-fn lesson_of(draft: &Draft) -> Result<AnyLesson, Phrase> {
+fn lesson_of(draft: &Draft) -> Result<Rc<Lesson>, Phrase> {
     check_size(draft.scenario())?;
     draft.lesson().map_err(|refusal| refusal.message)
 }
@@ -110,7 +94,7 @@ fn check_size(scenario: &AnyScenario) -> Result<(), Phrase> {
     }
 }
 
-fn start(state: &mut State, draft: Draft, lesson: AnyLesson, step: u32) {
+fn start(state: &mut State, draft: Draft, lesson: Rc<Lesson>, step: u32) {
     let followed = draft.scenario().clone();
     show(state, followed.clone(), step);
     state.show(View::Watch);
@@ -130,14 +114,14 @@ fn start(state: &mut State, draft: Draft, lesson: AnyLesson, step: u32) {
 
 /// Undo must not carry the lesson's scenario into the thing to try, or an earlier one into the lesson.
 fn show(state: &mut State, scenario: AnyScenario, step: u32) {
-    editing::start_any(state, scenario, step);
+    editing::start(state, scenario, None, Position::Step(step), None);
     state.undo = UndoStack::default();
     state.library.let_go();
 }
 
 pub(super) fn apply(state: &mut State, action: WriteAction) {
     let is_about_step = matches!(action, WriteAction::AddNote | WriteAction::MoveNote(_));
-    let here = state.events().filter(|_| is_about_step).map(|run| Anchor::at(run, state.step()));
+    let here = state.session.settled_run().filter(|_| is_about_step).map(|run| Anchor::at(run, state.session.step));
     let Some(writing) = &mut state.teaching.writing else { return };
     let mut draft = Draft::clone(&writing.draft);
     match (action, here.filter(|_| !writing.is_trying)) {
@@ -174,12 +158,31 @@ pub(super) fn apply(state: &mut State, action: WriteAction) {
     }
 }
 
-fn change(state: &mut State, mut draft: Draft) -> Result<(), Phrase> {
-    let Some(before) = state.teaching.writing.as_ref().map(|writing| writing.lesson.clone()) else { return Ok(()) };
-    // Another tab has changed it, and keeps its own version.
-    if !state.teaching.is_unsaved && !state.library.can_hold(&Material::Lesson(before.clone())) {
-        draft.id = state.library.id_for_material(state.now);
+pub(super) fn leave_try(state: &mut State) {
+    if state.teaching.writing.as_ref().is_some_and(|writing| writing.is_trying) {
+        apply(state, WriteAction::Try(false));
     }
+}
+
+/// Takes in another tab's edits, so that the next edit here is made on top of them.
+pub(super) fn follow_storage(state: &mut State) {
+    let Some(writing) = &state.teaching.writing else { return };
+    let Some(lesson) = state.library.lessons().find(|saved| saved.id == writing.draft.id && *saved != writing.lesson)
+    else {
+        return;
+    };
+    let draft = Draft::of(&lesson, state.language, lesson.scenario().notation());
+    let followed = draft.tried.as_ref().filter(|_| writing.is_trying).unwrap_or(draft.scenario()).clone();
+    let is_same = followed == writing.followed;
+    state.teaching.writing =
+        Some(Writing { draft: Rc::new(draft), lesson, followed: followed.clone(), ..writing.clone() });
+    if !is_same {
+        show(state, followed, state.session.step);
+    }
+}
+
+fn change(state: &mut State, draft: Draft) -> Result<(), Phrase> {
+    let Some(before) = state.teaching.writing.as_ref().map(|writing| writing.lesson.clone()) else { return Ok(()) };
     let lesson = lesson_of(&draft)?;
     if let Some(writing) = &mut state.teaching.writing {
         (writing.draft, writing.lesson) = (Rc::new(draft), lesson.clone());
@@ -189,12 +192,13 @@ fn change(state: &mut State, mut draft: Draft) -> Result<(), Phrase> {
 }
 
 /// The running orders that have the lesson get the change too.
-fn save(state: &mut State, before: &AnyLesson, lesson: AnyLesson) {
-    let is_blank = state.teaching.writing.as_ref().is_some_and(|writing| writing.draft.is_blank());
-    if is_blank && state.library.material(lesson.id()).is_none() {
+fn save(state: &mut State, before: &Rc<Lesson>, lesson: Rc<Lesson>) {
+    let is_blank = state.teaching.writing.as_ref().is_some_and(|writing| writing.draft.is_blank())
+        && before.scenario().sources() == lesson.scenario().sources();
+    if is_blank && state.library.material(&lesson.id).is_none() {
         return;
     }
-    let place_in = |order: &Order| order.lessons.iter().position(|other| other == before && other.id() == lesson.id());
+    let place_in = |order: &Order| order.lessons.iter().position(|other| other == before && other.id == lesson.id);
     let changed = |order: &Order| {
         let at = place_in(order)?;
         let mut order = order.clone();
@@ -222,7 +226,7 @@ pub(super) fn settle(state: &mut State) {
     let (is_left, opened) = (state.view != View::Watch || state.layout.is_bare(), state.opened);
     state.teaching.writing.take_if(|writing| is_left || writing.opened != opened);
     let Some(mut writing) = state.teaching.writing.clone() else { return };
-    let scenario = state.scenario();
+    let scenario = state.session.scenario.clone();
     if scenario != writing.followed {
         let problem = check_size(&scenario).and_then(|()| {
             let mut draft = Draft::clone(&writing.draft);
@@ -246,11 +250,7 @@ pub(super) fn settle(state: &mut State) {
         (None, true) if writing.lesson.has_try() => LessonState::AsTried,
         (None, _) => LessonState::AsTaught,
     };
-    if state.lesson() != Some((writing.lesson.clone(), standing)) {
-        match (writing.lesson, &mut state.query) {
-            (AnyLesson::Join(lesson), None) => state.session.attach(lesson, standing),
-            (AnyLesson::Query(lesson), Some(query)) => query.attach(lesson, standing),
-            _ => state.teaching.writing = None,
-        }
+    if state.session.origin.clone() != Some((writing.lesson.clone(), standing)) {
+        state.session.attach(writing.lesson, standing);
     }
 }

@@ -12,7 +12,7 @@ fn a_link_opens_its_lesson_step_view_and_language() {
 #[test]
 fn steps_are_written_after_a_pause_and_add_no_entry() {
     let mut tab = Tab::at("#example=grace&lang=en");
-    tab.act(Action::NEXT).act(Action::NEXT).act(Action::NEXT);
+    tab.wait().act(Action::NEXT).act(Action::NEXT).act(Action::NEXT);
     assert_eq!(tab.history, ["#example=grace&step=1&lang=en"]);
     assert_eq!(tab.wait().history, ["#example=grace&step=3&lang=en"]);
 }
@@ -28,7 +28,7 @@ fn a_changed_scenario_is_written_at_once() {
 #[test]
 fn back_returns_to_the_step_at_which_a_lesson_was_left() {
     let mut tab = Tab::at("#example=grace");
-    tab.act(Action::Seek(9)).act(Action::Lesson(lessons::find_any(&lessons::opening().id).unwrap())).back();
+    tab.act(Action::Seek(9)).act(Action::Lesson(lessons::find(&lessons::opening().id).unwrap())).back();
     assert_eq!((tab.state.session.lesson().unwrap().id.as_str(), tab.step()), ("grace", 9));
 }
 
@@ -43,7 +43,7 @@ fn a_setting_put_back_is_the_lesson_again() {
 fn a_link_that_does_not_open_says_why_and_stays_until_the_user_moves_on() {
     for link in ["#example=nothing", "#s=damaged", "#saved"] {
         let mut tab = Tab::at(link);
-        assert!(tab.state.session.run().is_some() && !tab.warning().is_empty(), "{link}");
+        assert!(tab.state.session.join_run().is_some() && !tab.warning().is_empty(), "{link}");
         assert_eq!(tab.wait().history, [link]);
         assert_eq!(tab.act(Action::NEXT).history.len(), 2);
         assert_eq!(tab.history[0], link);
@@ -55,5 +55,5 @@ fn a_link_to_predict_gives_no_step_away() {
     let mut tab = Tab::at("#example=rewind&view=predict&seed=4&lang=en");
     tab.act(Action::GuessTotal(1)).act(Action::Answer(0)).wait();
     assert!(tab.step() > 0);
-    assert_eq!(tab.fragment(), "#example=rewind&view=predict&seed=4&lang=en");
+    assert_eq!(tab.fragment(), "#example=rewind&view=predict&seed=4&answers=1.0&lang=en");
 }

@@ -17,7 +17,7 @@ fn enough_partitions_are_offered_once_part_filled_pages_pile_up() {
     let wasted = |scenario| controls::wasted_on_partitions(&recorded(&scenario, 0).unwrap());
     assert_eq!(wasted(scenario.clone()), None);
     assert!(wasted(scenario.with_frames(150)) > Some(200));
-    let accepted = Change::Setting("partitions", ENOUGH.into()).applied_to(&scenario.with_frames(150)).unwrap();
+    let accepted = Change::Setting("partitions", ENOUGH.into()).applied_to_join(&scenario.with_frames(150)).unwrap();
     assert!(controls::shown(&accepted, None, false).contains(&Control::Word("partitions")));
     assert_eq!(wasted(accepted), None);
 }
@@ -27,14 +27,14 @@ fn homework_gives_grace_enough_partitions_and_watch_does_not() {
     for (view, options) in [("&view=homework", json!({"partitions": ENOUGH})), ("", json!({}))] {
         let mut tab = Tab::at(&format!("#example=simple-loop{view}"));
         tab.act(Action::Change(Change::Algorithm(Algorithm::GraceHash)));
-        assert_eq!(tab.state.session.scenario.to_value()["options"], options);
+        assert_eq!(tab.scenario().to_value()["options"], options);
     }
 }
 
 #[test]
 fn an_active_filter_is_on_show_under_every_algorithm_and_in_every_view() {
     for &algorithm in Algorithm::ALL {
-        let scenario = lessons::find("pruning").unwrap().scenario().under(algorithm);
+        let scenario = lessons::find("pruning").unwrap().join().under(algorithm);
         for shown in [
             controls::shown(&scenario, None, false),
             controls::of_compare(&scenario, false),
@@ -48,7 +48,7 @@ fn an_active_filter_is_on_show_under_every_algorithm_and_in_every_view() {
 
 #[test]
 fn sparks_partitions_say_why_exactly_when_they_change_nothing() {
-    let mut scenario = lessons::find("spark-sort-merge").unwrap().scenario();
+    let mut scenario = lessons::find("spark-sort-merge").unwrap().join();
     for strategy in ["sort-merge", "broadcast"] {
         for (left, right) in [(None, None), (Some(2), None), (None, Some(2)), (Some(2), Some(4))] {
             scenario.state("strategy", strategy.into());
@@ -69,13 +69,13 @@ fn sparks_partitions_say_why_exactly_when_they_change_nothing() {
 
 #[test]
 fn a_lesson_shows_just_the_settings_that_it_is_about_and_the_rest_behind_more() {
-    for lesson in lessons::all() {
-        let shown = |shows_more| controls::shown(&lesson.scenario(), Some(&lesson), shows_more);
+    for lesson in lessons::joins() {
+        let shown = |shows_more| controls::shown(&lesson.join(), Some(&lesson), shows_more);
         let mut named: Vec<String> = shown(false).into_iter().filter_map(Control::name).collect();
         let mut wanted = lesson.settings.clone();
         named.sort();
         wanted.sort();
         assert!(named == wanted && (1..=3).contains(&named.len()), "{}: {named:?}", lesson.id);
-        assert_eq!(shown(true), controls::shown(&lesson.scenario(), None, true));
+        assert_eq!(shown(true), controls::shown(&lesson.join(), None, true));
     }
 }

@@ -1,8 +1,9 @@
 use super::Tab;
 use crate::app::address::View;
 use crate::app::change::Change;
-use crate::app::homework::{HomeworkAction, Part};
-use crate::app::session::LessonState;
+use crate::app::homework::HomeworkAction;
+use crate::app::state::homework::Part;
+use crate::app::state::session::LessonState;
 use crate::app::work::Lane;
 use crate::app::{Action, Effect};
 use crate::data::Side;
@@ -21,7 +22,7 @@ impl Tab {
 
     fn type_size(&mut self, side: Side, measure: Measure) -> &mut Tab {
         let question = self.state.homework.question;
-        let stated = question.stated.unwrap_or(Stated::of(&self.state.session.scenario)).with(side, measure);
+        let stated = question.stated.unwrap_or(Stated::of(self.scenario())).with(side, measure);
         self.act(Action::Homework(HomeworkAction::Ask(Box::new(Question { stated: Some(stated), ..question }))))
     }
 
@@ -33,7 +34,7 @@ impl Tab {
     }
 
     fn answer(&self) -> u64 {
-        self.state.case().total().unwrap()
+        self.state.case().unwrap().total().unwrap()
     }
 }
 
@@ -41,9 +42,9 @@ impl Tab {
 fn a_question_too_large_to_run_can_be_swapped_undone_and_reloaded() {
     let mut tab = Tab::at_homework(Method::BLOCK, 102);
     assert_eq!(tab.type_sizes([20_000, 50], 100).answer(), 30_000);
-    assert!(!tab.state.case().is_run_by(&tab.state.session.scenario));
+    assert!(!tab.state.case().unwrap().is_run_by(tab.scenario()));
     assert_eq!(tab.act(Action::Change(Change::Swap)).answer(), 20_050);
-    assert_eq!(tab.state.session.scenario.tables.left.name, "R");
+    assert_eq!(tab.scenario().tables.left.name, "R");
     assert_eq!(tab.wait().reloaded().answer(), 20_050);
     tab.act(Action::Show(View::Watch));
     assert_eq!(tab.wait().reloaded().act(Action::Show(View::Homework)).answer(), 20_050);
@@ -55,9 +56,9 @@ fn typing_a_size_keeps_what_is_on_show_and_a_new_question_keeps_the_algorithm() 
     let mut tab = Tab::at_homework(Method::FUSED, 20);
     tab.act(Action::edit(Side::Right, Edit::Sorted(true)));
     assert_eq!(tab.type_sizes([100, 50], 2).answer(), 350);
-    assert_eq!(tab.state.session.run().unwrap().outcome.io.total(), 350);
+    assert_eq!(tab.state.session.join_run().unwrap().outcome.io.total(), 350);
     assert_eq!(tab.act(Action::Homework(HomeworkAction::Clear)).answer(), 450);
-    assert_eq!(tab.state.case().method(), Method::FUSED);
+    assert_eq!(tab.state.case().unwrap().method(), Method::FUSED);
     tab.act(Action::edit(Side::Right, Edit::Sorted(true))).act(Action::Homework(HomeworkAction::OwnAnswer(Some(7))));
     assert_eq!(tab.act(Action::Homework(HomeworkAction::Clear)).answer(), 450);
     assert_eq!(tab.state.homework.own_answer, None);
@@ -83,18 +84,18 @@ fn a_size_past_the_limits_is_refused_and_loses_nothing() {
 #[test]
 fn a_lesson_takes_the_books_letters_and_homework_its_way_of_counting() {
     let mut tab = Tab::at("#example=block-loop");
-    let counted = |tab: &Tab| tab.state.session.run().unwrap().outcome.io.total();
+    let counted = |tab: &Tab| tab.state.session.join_run().unwrap().outcome.io.total();
     let as_taught = counted(&tab);
     tab.act(Action::Book(Book::Elmasri));
-    assert!(tab.other_effects.contains(&Effect::RememberBook(Book::Elmasri)));
+    assert!(tab.other_effects.contains(&Effect::Remember(crate::app::state::BOOK_KEY, "elmasri".into())));
     let mut linked = tab.wait().reloaded();
     assert_eq!((linked.state.session.standing(), counted(&linked)), (Some(LessonState::AsTaught), as_taught));
-    linked.act(Action::Lesson(lessons::find_any("page-loop").unwrap()));
-    assert_eq!(linked.state.session.scenario.notation().letters.frames, "n_B");
+    linked.act(Action::Lesson(lessons::find("page-loop").unwrap()));
+    assert_eq!(linked.scenario().notation().letters.frames, "n_B");
 
     for leaving in [Action::Show(View::Homework), Action::Change(Change::Generate)] {
         let mut tab = tab.wait().reloaded();
-        assert_eq!(tab.act(leaving).wait().reloaded().state.session.scenario.convention, Convention::of(Book::Elmasri));
+        assert_eq!(tab.act(leaving).wait().reloaded().scenario().convention, Convention::of(Book::Elmasri));
     }
 }
 
@@ -110,4 +111,67 @@ fn proofs_run_one_by_one_in_a_worker_and_stop_when_they_leave_the_screen() {
     assert!(matches!((proof(&tab, 12), proof(&tab, 11)), (Proof::Counted(1_500..1_550), Proof::Counted(2_500..))));
     tab.act(Action::Change(Change::Algorithm(Algorithm::Spark)));
     assert!(!tab.workers.contains_key(&Lane::Proof));
+}
+
+#[test]
+fn nothing_but_its_own_field_changes_a_given() {
+    use crate::app::address::View;
+    use crate::data::Choice;
+    use crate::study::homework::stated::Measure;
+    use crate::study::homework::{Method, Question, Stated};
+    use rand_core::{RngCore, SeedableRng};
+
+    let algorithms: Vec<_> = Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.on_cluster()).collect();
+    for seed in 0..12 {
+        let (mut random, mut tab) = (rand_pcg::Pcg32::seed_from_u64(seed), Tab::at("#example=rewind&view=homework"));
+        tab.act(Action::Homework(HomeworkAction::Clear));
+        // Every third question is too large to run, and is scaled down.
+        let (pages, frames) = if seed % 3 == 0 { (50_000, 502) } else { (12, 6) };
+        let stated = Stated { frames, ..Stated::of(tab.scenario()) };
+        let stated = stated.with(Side::Left, Measure::Pages(pages)).with(Side::Right, Measure::Pages(pages / 2));
+        tab.act(Action::Homework(HomeworkAction::Ask(Box::new(Question {
+            stated: Some(stated),
+            ..Question::default()
+        }))));
+        tab.change(Change::Setting("fuse_last_pass", true.into()))
+            .change(Change::Algorithm(Algorithm::IndexNestedLoop));
+        tab.change(Change::Setting("index", "hash".into())).act(Action::edit(Side::Right, Edit::Sorted(true)));
+        let answers = |tab: &mut Tab| {
+            tab.act(Action::Show(View::Homework));
+            [Algorithm::IndexNestedLoop, Algorithm::SortMerge].map(|algorithm| {
+                let case = tab.change(Change::Algorithm(algorithm)).state.case().unwrap();
+                (case.method(), case.total(), case.scenario.tables.right.sorted)
+            })
+        };
+        let given = answers(&mut tab);
+        assert!(given[0].2 && !given[1].2 && given[1].0 == Method::FUSED, "a clustered hash index sorts nothing");
+        for _ in 0..12 {
+            let algorithm = algorithms[random.next_u32() as usize % algorithms.len()];
+            match random.next_u32() % 7 {
+                0 | 1 => _ = tab.change(Change::Algorithm(algorithm)),
+                2 => _ = tab.act(Action::Show(View::ALL[random.next_u32() as usize % 4])),
+                3 => {
+                    let variant = crate::study::compare::Variant::new(algorithm, tab.scenario().frames + 1);
+                    tab.act(Action::Show(View::Compare)).act(Action::OpenVariant(variant));
+                }
+                5 => _ = tab.act(Action::ToQuery).change(Change::Algorithm(algorithm)),
+                4 => tab = tab.wait().wait().reloaded(),
+                _ => _ = tab.act(Action::Show(View::Homework)),
+            }
+            assert_eq!(tab.state.homework.question.stated, Some(stated), "seed {seed}");
+        }
+        assert_eq!(answers(&mut tab), given, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_condition_lasts_until_a_new_question() {
+    let mut tab = Tab::at("#example=theta-join&view=homework");
+    let stated = Some(crate::study::homework::Stated::of(tab.scenario()));
+    tab.act(Action::Homework(HomeworkAction::Ask(Box::new(crate::study::homework::Question {
+        stated,
+        ..Default::default()
+    }))));
+    assert_eq!(tab.change(Change::Algorithm(Algorithm::SortMerge)).state.case().unwrap().total(), None);
+    assert!(tab.act(Action::Homework(HomeworkAction::Clear)).state.case().unwrap().total().is_some());
 }

@@ -1,6 +1,8 @@
 use super::*;
-use crate::app::importing::{Adjustment, Certainty, Preview};
-use crate::app::{Dialog, Download};
+use crate::app::Dialog;
+use crate::app::importing::Adjustment;
+use crate::app::state::imports::Certainty;
+use crate::export::download::Download;
 use crate::scenario::limits;
 
 const PEOPLE: &str = "id,name\n71,Ann\n72,Bo\n";
@@ -132,8 +134,8 @@ fn a_first_row_of_data_is_kept_unless_the_user_calls_it_a_header() {
 fn files_beyond_the_second_are_named_as_left_out() {
     let mut tab = Tab::at("");
     tab.drop_files(&[("a.csv", PEOPLE), ("b.csv", ORDERS), ("c.csv", STAFF)]);
-    assert_eq!(tab.state.importing.left_out.iter().map(|file| &file.name).collect::<Vec<_>>(), ["c.csv"]);
-    assert!(tab.paste(PEOPLE).state.importing.left_out.is_empty());
+    assert_eq!(tab.state.importing.left_out().map(|file| &file.name).collect::<Vec<_>>(), ["c.csv"]);
+    assert!(tab.paste(PEOPLE).state.importing.left_out().next().is_none());
 }
 
 #[test]

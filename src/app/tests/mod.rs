@@ -2,6 +2,7 @@
 
 mod address;
 mod controls;
+mod either_kind;
 mod homework;
 mod importing;
 mod keys;
@@ -17,11 +18,12 @@ mod workers;
 
 use super::address::View;
 use super::change::Change;
-use super::importing::{FileInfo, ImportAction};
+use super::importing::ImportAction;
+use super::state::imports::{FileInfo, Preview};
 use super::work::{Lane, Reply, Request};
 use super::{Action, Effect, State, update};
 use crate::data::{Cell, Side, import};
-use crate::scenario::{Book, Edit, NoFiles, Refusal, Scenario, Source};
+use crate::scenario::{Book, Edit, GridEdit, NoFiles, Refusal, Scenario, Source};
 use crate::text::Language;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -29,6 +31,8 @@ use std::collections::HashMap;
 struct Tab {
     state: State,
     history: Vec<String>,
+    /// What the page has noted beside each address that it wrote.
+    marks: HashMap<String, bool>,
     storage: String,
     progress: String,
     /// The most bytes that the storage takes.
@@ -54,6 +58,7 @@ impl Tab {
         let mut tab = Tab {
             state: State::new(Language::English, Book::Cmu, storage, progress),
             history: Vec::new(),
+            marks: HashMap::new(),
             storage: storage.into(),
             progress: progress.into(),
             quota: 5_000_000,
@@ -74,7 +79,8 @@ impl Tab {
 
     fn perform(&mut self, effect: Effect) -> Option<Action> {
         match effect {
-            Effect::WriteAddress { fragment, adds_entry } => {
+            Effect::WriteAddress { fragment, adds_entry, has_saved_material } => {
+                self.marks.insert(fragment.to_string(), has_saved_material);
                 if !adds_entry {
                     self.history.pop();
                 }
@@ -85,7 +91,7 @@ impl Tab {
                 self.storage = text.clone();
                 return Some(Action::TablesSaved(why, Some(text)));
             }
-            Effect::RememberProgress(text) => self.progress = text,
+            Effect::Remember(super::state::progress::KEY, text) => self.progress = text,
             Effect::Start(lane, request) => _ = self.workers.insert(lane, request),
             Effect::Stop(lane) => _ = self.workers.remove(&lane),
             Effect::RunEnded(end) => self.run_ends.push(end),
@@ -113,9 +119,8 @@ impl Tab {
     /// Reads the long text that was last asked for.
     fn finish_reading(&mut self) -> &mut Tab {
         let read = match self.other_effects.pop() {
-            Some(Effect::ReadRows(text, format)) => ImportAction::RowsRead(import::read(&text, &format)),
-            Some(Effect::ReadTable(text)) => {
-                ImportAction::TableRead(import::read(&text, &Default::default()).map(|sheet| (sheet, Vec::new())))
+            Some(Effect::ReadRows { text, format, .. }) => {
+                ImportAction::RowsRead(import::read(&text, &format).map(|sheet| (sheet, Vec::new())))
             }
             Some(Effect::RunScript(text, tables)) => ImportAction::ScriptRun(crate::query::script::load(&text, tables)),
             _ => panic!("nothing to read"),
@@ -138,7 +143,11 @@ impl Tab {
 
     fn back(&mut self) -> &mut Tab {
         self.history.pop();
-        self.act(Action::Navigated(self.fragment().into()))
+        let fragment = self.fragment().to_owned();
+        match self.marks.get(&fragment) {
+            Some(&has_saved_material) => self.act(Action::Returned { fragment, has_saved_material }),
+            None => self.act(Action::Navigated(fragment)),
+        }
     }
 
     fn reloaded(&self) -> Tab {
@@ -154,11 +163,11 @@ impl Tab {
     }
 
     fn type_cell(&mut self, row: usize, text: &str) -> &mut Tab {
-        self.act(Action::edit(Side::Left, Edit::SetCell { row, column: 0, text: text.into() }))
+        self.act(Action::edit(Side::Left, Edit::Grid(GridEdit::SetCell { row, column: 0, text: text.into() })))
     }
 
     fn load(&mut self, json: &str) -> &mut Tab {
-        self.act(Action::Load(Box::new(Scenario::from_json(json, &NoFiles).unwrap())))
+        self.act(Action::Load(Scenario::from_json(json, &NoFiles).unwrap().into()))
     }
 
     fn import(&mut self, action: ImportAction) -> &mut Tab {
@@ -188,7 +197,7 @@ impl Tab {
     }
 
     fn scenario(&self) -> &Scenario {
-        &self.state.session.scenario
+        self.state.session.join().unwrap()
     }
 
     fn step(&self) -> u32 {
@@ -196,12 +205,18 @@ impl Tab {
     }
 
     fn last_step(&self) -> u32 {
-        self.state.session.run().unwrap().last_step()
+        self.state.session.join_run().unwrap().last_step()
     }
 
     fn keys(&self, side: Side) -> String {
         let Source::Rows(grid) = &self.scenario().tables[side].source else { panic!("generated") };
         grid.rows.iter().map(|row| Cell::shown(&row[self.scenario().tables[side].key[0]])).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Why the preview has refused what it was given.
+    fn refused(&self) -> String {
+        let Preview::Refused(message) = &self.state.importing.queue[0].preview else { panic!("not refused") };
+        message.plain(Language::English)
     }
 
     fn warning(&self) -> String {

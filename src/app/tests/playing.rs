@@ -35,7 +35,7 @@ fn taking_over_stops_the_playing_and_a_late_tick_does_nothing() {
 fn a_step_by_io_counts_one_more() {
     let mut tab = Tab::at("#example=grace");
     tab.act(Action::StepSize(StepSize::Io)).act(Action::NEXT).act(Action::NEXT);
-    assert_eq!(tab.state.session.run().unwrap().at(tab.step()).state.io.total(), 2);
+    assert_eq!(tab.state.session.join_run().unwrap().at(tab.step()).state.io.total(), 2);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_followed_row_has_its_own_stops_and_is_in_the_address() {
     let mut told = Vec::new();
     while !tab.state.session.is_finished() {
         let step = tab.act(Action::NEXT).step();
-        told.push(tab.state.sentence(&tab.state.session.run().unwrap().at(step)).plain(Language::English));
+        told.push(tab.act(Action::Seek(step)).state.session.sentence().plain(Language::English));
     }
     // “pen” has key 3, which cards lacks.
     assert!(told.len() < 6 && told[0].starts_with("“pen” is read into memory"), "{told:#?}");

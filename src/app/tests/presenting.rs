@@ -1,6 +1,6 @@
 use super::*;
-use crate::app::presenting::Slide;
-use crate::app::session::LessonState;
+use crate::app::state::Slide;
+use crate::app::state::session::LessonState;
 use crate::study::lessons::{self, Headline};
 use crate::study::quiz::Turn;
 
@@ -15,14 +15,14 @@ impl Tab {
 
     fn click(&mut self, action: Action) -> Stop {
         let (id, step) = self.act(action).finish_any(Lane::Run).place();
-        let step = if self.state.session.run().is_some() { step } else { 0 };
+        let step = if self.state.session.join_run().is_some() { step } else { 0 };
         ((id, step), self.state.session.standing().unwrap(), self.state.slide)
     }
 }
 
 #[test]
 fn two_keys_walk_through_every_lesson_to_the_next_and_back_the_same_way() {
-    for lesson in lessons::course().filter_map(lessons::AnyLesson::on_join) {
+    for lesson in lessons::joins() {
         let mut tab = Tab::presenting(&format!("#example={}", lesson.id));
         let bookmarks = tab.state.session.bookmarks.clone();
         let mut stops = vec![tab.click(Action::Seek(0))];
@@ -41,7 +41,9 @@ fn two_keys_walk_through_every_lesson_to_the_next_and_back_the_same_way() {
 
         tab.act(Action::NEXT).finish_any(Lane::Run);
         assert_eq!((tab.state.address().step, tab.state.slide), (0, None));
-        assert!(tab.state.lesson().is_some_and(|(next, standing)| next.id() != lesson.id && standing == taught));
+        assert!(
+            tab.state.session.origin.clone().is_some_and(|(next, standing)| next.id != lesson.id && standing == taught)
+        );
         for stop in stops.into_iter().rev() {
             assert_eq!(tab.click(Action::BACK), stop);
         }
@@ -70,7 +72,7 @@ fn a_clicker_reveals_predicts_answers_and_only_given_ones_are_scored() {
             Action::NEXT
         });
     }
-    let score = quiz(&tab).sentence(tab.state.session.run().unwrap(), None);
+    let score = quiz(&tab).sentence(None);
     assert_eq!(score.plain(Language::English), "You got 1 of 1 right.");
     for turn in turns.into_iter().rev() {
         assert_eq!(quiz(tab.act(Action::BACK)).turn, turn);
@@ -95,10 +97,8 @@ fn the_big_number_is_the_lessons_own_where_its_run_has_one() {
 }
 
 #[test]
-fn a_merged_lesson_leaves_the_list_and_still_opens_its_own_scenario() {
-    for (id, into) in [("composite-key", "secondary-sort"), ("prune-filters", "combine-filters")] {
-        let (tab, merged) = (Tab::at(&format!("#example={id}")), lessons::find_any(id).unwrap());
-        assert!(lessons::course().all(|listed| listed != merged) && tab.state.scenario() == merged.scenario());
-        assert_eq!(tab.state.taught().unwrap().next, lessons::find_any(into));
+fn the_composite_key_and_the_pruned_filter_are_lessons_like_any_other() {
+    for id in ["composite-key", "prune-filters"] {
+        assert!(!Tab::at(&format!("#example={id}")).state.taught().unwrap().is_alone, "{id}");
     }
 }

@@ -43,6 +43,6 @@ fn a_lesson_is_done_at_its_last_step_and_other_tabs_ticks_are_kept() {
     let (mut tab, mut other) = (Tab::at("#example=grace"), Tab::at("#example=skew"));
     assert!(tab.act(Action::NEXT).state.progress.done.is_empty());
     tab.act(Action::ProgressStored(other.act(Action::Seek(u32::MAX)).progress.clone()));
-    tab.act(Action::Seek(u32::MAX)).act(Action::Lesson(lessons::find_any(&lessons::first().id).unwrap()));
+    tab.act(Action::Seek(u32::MAX)).act(Action::Lesson(lessons::find(&lessons::first().id).unwrap()));
     assert_eq!(Vec::from_iter(tab.returning("").state.progress.done), ["grace", "skew"]);
 }

@@ -1,111 +1,120 @@
 use super::Tab;
 use crate::app::Action;
 use crate::app::address::View;
-use crate::app::change::Change;
-use crate::app::presenting::Slide;
-use crate::app::query::{QueryAction, QuerySession, QueryStatus};
+use crate::app::change::{Change, QueryChange};
+use crate::app::state::Slide;
+use crate::app::state::session::Status;
 use crate::app::work::Lane;
 use crate::replay::QueryStep;
-use crate::scenario::{Algorithm, QueryOptions, Rule, TableEdit};
+use crate::scenario::{Algorithm, Insert, Query, QueryOptions, Rule, TableEdit};
 use crate::study::lessons;
 use crate::text::Language;
+use std::rc::Rc;
 
 const SCRIPT: &str = "CREATE TABLE pets (id INT, name TEXT);\nINSERT INTO pets VALUES (1, 'Rex'), (2, 'Tom');";
 
 impl Tab {
-    fn query(&self) -> &QuerySession {
-        self.state.query.as_ref().unwrap()
+    fn query(&self) -> &Rc<Query> {
+        self.state.session.query().unwrap()
     }
 
-    fn ask(&mut self, action: QueryAction) -> &mut Tab {
-        self.act(Action::Query(action)).wait()
+    fn ask(&mut self, action: QueryChange) -> &mut Tab {
+        self.act(Action::query(action)).wait()
     }
 
     fn type_sql(&mut self, sql: &str) -> &mut Tab {
-        self.ask(QueryAction::Type(sql.into()))
+        self.ask(QueryChange::TypedSql(sql.into()))
+    }
+
+    fn now(&self) -> QueryStep {
+        self.state.session.query_run().unwrap().step(self.step())
     }
 
     fn total(&self) -> u64 {
-        self.query().result().unwrap().1.io().total()
+        self.state.session.query_result().unwrap().1.io().total()
     }
 
     fn table_names(&self) -> Vec<&str> {
-        self.query().query.tables.iter().map(|table| &*table.name).collect()
+        self.query().tables.iter().map(|table| &*table.name).collect()
     }
 }
 
 #[test]
 fn a_mistake_leaves_the_last_good_plan_and_survives_a_reload() {
     let mut tab = Tab::at("#example=join-order&step=3");
-    let good = tab.query().run.clone();
+    let good = tab.state.session.run.clone();
     tab.type_sql("SELECT cidd FROM customers");
     assert!(
-        matches!(tab.query().status, QueryStatus::Mistyped(_))
-            && tab.query().run == good
-            && tab.query().result().is_none()
+        matches!(tab.state.session.status, Status::Mistyped(_))
+            && tab.state.session.run == good
+            && tab.state.session.query_result().is_none()
     );
-    assert!(tab.query().sentence().plain(Language::English).ends_with("Did you mean cid?"));
-    assert_eq!(tab.reloaded().query().query.sql, "SELECT cidd FROM customers");
+    assert!(tab.state.session.sentence().plain(Language::English).ends_with("Did you mean cid?"));
+    assert_eq!(tab.reloaded().query().sql, "SELECT cidd FROM customers");
 }
 
 #[test]
 fn a_rule_that_is_turned_off_shows_what_it_was_worth() {
     let mut tab = Tab::at("#example=filter-first&step=99");
-    tab.ask(QueryAction::Options(QueryOptions {
+    tab.ask(QueryChange::Options(QueryOptions {
         rules_off: vec![Rule::PushDownPredicates],
         ..QueryOptions::default()
     }));
-    assert_eq!((tab.query().total_before, tab.total(), tab.query().now()), (Some(60), 420, QueryStep::Result));
+    assert_eq!((tab.state.session.total_before, tab.total(), tab.now()), (Some(60), 420, QueryStep::Result));
     assert_eq!(tab.act(Action::Undo).total(), 60);
 }
 
 #[test]
 fn an_opened_join_has_the_querys_count_and_both_ways_back_work() {
     let mut tab = Tab::at("#example=join-order&step=9");
-    let QueryStep::Ran(place) = tab.query().now() else { panic!() };
-    let counted = tab.query().result().unwrap().1.counted[place].io;
-    tab.ask(QueryAction::Open(place));
-    assert!(tab.state.query.is_none() && tab.scenario().tables.left.piped);
-    assert_eq!(tab.state.session.run().unwrap().outcome.io, counted);
-    assert_eq!(tab.reloaded().state.session.run().unwrap().outcome.io, counted);
-    assert_eq!(tab.back().query().now(), QueryStep::Ran(place));
+    let QueryStep::Ran(place) = tab.now() else { panic!() };
+    let counted = tab.state.session.query_result().unwrap().1.counted[place].io;
+    tab.act(Action::OpenJoin(place)).wait();
+    assert!(tab.state.session.query().is_none() && tab.scenario().tables.left.piped);
+    assert_eq!(tab.state.session.join_run().unwrap().outcome.io, counted);
+    assert_eq!(tab.reloaded().state.session.join_run().unwrap().outcome.io, counted);
+    assert_eq!(tab.back().now(), QueryStep::Ran(place));
 
-    tab.ask(QueryAction::Open(place)).change(Change::Frames(9));
-    assert!(tab.state.parked.as_ref().unwrap().opened.is_some());
-    assert_eq!(tab.ask(QueryAction::Enter).query().now(), QueryStep::Ran(place));
+    tab.act(Action::OpenJoin(place)).wait().change(Change::Frames(9));
+    let mut reloaded = tab.wait().reloaded();
+    assert!(
+        tab.state.opened_from_query().is_some() && reloaded.state.opened_from_query() == tab.state.opened_from_query()
+    );
+    assert_eq!(reloaded.act(Action::ToQuery).now(), QueryStep::Ran(place));
+    assert_eq!(tab.act(Action::ToQuery).now(), QueryStep::Ran(place));
 }
 
 #[test]
 fn choosing_an_algorithm_leaves_the_query_and_choosing_sql_returns_to_it() {
     let mut tab = Tab::at("");
-    tab.ask(QueryAction::Enter).type_sql("SELECT name FROM customers").change(Change::Algorithm(Algorithm::GraceHash));
-    assert!(tab.state.query.is_none() && tab.state.session.run().is_some());
-    assert_eq!(tab.ask(QueryAction::Enter).query().query.sql, "SELECT name FROM customers");
+    tab.act(Action::ToQuery).type_sql("SELECT name FROM customers").change(Change::Algorithm(Algorithm::GraceHash));
+    assert!(tab.state.session.query().is_none() && tab.state.session.join_run().is_some());
+    assert_eq!(tab.act(Action::ToQuery).query().sql, "SELECT name FROM customers");
 }
 
 #[test]
 fn a_long_run_goes_to_the_worker_with_its_plan_on_show_and_can_be_cancelled() {
     let mut tab = Tab::at("#example=filter-first");
-    tab.ask(QueryAction::Edit(1, TableEdit::Rows(5_000))).act(Action::Seek(u32::MAX));
-    assert!(tab.query().is_running() && tab.query().now() == QueryStep::Chosen);
+    tab.ask(QueryChange::Table(1, TableEdit::Rows(5_000))).act(Action::Seek(u32::MAX));
+    assert!(tab.state.session.is_running() && tab.now() == QueryStep::Chosen);
     assert!(tab.act(Action::Cancel).workers.is_empty());
     assert_eq!(tab.act(Action::RunAgain).finish(Lane::Run).total(), 520);
-    assert_eq!(tab.query().now(), QueryStep::Result);
+    assert_eq!(tab.now(), QueryStep::Result);
     tab.act(Action::Show(View::Compare)).finish(Lane::Compare);
-    assert_eq!(tab.query().contest.as_ref().unwrap().counts[0], Ok(520));
+    assert_eq!(tab.state.compare.plans.as_ref().unwrap().counts[0], Ok(520));
 }
 
 #[test]
 fn small_tables_whose_joins_grow_large_go_to_the_worker_too() {
     let mut tab = Tab::at("#example=filter-first");
-    assert!(tab.type_sql("SELECT * FROM customers a, customers b, customers c").query().is_running());
+    assert!(tab.type_sql("SELECT * FROM customers a, customers b, customers c").state.session.is_running());
 }
 
 #[test]
 fn pasted_statements_become_saved_tables_and_no_later_paste_loses_them() {
     let mut tab = Tab::at("");
     assert_eq!(tab.paste(SCRIPT).wait().table_names(), ["pets"]);
-    tab.drop_files(&[("owners.csv", "pet,owner\n1,Ada\n"), ("toys.csv", "pet,toy\n2,ball\n")]).wait();
+    tab.drop_files(&[("owners.csv", "pet,owner\n1,Ada\n"), ("toys.csv", "pet,toy\n2,ball\n")]).accept().accept().wait();
     assert_eq!(tab.table_names(), ["pets", "owners", "toys"]);
     assert_eq!(tab.state.library.listed().len(), 1);
 
@@ -114,7 +123,10 @@ fn pasted_statements_become_saved_tables_and_no_later_paste_loses_them() {
     let summaries: Vec<String> = entries.iter().map(|entry| entry.summary.plain(Language::English)).collect();
     assert_eq!(summaries, ["SQL: pets (0), owners (1), toys (1)", "SQL: pets (2), owners (1), toys (1)"]);
     let mut later = Tab::with_storage("", &tab.storage);
-    assert_eq!(later.act(Action::OpenSaved { id: entries[1].id.clone() }).query().result().unwrap().1.row_count(), 2);
+    assert_eq!(
+        later.act(Action::OpenSaved { id: entries[1].id.clone() }).state.session.query_result().unwrap().1.row_count(),
+        2
+    );
 }
 
 #[test]
@@ -122,7 +134,7 @@ fn statements_that_are_refused_change_nothing() {
     let mut tab = Tab::at("#example=not-in");
     tab.paste("CREATE TABLE t (a INT);\nINSERT INTO t VALUES (1, 2);");
     assert_eq!(
-        (tab.table_names(), &*tab.warning()),
+        (tab.table_names(), &*tab.refused()),
         (vec!["customers", "orders"], "Line 2, column 22: This row has 2 values for 1 column.")
     );
 }
@@ -131,13 +143,17 @@ fn statements_that_are_refused_change_nothing() {
 fn predict_asks_which_plan_wins_and_then_how_many_rows() {
     let mut tab = Tab::at("#example=join-order&view=predict");
     tab.finish_any(Lane::Run).finish_any(Lane::Compare);
-    let questions = tab.query().contest.as_ref().unwrap().quiz.questions.clone();
-    let answers: Vec<String> = questions.iter().map(|it| it.choices[it.answer].plain(Language::English)).collect();
+    let questions = tab.state.predict.quiz.as_ref().unwrap().questions.clone();
+    let answers: Vec<String> =
+        questions.iter().map(|it| it.asked.choices[it.answer].1.plain(Language::English)).collect();
     assert_eq!(answers, ["items ⋈ orders ⋈ customers", "5", "30", "30"]);
     for question in &questions {
         tab.act(Action::NEXT).act(Action::Answer(question.answer)).act(Action::NEXT);
     }
-    assert_eq!(tab.query().contest.as_ref().unwrap().quiz.score(), 4);
+    assert_eq!(
+        tab.state.predict.quiz.as_ref().unwrap().sentence(None).plain(Language::English).matches("4").count(),
+        2
+    );
 }
 
 #[test]
@@ -145,53 +161,52 @@ fn two_keys_walk_through_every_lesson_on_queries_and_back() {
     let mut tab = Tab::at("#example=filter-first");
     let (last, mut presses) = (lessons::queries().last().unwrap(), 0);
     tab.act(Action::Present(true));
-    while tab.state.slide != Some(Slide::Takeaway) || tab.query().lesson() != Some(last.clone()) {
+    while tab.state.slide != Some(Slide::Takeaway) || tab.state.session.lesson() != Some(last.clone()) {
         tab.act(Action::NEXT).finish_any(Lane::Run);
         presses += 1;
         assert!(presses < 600);
     }
-    while tab.state.query.is_some() {
+    while tab.state.session.query().is_some() {
         tab.act(Action::BACK).finish_any(Lane::Run);
         presses += 1;
         assert!(presses < 1_200);
     }
-    assert_eq!(tab.state.session.lesson(), lessons::all().last());
+    assert_eq!(tab.state.session.lesson(), lessons::joins().last());
 }
 
 #[test]
 fn a_new_insert_is_shown_and_counted_and_a_sample_database_in_its_place_can_be_undone() {
     let mut tab = Tab::at("#example=on-or-where");
     let before = tab.total();
-    tab.ask(QueryAction::AddInsert);
-    assert!(matches!(tab.query().now(), QueryStep::Insert(_)) && tab.query().total_io() > Some(2 * before));
-    assert!(tab.ask(QueryAction::Database(1)).query().query.insert.is_none());
-    assert!(tab.act(Action::Undo).query().query.insert.is_some());
+    tab.ask(QueryChange::Insert(Some(Insert::of(tab.query().sql.clone()))));
+    assert!(matches!(tab.now(), QueryStep::Insert(_)) && tab.state.session.total_io() > Some(2 * before));
+    assert!(tab.act(Action::OpenDatabase(1)).query().insert.is_none());
+    assert!(tab.act(Action::Undo).query().insert.is_some());
 }
 
 #[test]
 fn the_thing_to_try_opens_where_it_shows() {
     let mut tab = Tab::at("#example=parquet&step=99");
-    let said = tab.act(Action::Try).finish_any(Lane::Run).query().sentence().plain(Language::English);
+    let said = tab.act(Action::Try).finish_any(Lane::Run).state.session.sentence().plain(Language::English);
     assert!(said.starts_with("In group 6, day is 1 to 30."), "{said}");
 }
 
 #[test]
-fn a_long_file_is_read_before_those_after_it_and_its_fault_names_it() {
+fn a_long_file_is_read_before_those_after_it_and_its_fault_holds_them_back() {
     let long = format!("id,note\n{}", format!("7,{}\n", "x".repeat(1_000)).repeat(1_001));
     let mut tab = Tab::at("");
     tab.paste(SCRIPT).drop_files(&[("long.csv", &long), ("toys.csv", "pet,toy\n2,ball\n")]);
     assert_eq!(tab.table_names(), ["pets"]);
-    assert_eq!(tab.warning(), "Reading…");
-    assert_eq!(tab.finish_reading().table_names(), ["pets", "long", "toys"]);
+    assert_eq!(tab.finish_reading().accept().accept().table_names(), ["pets", "long", "toys"]);
 
     tab.drop_files(&[("bad.csv", &format!("{long}1,2,3\n")), ("more.csv", "a,b\n1,2\n")]).finish_reading();
-    assert!(tab.warning().contains("bad.csv"), "{}", tab.warning());
+    assert!(tab.refused().contains("1,003"), "{}", tab.refused());
     assert_eq!(tab.table_names().len(), 3);
 }
 
 impl Tab {
     fn row_counts(&self) -> Vec<u64> {
-        self.query().query.tables.iter().map(|table| table.row_count()).collect()
+        self.query().tables.iter().map(|table| table.row_count()).collect()
     }
 }
 
@@ -216,7 +231,7 @@ fn a_second_script_adds_to_the_first() {
 #[test]
 fn a_script_replaces_a_samples_tables_however_they_are_stored() {
     let mut tab = Tab::at("");
-    tab.ask(QueryAction::Database(0)).ask(QueryAction::Edit(0, TableEdit::RowsPerPage(7)));
+    tab.act(Action::OpenDatabase(0)).ask(QueryChange::Table(0, TableEdit::RowsPerPage(7)));
     assert_eq!(tab.paste(SCRIPT).wait().table_names(), ["pets"]);
 }
 
@@ -224,22 +239,38 @@ fn a_script_replaces_a_samples_tables_however_they_are_stored() {
 fn a_pasted_select_becomes_the_sql_and_can_be_undone() {
     let mut tab = Tab::at("");
     tab.paste(SCRIPT).wait().paste("SELECT name\nFROM pets").wait();
-    assert_eq!((&*tab.query().query.sql, tab.row_counts()), ("SELECT name\nFROM pets", vec![2]));
-    assert_eq!(tab.act(Action::Undo).query().query.sql, "SELECT *\nFROM pets");
+    assert_eq!((&*tab.query().sql, tab.row_counts()), ("SELECT name\nFROM pets", vec![2]));
+    assert_eq!(tab.act(Action::Undo).query().sql, "SELECT *\nFROM pets");
 }
 
 #[test]
-fn an_edit_that_is_made_while_a_long_script_runs_is_kept() {
+fn a_long_script_is_dropped_with_its_dialog() {
+    let (mut tab, long) = (Tab::at(""), "INSERT INTO pets VALUES (3, 'Bo');\n".repeat(4_000));
+    tab.paste(SCRIPT).wait().paste(&long).act(Action::CloseDialog).finish_reading();
+    assert_eq!(tab.row_counts(), [2]);
+    assert_eq!(tab.paste(&long).finish_reading().row_counts(), [4_002]);
+}
+
+#[test]
+fn the_rows_may_be_dropped_before_their_schema() {
     let mut tab = Tab::at("");
-    tab.paste(SCRIPT).wait().paste(&"INSERT INTO pets VALUES (3, 'Bo');\n".repeat(4_000));
-    tab.ask(QueryAction::Edit(0, TableEdit::RemoveRow(0))).finish_reading().finish_reading();
-    assert_eq!(tab.row_counts(), [4_001]);
+    tab.drop_files(&[("data.sql", "INSERT INTO toys VALUES (1);"), ("schema.sql", "CREATE TABLE toys (pet INT);")]);
+    assert_eq!(tab.row_counts(), [1]);
 }
 
 #[test]
 fn a_refused_script_changes_nothing() {
     let mut tab = Tab::at("");
     tab.paste(SCRIPT).wait().paste("DELETE FROM pets; ROLLBACK;");
-    assert!(tab.state.warning().unwrap().message.plain(Language::English).contains("ROLLBACK"));
+    assert!(tab.refused().contains("ROLLBACK"));
     assert_eq!(tab.row_counts(), [2]);
+}
+
+#[test]
+fn typed_sql_outlasts_the_first_tables_and_a_script_is_saved_when_it_closes_the_writer() {
+    let mut tab = Tab::at("#example=not-in");
+    assert_eq!(tab.type_sql("select name from pets").paste(SCRIPT).query().sql, "select name from pets");
+    let mut tab = Tab::at("#example=grace");
+    tab.act(Action::Teach(crate::app::teaching::TeachAction::NewLesson)).paste(SCRIPT);
+    assert!(tab.storage.contains("Rex"));
 }

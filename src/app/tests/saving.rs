@@ -143,7 +143,7 @@ fn a_line_of_version_1_is_edited_in_its_place_however_its_numbers_were_written()
 #[test]
 fn generate_and_typed_keys_spare_an_entry_that_is_named_or_has_been_worked_on() {
     let keys = || Change::Table(Side::Left, Edit::Keys("5".into()));
-    let worked_on = Action::edit(Side::Left, Edit::SetCell { row: 0, column: 1, text: "Ada".into() });
+    let worked_on = Action::edit(Side::Left, Edit::Grid(GridEdit::SetCell { row: 0, column: 1, text: "Ada".into() }));
     let named = |tab: &Tab| Action::RenameSaved { id: tab.saved()[0].clone(), name: "Week 3".into() };
     let typed = || {
         let mut tab = Tab::at("");

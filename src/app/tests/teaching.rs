@@ -1,14 +1,18 @@
 use super::*;
-use crate::app::presenting::{self, Slide};
-use crate::app::query::QueryAction;
-use crate::app::session::LessonState;
-use crate::app::teaching::slides::{Ran, Shown};
-use crate::app::teaching::{Purpose, TeachAction, WriteAction};
-use crate::app::{Dialog, Download};
+use crate::app::Dialog;
+use crate::app::change::QueryChange;
+use crate::app::presenting;
+use crate::app::state::Slide;
+use crate::app::state::session::LessonState;
+use crate::app::teaching::slides::Shown;
+use crate::app::teaching::writing::WriteAction;
+use crate::app::teaching::{Purpose, TeachAction};
 use crate::data::Choice;
-use crate::replay::StepSize;
+use crate::export::download::Download;
+use crate::replay::{AnyRun, StepSize};
 use crate::scenario::Algorithm;
-use crate::study::lessons::{self, AnyLesson, Material, Order, Part};
+use crate::study::lessons::{self, Lesson, Material, Order, Part};
+use std::rc::Rc;
 
 impl Tab {
     fn teach(&mut self, action: TeachAction) -> &mut Tab {
@@ -31,18 +35,18 @@ impl Tab {
     }
 
     fn notes(&self) -> Vec<(u32, String)> {
-        self.state.bookmarks().iter().map(|(step, note)| (*step, note.plain(Language::English))).collect()
+        self.state.session.bookmarks.iter().map(|(step, note)| (*step, note.plain(Language::English))).collect()
     }
 
     fn heading(&self) -> String {
         self.state.taught().unwrap().heading.plain(Language::English)
     }
 
-    fn own_lessons(&self) -> Vec<AnyLesson> {
+    fn own_lessons(&self) -> Vec<Rc<Lesson>> {
         self.state.library.lessons().collect()
     }
 
-    fn order(&mut self, lessons: Vec<AnyLesson>) -> Material {
+    fn order(&mut self, lessons: Vec<Rc<Lesson>>) -> Material {
         let id = self.teach(TeachAction::NewOrder).state.teaching.order.as_ref().unwrap().id.clone();
         self.teach(TeachAction::ChangeOrder(Order { id: id.clone(), title: "Week 5".into(), lessons }));
         self.state.library.material(&id).unwrap().clone()
@@ -79,13 +83,13 @@ fn a_reload_before_the_address_is_written_loses_no_word() {
 #[test]
 fn a_query_takes_notes_and_keeps_each_table_that_is_brought_in() {
     let mut tab = Tab::writing("#example=filter-first", "SQL");
-    tab.paste("a,b\n1,2").paste("b,c\n2,3").note(0, "As typed.");
+    tab.paste("a,b\n1,2").accept().paste("b,c\n2,3").accept().note(0, "As typed.");
     let student = tab.elsewhere();
     assert_eq!(
-        (student.state.query.as_ref().unwrap().query.tables.len(), student.notes()),
+        (student.state.session.query().unwrap().tables.len(), student.notes()),
         (2, vec![(0, "As typed.".into())])
     );
-    tab.act(Action::Query(QueryAction::Type("SELECT".into())));
+    tab.act(Action::query(QueryChange::TypedSql("SELECT".into())));
     assert_eq!(tab.state.teaching.writing.as_ref().unwrap().draft.notes.len(), 1);
 }
 
@@ -102,9 +106,9 @@ fn the_thing_to_try_is_set_with_the_pages_own_controls_and_leaves_the_lesson_alo
 #[test]
 fn nothing_that_is_opened_next_gets_into_the_lesson() {
     let leavings = [
-        Action::Lesson(lessons::find_any("rewind").unwrap()),
+        Action::Lesson(lessons::find("rewind").unwrap()),
         Action::Show(View::Homework),
-        Action::Query(QueryAction::Enter),
+        Action::ToQuery,
         Action::Present(true),
         Action::Navigated("#example=skew".into()),
     ];
@@ -148,14 +152,39 @@ fn what_a_full_storage_refuses_is_still_in_the_address() {
 }
 
 #[test]
-fn an_older_link_or_file_or_another_tab_never_writes_over_a_lesson() {
+fn two_tabs_follow_each_others_edits_to_one_lesson_and_an_older_file_is_saved_beside_it() {
     let mut tab = Tab::writing("#example=grace", "First");
     let (first, mut other) = (tab.own_lessons().remove(0), tab.wait().reloaded());
-    tab.write(WriteAction::Text(Part::Title, "Second".into()));
-    other.act(Action::TablesStored(tab.storage.clone())).write(WriteAction::Text(Part::Title, "Other".into()));
+    let mut viewer = Tab::with_storage("", &tab.storage);
+    viewer.act(Action::OpenSaved { id: first.id.clone() });
+    tab.write(WriteAction::Text(Part::Title, "Second".into())).change(Change::Frames(6));
+    other.act(Action::TablesStored(tab.storage.clone())).write(WriteAction::Text(Part::Question, "Why?".into()));
+    for each in [&mut tab, &mut viewer] {
+        let lesson = each.act(Action::TablesStored(other.storage.clone())).state.session.lesson().unwrap();
+        assert_eq!(lesson.words.question.plain(Language::English), "Why?");
+        assert_eq!((each.heading(), each.scenario().frames, each.own_lessons().len()), ("Second".into(), 6, 1));
+    }
     other.drop_files(&[("first.json", first.file().unwrap())]).teach(TeachAction::Edit(first.clone()));
-    let titles: Vec<_> = other.own_lessons().iter().map(|it| it.words().title().plain(Language::English)).collect();
-    assert_eq!(titles, ["First", "First", "Other", "Second"]);
+    let titles: Vec<_> = other.own_lessons().iter().map(|it| it.words.title().plain(Language::English)).collect();
+    assert_eq!(titles, ["First", "Second"]);
+}
+
+#[test]
+fn back_from_the_writer_shows_the_lesson_as_it_was_last_saved() {
+    let mut tab = Tab::writing("#example=grace", "First");
+    let first = tab.write(WriteAction::Done).wait().own_lessons().remove(0);
+    tab.teach(TeachAction::Edit(first)).write(WriteAction::Text(Part::Title, "Second".into())).write(WriteAction::Done);
+    assert_eq!(tab.wait().back().heading(), "Second");
+}
+
+#[test]
+fn tables_are_saved_before_any_word_and_share_leaves_the_writer_open() {
+    let mut tab = Tab::at("#example=grace");
+    let lesson = tab.teach(TeachAction::NewLesson).paste("k,v\n1,a\n2,b").accept().own_lessons().remove(0);
+    tab.teach(TeachAction::Open(Material::Lesson(lesson), Purpose::Share))
+        .act(Action::CloseDialog)
+        .change(Change::Frames(7));
+    assert_eq!((tab.own_lessons()[0].join().frames, tab.reloaded().keys(Side::Left)), (7, "1 2".into()));
 }
 
 #[test]
@@ -174,16 +203,14 @@ fn present_walks_a_running_order_from_end_to_end_and_back_from_one_link() {
     let own = tab.note(3, "Here.").own_lessons().remove(0);
     let mut query = Tab::writing("#example=not-in", "SQL").own_lessons();
     query[0] = Material::Lesson(query[0].clone()).with_id("own-query").unwrap().lessons()[0].clone();
-    let order = tab.order(vec![
-        lessons::find_any("hash-join").unwrap(),
-        own,
-        query.remove(0),
-        lessons::find_any("rewind").unwrap(),
-    ]);
+    let order =
+        tab.order(vec![lessons::find("hash-join").unwrap(), own, query.remove(0), lessons::find("rewind").unwrap()]);
     let mut hall = tab.teach(TeachAction::Open(order, Purpose::Watch)).elsewhere();
     hall.act(Action::Present(true));
 
-    let place = |tab: &Tab| (tab.heading(), tab.state.lesson().unwrap().1, tab.state.step(), tab.state.slide);
+    let place = |tab: &Tab| {
+        (tab.heading(), tab.state.session.origin.clone().unwrap().1, tab.state.session.step, tab.state.slide)
+    };
     let mut stops = vec![place(&hall)];
     while place(hall.act(Action::NEXT)) != *stops.last().unwrap() {
         stops.push(place(&hall));
@@ -202,7 +229,7 @@ fn a_change_to_a_lesson_reaches_its_orders_and_deleting_it_does_not() {
     let mut tab = Tab::writing("#example=grace", "First");
     let own = tab.own_lessons().remove(0);
     let id = tab.order(vec![own.clone()]).id().to_owned();
-    tab.write(WriteAction::Text(Part::Title, "Second".into())).act(Action::DeleteSaved { id: own.id().into() });
+    tab.write(WriteAction::Text(Part::Title, "Second".into())).act(Action::DeleteSaved { id: own.id.clone() });
     assert!(tab.act(Action::NEXT).own_lessons().is_empty());
     assert_eq!(tab.act(Action::OpenSaved { id }).act(Action::Download(Download::Order)).heading(), "Second");
     let Some(Effect::Download { text, .. }) = tab.other_effects.pop() else { panic!("no file") };
@@ -226,8 +253,8 @@ fn slides_are_the_question_each_note_the_end_the_count_the_try_and_the_takeaway(
         let mut tab = Tab::at(fragment);
         tab.act(Action::OpenDialog(Dialog::Teach)).teach(TeachAction::Slides(true));
         let kind = |shown: &Shown| match shown {
-            Shown::Step(Ran::Join(_), _) => 'j',
-            Shown::Step(Ran::Query(_), _) => 'q',
+            Shown::Step(AnyRun::Join(_), _) => 'j',
+            Shown::Step(AnyRun::Query(_), _) => 'q',
             Shown::Count(_) => 'c',
             Shown::Words(_) => 'w',
             Shown::Takeaway(_) => 't',
@@ -241,8 +268,8 @@ fn slides_are_the_question_each_note_the_end_the_count_the_try_and_the_takeaway(
     };
     assert_eq!([kinds("#example=grace"), kinds("#example=filter-first")], ["jjjjjcwwt", "qqqqqqt"]);
     let mut tab = Tab::at("");
-    let order = tab.order(["filter-first", "grace", "classic"].map(|id| lessons::find_any(id).unwrap()).into());
-    assert_eq!(kinds(tab.teach(TeachAction::Open(order, Purpose::Watch)).wait().fragment()), "qqqqqqtjjjjjcwwtwwwt");
+    let order = tab.order(["filter-first", "grace", "classic"].map(|id| lessons::find(id).unwrap()).into());
+    assert_eq!(kinds(tab.teach(TeachAction::Open(order, Purpose::Watch)).wait().fragment()), "qqqqqqtjjjjjcwwtwwwwwwt");
     assert_eq!(kinds(Tab::at("#example=grace").change(Change::Frames(5)).wait().fragment()), "jjjjjc");
 }
 
@@ -253,8 +280,8 @@ fn a_lesson_is_presented_at_its_own_pace_in_as_many_presses_as_the_writer_was_to
         let session = tab.note(3, "Here.").write(WriteAction::Pace(pace)).state.session.clone();
         let mut hall = tab.act(Action::Seek(0)).elsewhere();
         hall.act(Action::Present(true));
-        let presses = (1..).find(|_| hall.act(Action::NEXT).state.is_finished());
-        assert_eq!(presses, Some(presenting::presses(&session, session.run().unwrap(), pace)), "{pace:?}");
+        let presses = (1..).find(|_| hall.act(Action::NEXT).state.session.is_finished());
+        assert_eq!(presses, Some(presenting::presses(&session, session.join_run().unwrap(), pace)), "{pace:?}");
     }
 }
 
@@ -275,7 +302,10 @@ fn writing_on_saved_tables_keeps_one_lesson_up_to_date_and_the_tables_as_they_we
         tab.wait().paste("b,c\n2,3\n4,5").accept().wait().write(WriteAction::Text(Part::Question, "Why?".into()));
         tab.write(WriteAction::Try(true)).paste("c,d\n3,1\n5,1").accept().wait().write(WriteAction::Try(false)).wait();
         assert_eq!((tab.storage.split_once('\n').unwrap().1, tab.own_lessons().len()), (tables.as_str(), 1));
-        assert!(tab.reloaded().state.scenario() == tab.state.scenario() && tab.own_lessons()[0].has_try());
+        assert!(
+            tab.reloaded().state.session.scenario.clone() == tab.state.session.scenario.clone()
+                && tab.own_lessons()[0].has_try()
+        );
     }
 }
 
@@ -303,7 +333,7 @@ fn what_was_changed_in_class_gets_into_a_copy_and_not_into_the_lesson() {
 fn an_order_follows_what_another_tab_has_made_of_it() {
     let mut tab = Tab::at("");
     let id = tab.order(Vec::new()).id().to_owned();
-    let (mut other, lessons) = (tab.reloaded(), vec![lessons::find_any("grace").unwrap()]);
+    let (mut other, lessons) = (tab.reloaded(), vec![lessons::find("grace").unwrap()]);
     other.teach(TeachAction::ChangeOrder(Order { id, title: String::new(), lessons: lessons.clone() }));
     assert_eq!(tab.act(Action::TablesStored(other.storage)).state.teaching.order.as_ref().unwrap().lessons, lessons);
 }

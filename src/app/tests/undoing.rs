@@ -33,8 +33,8 @@ fn undo_keeps_the_last_hundred_changes() {
 #[test]
 fn a_changed_setting_keeps_the_phase_and_tells_the_total_before() {
     let mut tab = Tab::at("#example=grace&step=40");
-    let phase = |tab: &Tab| tab.state.session.run().unwrap().at(tab.step()).phase();
-    let (before, total) = (phase(&tab), tab.state.session.run().unwrap().outcome.io.total());
+    let phase = |tab: &Tab| tab.state.session.join_run().unwrap().at(tab.step()).phase();
+    let (before, total) = (phase(&tab), tab.state.session.join_run().unwrap().outcome.io.total());
     tab.change(Change::Setting("bloom_bits", 16.into()));
     assert_eq!((phase(&tab), tab.state.session.total_before), (before, Some(total)));
 }

@@ -26,8 +26,8 @@ fn cancel_or_another_scenario_stops_the_worker() {
 fn a_worker_that_fails_is_told_of_and_the_run_can_be_tried_again() {
     let mut tab = Tab::at("");
     tab.load(LARGE).act(Action::Reply(Lane::Run, Reply::Failed));
-    assert_eq!(tab.state.session.excuse(), Reply::Failed.failure().message);
-    assert!(tab.act(Action::RunAgain).finish(Lane::Run).state.session.run().is_some());
+    assert_eq!(tab.state.session.sentence(), Reply::Failed.failure().message);
+    assert!(tab.act(Action::RunAgain).finish(Lane::Run).state.session.join_run().is_some());
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn cancel_stops_the_playing() {
 #[test]
 fn a_missing_script_is_not_put_down_to_memory() {
     let mut tab = Tab::at("");
-    let excuse = tab.load(LARGE).act(Action::Reply(Lane::Run, Reply::Missing)).state.session.excuse();
+    let excuse = tab.load(LARGE).act(Action::Reply(Lane::Run, Reply::Missing)).state.session.sentence();
     assert!(excuse.plain(Language::English).contains("Reload the page"));
 }
 
@@ -72,8 +72,10 @@ fn a_workers_tables_are_those_that_the_page_would_have_prepared() {
     let table = format!(r#"{{"columns": ["k"], "key": "k", "rows": [{}]}}"#, rows.join(","));
     let mut tab = Tab::at("");
     tab.load(&format!(r#"{{"algorithm": "sort-merge", "frames": 9, "left": {table}, "right": {table}}}"#));
-    let (sent, own) =
-        (tab.finish(Lane::Run).state.session.run().cloned().unwrap(), crate::engine::prepare(tab.scenario()).unwrap());
+    let (sent, own) = (
+        tab.finish(Lane::Run).state.session.join_run().cloned().unwrap(),
+        crate::engine::prepare(tab.scenario()).unwrap(),
+    );
     let keys = |tables: &crate::engine::tables::Tables| {
         (0..own.key_count() as u32).map(|key| tables.key_cell(key)).collect::<Vec<_>>()
     };
@@ -86,7 +88,9 @@ fn a_large_file_is_written_in_a_worker_and_saved_when_it_is_ready() {
     let table = r#"{"generate": {"keys": "cycle", "rows": 400, "distinct": 1}, "rows_per_page": 100}"#;
     let mut tab = Tab::at("");
     tab.load(&format!(r#"{{"algorithm": "hash", "frames": 9, "left": {table}, "right": {table}}}"#)).finish(Lane::Run);
-    assert!(tab.act(Action::Download(crate::app::Download::Result)).warning().starts_with("Writing the file"));
+    assert!(
+        tab.act(Action::Download(crate::export::download::Download::Result)).warning().starts_with("Writing the file")
+    );
     let Some(Effect::Download { text, .. }) = tab.finish(Lane::File).other_effects.pop() else { panic!("no file") };
     assert_eq!((text.lines().count(), tab.warning().as_str(), tab.workers.len()), (160_001, "", 0));
 }
@@ -98,11 +102,13 @@ fn a_file_of_few_rows_and_many_columns_is_written_in_a_worker_too() {
     let table = serde_json::json!({"columns": columns, "key": "c0", "rows": rows, "rows_per_page": 100});
     let mut tab = Tab::at("");
     tab.load(&format!(r#"{{"algorithm": "hash", "frames": 9, "left": {table}, "right": {table}}}"#));
-    assert!(tab.act(Action::Download(crate::app::Download::Result)).warning().starts_with("Writing the file"));
+    assert!(
+        tab.act(Action::Download(crate::export::download::Download::Result)).warning().starts_with("Writing the file")
+    );
 }
 
 fn check_sending(scenario: impl Into<AnyScenario>) -> usize {
-    let request = Request::new(scenario, Work::Run { max_steps: 7 });
+    let request = Request::new(scenario, Work::Run { is_recorded: true });
     let parts: Vec<_> = request.clone().into_parts().collect();
     assert!(Request::from_parts(parts.iter().cloned()) == Some(request));
     parts.len()

@@ -68,6 +68,9 @@ fn shape(text: &str) -> Vec<char> {
 }
 
 /// A column without a name is `c1`, `c2`...; a repeated name gets its position, so that a key can name it.
+///
+/// Names that differ only in letter case are kept as they are. A scenario file may name `ID` in a table with the header
+/// `id,ID`, and renaming that column would silently make the key `id`.
 pub fn column_names(header: Option<&Line>, width: usize, notices: &mut Vec<Phrase>) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for at in 0..width {

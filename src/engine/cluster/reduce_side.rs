@@ -12,7 +12,7 @@ use crate::data::{Both, Side};
 use crate::engine::operators::Machine;
 use crate::engine::record::{Counter, Event, Lone, Phase, PileId};
 use crate::engine::storage::{Role, Row};
-use crate::engine::tables::{NULL_KEY, Tables};
+use crate::engine::tables::{Key, NULL_KEY, Tables};
 use crate::scenario::{BPosition, ReduceSideOptions, ReducerKind, Refusal, SecondarySortOptions, limits};
 use serde::{Deserialize, Serialize};
 
@@ -74,12 +74,22 @@ impl From<SecondarySortOptions> for Job {
 impl Job {
     /// The partitioner's hash, with its sign cleared.
     pub fn hash(&self, tables: &Tables, row: &Row) -> u32 {
-        let key = shuffle::key_text(tables, row.key);
+        self.hash_of_key(tables, row.key, row.side())
+    }
+
+    fn hash_of_key(&self, tables: &Tables, key: Key, side: Side) -> u32 {
+        let key = shuffle::key_text(tables, key);
         engines::without_sign(if self.partitions_by_tag {
-            engines::hadoop_pair(key, row.side().tag())
+            engines::hadoop_pair(key, side.tag())
         } else {
             engines::hadoop_text(key)
         })
+    }
+
+    /// Whether the A rows and the B rows of a key go to different reducers.
+    pub fn separates(&self, tables: &Tables, key: Key) -> bool {
+        let [a, b] = Side::BOTH.map(|side| self.hash_of_key(tables, key, side) % self.reducers);
+        a != b
     }
 
     pub fn reducer(&self, tables: &Tables, row: &Row) -> u32 {

@@ -36,9 +36,11 @@ pub struct Formula {
 }
 
 impl Formula {
-    pub fn new(total: u64, mut differences: Differences) -> Formula {
-        differences.retain(|&(_, io)| io != 0);
-        differences.sort_by_key(|&(cause, _)| cause);
+    /// A cause that is listed more than once gets the sum of its entries.
+    pub fn new(total: u64, mut entries: Differences) -> Formula {
+        entries.sort_by_key(|&(cause, _)| cause);
+        let sum = |same: &[(Cause, i64)]| (same[0].0, same.iter().map(|&(_, io)| io).sum::<i64>());
+        let differences = entries.chunk_by(|one, next| one.0 == next.0).map(sum).filter(|&(_, io)| io != 0).collect();
         Formula { total, differences }
     }
 }

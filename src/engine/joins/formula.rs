@@ -1,10 +1,13 @@
 //! The textbook's figure for a join, with its working.
 
-use super::Sizes;
+use super::{Sizes, cost};
 use crate::data::Both;
 use crate::engine::record::Io;
-use crate::scenario::Scenario;
+use crate::scenario::{Book, IndexKind, Options, Scenario};
 use crate::text::{Phrase, Working, grouped};
+
+/// Ramakrishnan's average for a lookup in a hash index, overflow pages included, in hundredths of a read.
+const READS_PER_BUCKET: u64 = 120;
 
 /// What a formula is worked out from.
 #[derive(Clone, Copy)]
@@ -27,7 +30,7 @@ pub struct Arithmetic {
     pub has_equal_buckets: bool,
     pub sort_passes: Option<u64>,
     pub partition_passes: Option<u64>,
-    /// Silberschatz's b_b: the frames of each run that is merged. Without it, one.
+    /// Silberschatz's b_b: the frames of each run that is merged, and of each partition that is written. Without it, one.
     pub frames_a_stream: Option<u64>,
     /// The index pages that a lookup reads, in hundredths.
     pub index_reads: Option<u64>,
@@ -38,10 +41,22 @@ pub struct Arithmetic {
 }
 
 impl Arithmetic {
-    /// A run's further partitioning passes are counted as they happen, and named as a difference.
-    pub fn of_a_run() -> Arithmetic {
-        Arithmetic { partition_passes: Some(1), ..Arithmetic::default() }
+    /// The rules of the scenario's book. Every view starts from these, so that a question has one textbook answer.
+    pub fn of(scenario: &Scenario) -> Arithmetic {
+        let book = scenario.convention.book;
+        let is_hashed = matches!(scenario.options, Options::IndexNestedLoop(index) if index.kind == IndexKind::Hash);
+        Arithmetic {
+            partition_fills_memory: book == Book::Silberschatz,
+            has_equal_buckets: matches!(book, Book::Silberschatz | Book::GarciaMolina),
+            index_reads: (is_hashed && book == Book::Cmu).then_some(READS_PER_BUCKET),
+            ..Arithmetic::default()
+        }
     }
+}
+
+/// A printed term, inside ⌈ ⌉ unless its value is a whole number.
+pub fn rounded_up(term: String, is_whole: bool) -> String {
+    if is_whole { term } else { format!("⌈{term}⌉") }
 }
 
 /// How often a formula has the tables gone over.
@@ -66,11 +81,13 @@ pub struct Textbook {
     pub working: Vec<Phrase>,
     pub phases: Vec<(Phrase, Io)>,
     pub passes: Passes,
+    /// The number of partitions that the formula writes in its first pass, if it partitions the tables.
+    pub partitions: Option<u64>,
 }
 
 impl Textbook {
     pub fn new(symbols: Phrase, numbers: String, passes: Passes) -> Textbook {
-        Textbook { symbols, numbers, working: Vec::new(), phases: Vec::new(), passes }
+        Textbook { symbols, numbers, working: Vec::new(), phases: Vec::new(), passes, partitions: None }
     }
 
     pub fn phase(mut self, name: impl Into<Phrase>, reads: u64, writes: u64) -> Textbook {
@@ -97,6 +114,14 @@ impl Textbook {
 
     pub fn total(&self) -> u64 {
         self.io().total()
+    }
+
+    /// The I/O that the formula allows for the partitioning passes after the first.
+    pub fn recursion_io(&self, sizes: &Sizes) -> u64 {
+        match self.passes {
+            Passes::Partitioning(passes) => cost::of_passes(sizes.both_tables(), passes - 1),
+            _ => 0,
+        }
     }
 
     /// Adds what every algorithm pays alike: reading what the filters drop, and writing the result.

@@ -55,7 +55,10 @@ pub fn partition_count(options: PartitionOptions, budget: Budget, sizes: &Sizes)
 }
 
 pub fn textbook(options: PartitionOptions, Given { scenario, sizes, arithmetic }: Given) -> Textbook {
-    let partitions = u64::from(partition_count(options, scenario.budget(), sizes));
+    let partitions = match arithmetic.frames_a_stream.filter(|_| options.partitions.is_none()) {
+        Some(frames_each) => (u64::from(scenario.frames) / frames_each).max(3) - 1,
+        None => partition_count(options, scenario.budget(), sizes).into(),
+    };
     let (needed, why) =
         passes_needed(sizes.pages.left.min(sizes.pages.right), partitions, scenario.budget(), arithmetic);
     let passes = arithmetic.partition_passes.unwrap_or(needed);
@@ -64,7 +67,12 @@ pub fn textbook(options: PartitionOptions, Given { scenario, sizes, arithmetic }
         1 => (Phrase::formula("3({$M} + {$N})"), format!("3 × {both}")),
         _ => (Working::WithPasses.phrase(), format!("(2 × {passes} + 1) × {both}")),
     };
-    let mut textbook = Textbook::new(symbols, numbers, Passes::Partitioning(passes)).because(why);
+    let mut textbook =
+        Textbook { partitions: Some(partitions), ..Textbook::new(symbols, numbers, Passes::Partitioning(passes)) };
+    if let Some(frames_each) = arithmetic.frames_a_stream.filter(|&each| each > 1 && options.partitions.is_none()) {
+        textbook = textbook.because(Working::PartitionsPerPass { frames_each, partitions });
+    }
+    textbook = textbook.because(why);
     if passes != needed {
         textbook = textbook.because(Working::PassesGiven { passes });
     }
@@ -91,6 +99,10 @@ pub fn textbook(options: PartitionOptions, Given { scenario, sizes, arithmetic }
 fn passes_needed(smaller: u64, partitions: u64, budget: Budget, arithmetic: Arithmetic) -> (u64, Working) {
     let (pages, frames) = (smaller.div_ceil(partitions), u64::from(budget.frames));
     let until = |room: u64| cost::partitioning_passes(smaller, partitions, room);
+    if arithmetic.partition_fills_memory && partitions != frames - 1 {
+        let passes = until(frames);
+        return (passes, Working::PartitionsFillMemory { pages: smaller, partitions, frames, passes });
+    }
     if arithmetic.partition_fills_memory {
         return match until(frames - 1) {
             _ if frames * frames > smaller => (1, Working::AboveRoot { pages: smaller }),

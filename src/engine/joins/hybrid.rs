@@ -4,6 +4,7 @@
 //! Hashing is uneven, so the plan leaves room in the share and in each partition. A share that still outgrows its
 //! frames gives up some of its keys to the partitions on disk. With no frame left for it, the join is GRACE.
 
+use super::formula::rounded_up;
 use super::grace::{self, PartitionDetails, RowFilter};
 use super::hash;
 use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook, cost};
@@ -92,9 +93,9 @@ pub fn partition_count(options: PartitionOptions, budget: Budget, sizes: &Sizes)
 pub fn textbook(options: PartitionOptions, given: Given) -> Textbook {
     let (sizes, budget) = (given.sizes, given.scenario.budget());
     let (both, pages) = (sizes.both_tables(), sizes.pages.left);
-    let with_share = |symbols, numbers, total: u64| {
+    let with_share = |symbols, numbers, partitions: u64, total: u64| {
         let written = (total - both) / 2;
-        Textbook::new(Phrase::formula(symbols), numbers, Passes::Hybrid)
+        Textbook { partitions: Some(partitions), ..Textbook::new(Phrase::formula(symbols), numbers, Passes::Hybrid) }
             .phase(Working::PartitioningPass { pass: 1 }, both, written)
             .phase(Name::JoinPairs, total - both - written, 0)
     };
@@ -102,23 +103,25 @@ pub fn textbook(options: PartitionOptions, given: Given) -> Textbook {
     let spilled =
         if has_equal_buckets { equal_buckets(pages, budget) } else { even_partitions(options, budget, sizes) };
     match spilled.map(u64::from) {
-        None => grace::textbook(as_grace(options), given).because(Working::HybridIsGrace),
+        None => {
+            let mut textbook = grace::textbook(as_grace(options), given);
+            textbook.working.insert(0, Working::HybridIsGrace.phrase());
+            textbook
+        }
         Some(0) => hash::textbook(sizes).because(Working::HybridFits),
         Some(spilled) if has_equal_buckets => {
             let buckets = spilled + 1;
             let numbers = format!("(3 − 2/{}) × {}", grouped(buckets), grouped(both));
-            with_share("(3 − 2/k)({$M} + {$N})", numbers, (both * (3 * buckets - 2)).div_ceil(buckets))
+            let numbers = rounded_up(numbers, (2 * both).is_multiple_of(buckets));
+            with_share("(3 − 2/k)({$M} + {$N})", numbers, spilled, (both * (3 * buckets - 2)).div_ceil(buckets))
                 .because(Working::EqualBuckets { buckets, pages: pages.div_ceil(buckets) })
         }
         Some(partitions) => {
             let resident = u64::from(budget.room()) - partitions;
             let numbers = format!("⌈{} × (3 − 2 × {}/{})⌉", grouped(both), grouped(resident), grouped(pages));
             let total = both + cost::of_hybrid_spill(both, pages, resident);
-            with_share("({$M} + {$N})(3 − 2({$room} − p)/{$M})", numbers, total).because(Working::HybridShare {
-                partitions,
-                resident,
-                pages,
-            })
+            with_share("({$M} + {$N})(3 − 2({$room} − p)/{$M})", numbers, partitions, total)
+                .because(Working::HybridShare { partitions, resident, pages })
         }
     }
 }
@@ -131,8 +134,9 @@ fn equal_buckets(pages: u64, budget: Budget) -> Option<u32> {
 
 pub fn run(machine: &mut Machine, options: PartitionOptions) -> Result<(PartitionDetails, Differences), Refusal> {
     let (scenario, sizes) = (machine.scenario, &Sizes::of(machine.tables));
-    let (budget, given) = (scenario.budget(), Given { scenario, sizes, arithmetic: Arithmetic::of_a_run() });
-    let assumed_saving = (3 * sizes.both_tables() - textbook(options, given).total()) as i64;
+    let (budget, given) = (scenario.budget(), Given { scenario, sizes, arithmetic: Arithmetic::of(scenario) });
+    let formula = textbook(options, given);
+    let assumed_saving = (3 * sizes.both_tables() + formula.recursion_io(sizes) - formula.total()) as i64;
     let Some(shares) = HybridShares::of(options, budget, sizes) else {
         let (details, mut differences) = grace::run(machine, as_grace(options))?;
         differences.push((Cause::ResidentShare, assumed_saving));

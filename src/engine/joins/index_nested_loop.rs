@@ -1,7 +1,8 @@
 //! Index nested loop: each left row looks its key up in a B+ tree or a hash index on the right table, and reads the data
 //! pages that hold its matches. On a sorted table the index is clustered, so those matches share pages.
 
-use super::{Cause, Differences, Given, Passes, Sizes, Textbook, cost};
+use super::formula::rounded_up;
+use super::{Arithmetic, Cause, Differences, Given, Passes, Sizes, Textbook, cost};
 use crate::data::Side;
 use crate::engine::operators::Machine;
 use crate::engine::operators::btree::BTree;
@@ -42,6 +43,17 @@ fn data_pages(scenario: &Scenario, matches: u64) -> u64 {
     cost::data_pages(matches, right.rows_per_page, right.sorted)
 }
 
+/// The data pages that the formula allows for this many lookups. Without clustering that is n / V per lookup, which
+/// need not be a whole number.
+fn data_reads(scenario: &Scenario, sizes: &Sizes, lookups: u64) -> u64 {
+    let (rows, keys) = (sizes.rows.right, sizes.distinct.right.max(1));
+    if scenario.tables.right.sorted {
+        lookups * data_pages(scenario, rows.div_ceil(keys))
+    } else {
+        (u128::from(lookups) * u128::from(rows)).div_ceil(keys.into()) as u64
+    }
+}
+
 pub fn textbook(options: IndexOptions, Given { scenario, sizes, arithmetic }: Given) -> Textbook {
     let (usual, lookups) = (probe_cost(scenario, options, sizes), sizes.rows.left);
     let (is_clustered, is_free) = (scenario.tables.right.sorted, scenario.convention.index_in_memory);
@@ -53,24 +65,36 @@ pub fn textbook(options: IndexOptions, Given { scenario, sizes, arithmetic }: Gi
             lookups * data_pages(scenario, matches.div_ceil(lookups.max(1)))
         }
         Some(matches) => matches,
-        None => lookups * usual.data_pages,
+        None => data_reads(scenario, sizes, lookups),
     };
     let data = (100 * data_reads + lookups / 2).checked_div(lookups).unwrap_or(100 * usual.data_pages);
-    let cost = hundredths(arithmetic.lookup_cost.unwrap_or(index_reads + data));
-    let numbers = format!("{} + {} × {cost}", grouped(sizes.pages.left), grouped(lookups));
-    let textbook = Textbook::new(Phrase::formula("{$M} + {$m}·C"), numbers, Passes::Lookups).phase(
-        Working::ReadingOuter,
-        sizes.pages.left,
-        0,
-    );
+    let times_lookups = |each: u64| {
+        rounded_up(format!("{} × {}", grouped(lookups), hundredths(each)), (lookups * each).is_multiple_of(100))
+    };
+    let with_lookups = |term: String| {
+        let numbers = format!("{} + {term}", grouped(sizes.pages.left));
+        let textbook = Textbook::new(Phrase::formula("{$M} + {$m}·C"), numbers, Passes::Lookups);
+        textbook.phase(Working::ReadingOuter, sizes.pages.left, 0)
+    };
     if let Some(given) = arithmetic.lookup_cost {
-        return textbook.phase(Name::Lookups, (lookups * given).div_ceil(100), 0).because(Working::GivenCost { cost });
+        return with_lookups(times_lookups(given))
+            .phase(Name::Lookups, (lookups * given).div_ceil(100), 0)
+            .because(Working::GivenCost { cost: hundredths(given) });
     }
-    let (index, data) = (hundredths(index_reads), hundredths(data));
-    textbook
+    let (index, cost) = (hundredths(index_reads), hundredths(index_reads + data));
+    let (term, why) = if lookups * data != 100 * data_reads {
+        // A C that is rounded to two decimal places would not give the total.
+        let term = format!("{} + {}", times_lookups(index_reads), grouped(data_reads));
+        (term, Working::FractionalLookupCost { index, pages: data_reads, lookups, cost })
+    } else if is_free {
+        (times_lookups(data), Working::FreeIndex { data: hundredths(data) })
+    } else {
+        (times_lookups(index_reads + data), Working::LookupCost { index, data: hundredths(data), cost })
+    };
+    with_lookups(term)
         .phase(Working::ReadingIndex, (lookups * index_reads).div_ceil(100), 0)
         .phase(Working::ReadingMatches, data_reads, 0)
-        .because(if is_free { Working::FreeIndex { data } } else { Working::LookupCost { index, data, cost } })
+        .because(why)
         .because(if is_clustered { Working::Clustered } else { Working::Unclustered })
 }
 
@@ -129,7 +153,8 @@ pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Diffe
     }
     let building = machine.pool.io().total() as i64;
     let places = row_places(machine, inputs.right);
-    let assumed = probe_cost(machine.scenario, options, &Sizes::of(machine.tables).under(machine.scenario));
+    let (scenario, sizes) = (machine.scenario, Sizes::of(machine.tables).under(machine.scenario));
+    let assumed = probe_cost(scenario, options, &sizes);
 
     machine.begin_output();
     machine.begin(Phase::Lookups);
@@ -166,8 +191,21 @@ pub fn run(machine: &mut Machine, options: IndexOptions) -> (IndexDetails, Diffe
     // The right table's null keys are not indexed, which can make the tree shorter.
     let levels_saved =
         assumed.levels.saturating_sub(details.levels.len() as u64) * machine.counted(Counter::IndexProbes);
+    // The lookups were compared with a whole number of data pages each, where the formula may have a fraction.
+    let (lookups, probes) = (sizes.rows.left, sizes.rows.left - null_keys);
+    let mut rounding = (probes * assumed.data_pages - data_reads(scenario, &sizes, probes)) as i64;
+    for saved in [&mut fewer_pages, &mut spared_pages] {
+        let expected = rounding.min(*saved);
+        *saved -= expected;
+        rounding -= expected;
+    }
+    more_pages += rounding;
+    let index_reads = Arithmetic::of(scenario).index_reads.filter(|_| !is_free).unwrap_or(100 * assumed.levels);
+    let cost_of = |lookups: u64| (lookups * index_reads).div_ceil(100) + data_reads(scenario, &sizes, lookups);
+    let assumed_overflow = (probes * index_reads).div_ceil(100) - probes * assumed.levels;
     let differences = vec![
-        (Cause::NullKeys, -((null_keys * (assumed.levels + assumed.data_pages) + levels_saved) as i64)),
+        (Cause::NullKeys, -((cost_of(lookups) - cost_of(probes) + levels_saved) as i64)),
+        (Cause::OverflowPages, -(assumed_overflow as i64)),
         (Cause::BuildingIndex, building),
         (if details.hashed.is_some() { Cause::OverflowPages } else { Cause::FurtherLeaves }, further_pages),
         (Cause::MoreDataPages, more_pages),

@@ -38,10 +38,14 @@ pub fn textbook(outer: Outer, Given { scenario, sizes, arithmetic }: Given) -> T
         Outer::Block => ("{$M} + ⌈{$M}/({$room})⌉·{$N}", grouped(scans)),
     };
     let scanned = if has_part_scans { (m_pages * n_pages + block / 2) / block } else { scans * n_pages };
-    let mut textbook =
-        Textbook::new(Phrase::formula(symbols), format!("{left} + {times} × {right}"), Passes::Scans(scans))
-            .phase(Working::ReadingOuter, m_pages, 0)
-            .phase(Working::ScanningInner, scanned, 0);
+    let numbers = if has_part_scans && !(m_pages * n_pages).is_multiple_of(block) {
+        format!("{left} + round({times} × {right})")
+    } else {
+        format!("{left} + {times} × {right}")
+    };
+    let mut textbook = Textbook::new(Phrase::formula(symbols), numbers, Passes::Scans(scans))
+        .phase(Working::ReadingOuter, m_pages, 0)
+        .phase(Working::ScanningInner, scanned, 0);
     if has_part_scans {
         textbook = textbook.because(Working::PartScans { block });
     } else {

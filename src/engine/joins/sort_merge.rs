@@ -72,7 +72,10 @@ pub fn textbook(options: SortMergeOptions, given: Given) -> Textbook {
 
 pub fn run(machine: &mut Machine, options: SortMergeOptions) -> (SortMergeDetails, Differences) {
     let (inputs, sizes) = (machine.store_tables(), Sizes::of(machine.tables));
-    let passes = plan(options, Given { scenario: machine.scenario, sizes: &sizes, arithmetic: Arithmetic::of_a_run() });
+    let passes = plan(
+        options,
+        Given { scenario: machine.scenario, sizes: &sizes, arithmetic: Arithmetic::of(machine.scenario) },
+    );
     let (mut merged, mut runs_after_each_pass): (Both<Vec<PileId>>, Both<Vec<u32>>) = Default::default();
     for side in Side::BOTH {
         if !machine.scenario.tables[side].sorted {

@@ -53,11 +53,13 @@ pub fn grace(tables: &Both<Table>, frames: usize, options: PartitionOptions) -> 
     let mut counted = Pages::default();
     join.split(&passed, 0, &mut counted);
 
+    let smaller = tables.left.pages().min(tables.right.pages());
+    let passes = (1..).find(|&passes| smaller <= (frames - 2) * (partitions as usize).pow(passes)).unwrap() as usize;
     let differences = [
         (Cause::NullKeys, 2 * change(pages(tables), pages(&keyed))),
         (Cause::BloomFilter, 2 * change(pages(&keyed), pages(&passed))),
         (Cause::PartFilledPages, 2 * change(pages(&passed), counted.written_first)),
-        (Cause::FurtherPasses, 2 * counted.written_further as i64),
+        (Cause::FurtherPasses, 2 * change((passes - 1) * pages(tables), counted.written_further)),
         (Cause::ReadAgain, counted.read_again as i64),
         (Cause::EmptyPartner, -(counted.never_read as i64)),
     ];
@@ -65,7 +67,7 @@ pub fn grace(tables: &Both<Table>, frames: usize, options: PartitionOptions) -> 
     Cost::new(
         pages(tables) + written - counted.never_read + counted.read_again,
         written,
-        3 * pages(tables),
+        (2 * passes + 1) * pages(tables),
         &differences,
     )
 }

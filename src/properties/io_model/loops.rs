@@ -133,8 +133,17 @@ pub fn indexed(tables: &Both<Table>, frames: usize, options: IndexOptions) -> Op
     }
 
     let assumed_levels = nodes_on_each_level(right.keys.len(), fanout).len();
-    let formula = left.pages() + left.passing().keys.len() * (assumed_levels + assumed_pages);
-    let without_nulls = left.pages() + left.passing().without_nulls().keys.len() * (levels.len() + assumed_pages);
+    let keys = BTreeSet::from_iter(&entries).len().max(1);
+    let data_reads = |lookups: usize| match right.sorted {
+        true => lookups * assumed_pages,
+        false => (lookups * right.keys.len()).div_ceil(keys),
+    };
+    let (rows, lookups) = (left.passing().keys.len(), left.passing().without_nulls().keys.len());
+    let formula = left.pages() + rows * assumed_levels + data_reads(rows);
+    let without_nulls = left.pages() + lookups * levels.len() + data_reads(lookups);
+    // A fractional C already allows for some lookups that read fewer pages.
+    let fewer_than_allowed = fewer_pages + change(data_reads(lookups), lookups * assumed_pages);
+    let (more_pages, fewer_pages) = (more_pages + fewer_than_allowed.max(0), fewer_than_allowed.min(0));
     let (reads, writes) = if options.build_index { building(right, &levels, frames) } else { (0, 0) };
     let differences = [
         (Cause::NullKeys, change(formula, without_nulls)),

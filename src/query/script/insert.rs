@@ -316,7 +316,7 @@ fn unescaped(mut field: &str) -> String {
         bytes.extend(plain.bytes());
         let (start, radix, most) = if escape.starts_with('x') { (1, 16, 2) } else { (0, 8, 3) };
         let end = start + escape[start..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-        let named = "nrtbfv\\".find(&escape[..escape.ceil_char_boundary(1)]).map(|at| b"\n\r\t\x08\x0c\x0b\\"[at]);
+        let named = "nrtbfv\\".find(|letter| escape.starts_with(letter)).map(|at| b"\n\r\t\x08\x0c\x0b\\"[at]);
         field = match (u8::from_str_radix(&escape[start..end], radix), named) {
             (Ok(byte), _) => {
                 bytes.push(byte);

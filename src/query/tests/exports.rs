@@ -67,10 +67,10 @@ fn of_random_joins() {
 
 #[test]
 fn of_every_lesson() {
-    for query in lessons::queries().flat_map(|lesson| [lesson.scenario(), lesson.tried()]) {
+    for query in lessons::queries().flat_map(|lesson| [lesson.query(), lesson.tried_query()]) {
         assert!(sorted(of_query(&query)) == sorted(rows(&QueryRun::new(query.clone()).unwrap())), "{}", query.sql);
     }
-    let small = lessons::all().map(|lesson| lesson.scenario()).filter(|it| it.tables.left.row_count() < 5_000);
+    let small = lessons::joins().map(|lesson| lesson.join()).filter(|it| it.tables.left.row_count() < 5_000);
     assert!(small.filter(check_join).count() > 40);
 }
 

@@ -1,7 +1,7 @@
 //! How a table is stored changes what is read, and never the rows.
 
 use super::random::Random;
-use super::rows::{rows, sorted};
+use super::rows::{check_sentences, rows, sorted};
 use super::{io, query, run, with};
 use crate::export::query_report::QueryReport;
 use crate::narration::query::sentence;
@@ -51,7 +51,7 @@ fn no_format_changes_the_rows() {
             skipping +=
                 scans.filter(|it| matches!(&it.reading, Reading::Parquet(it) if it.groups_read < it.groups)).count();
             assert!(run.steps.iter().map(|&step| run.io_at(step).total()).is_sorted());
-            run.steps.iter().for_each(|&step| _ = sentence(&run, step));
+            check_sentences(&run, rows(&run).len());
             sorted(rows(&run))
         });
         results.sort();

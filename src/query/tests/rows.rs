@@ -6,8 +6,9 @@ use crate::data::{Choice, Side, Value};
 use crate::narration::query::{findings, sentence};
 use crate::properties::for_all;
 use crate::query::{Operator, prepare, run};
-use crate::replay::{QueryRun, Run};
+use crate::replay::{QueryRun, QueryStep, Run};
 use crate::scenario::{AnyScenario, NoFiles, Query, Rule, Scenario};
+use crate::text::Language;
 use proptest::prelude::any;
 use rusqlite::Connection;
 use rusqlite::types::Value as Stored;
@@ -71,6 +72,42 @@ pub fn sorted(mut rows: Vec<Vec<Value>>) -> Vec<Vec<Value>> {
     rows
 }
 
+/// Checks that each step's sentence gives the rows and the I/O that were counted, in both languages.
+pub fn check_sentences(run: &QueryRun, result_rows: usize) {
+    let outcome = run.outcome.as_ref().unwrap();
+    for language in Language::ALL {
+        for &step in &run.steps {
+            let figures = match step {
+                QueryStep::Result => vec![result_rows as u64, outcome.io().total()],
+                QueryStep::Ran(place) => {
+                    let counted = &outcome.counted[place];
+                    match run.planned.plan.bottom_up()[place].operator {
+                        Operator::Scan { .. } | Operator::Join { .. } | Operator::Write => {
+                            vec![counted.rows, counted.io.total()]
+                        }
+                        Operator::Filter(_) | Operator::Limit { .. } => vec![counted.rows],
+                        _ => Vec::new(),
+                    }
+                }
+                _ => Vec::new(),
+            };
+            let text = sentence(run, step).plain(language).replace(',', "");
+            let mut numbers: Vec<u64> =
+                text.split(|sign: char| !sign.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+            for figure in figures {
+                let at = numbers.iter().position(|&number| number == figure);
+                numbers.remove(at.unwrap_or_else(|| panic!("{figure} is not in: {text}")));
+            }
+            assert!(is_written_out(&text), "{text}");
+        }
+        assert!(findings(&run.planned, outcome).iter().all(|finding| is_written_out(&finding.plain(language))));
+    }
+}
+
+fn is_written_out(text: &str) -> bool {
+    !text.is_empty() && !text.contains(['{', '}']) && !text.contains("NaN")
+}
+
 #[test]
 fn random_queries_give_sqlites_rows_under_any_order_algorithm_and_rules() {
     let (mut rules, mut algorithms, mut runs) = (HashSet::new(), HashSet::new(), 0);
@@ -91,8 +128,7 @@ fn random_queries_give_sqlites_rows_under_any_order_algorithm_and_rules() {
             assert!(!sql.is_ordered_on_first || found.is_sorted_by_key(|row| &row[0]), "{about}");
             assert!(sorted(found) == sorted(expected.clone()), "{about}");
 
-            run.steps.iter().for_each(|&step| _ = sentence(&run, step));
-            findings(&run.planned, run.outcome.as_ref().unwrap());
+            check_sentences(&run, expected.len());
             rules.extend(run.planned.rules_used());
             for node in run.planned.plan.bottom_up() {
                 if let Operator::Join { method: Some(method), .. } = node.operator {
@@ -113,7 +149,7 @@ fn an_opened_join_counts_what_it_did_in_the_query() {
         let mut random = Random::new(seed);
         let (tables, sql) = (random.tables(), random.sql());
         let query = query(&sql.text, 4, tables, random.options(&sql.aliases));
-        assert_eq!(AnyScenario::from_json(&query.to_json(), &NoFiles), Ok(AnyScenario::Query(Box::new(query.clone()))));
+        assert_eq!(AnyScenario::from_json(&query.to_json(), &NoFiles), Ok(query.clone().into()));
         let Ok(Ok(outcome)) = prepare(query).map(|planned| run::execute(&planned, true, &|_| ())) else {
             return;
         };

@@ -143,7 +143,7 @@ fn types_keys_and_defaults_are_kept_in_a_saved_query() {
     let Ok(AnyScenario::Query(saved)) = AnyScenario::from_json(&query.to_json(), &NoFiles) else { panic!() };
     assert_eq!(*saved, query);
     let tables = load("INSERT INTO t (code, day) VALUES ('9', '2020-01-10');", saved.tables.clone()).unwrap().tables;
-    assert_eq!(answer(Query { tables, ..*saved }), ["1 10 0.07 2020-01-09", "2 9 0.07 2020-01-10"]);
+    assert_eq!(answer(Query { tables, ..(*saved).clone() }), ["1 10 0.07 2020-01-09", "2 9 0.07 2020-01-10"]);
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! What the Data panel can do to a query's tables.
 
 use super::{Contents, Format, Index, NamedTable, Query, Series};
-use crate::data::{Cell, ColumnType, same_name};
-use crate::scenario::types::{misfit, misfit_in_row};
-use crate::scenario::{IndexKind, limits};
+use crate::data::{ColumnType, same_name};
+use crate::scenario::grid_edit::{new_name, unused_column_name};
+use crate::scenario::types::misfit_in_row;
+use crate::scenario::{GridEdit, IndexKind, limits};
 use crate::text::{Phrase, SqlProblem};
 use std::rc::Rc;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page makes edits"))]
 pub enum TableEdit {
     Name(String),
     RowsPerPage(u32),
@@ -15,26 +17,25 @@ pub enum TableEdit {
     PartitionBy(Option<usize>),
     Format(Format),
     Index(usize, Option<IndexKind>),
-    /// Of all of its indexes.
+    /// The fanout of all of the table's indexes.
     Fanout(u32),
-    ColumnName(usize, String),
-    AddColumn,
-
-    // Of listed rows.
-    Cell {
-        row: usize,
-        column: usize,
-        text: String,
-    },
+    /// A table that is generated has only its columns to add and rename.
+    Grid(GridEdit),
     /// With no type, the type is inferred from the cells.
     Type(usize, Option<ColumnType>),
-    AddRow,
-    RemoveRow(usize),
 
-    // Of a table that is generated.
+    // These apply to a table that is generated.
     Rows(u64),
     Distinct(usize, u64),
     Least(usize, i64),
+}
+
+impl TableEdit {
+    /// Whether it changes what the table holds, and not just how it is stored.
+    pub fn changes_data(&self) -> bool {
+        use TableEdit::*;
+        !matches!(self, RowsPerPage(_) | Sorted(_) | PartitionBy(_) | Format(_) | Index(..) | Fanout(_))
+    }
 }
 
 impl Query {
@@ -48,28 +49,34 @@ impl Query {
         Ok(())
     }
 
+    /// Adds a table that is given by its statistics.
+    pub fn add_stated_table(&mut self) -> Result<(), Phrase> {
+        let column = |name: &str, distinct| Series { name: name.to_owned(), distinct, offset: 1 };
+        let columns = vec![column("a", 1_000), column("b", 10)];
+        self.add_table(NamedTable::new(&self.unused_name(), Contents::Statistics { rows: 1_000, columns }, 10))
+    }
+
+    /// Whether it reads or writes files that are more than pages of rows.
+    pub fn has_files(&self) -> bool {
+        self.insert.is_some() || self.tables.iter().any(|table| table.is_in_files())
+    }
+
     pub fn table_named(&self, name: &str) -> Option<usize> {
         self.tables.iter().position(|table| same_name(&table.name, name))
     }
 
     /// The first of R, S, T and so on that no table has.
     pub fn unused_name(&self) -> String {
-        ('R'..='Z')
-            .map(String::from)
-            .chain((1..).map(|number| format!("T{number}")))
-            .find(|name| self.table_named(name).is_none())
-            .unwrap_or_default()
+        let mut names = ('R'..='Z').map(String::from).chain((1..).map(|number| format!("T{number}")));
+        names.find(|name| self.table_named(name).is_none()).unwrap_or_default()
     }
 
     pub fn edit(&mut self, at: usize, edit: TableEdit) -> Result<(), Phrase> {
-        if let TableEdit::Name(name) = &edit
-            && self.table_named(name).is_some_and(|other| other != at)
-        {
-            return Err(SqlProblem::TableTwice { name: name.clone() }.phrase());
-        }
-        let table = Rc::make_mut(&mut self.tables[at]);
+        let names: Vec<String> = self.tables.iter().map(|table| table.name.clone()).collect();
+        let Some(table) = self.tables.get_mut(at).map(Rc::make_mut) else { return Ok(()) };
+        let columns = table.columns();
         match edit {
-            TableEdit::Name(name) => table.name = name,
+            TableEdit::Name(name) => table.name = new_name(&name, at, &names)?,
             TableEdit::RowsPerPage(rows) => table.rows_per_page = rows,
             TableEdit::Sorted(column) => table.sorted = column,
             TableEdit::PartitionBy(column) => table.partition_by = column,
@@ -80,15 +87,17 @@ impl Query {
                 table.indexes.extend(kind.map(|kind| Index { column, kind, fanout }));
             }
             TableEdit::Fanout(fanout) => table.indexes.iter_mut().for_each(|index| index.fanout = fanout),
-            edit => {
-                if let TableEdit::ColumnName(column, name) = &edit {
-                    let columns = table.columns();
-                    if columns.iter().enumerate().any(|(at, other)| at != *column && same_name(other, name)) {
-                        return Err(SqlProblem::ColumnTwice { name: name.clone() }.phrase());
-                    }
-                    table.definition.rename_column(&columns[*column], name);
+            TableEdit::Grid(GridEdit::RemoveColumn(column)) => {
+                if column < columns.len() && columns.len() > 1 && table.contents().grid().is_some() {
+                    table.definition.remove_column(&columns[column]);
+                    table.keep_columns(&(0..columns.len()).filter(|&other| other != column).collect::<Vec<_>>());
                 }
+            }
+            edit => {
                 table.change_contents(|contents| contents.edit(edit))?;
+                for (old, new) in columns.iter().zip(table.columns()).filter(|(old, new)| *old != new) {
+                    table.definition.rename_column(old, &new);
+                }
             }
         }
         Ok(())
@@ -97,39 +106,29 @@ impl Query {
 
 impl Contents {
     fn edit(&mut self, edit: TableEdit) -> Result<(), Phrase> {
-        let known = self.columns();
-        let new_name = (1..).map(|number| format!("c{number}")).find(|name| !known.contains(name)).unwrap_or_default();
+        let names = self.columns();
         // Only statistics may be more than can be generated.
         if let (TableEdit::Rows(rows), Contents::Generated { columns, .. }) = (&edit, &*self)
             && *rows > limits::ROWS.into()
         {
             *self = Contents::Statistics { rows: *rows, columns: columns.clone() };
         }
-        match self {
-            Contents::Rows(grid) => {
-                let grid = Rc::make_mut(grid);
-                match edit {
-                    TableEdit::ColumnName(column, name) => grid.columns[column] = name,
-                    TableEdit::AddColumn => grid.add_column(new_name),
-                    TableEdit::Cell { row, column, text } => {
-                        grid.set_cell(row, column, Cell::entered(&text)).map_err(|declared| misfit(&text, declared))?;
-                    }
-                    TableEdit::Type(column, declared) => {
-                        if let Some((row, declared)) =
-                            declared.and_then(|it| Some((grid.first_misfit(column, it)?, it)))
-                        {
-                            return Err(misfit_in_row(grid, row, column, declared));
-                        }
-                        grid.types[column] = declared;
-                    }
-                    TableEdit::AddRow => grid.rows.push(vec![Cell::Null; known.len()]),
-                    TableEdit::RemoveRow(row) => _ = grid.rows.remove(row),
-                    _ => {}
+        match (self, edit) {
+            (Contents::Rows(grid), TableEdit::Grid(edit)) => edit.apply(Rc::make_mut(grid))?,
+            (Contents::Rows(grid), TableEdit::Type(column, declared)) => {
+                if let Some((row, declared)) = declared.and_then(|it| Some((grid.first_misfit(column, it)?, it))) {
+                    return Err(misfit_in_row(grid, row, column, declared));
                 }
+                Rc::make_mut(grid).types[column] = declared;
             }
-            Contents::Generated { rows, columns } | Contents::Statistics { rows, columns } => match edit {
-                TableEdit::ColumnName(column, name) => columns[column].name = name,
-                TableEdit::AddColumn => columns.push(Series { name: new_name, distinct: (*rows).max(1), offset: 1 }),
+            (Contents::Rows(_), _) => {}
+            (Contents::Generated { rows, columns } | Contents::Statistics { rows, columns }, edit) => match edit {
+                TableEdit::Grid(GridEdit::RenameColumn(column, name)) => {
+                    columns[column].name = new_name(&name, column, &names)?
+                }
+                TableEdit::Grid(GridEdit::AddColumn) => {
+                    columns.push(Series { name: unused_column_name(&names), distinct: (*rows).max(1), offset: 1 })
+                }
                 TableEdit::Rows(count) => {
                     // A key stays a key.
                     columns.iter_mut().filter(|it| it.distinct == *rows).for_each(|it| it.distinct = count.max(1));

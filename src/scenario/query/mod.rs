@@ -18,10 +18,8 @@ pub use storage::{Compression, Format, Insert, Target, USUAL_TASKS};
 pub use stored::{Encoded, RowGroup, Stored};
 pub use table::{Buckets, Contents, Index, NamedTable, Series, WrittenFiles};
 
-use super::read::parse;
-use super::{Algorithm, OpenFile, Refusal, SPARK_BROADCAST_THRESHOLD, SPARK_PARTITIONS, Scenario};
+use super::{Algorithm, SPARK_BROADCAST_THRESHOLD, SPARK_PARTITIONS};
 use crate::data::{Choice, choices};
-use serde_json::Value;
 use std::rc::Rc;
 
 choices!(Engine { Course = "course", Spark = "spark", });
@@ -94,6 +92,13 @@ impl QueryOptions {
     }
 
     /// The options of the plan that the optimiser's is compared with: no rule, no other order, and nothing pinned.
+    /// The options that undo `as_written`.
+    pub fn rewritten(&self) -> QueryOptions {
+        let mut options = QueryOptions { rewrite: true, ..self.clone() };
+        options.rules_off.retain(|&rule| rule != Rule::RewritePredicateSubquery);
+        options
+    }
+
     pub fn as_written(&self) -> QueryOptions {
         let mut rules_off = self.rules_off.clone();
         if self.rewrite && !rules_off.contains(&Rule::RewritePredicateSubquery) {
@@ -115,49 +120,5 @@ impl QueryOptions {
 impl Query {
     pub fn with(&self, options: QueryOptions) -> Query {
         Query { options, ..self.clone() }
-    }
-}
-
-/// A scenario of either form.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AnyScenario {
-    Join(Box<Scenario>),
-    Query(Box<Query>),
-}
-
-impl From<Scenario> for AnyScenario {
-    fn from(join: Scenario) -> AnyScenario {
-        AnyScenario::Join(Box::new(join))
-    }
-}
-
-impl From<Query> for AnyScenario {
-    fn from(query: Query) -> AnyScenario {
-        AnyScenario::Query(Box::new(query))
-    }
-}
-
-impl AnyScenario {
-    pub fn from_json(json: &str, files: &dyn OpenFile) -> Result<AnyScenario, Refusal> {
-        AnyScenario::from_value(&parse(json)?, files)
-    }
-
-    pub fn is_query(value: &Value) -> bool {
-        value.get("sql").or(value.get("tables")).is_some()
-    }
-
-    pub fn to_json(&self) -> String {
-        match self {
-            AnyScenario::Join(join) => join.to_json(),
-            AnyScenario::Query(query) => query.to_json(),
-        }
-    }
-
-    pub fn from_value(value: &Value, files: &dyn OpenFile) -> Result<AnyScenario, Refusal> {
-        Ok(if AnyScenario::is_query(value) {
-            Query::from_value(value, files)?.into()
-        } else {
-            Scenario::from_value(value, files)?.into()
-        })
     }
 }

@@ -165,15 +165,6 @@ impl NamedTable {
         &self.contents
     }
 
-    /// Whether it has the name and all the rows of an earlier table, with any new rows after them.
-    pub fn extends(&self, earlier: &NamedTable) -> bool {
-        self.name == earlier.name
-            && match (self.contents.grid(), earlier.contents.grid()) {
-                (Some(now), Some(before)) => Rc::ptr_eq(now, before) || now.rows.starts_with(&before.rows),
-                _ => self.contents == earlier.contents,
-            }
-    }
-
     /// Changes its rows, or adds columns. It is stored as it was.
     pub fn change_contents<T>(&mut self, change: impl FnOnce(&mut Contents) -> T) -> T {
         let result = change(&mut self.contents);

@@ -1,9 +1,11 @@
 //! A table's directories, a line each, with their files side by side.
 
-use super::board::{Board, LINE, Look, NAME, NOTE};
+use super::board::{ACTIVE, Board, LINE, UNREAD};
 use crate::narration::names;
 use crate::scenario::NamedTable;
 use crate::scenario::{Directory, File};
+use crate::stage::canvas::{NOTE, TITLE};
+use crate::stage::class::Tint;
 use crate::stage::geometry::Rect;
 use crate::text::{Phrase, Plan, Stored};
 
@@ -22,18 +24,12 @@ pub fn draw(board: &mut Board, table: &NamedTable, directories: &[(Directory, bo
         let mut line = area.cut_top(pitch);
         let name =
             [format!("{}/", directory.name).into()].into_iter().chain((!is_read).then(|| Stored::Pruned.phrase()));
-        let look = if *is_read { Look::Now } else { Look::Muted };
-        board.words(format!("name {at}"), line.cut_top(LINE), Phrase::join(name, "  "), look, NAME);
+        let tint = if *is_read { Tint::Now } else { Tint::Muted };
+        board.words(format!("name {at}"), line.cut_top(LINE), Phrase::join(name, "  "), tint, TITLE);
         for (file, rect) in places(board, &format!("files {at}"), line, directory) {
             let (name, rows) = (format!("part-{}", file.task), board.say(Plan::Rows { rows: file.rows.len() as u64 }));
             let text = Some(format!("{name} · {rows}")).filter(|both| NOTE.width(both) < rect.w - 4).unwrap_or(rows);
-            board.chip(
-                format!("file {at} {}", file.task),
-                rect,
-                text,
-                if *is_read { Look::Active } else { Look::Unread },
-                NOTE,
-            );
+            board.chip(format!("file {at} {}", file.task), rect, text, if *is_read { ACTIVE } else { UNREAD }, NOTE);
         }
     }
 }
@@ -47,7 +43,7 @@ pub fn lines(board: &mut Board, area: &mut Rect, wanted: usize) -> (usize, i32) 
             "more",
             area.cut_bottom(LINE),
             Stored::MoreDirectories { count: wanted - count },
-            Look::Muted,
+            Tint::Muted,
             NOTE,
         );
     }
@@ -65,8 +61,8 @@ pub fn places<'a>(board: &mut Board, key: &str, mut line: Rect, directory: &'a D
             format!("{key} more"),
             rest,
             format!("+{}", directory.files.len() - files.len()),
-            Look::Muted,
-            NAME,
+            Tint::Muted,
+            TITLE,
         );
     }
     let wanted = |file: &File| (file.rows.len().min(100) as i32 * WIDEST_FILE / 3).max(LEAST_FILE + 50) - LEAST_FILE;

@@ -1,10 +1,12 @@
 //! One chunk's first values, and what each encoding makes of the chunk.
 
-use super::board::{Board, LINE, Look, NAME, NOTE, share};
+use super::board::{ACTIVE, Board, LINE, NEEDED, PANEL, SPARE, share};
 use crate::data::Choice;
 use crate::data::encoding::Encoding;
 use crate::narration::{files, names};
 use crate::query::files::{ParquetScan, Sample};
+use crate::stage::canvas::{NOTE, TITLE};
+use crate::stage::class::{Kind, State, Tint};
 use crate::stage::geometry::Rect;
 use crate::text::{Stored, grouped};
 
@@ -19,7 +21,7 @@ pub fn draw(board: &mut Board, scan: &ParquetScan, at: usize) {
     for &encoding in Encoding::ALL {
         let band = area.cut_top(pitch - if encoding == Encoding::Plain { CHIP } else { 0 }).inset(0, 3);
         let (key, is_chosen) = (format!("{at} {}", encoding.word()), encoding == sample.chosen);
-        board.frame(encoding.word(), band, if is_chosen { Look::Active } else { Look::Panel });
+        board.frame(encoding.word(), band, if is_chosen { ACTIVE } else { PANEL });
         let mut inner =
             band.inset(10, (band.h - 2 * LINE - CHIP - if encoding == Encoding::Plain { 4 } else { CHIP + 8 }) / 2);
         let (name, how) = match encoding {
@@ -29,14 +31,14 @@ pub fn draw(board: &mut Board, scan: &ParquetScan, at: usize) {
             }
             Encoding::RunLength => (Stored::RunLength, Stored::RunsOf { runs: sample.run_count }),
         };
-        let (mut heading, look) = (inner.cut_top(LINE), if is_chosen { Look::Now } else { Look::Words });
-        heading.cut_left(board.words(format!("{} name", encoding.word()), heading, name, look, NAME) + 10);
-        board.words(format!("{key} how"), heading, how, Look::Muted, NOTE);
+        let (mut heading, tint) = (inner.cut_top(LINE), if is_chosen { Tint::Now } else { Tint::Plain });
+        heading.cut_left(board.words(format!("{} name", encoding.word()), heading, name, tint, TITLE) + 10);
+        board.words(format!("{key} how"), heading, how, Tint::Muted, NOTE);
 
         let (mut line, bytes) = (inner.cut_top(LINE), sample.bytes[encoding as usize]);
         let bar = line.cut_left(share(line.w - 130, bytes, most)).inset(0, 4);
-        board.frame(format!("{} bar", encoding.word()), bar, if is_chosen { Look::NowBar } else { Look::Bar });
-        board.words(format!("{key} bytes"), line.inset(6, 0), Stored::Bytes { bytes }, look, NAME);
+        board.frame(format!("{} bar", encoding.word()), bar, Kind::Bar.with_if(State::Now, is_chosen));
+        board.words(format!("{key} bytes"), line.inset(6, 0), Stored::Bytes { bytes }, tint, TITLE);
         contents(board, &key, inner, sample, encoding, rows);
     }
 }
@@ -47,11 +49,11 @@ fn contents(board: &mut Board, key: &str, mut area: Rect, sample: &Sample, encod
         area.cut_top(CHIP)
     };
     if encoding == Encoding::Plain {
-        board.chips(key, line(), sample.values.iter().map(files::value).collect(), rows, Look::Needed);
+        board.chips(key, line(), sample.values.iter().map(files::value).collect(), rows, NEEDED);
         return;
     }
     let entries = sample.dictionary.iter().zip(0..).map(|(value, id)| format!("#{id} = {}", files::value(value)));
-    board.chips(&format!("{key} entry"), line(), entries.collect(), sample.distinct, Look::Needed);
+    board.chips(&format!("{key} entry"), line(), entries.collect(), sample.distinct, NEEDED);
     let (texts, count) = match encoding {
         Encoding::RunLength => (
             sample.runs.iter().map(|&(id, count)| format!("#{id} × {}", grouped(count as u64))).collect(),
@@ -59,5 +61,5 @@ fn contents(board: &mut Board, key: &str, mut area: Rect, sample: &Sample, encod
         ),
         _ => (sample.ids.iter().map(|id| format!("#{id}")).collect(), rows),
     };
-    board.chips(key, line(), texts, count, Look::Spare);
+    board.chips(key, line(), texts, count, SPARE);
 }

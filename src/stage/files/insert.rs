@@ -1,11 +1,13 @@
 //! An insert: its tasks with their rows, and the files that those rows travel to.
 
-use super::board::{Board, LINE, Look, NAME, NOTE};
+use super::board::{ACTIVE, Board, LINE, PANEL, ROW, WRITTEN_ROW};
 use super::directories::{self, TALLEST_LINE};
 use crate::narration::{files, names};
 use crate::query::{Inserted, Written};
 use crate::replay::InsertStep;
 use crate::scenario::{Directory, File};
+use crate::stage::canvas::{NOTE, TITLE};
+use crate::stage::class::Tint;
 use crate::stage::geometry::Rect;
 use crate::text::{Name, Phrase, Plan, Stored};
 use std::collections::{BTreeMap, BTreeSet};
@@ -71,8 +73,8 @@ impl Drawing<'_> {
                 "more tasks",
                 area.cut_bottom(LINE),
                 format!("+{}", inserted.insert.tasks - shown),
-                Look::Muted,
-                NAME,
+                Tint::Muted,
+                TITLE,
             );
         }
         // Each task keeps room for its rows both before and after a shuffle.
@@ -85,13 +87,19 @@ impl Drawing<'_> {
         for (task, need) in (0..shown).zip(needs) {
             let card = area.cut_top(if spare < 0 { even } else { need + (spare / shown as i32).min(70) }).inset(0, 3);
             let is_now = matches!(self.step, InsertStep::Table(_)) || self.step == InsertStep::Task(task);
-            board.frame(format!("task {task}"), card, if is_now { Look::Active } else { Look::Panel });
+            board.frame(format!("task {task}"), card, if is_now { ACTIVE } else { PANEL });
             let mut inner = card.inset(8, 2);
             let name = [
                 Name::Task { number: task }.phrase(),
                 Plan::Rows { rows: rows_of(task, column).count() as u64 }.phrase(),
             ];
-            board.words(format!("task {task} name"), inner.cut_top(LINE), Phrase::join(name, " · "), Look::Words, NAME);
+            board.words(
+                format!("task {task} name"),
+                inner.cut_top(LINE),
+                Phrase::join(name, " · "),
+                Tint::Plain,
+                TITLE,
+            );
             let is_done = inserted.has_written(self.step, inserted.written.len() - 1, task);
             for (row, at) in rows_of(task, column).zip(0..).filter(|_| spare >= 0) {
                 let rect =
@@ -100,7 +108,7 @@ impl Drawing<'_> {
                     format!("row {row:04}"),
                     rect,
                     self.label(row),
-                    if is_done { Look::Gone } else { Look::Row },
+                    if is_done { WRITTEN_ROW } else { ROW },
                     NOTE,
                 );
                 self.in_tasks.insert(row, rect);
@@ -114,7 +122,7 @@ impl Drawing<'_> {
         let path = format!("{}/{}", names::cut(&written.table.name), directory.name);
         let heading = line.cut_top(LINE);
         if directory.files.iter().any(is_written) {
-            board.words(format!("name {key}"), heading, path, Look::Words, NAME);
+            board.words(format!("name {key}"), heading, path, Tint::Plain, TITLE);
         }
         for (file, rect) in directories::places(board, &key, line, directory) {
             let (mut inner, count) = (rect.inset(5, 2), file.rows.len() as i32);
@@ -125,15 +133,15 @@ impl Drawing<'_> {
             for (&row, at) in file.rows.iter().zip(0..).filter(|_| has_chips) {
                 let place = Rect::new(inner.x + at * pitch, inner.y, pitch - 2, CHIP.1 - 3);
                 if let Some(rect) = if is_written(file) { Some(place) } else { self.in_tasks.get(&row).copied() } {
-                    board.chip(format!("row {row:04} {table}"), rect, self.label(row), Look::Row, NOTE);
+                    board.chip(format!("row {row:04} {table}"), rect, self.label(row), ROW, NOTE);
                 }
             }
             if is_written(file) {
                 let is_now = [InsertStep::Task(file.task), InsertStep::Table(table)].contains(&self.step);
-                board.frame(format!("file {key} {}", file.task), rect, if is_now { Look::Active } else { Look::Panel });
+                board.frame(format!("file {key} {}", file.task), rect, if is_now { ACTIVE } else { PANEL });
                 let words = [format!("part-{}", file.task).into(), Plan::Rows { rows: count as u64 }.phrase()];
                 let words = Phrase::join(words.into_iter().take(if has_chips { 1 } else { 2 }), " · ");
-                board.words(format!("file {key} {} name", file.task), name, words, Look::Muted, NOTE);
+                board.words(format!("file {key} {} name", file.task), name, words, Tint::Muted, NOTE);
             }
         }
     }

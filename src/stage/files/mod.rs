@@ -1,4 +1,4 @@
-//! A table's files as a board of tiles: Parquet's chunks, a chunk's encodings, a text file's mappers, and directories.
+//! A table's files as a scene: Parquet's chunks, a chunk's encodings, a text file's mappers, and directories.
 
 mod board;
 mod directories;
@@ -9,14 +9,13 @@ mod parquet;
 mod tests;
 mod text;
 
-pub use board::{Board, Tile};
-
-use super::Room;
+use super::{Room, Scene};
 use crate::query::files::Reading;
 use crate::replay::{FileStep, QueryRun, QueryStep};
+use board::Board;
 
-/// Nothing at a step that is not about files.
-pub fn board(run: &QueryRun, step: QueryStep, room: Room) -> Option<Board> {
+/// Returns `None` at a step that is not about files.
+pub fn scene(run: &QueryRun, step: QueryStep, room: Room) -> Option<Scene> {
     let mut board = Board::new(room);
     match step {
         QueryStep::Insert(step) => insert::draw(&mut board, run.planned.inserted.as_ref()?, step),
@@ -34,5 +33,5 @@ pub fn board(run: &QueryRun, step: QueryStep, room: Room) -> Option<Board> {
         }
         _ => return None,
     }
-    Some(board.finished())
+    Some(board.finish())
 }

@@ -1,11 +1,13 @@
 //! A line for each row group: first its rows one after another, then its chunks, and then what the scan makes of those.
 
-use super::board::{Board, LINE, Look, NAME, NOTE, VALUE, share};
+use super::board::{ACTIVE, Board, CURRENT_VALUE, IDLE, LINE, NEEDED, PANEL, READ, SPARE, UNREAD, share};
 use crate::narration::{files, names};
 use crate::query::files::{Group, ParquetScan};
 use crate::query::{Catalog, Node};
 use crate::replay::FileStep;
 use crate::scenario::NamedTable;
+use crate::stage::canvas::{CELL, NOTE, TITLE};
+use crate::stage::class::Tint;
 use crate::stage::geometry::Rect;
 use crate::text::{Phrase, Stored};
 
@@ -45,9 +47,9 @@ impl File<'_> {
                 .then(|| Stored::MoreColumns { count: scan.columns.len() - columns.len() }),
         ];
         if more.iter().any(Option::is_some) {
-            let look = if self.step == FileStep::OtherGroups { Look::Now } else { Look::Muted };
+            let tint = if self.step == FileStep::OtherGroups { Tint::Now } else { Tint::Muted };
             let more = Phrase::join(more.into_iter().flatten().map(Stored::phrase), " · ");
-            board.words("more", area.cut_bottom(LINE), more, look, NOTE);
+            board.words("more", area.cut_bottom(LINE), more, tint, NOTE);
         }
 
         let labels = area.cut_left(if board.is_narrow() { 0 } else { 66 });
@@ -59,9 +61,9 @@ impl File<'_> {
         for (at, group) in scan.shown.iter().enumerate() {
             let line = area.cut_top(pitch).inset(0, 3);
             let level = |column: Rect| Rect { y: line.y, h: line.h, ..column };
-            let look = if self.step == FileStep::Group(at) { Look::Now } else { Look::Muted };
+            let tint = if self.step == FileStep::Group(at) { Tint::Now } else { Tint::Muted };
             if self.step != FileStep::AsRows {
-                board.words(format!("group {at}"), level(labels), Stored::Group { number: group.number }, look, NOTE);
+                board.words(format!("group {at}"), level(labels), Stored::Group { number: group.number }, tint, NOTE);
             }
             let chunks: Vec<(usize, Rect)> = columns.iter().copied().zip(places.iter().copied().map(level)).collect();
             if is_scanning {
@@ -108,18 +110,18 @@ impl File<'_> {
     fn headings(&self, board: &mut Board, line: Rect, footer: Rect, columns: &[usize], places: &[Rect]) {
         let level = |place: Rect| Rect { y: line.y, h: line.h, ..place };
         for (&column, &place) in columns.iter().zip(places) {
-            let (look, font) = match self.is_needed(column) {
-                true => (Look::Words, NAME),
-                false => (if self.step == FileStep::Columns { Look::Now } else { Look::Muted }, VALUE),
+            let (tint, style) = match self.is_needed(column) {
+                true => (Tint::Plain, TITLE),
+                false => (if self.step == FileStep::Columns { Tint::Now } else { Tint::Muted }, CELL),
             };
             let name = names::cut(&self.scan.columns[column].0);
             // Row by row, they stand over the first row's cells.
             let place = if self.step == FileStep::AsRows { self.cell_in_rows(line, columns, 0, column) } else { place };
-            board.words(format!("heading {column}"), level(place).inset(2, 0), name, look, font);
+            board.words(format!("heading {column}"), level(place).inset(2, 0), name, tint, style);
         }
         let words = self.common_column().map_or(Stored::Footer, |column| Stored::FooterOf { column });
-        let look = if self.step == FileStep::Footer { Look::Now } else { Look::Muted };
-        board.words("footer", level(footer).inset(2, 0), words, look, NOTE);
+        let tint = if self.step == FileStep::Footer { Tint::Now } else { Tint::Muted };
+        board.words("footer", level(footer).inset(2, 0), words, tint, NOTE);
     }
 
     /// The one that every group is tested on, if there is such.
@@ -143,7 +145,7 @@ impl File<'_> {
         let (rows, as_rows) = (self.rows_in_view(line, columns.len()), self.step == FileStep::AsRows);
         for &(column, chunk) in chunks {
             if !as_rows {
-                board.frame(format!("chunk {at} {column}"), chunk, Look::Panel);
+                board.frame(format!("chunk {at} {column}"), chunk, PANEL);
             }
             for (row, value) in (0..rows).zip(&group.chunks[column].1) {
                 let place = if as_rows {
@@ -151,18 +153,18 @@ impl File<'_> {
                 } else {
                     chunk.inset(4, 0).column(row, rows, 2)
                 };
-                let look = if self.is_needed(column) { Look::Needed } else { Look::Spare };
+                let class = if self.is_needed(column) { NEEDED } else { SPARE };
                 board.chip(
                     format!("cell {at} {column} {row}"),
                     place.inset(0, line.h / 6),
                     files::value(value),
-                    look,
-                    VALUE,
+                    class,
+                    CELL,
                 );
             }
         }
         for row in (0..rows.min(group.rows as i32)).filter(|_| as_rows) {
-            board.frame(format!("row {at} {row}"), line.column(row, rows, GAP), Look::Panel);
+            board.frame(format!("row {at} {row}"), line.column(row, rows, GAP), PANEL);
         }
     }
 
@@ -175,7 +177,7 @@ impl File<'_> {
         });
         let is_now = [FileStep::Footer, FileStep::Group(at)].contains(&self.step);
         let rect = Rect::around(place.mid_x() - 3, place.mid_y(), place.w - 8, place.h.min(30));
-        board.chip(format!("entry {at}"), rect, text, if is_now { Look::NowChip } else { Look::Spare }, NAME);
+        board.chip(format!("entry {at}"), rect, text, if is_now { CURRENT_VALUE } else { SPARE }, TITLE);
     }
 
     fn chunks(&self, board: &mut Board, at: usize, group: &Group, chunks: &[(usize, Rect)]) {
@@ -183,23 +185,23 @@ impl File<'_> {
         let widest = chunks.iter().filter(|(column, _)| self.is_needed(*column)).max_by_key(|(_, chunk)| chunk.w);
         for &(column, chunk) in chunks {
             let values: Vec<String> = group.chunks[column].1.iter().map(files::value).collect();
-            let (look, text): (_, Phrase) = match (self.is_needed(column), is_decided, group.is_read) {
-                (false, ..) if self.step >= FileStep::Columns => (Look::Unread, "".into()),
-                (true, true, true) => (if is_now { Look::Active } else { Look::Read }, values.join(" ").into()),
-                (true, true, false) => (Look::Unread, "".into()),
-                _ => (Look::Idle, "".into()),
+            let (class, text): (_, Phrase) = match (self.is_needed(column), is_decided, group.is_read) {
+                (false, ..) if self.step >= FileStep::Columns => (UNREAD, "".into()),
+                (true, true, true) => (if is_now { ACTIVE } else { READ }, values.join(" ").into()),
+                (true, true, false) => (UNREAD, "".into()),
+                _ => (IDLE, "".into()),
             };
-            board.chip(format!("chunk {at} {column}"), chunk, text, look, VALUE);
+            board.chip(format!("chunk {at} {column}"), chunk, text, class, CELL);
         }
         if let Some(&(_, chunk)) = widest.filter(|_| is_decided && !group.is_read) {
-            let width = NAME.width(&board.say(Stored::Skipped)).min(chunk.w);
+            let width = TITLE.width(&board.say(Stored::Skipped)).min(chunk.w);
             let place = Rect::around(chunk.mid_x(), chunk.mid_y(), width, chunk.h);
             board.words(
                 format!("skipped {at}"),
                 place,
                 Stored::Skipped,
-                if is_now { Look::Now } else { Look::Muted },
-                NAME,
+                if is_now { Tint::Now } else { Tint::Muted },
+                TITLE,
             );
         }
     }
@@ -208,7 +210,7 @@ impl File<'_> {
     fn costs(&self, board: &mut Board, mut area: Rect) {
         let (scan, count) = (self.scan, self.scan.columns.iter().filter(|(_, is_read)| *is_read).count());
         let most = scan.io_as_rows.max(scan.io_of_every_group);
-        board.words("costs", area.cut_top(LINE + 2), Stored::PagesRead, Look::Muted, NAME);
+        board.words("costs", area.cut_top(LINE + 2), Stored::PagesRead, Tint::Muted, TITLE);
         board.bar("as rows", area.cut_top(BAR), Stored::IfRows, [scan.io_as_rows, most], false);
         if self.step >= FileStep::Columns {
             let (name, is_now) = (Stored::IfColumns { count }, self.step == FileStep::Columns);

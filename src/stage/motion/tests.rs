@@ -14,8 +14,8 @@ use crate::text::Language;
 const ROOM: Room = Room { width: 958, height: 480, language: Language::English };
 
 fn small_lessons() -> impl Iterator<Item = (String, Run)> {
-    let small = lessons::all().filter(|lesson| lesson.id != "classic");
-    small.map(|lesson| (lesson.id.clone(), Run::new(lesson.scenario()).unwrap()))
+    let small = lessons::joins().filter(|lesson| lesson.id != "classic");
+    small.map(|lesson| (lesson.id.clone(), Run::new(lesson.join()).unwrap()))
 }
 
 /// Where each row that is in the air starts and ends.

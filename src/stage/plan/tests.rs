@@ -10,7 +10,7 @@ fn overlap(one: Rect, other: Rect) -> bool {
 
 #[test]
 fn nothing_overlaps_and_no_box_moves_while_the_plan_runs() {
-    let taught = lessons::queries().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    let taught = lessons::queries().flat_map(|lesson| [lesson.query(), lesson.tried_query()]);
     for query in taught.chain((0..databases::ALL.len()).map(databases::open)) {
         let run = QueryRun::new(query).unwrap();
         for language in Language::ALL {

@@ -13,7 +13,7 @@ const LOW: (i32, i32) = (1040, 420);
 
 /// A lesson's tables in a job with reducers.
 fn run_with(lesson: &str, options: &[(&'static str, Value)]) -> Run {
-    let mut scenario = lessons::find(lesson).unwrap().scenario();
+    let mut scenario = lessons::find(lesson).unwrap().join();
     if scenario.algorithm() == Algorithm::MapSide {
         scenario = scenario.under(Algorithm::ReduceSide);
     }
@@ -24,8 +24,8 @@ fn run_with(lesson: &str, options: &[(&'static str, Value)]) -> Run {
 }
 
 fn cluster_lessons() -> impl Iterator<Item = (String, Run)> {
-    let on_cluster = lessons::all().filter(|lesson| lesson.scenario().algorithm().on_cluster());
-    on_cluster.map(|lesson| (lesson.id.clone(), Run::new(lesson.scenario()).unwrap()))
+    let on_cluster = lessons::joins().filter(|lesson| lesson.join().algorithm().on_cluster());
+    on_cluster.map(|lesson| (lesson.id.clone(), Run::new(lesson.join()).unwrap()))
 }
 
 fn texts(run: &Run, step: u32) -> Vec<String> {
@@ -142,7 +142,7 @@ fn a_straggler_has_the_longest_bar_and_the_others_wait() {
 fn a_pruned_directory_is_drawn_under_every_join_of_files_and_keeps_its_bucket() {
     use Algorithm::*;
     for algorithm in [ReduceSide, SecondarySort, MapSide, BucketMap, SortMergeBucket, Spark] {
-        let mut scenario = lessons::find("pruning").unwrap().scenario().under(algorithm);
+        let mut scenario = lessons::find("pruning").unwrap().join().under(algorithm);
         (scenario.tables.left.buckets, scenario.tables.right.buckets) = (Some(2), Some(2));
         let run = Run::new(scenario).unwrap();
         let pruned = run.piles(|pile| matches!(pile.role, Role::Input { pruned: true, .. })).len();

@@ -8,15 +8,15 @@ use crate::stage::parts::frames::FEW_FRAMES;
 
 /// Each such lesson and its thing to try.
 fn runs() -> Vec<(String, Run)> {
-    let lessons = lessons::all().filter(|lesson| lesson.id != "classic" && !lesson.scenario().algorithm().on_cluster());
+    let lessons = lessons::joins().filter(|lesson| lesson.id != "classic" && !lesson.join().algorithm().on_cluster());
     let scenarios = lessons.flat_map(|lesson| {
-        [(lesson.id.to_string(), lesson.scenario()), (format!("{}, tried", lesson.id), lesson.tried())]
+        [(lesson.id.to_string(), lesson.join()), (format!("{}, tried", lesson.id), lesson.tried_join())]
     });
     scenarios.filter_map(|(name, scenario)| Some((name, Run::new(scenario).ok()?))).collect()
 }
 
 fn lesson(id: &str) -> Run {
-    Run::new(lessons::find(id).unwrap().scenario()).unwrap()
+    Run::new(lessons::find(id).unwrap().join()).unwrap()
 }
 
 fn wide(moment: &Moment) -> Scene {
@@ -221,10 +221,10 @@ fn a_table_fits_or_overflows_the_rectangle_of_two_passes() {
         [State::Free, State::Plain, State::Trouble].map(squares)
     };
     let [hashing, sorting] = ["root-n", "two-pass-sort"].map(|id| lessons::find(id).unwrap());
-    assert_eq!(at_second_pass(hashing.scenario()), [3 * 2, 6, 0]);
-    assert_eq!(at_second_pass(hashing.tried()), [2, 2, 4]);
-    assert_eq!(at_second_pass(sorting.scenario()), [2 * 3, 6, 1]);
-    assert_eq!(at_second_pass(sorting.tried()), [3 * 4, 7, 0]);
+    assert_eq!(at_second_pass(hashing.join()), [3 * 2, 6, 0]);
+    assert_eq!(at_second_pass(hashing.tried_join()), [2, 2, 4]);
+    assert_eq!(at_second_pass(sorting.join()), [2 * 3, 6, 1]);
+    assert_eq!(at_second_pass(sorting.tried_join()), [3 * 4, 7, 0]);
 }
 
 #[test]

@@ -75,15 +75,15 @@ pub fn draw(comparison: &Comparison, room: Room) -> Scene {
     }
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..numbers }, &canvas.say(Study::FramesAxis), NOTE);
 
-    let reigns = comparison.reigns();
-    let ever_wins: HashSet<Algorithm> = reigns.iter().map(|&(_, winner)| winner).collect();
+    let ranges = comparison.winning_ranges();
+    let ever_wins: HashSet<Algorithm> = ranges.iter().map(|&(_, winner)| winner).collect();
     let strip = foot.cut_bottom(LINE + 24).inset(0, 8);
     canvas.text(Rect { x: labels.x + 12, w: labels.w - 12, ..strip }, &canvas.say(Study::WinnerAxis), NOTE);
     let mut left = plot.x - 10;
-    for (at, (reign, winner)) in reigns.iter().enumerate() {
-        let right = reigns.get(at + 1).map_or(plot.right() + 12, |(next, _)| x(*next.start()));
+    for (at, (range, winner)) in ranges.iter().enumerate() {
+        let right = ranges.get(at + 1).map_or(plot.right() + 12, |(next, _)| x(*next.start()));
         let span = Rect::new(left, strip.y, (right - left - 1).max(1), strip.h);
-        draw_reign(&mut canvas, span, reign, *winner, comparison.is_tied_at(*reign.end()));
+        draw_winning_range(&mut canvas, span, range, *winner, comparison.is_tied_at(*range.end()));
         left = right;
     }
 
@@ -142,9 +142,9 @@ fn draw_legend(canvas: &mut Canvas, mut line: Rect) {
 }
 
 /// A name that does not fit is left to the colour, and to pointing at it.
-fn draw_reign(canvas: &mut Canvas, span: Rect, reign: &RangeInclusive<u32>, winner: Algorithm, is_tied: bool) {
-    let (name, first, last) = (canvas.say(names::short_algorithm(winner)), *reign.start(), *reign.end());
-    let says = canvas.say(Study::Reign { algorithm: name.clone(), first, last });
+fn draw_winning_range(canvas: &mut Canvas, span: Rect, range: &RangeInclusive<u32>, winner: Algorithm, is_tied: bool) {
+    let (name, first, last) = (canvas.say(names::short_algorithm(winner)), *range.start(), *range.end());
+    let says = canvas.say(Study::WinningRange { algorithm: name.clone(), first, last });
     canvas.target(span, Kind::Flag.tinted(tint(winner)), says, Target::Open(winner, first));
     let long = if is_tied { canvas.say(Study::Tie { algorithm: name.clone() }) } else { name.clone() };
     let (inner, style) = (span.inset(2, 0), TITLE.middle().tinted(Tint::Inverse));

@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod profile;
+mod winners;
 
 use crate::data::Choice;
 use crate::engine;
@@ -17,6 +18,14 @@ use std::ops::RangeInclusive;
 const CHART_POINTS: u32 = 12;
 /// Beyond this many pairs of rows, a nested loop whose formula is exact is run only at the scenario's own B.
 const PAIRS_RUN_AT_EVERY_B: u64 = 1_000_000;
+/// Every algorithm is run at every B if that takes at most this much `Comparison::work`: a few tens of milliseconds.
+const WORK_TO_RUN_EVERY_B: u64 = 100_000;
+/// The search for the winners stops asking for runs after this much work, and interpolates between those that it has.
+const MOST_WORK: u64 = 200_000_000;
+/// A nested loop compares about this many pairs of rows in the time that a join takes for one input row.
+const PAIRS_PER_ROW: u64 = 200;
+/// The work of starting a run.
+const WORK_PER_RUN: u64 = 40;
 
 /// One way to join the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,14 +138,8 @@ pub struct Comparison {
     pub counts: Vec<Counted>,
     /// By the one that is running.
     pub counted_so_far: Io,
-}
-
-/// For the values of B at which the winner changes.
-struct Search {
-    /// In the order of B, with both sides of every change.
-    winners: Vec<(u32, Algorithm)>,
-    /// Each B that was tried between the chart's, and the algorithms that might win there.
-    probes: Vec<(u32, [Algorithm; 3])>,
+    /// The winners, as far as they were known when `next_to_count` last looked at the counts.
+    winning_ranges: Vec<(RangeInclusive<u32>, Algorithm)>,
 }
 
 pub fn single_machine() -> impl DoubleEndedIterator<Item = Algorithm> {
@@ -165,68 +168,71 @@ impl Comparison {
             variants.extend(single_machine().rev().map(|algorithm| variant(algorithm, base.frames)));
             frames = chart_frames(base.frames, sizes.pages.left.max(sizes.pages.right));
         }
-        let mut comparison =
-            Comparison { base, sizes, frames, variants, counts: Vec::new(), counted_so_far: Io::default() };
+        let mut comparison = Comparison {
+            base,
+            sizes,
+            frames,
+            variants,
+            counts: Vec::new(),
+            counted_so_far: Io::default(),
+            winning_ranges: Vec::new(),
+        };
+        let Some(&last) = comparison.frames.last() else { return comparison };
+        let work_per_b: u64 = single_machine().map(|algorithm| comparison.work(algorithm)).sum();
+        let wanted = match work_per_b * u64::from(last) {
+            ..=WORK_TO_RUN_EVERY_B => (limits::MIN_FRAMES..=last).collect(),
+            _ => comparison.frames.clone(),
+        };
         for algorithm in single_machine().rev() {
-            for frames in comparison.frames.clone() {
-                comparison.want(algorithm, frames);
+            if !comparison.follows_formula(algorithm) {
+                let others = wanted.iter().filter(|&&frames| frames != comparison.base.frames);
+                comparison.variants.extend(others.map(|&frames| variant(algorithm, frames)));
             }
         }
+        comparison.winning_ranges = winners::search(&comparison, false).ranges;
         comparison
     }
 
-    /// Adds a run, unless it is there already or is slow and would only repeat its formula.
-    fn want(&mut self, algorithm: Algorithm, frames: u32) {
-        let variant = Variant::new(algorithm, frames);
+    /// The time that one run takes, roughly, in input rows.
+    fn work(&self, algorithm: Algorithm) -> u64 {
+        let rows = self.sizes.rows;
+        let pairs = if algorithm.compares_every_pair() { rows.left * rows.right } else { 0 };
+        WORK_PER_RUN + rows.left + rows.right + pairs / PAIRS_PER_ROW
+    }
+
+    /// Whether an algorithm is slow to run, and its count differs from its formula by the same amount at every B.
+    fn follows_formula(&self, algorithm: Algorithm) -> bool {
         let is_slow =
             self.sizes.rows.left * self.sizes.under(&self.base.under(algorithm)).rows.right > PAIRS_RUN_AT_EVERY_B;
         let keeps_pages =
             self.base.settings().iter().any(|setting| setting.name == "replacement" && setting.stored != "none");
-        let is_known = algorithm.compares_every_pair() && is_slow && !keeps_pages;
-        if !is_known && !self.variants.contains(&variant) {
-            self.variants.push(variant);
-        }
+        let blocks_stop_early = algorithm == Algorithm::BlockNestedLoop && self.base.join.tests_existence();
+        algorithm.compares_every_pair() && is_slow && !keeps_pages && !blocks_stop_early
     }
 
-    /// What is still to be run. Once the chart's points are counted, that is whatever tells the exact B at which the
-    /// winner changes, so ask again after counting these.
+    /// Returns the runs that are still needed. The chart's points come first, and then the runs that decide the winner
+    /// at each B between them, so ask again after counting these.
     pub fn next_to_count(&mut self) -> Vec<Variant> {
-        if self.is_done() {
-            for (frames, contenders) in self.search().probes {
-                contenders.into_iter().for_each(|contender| self.want(contender, frames));
-            }
+        if self.is_done() && !self.frames.is_empty() {
+            let spent: u64 = self.variants.iter().map(|variant| self.work(variant.algorithm)).sum();
+            let winners = winners::search(self, spent < MOST_WORK);
+            self.winning_ranges = winners.ranges;
+            self.variants.extend(winners.wanted);
         }
         self.variants[self.counts.len()..].to_vec()
     }
 
     /// Runs everything here and now.
+    #[cfg(test)]
     pub fn count_all(&mut self) {
         while let wanted @ [_, ..] = &self.next_to_count()[..] {
             self.counts.extend(wanted.iter().map(|variant| variant.count(&self.base, &|_| ())));
         }
     }
 
-    /// Halves each stretch of B whose ends have different winners, going by the formula where there is no count yet.
-    fn search(&self) -> Search {
-        let at = |frames: u32| Some((frames, self.winner_at(frames)?));
-        let mut winners: Vec<_> = self.frames.iter().filter_map(|&frames| at(frames)).collect();
-        let (mut probes, mut next) = (Vec::new(), 1);
-        while let Some(&[(low, before), (high, after)]) = winners.get(next - 1..=next) {
-            match (before != after && high - low > 1).then(|| at(low.midpoint(high))).flatten() {
-                Some((frames, winner)) => {
-                    winners.insert(next, (frames, winner));
-                    probes.push((frames, [before, winner, after]));
-                }
-                None => next += 1,
-            }
-        }
-        Search { winners, probes }
-    }
-
-    /// Each stretch of B with its winner.
-    pub fn reigns(&self) -> Vec<(RangeInclusive<u32>, Algorithm)> {
-        let reign = |same: &[(u32, Algorithm)]| (same[0].0..=same[same.len() - 1].0, same[0].1);
-        self.search().winners.chunk_by(|one, next| one.1 == next.1).map(reign).collect()
+    /// Each range of B with its winner, in order.
+    pub fn winning_ranges(&self) -> &[(RangeInclusive<u32>, Algorithm)] {
+        &self.winning_ranges
     }
 
     pub fn is_done(&self) -> bool {
@@ -253,9 +259,14 @@ impl Comparison {
         {
             return counted.as_ref().ok().map(|tally| Point { io: tally.io.total(), was_run: true });
         }
+        self.formula(variant).map(|io| Point { io, was_run: false })
+    }
+
+    /// The textbook answer, unless the algorithm cannot run.
+    fn formula(&self, variant: Variant) -> Option<u64> {
         let scenario = variant.of(&self.base);
-        let textbook = engine::textbook(&scenario, &self.sizes, Arithmetic::default())?;
-        engine::misfit(&scenario, &self.sizes).is_none().then_some(Point { io: textbook.total(), was_run: false })
+        let textbook = engine::textbook(&scenario, &self.sizes, Arithmetic::of(&scenario))?;
+        engine::misfit(&scenario, &self.sizes).is_none().then(|| textbook.total())
     }
 
     pub fn winner_at(&self, frames: u32) -> Option<Algorithm> {

@@ -1,7 +1,7 @@
 //! A question under one algorithm and one convention: all that its answer is worked out from.
 
 use super::stated::share;
-use super::{Givens, Method, Question, Stated, least, letter};
+use super::{Choices, Givens, Method, Question, Stated, least, letter};
 use crate::data::{Both, Side};
 use crate::engine;
 use crate::engine::joins::{Arithmetic, Sizes, Textbook};
@@ -9,9 +9,6 @@ use crate::engine::operators::btree;
 use crate::engine::record::Io;
 use crate::scenario::{Book, IndexKind, Options, Partitions, Scenario, limits};
 use crate::text::{Exercise, Phrase};
-
-/// Ramakrishnan's average for a hash index, overflow pages included, in hundredths.
-const READS_A_BUCKET: u64 = 120;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
@@ -21,6 +18,8 @@ pub struct Case {
     pub givens: Givens,
     /// Of a table that is filtered into a temporary one, the pages that this reads.
     pub(super) read_to_write: Both<Option<u64>>,
+    /// The rows that the join would have without the filters, if the question has a filter.
+    pub unfiltered_result_rows: Option<u64>,
     /// Whether the sizes were typed, and are not those of the scenario's tables.
     pub(super) is_stated: bool,
 }
@@ -36,7 +35,10 @@ impl Case {
         }
         let is_stated = question.stated.is_some();
         let sizes = measured.filter(|_| !is_stated).cloned().unwrap_or_else(|| stated.sizes());
-        Case { scenario, sizes, givens: question.givens, read_to_write: stated.read_to_write(), is_stated }.fitted()
+        let has_filter = Side::BOTH.into_iter().any(|side| stated.tables[side].passing.is_some());
+        let (read_to_write, unfiltered_result_rows) =
+            (stated.read_to_write(), has_filter.then(|| stated.result_rows()));
+        Case { scenario, sizes, givens: question.givens, read_to_write, unfiltered_result_rows, is_stated }.fitted()
     }
 
     /// Puts the givens that are options into the scenario.
@@ -81,7 +83,9 @@ impl Case {
     }
 
     pub fn by(&self, method: Method) -> Case {
-        Case { scenario: method.applied_to(&self.scenario), ..self.clone() }.fitted()
+        let choices = self.givens.choices.unwrap_or_else(|| Choices::of(&self.scenario)).with(method);
+        let scenario = choices.applied_to(self.scenario.under(method.algorithm));
+        Case { scenario, givens: Givens { choices: Some(choices), ..self.givens }, ..self.clone() }.fitted()
     }
 
     pub fn swapped(&self) -> Case {
@@ -105,20 +109,16 @@ impl Case {
     }
 
     pub fn arithmetic(&self) -> Arithmetic {
-        let (givens, book) = (self.givens, self.scenario.convention.book);
-        let is_hashed =
-            matches!(self.scenario.options, Options::IndexNestedLoop(index) if index.kind == IndexKind::Hash);
+        let (givens, book, usual) = (self.givens, self.scenario.convention.book, Arithmetic::of(&self.scenario));
         Arithmetic {
             has_part_scans: givens.has_part_scans,
             rounds_partitions: givens.rounds_partitions,
-            partition_fills_memory: givens.partition_fills_memory.unwrap_or(book == Book::Silberschatz),
-            has_equal_buckets: givens
-                .has_equal_buckets
-                .unwrap_or(matches!(book, Book::Silberschatz | Book::GarciaMolina)),
+            partition_fills_memory: givens.partition_fills_memory.unwrap_or(usual.partition_fills_memory),
+            has_equal_buckets: givens.has_equal_buckets.unwrap_or(usual.has_equal_buckets),
             sort_passes: givens.sort_passes,
             partition_passes: givens.partition_passes,
             frames_a_stream: givens.frames_a_stream.filter(|_| book.counts_seeks()),
-            index_reads: givens.index_reads.right.or((is_hashed && book == Book::Cmu).then_some(READS_A_BUCKET)),
+            index_reads: givens.index_reads.right.or(usual.index_reads),
             matches: self.is_stated.then(|| self.matches()),
             lookup_cost: givens.lookup_cost,
         }
@@ -133,7 +133,18 @@ impl Case {
             return Err(refusal.message);
         }
         let textbook = engine::textbook(&self.scenario, &self.sizes, self.arithmetic());
-        Ok(self.with_temporary_tables(textbook.ok_or_else(|| Exercise::NoFormula.phrase())?))
+        let mut textbook = self.with_temporary_tables(textbook.ok_or_else(|| Exercise::NoFormula.phrase())?);
+        textbook.working.extend(self.assumptions().map(Exercise::phrase));
+        Ok(textbook)
+    }
+
+    /// The assumptions of the solution that the question's fields do not show.
+    fn assumptions(&self) -> impl Iterator<Item = Exercise> {
+        let filtered = self.unfiltered_result_rows.filter(|_| self.scenario.result_rows_per_page().is_some());
+        let builds_on_r = [Method::HASH, Method::REFILLED, Method::HYBRID].contains(&self.method());
+        let book_builds_on_s = self.is_stated && self.scenario.convention.book == Book::Silberschatz;
+        let filtered = filtered.map(|before| Exercise::FilteredResult { before, after: self.sizes.result_rows });
+        filtered.into_iter().chain((builds_on_r && book_builds_on_s).then_some(Exercise::BookBuildsOnS))
     }
 
     pub fn total(&self) -> Option<u64> {

@@ -2,6 +2,7 @@
 //! textbook answer and tables to run.
 
 mod case;
+mod choices;
 pub mod costs;
 mod latex;
 mod method;
@@ -18,6 +19,7 @@ pub mod stated;
 mod tests;
 
 pub use case::Case;
+pub use choices::Choices;
 pub use method::Method;
 pub use question::{Givens, MOST_HUNDREDTHS, MOST_PASSES, Question};
 pub use stated::Stated;

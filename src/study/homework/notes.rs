@@ -2,6 +2,7 @@
 
 use super::{Case, Method, letter};
 use crate::data::Side;
+use crate::engine::Details;
 use crate::engine::operators::Fate;
 use crate::engine::record::Counter;
 use crate::replay::Run;
@@ -42,8 +43,10 @@ pub fn namesake(case: &Case) -> Option<(Exercise, Method)> {
 }
 
 /// The runs after each pass, the partitions' sizes, the measured C, and the comparisons and seeks.
-pub fn findings(run: &Run) -> Vec<Exercise> {
-    let (details, counters, mut findings) = (&run.outcome.details, &run.outcome.counters, Vec::new());
+/// `case` is the question that the run answers.
+pub fn findings(case: &Case, run: &Run) -> Vec<Exercise> {
+    let (details, counters) = (&run.outcome.details, &run.outcome.counters);
+    let mut findings = Vec::from_iter(other_partitioning(case, run));
     let listed =
         |counts: &[u32], between: &str| counts.iter().map(|&count| grouped(count)).collect::<Vec<_>>().join(between);
     for side in Side::BOTH {
@@ -71,4 +74,19 @@ pub fn findings(run: &Run) -> Vec<Exercise> {
         findings.push(Exercise::CountedSeeks { count: run.outcome.seeks });
     }
     findings
+}
+
+/// Explains a run that does not make the partitions that the solution speaks of.
+fn other_partitioning(case: &Case, run: &Run) -> Option<Exercise> {
+    let Details::Partitioned(details) = &run.outcome.details else { return None };
+    if case.method() == Method::HYBRID && details.shares.is_none() {
+        return Some(Exercise::RanAsGrace);
+    }
+    let assumed = case.answer().ok()?.partitions.unwrap_or(0);
+    let made = u64::from(details.shares.map_or(details.pairs.first()?.siblings, |shares| shares.spilled));
+    match case.method() {
+        _ if made == assumed => None,
+        Method::GRACE if made < assumed => Some(Exercise::FewerPartitions { assumed, made }),
+        _ => Some(Exercise::OtherPartitions { assumed, made }),
+    }
 }

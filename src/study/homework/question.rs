@@ -1,6 +1,6 @@
 //! What a homework question says beyond a scenario, and how a link holds it.
 
-use super::Stated;
+use super::{Choices, Stated};
 use crate::data::Both;
 use crate::scenario::{Refusal, limits, link};
 use crate::text::Problem;
@@ -39,11 +39,14 @@ pub struct Givens {
     /// In hundredths of a millisecond.
     pub transfer_time: Option<u64>,
     pub seek_time: Option<u64>,
+    /// Until the student has looked at a second algorithm, the scenario itself has these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choices: Option<Choices>,
 }
 
 impl Givens {
     pub fn swapped(self) -> Givens {
-        Givens { index_reads: self.index_reads.swapped(), ..self }
+        Givens { index_reads: self.index_reads.swapped(), choices: self.choices.map(Choices::swapped), ..self }
     }
 }
 

@@ -3,12 +3,13 @@
 use super::{Case, Givens, Question};
 use crate::data::Both;
 use crate::engine;
-use crate::engine::joins::{Arithmetic, Cause, Sizes};
+use crate::engine::joins::{Arithmetic, Passes, Sizes};
 use crate::narration::names;
 use crate::replay::Run;
 use crate::text::{Exercise, Phrase, Working};
 
-type TakeOut = fn(&mut Arithmetic);
+/// Puts one of a question's assumptions back to the book's, which is the second argument.
+type TakeOut = fn(&mut Arithmetic, Arithmetic);
 
 #[derive(Debug)]
 pub struct Chain {
@@ -36,25 +37,27 @@ pub fn chain(case: &Case, run: &Run) -> Option<Chain> {
 
     let mut arithmetic = case.arithmetic();
     chain.reach(total(arithmetic)?, Exercise::FiltersLeftOut.phrase());
-    let further_passes = Exercise::PassesAgainstAnswer.phrase();
-    let steps: [(Phrase, TakeOut); 7] = [
-        (Exercise::LookupsAgainstGiven.phrase(), |it| (it.lookup_cost, it.index_reads) = (None, None)),
-        (Exercise::MatchesAgainstGiven.phrase(), |it| it.matches = None),
-        (Exercise::WholeScans.phrase(), |it| it.has_part_scans = false),
-        (Working::PartFilledPages.phrase(), |it| it.rounds_partitions = false),
-        (Working::ResidentShare.phrase(), |it| it.has_equal_buckets = false),
-        (Exercise::SortPassesAgainstGiven.phrase(), |it| (it.sort_passes, it.frames_a_stream) = (None, None)),
-        (further_passes.clone(), |it| *it = Arithmetic::of_a_run()),
+    let of_passes = match case.passes() {
+        Some(Passes::Sorting(_)) => Exercise::SortPassesAgainstGiven.phrase(),
+        _ => Working::FurtherPasses.phrase(),
+    };
+    let steps: [(Phrase, TakeOut); 6] = [
+        (Exercise::LookupsAgainstGiven.phrase(), |it, book| {
+            (it.lookup_cost, it.index_reads) = (None, book.index_reads)
+        }),
+        (Exercise::MatchesAgainstGiven.phrase(), |it, _| it.matches = None),
+        (Exercise::WholeScans.phrase(), |it, _| it.has_part_scans = false),
+        (Working::PartFilledPages.phrase(), |it, _| it.rounds_partitions = false),
+        (Working::ResidentShare.phrase(), |it, book| it.has_equal_buckets = book.has_equal_buckets),
+        (of_passes, |it, book| *it = book),
     ];
     for (cause, take_out) in steps {
-        take_out(&mut arithmetic);
+        take_out(&mut arithmetic, Arithmetic::of(&case.scenario));
         chain.reach(total(arithmetic)?, cause);
     }
     chain.reach(formula.total, Exercise::TablesAgainstGiven.phrase());
     for &(cause, io) in &formula.differences {
-        let name =
-            if cause == Cause::FurtherPasses { further_passes.clone() } else { names::cause(cause, run.scenario.join) };
-        chain.add(name, io);
+        chain.add(names::cause(cause, run.scenario.join), io);
     }
     chain.causes.retain(|&(_, io)| io != 0);
     Some(chain)

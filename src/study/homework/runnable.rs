@@ -5,7 +5,7 @@ use super::{Case, Method, letter};
 use crate::data::{Both, Generator, Side};
 use crate::engine;
 use crate::engine::joins::{Passes, Sizes};
-use crate::scenario::{Scenario, Source, TableSpec, limits};
+use crate::scenario::{Comparator, Scenario, Source, TableSpec, Term, limits};
 
 // A scaled-down run is meant to end in a moment.
 const SCALED_ROWS: u64 = 40_000;
@@ -58,7 +58,13 @@ impl Case {
             let TableSpec { rows_per_page, sorted, buckets, .. } = self.scenario.tables[side];
             TableSpec { sorted, buckets, ..TableSpec::new(letter(side), Source::Generated(keys), rows_per_page) }
         };
-        self.scenario.on(Both::new(table))
+        // The first term compares the keys, and any further condition the rows' numbers.
+        let (mut scenario, has_key) = (self.scenario.on(Both::new(table)), self.scenario.has_key());
+        let comparators = has_key.then_some(Comparator::Equal).into_iter();
+        let comparators = comparators.chain(self.scenario.condition.iter().map(|term| term.comparator));
+        let term = |(at, comparator): (usize, _)| Term { columns: Both::new(|_| at.min(1)), comparator };
+        scenario.join_on(comparators.enumerate().map(term).collect());
+        scenario
     }
 
     /// The largest of the small cases that has the same passes, or failing that the largest.
@@ -96,7 +102,7 @@ impl Case {
         let result_rows = share(self.matches(), larger(rows), larger(sizes.rows)).min(10 * SCALED_ROWS);
         let distinct = Both::new(|side| rows[side].min(keys_for(rows, result_rows)));
         let sizes = Sizes { pages, rows, distinct, unfiltered: Both::default(), result_rows };
-        Case { scenario, sizes, read_to_write: Both::default(), ..*self }.fitted()
+        Case { scenario, sizes, read_to_write: Both::default(), unfiltered_result_rows: None, ..*self }.fitted()
     }
 }
 

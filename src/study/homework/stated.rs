@@ -5,6 +5,7 @@ use crate::engine::joins::{Sizes, Unfiltered};
 use crate::scenario::{Scenario, TableSpec, limits};
 use serde::{Deserialize, Serialize};
 use std::mem::discriminant;
+use std::ops::RangeInclusive;
 
 // The formulas hold far beyond what can be run. These keep them within 64 bits.
 pub const MOST_PAGES: u64 = 10_000_000;
@@ -124,14 +125,35 @@ impl Stated {
             && self.result_rows() <= MOST_RESULT_ROWS
     }
 
-    /// With one more thing said of a table. Pages and rows that cannot both be true leave the rows a page as they were.
-    pub fn with(mut self, side: Side, measure: Measure) -> Stated {
-        let ([latest, earlier], rows_per_page) = (self.tables[side].measures, self.size(side).rows_per_page);
-        self.tables[side].measures = [measure, if measure.says_the_same_as(latest) { earlier } else { latest }];
-        if self.tables[side].size(self.page_bytes).is_none() {
-            self.tables[side].measures[1] = Measure::RowsAPage(rows_per_page);
+    /// With one more thing said of a table, unless it contradicts what was said last. Nothing that was said is dropped to
+    /// make room for it, as it may be only the first digits of a number.
+    pub fn with(self, side: Side, measure: Measure) -> Stated {
+        let mut changed = self;
+        changed.tables[side].measures = [measure, self.kept_beside(side, measure)];
+        if changed.tables[side].size(self.page_bytes).is_some() { changed } else { self }
+    }
+
+    fn kept_beside(&self, side: Side, measure: Measure) -> Measure {
+        let [latest, earlier] = self.tables[side].measures;
+        match if measure.says_the_same_as(latest) { earlier } else { latest } {
+            // An empty table says nothing about how full its pages are.
+            Measure::Pages(0) | Measure::Rows(0) if matches!(measure, Measure::Pages(_) | Measure::Rows(_)) => {
+                Measure::RowsAPage(self.size(side).rows_per_page)
+            }
+            kept => kept,
         }
-        self
+    }
+
+    /// The counts that a measure can have beside the measure that stays.
+    pub fn range_of(&self, side: Side, measure: fn(u64) -> Measure) -> RangeInclusive<u64> {
+        match (measure(0), self.kept_beside(side, measure(0))) {
+            (Measure::Pages(_), Measure::Rows(rows @ 1..)) => rows.div_ceil(MOST_ROWS_A_PAGE)..=rows.min(MOST_PAGES),
+            (Measure::Rows(_), Measure::Pages(pages @ 1..)) => pages..=(pages * MOST_ROWS_A_PAGE).min(MOST_ROWS),
+            (Measure::Pages(_), _) => 0..=MOST_PAGES,
+            (Measure::Rows(_), _) => 0..=MOST_ROWS,
+            (Measure::RowsAPage(_), _) => 1..=MOST_ROWS_A_PAGE,
+            (Measure::RowBytes(_), _) => 1..=MOST_PAGE_BYTES,
+        }
     }
 
     /// With no filter, and nothing said of rows that another question might not say again.

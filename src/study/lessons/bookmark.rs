@@ -1,6 +1,7 @@
 //! A step worth stopping at. It is named by its event, as a step's number shifts with any setting.
 
 use crate::data::{Choice, choices};
+use crate::replay::AnyRun;
 use crate::text::Phrase;
 
 #[derive(Debug, PartialEq)]
@@ -43,5 +44,25 @@ impl Anchor {
         (0..=run.last_step()).filter(move |&step| {
             is_event(run.event_at(step)) && (self.details.is_empty() || has_details(run.details_at(step)))
         })
+    }
+}
+
+impl Events for AnyRun {
+    fn last_step(&self) -> u32 {
+        self.last_step()
+    }
+
+    fn event_at(&self, step: u32) -> &'static str {
+        match self {
+            AnyRun::Join(run) => run.event_at(step),
+            AnyRun::Query(run) => run.event_at(step),
+        }
+    }
+
+    fn details_at(&self, step: u32) -> Vec<(Detail, String)> {
+        match self {
+            AnyRun::Join(run) => run.details_at(step),
+            AnyRun::Query(run) => run.details_at(step),
+        }
     }
 }

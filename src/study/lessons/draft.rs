@@ -1,14 +1,15 @@
 //! A lesson while it is written in the page. Its words are plain text, in one language.
 
-use super::any::either;
 use super::bookmark::{Anchor, Detail};
 use super::read::MOST_ENTRIES;
-use super::{AnyLesson, Headline, Material, Words, find_any};
+use super::same_change::{difference, same_change, value};
+use super::{Headline, Lesson, Material, Words, find};
 use crate::data::{Choice, Side, choices};
 use crate::replay::StepSize;
-use crate::scenario::{AnyScenario, NoFiles, Refusal, VERSION};
+use crate::scenario::{AnyScenario, Book, Refusal, VERSION};
 use crate::text::{Language, Notation, Phrase, Teach};
 use serde_json::{Map, Value, json};
+use std::rc::Rc;
 
 /// What the banner of Present has room for.
 const MOST_CHARACTERS: usize = 240;
@@ -53,21 +54,21 @@ impl Draft {
     }
 
     /// With the words as they read in that language and those letters, their figures filled in.
-    pub fn of(lesson: &AnyLesson, language: Language, notation: Notation) -> Draft {
+    pub fn of(lesson: &Lesson, language: Language, notation: Notation) -> Draft {
         let plain = |words: &Phrase| words.clone().lettered(notation).plain(language);
-        let Words { title, question, to_try, tried, takeaway, bookmarks } = lesson.words();
-        let usual = either!(lesson, lesson => super::Subject::headline(&lesson.scenario));
+        let Words { title, question, to_try, tried, takeaway, bookmarks } = &lesson.words;
+        let usual = Headline::usual(&lesson.scenario);
         Draft {
-            id: lesson.id().to_owned(),
+            id: lesson.id.clone(),
             copy_of: match lesson.file() {
-                Some(_) => either!(lesson, lesson => lesson.copy_of.clone()),
-                None => Some(lesson.id().to_owned()),
+                Some(_) => lesson.copy_of.clone(),
+                None => Some(lesson.id.clone()),
             },
-            headline: Some(either!(lesson, lesson => lesson.headline)).filter(|&headline| headline != usual),
-            settings: either!(lesson, lesson => lesson.settings.clone()),
-            pace: either!(lesson, lesson => lesson.pace),
+            headline: Some(lesson.headline).filter(|&headline| headline != usual),
+            settings: lesson.settings.clone(),
+            pace: lesson.pace,
             scenario: lesson.scenario(),
-            tried: either!(lesson, lesson => lesson.tried.clone().map(AnyScenario::from)),
+            tried: lesson.tried.clone(),
             texts: [title, question, to_try, tried, takeaway].map(plain),
             notes: bookmarks.iter().map(|it| Note { anchor: it.anchor.clone(), text: plain(&it.note) }).collect(),
         }
@@ -110,7 +111,7 @@ impl Draft {
     }
 
     /// Read back from its file, so that the page shows just what is saved.
-    pub fn lesson(&self) -> Result<AnyLesson, Refusal> {
+    pub fn lesson(&self) -> Result<Rc<Lesson>, Refusal> {
         let scenario = value(&self.scenario);
         let text: Map<_, _> =
             Part::WORDS.iter().zip(&self.texts).map(|(&name, text)| (name.into(), json!(text))).collect();
@@ -127,7 +128,7 @@ impl Draft {
             "scenario": scenario,
         });
         file.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        let lesson = AnyLesson::from_value(&file)?;
+        let lesson = Lesson::of_file(&file)?;
         Material::check_size(lesson.file().map_or(0, |file| file.len() as u64)).map(|()| lesson)
     }
 
@@ -136,13 +137,9 @@ impl Draft {
         if text.chars().count() > MOST_CHARACTERS {
             return Some(Teach::TooLong { most: MOST_CHARACTERS });
         }
-        let original = find_any(self.copy_of.as_deref().filter(|_| text.contains(|c: char| c.is_ascii_digit()))?)?;
-        let (is_unchanged, notation) = match (&self.scenario, original.scenario()) {
-            (AnyScenario::Join(own), AnyScenario::Join(copied)) => {
-                (**own == copied.lettered(own.convention.book), own.notation())
-            }
-            (own, copied) => (*own == copied, Notation::default()),
-        };
+        let original = find(self.copy_of.as_deref().filter(|_| text.contains(|c: char| c.is_ascii_digit()))?)?;
+        let is_unchanged = self.scenario == original.scenario().lettered(self.scenario.book().unwrap_or(Book::Cmu));
+        let notation = self.scenario.notation();
         let has_text = |copy: Draft| copy.texts.iter().chain(copy.notes.iter().map(|it| &it.text)).any(|it| it == text);
         let is_copied = || Language::ALL.into_iter().any(|language| has_text(Draft::of(&original, language, notation)));
         (!is_unchanged && is_copied()).then_some(Teach::CopiedFigures)
@@ -159,33 +156,4 @@ impl Note {
         bookmark["note"] = json!(self.text);
         bookmark
     }
-}
-
-/// `other` with the change that led from `before` to `after`.
-fn same_change(before: &AnyScenario, after: &AnyScenario, other: &AnyScenario) -> Option<AnyScenario> {
-    // As a patch, a swap would bring the old tables with it.
-    if let (AnyScenario::Join(before), AnyScenario::Join(after), AnyScenario::Join(other)) = (before, after, other)
-        && before.tables.left.source != after.tables.left.source
-        && before.tables.left.source == after.tables.right.source
-    {
-        let [before, other] = [before, other].map(|join| join.clone().swapped().into());
-        return same_change(&before, &AnyScenario::Join(after.clone()), &other);
-    }
-    let mut changed = value(other);
-    json_patch::merge(&mut changed, &difference(&value(before), &value(after)));
-    AnyScenario::from_value(&changed, &NoFiles).ok()
-}
-
-fn value(scenario: &AnyScenario) -> Value {
-    serde_json::from_str(&scenario.to_json()).expect("a scenario is written as JSON")
-}
-
-/// The merge patch that makes `after` of `before`.
-fn difference(before: &Value, after: &Value) -> Value {
-    let (Value::Object(before), Value::Object(after)) = (before, after) else { return after.clone() };
-    let removed = before.keys().filter(|name| !after.contains_key(*name)).map(|name| (name.clone(), Value::Null));
-    let changed = after.iter().filter(|&(name, value)| before.get(name) != Some(value));
-    let changed =
-        changed.map(|(name, value)| (name.clone(), difference(before.get(name).unwrap_or(&Value::Null), value)));
-    Value::Object(changed.chain(removed).collect())
 }

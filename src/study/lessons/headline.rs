@@ -5,7 +5,7 @@ use crate::data::{Choice, choices};
 use crate::engine::record::Counter;
 use crate::engine::storage::Role;
 use crate::replay::Moment;
-use crate::scenario::Algorithm;
+use crate::scenario::{Algorithm, AnyScenario};
 
 choices! {
     Headline {
@@ -26,9 +26,14 @@ impl Headline {
         }
     }
 
+    pub fn usual(scenario: &AnyScenario) -> Headline {
+        scenario.join().map_or(Headline::Io, |join| Headline::of(join.algorithm()))
+    }
+
     /// For a run that comes from a lesson. One machine has no cost but IO.
     pub fn under(lesson: Option<&Lesson>, algorithm: Algorithm) -> Headline {
-        let on_cluster = lesson.filter(|lesson| algorithm.on_cluster() && lesson.scenario.algorithm().on_cluster());
+        let is_on_cluster = |lesson: &&Lesson| lesson.scenario.join().is_some_and(|join| join.algorithm().on_cluster());
+        let on_cluster = lesson.filter(is_on_cluster).filter(|_| algorithm.on_cluster());
         on_cluster.map_or(Headline::of(algorithm), |lesson| lesson.headline)
     }
 

@@ -1,13 +1,11 @@
 //! What is particular to a lesson on a join: its settings, and the events of its run.
 
 use super::bookmark::{Detail, Events};
-use super::{Chapter, Headline, Subject};
 use crate::data::{Choice, Side, choices};
 use crate::engine::record::{Event, Location, Phase};
 use crate::engine::storage::Role;
 use crate::replay::Run;
-use crate::scenario::{NoFiles, Refusal, Scenario};
-use serde_json::Value;
+use crate::scenario::Scenario;
 
 /// The settings that are not an algorithm's options.
 const COMMON_SETTINGS: [&str; 11] = [
@@ -24,24 +22,9 @@ const COMMON_SETTINGS: [&str; 11] = [
     "right.filter",
 ];
 
-impl Subject for Scenario {
-    const EVENTS: &[&str] = EventKind::WORDS;
-
-    fn read(value: &Value) -> Result<Scenario, Refusal> {
-        Scenario::from_value(value, &NoFiles)
-    }
-
-    fn chapter(&self) -> Chapter {
-        Chapter::Family(self.algorithm().family())
-    }
-
-    fn headline(&self) -> Headline {
-        Headline::of(self.algorithm())
-    }
-
-    fn setting_names(&self) -> Vec<&'static str> {
-        self.settings().iter().map(|setting| setting.name).chain(COMMON_SETTINGS).collect()
-    }
+/// The names of the settings that a lesson can say it is about.
+pub(super) fn setting_names(scenario: &Scenario) -> Vec<&'static str> {
+    scenario.settings().iter().map(|setting| setting.name).chain(COMMON_SETTINGS).collect()
 }
 
 choices! {

@@ -1,7 +1,7 @@
 //! What a lecturer makes and hands on: a lesson of their own, or a running order of their lessons and the built-in ones.
 
 use super::read::{MOST_ENTRIES, check_length, check_name, parse};
-use super::{AnyLesson, find_any};
+use super::{Lesson, find};
 use crate::narration::names;
 use crate::scenario::{Fields, Refusal, VERSION, check_version, limits};
 use crate::text::{LessonProblem, Phrase, Problem, Teach};
@@ -13,7 +13,7 @@ pub const MOST_BYTES: usize = limits::LINK_BYTES;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Material {
-    Lesson(AnyLesson),
+    Lesson(Rc<Lesson>),
     Order(Rc<Order>),
 }
 
@@ -22,7 +22,7 @@ pub struct Order {
     pub id: String,
     pub title: String,
     /// No two have the same id.
-    pub lessons: Vec<AnyLesson>,
+    pub lessons: Vec<Rc<Lesson>>,
 }
 
 impl Material {
@@ -44,7 +44,7 @@ impl Material {
         }
         let material = match value.get("lessons") {
             Some(_) => Material::Order(Rc::new(Order::read(&Fields::of(&value, String::new())?)?)),
-            None => Material::Lesson(AnyLesson::from_value(&value)?),
+            None => Material::Lesson(Lesson::of_file(&value)?),
         };
         Material::check_size(material.to_json().len() as u64).map(|()| material)
     }
@@ -68,20 +68,20 @@ impl Material {
 
     pub fn id(&self) -> &str {
         match self {
-            Material::Lesson(lesson) => lesson.id(),
+            Material::Lesson(lesson) => &lesson.id,
             Material::Order(order) => &order.id,
         }
     }
 
     pub fn title(&self) -> Phrase {
         match self {
-            Material::Lesson(lesson) => lesson.words().title(),
+            Material::Lesson(lesson) => lesson.words.title(),
             Material::Order(order) if order.title.trim().is_empty() => Teach::UntitledOrder.phrase(),
             Material::Order(order) => order.title.as_str().into(),
         }
     }
 
-    pub fn lessons(&self) -> &[AnyLesson] {
+    pub fn lessons(&self) -> &[Rc<Lesson>] {
         match self {
             Material::Lesson(lesson) => std::slice::from_ref(lesson),
             Material::Order(order) => &order.lessons,
@@ -90,8 +90,8 @@ impl Material {
 }
 
 /// A built-in lesson is named by its id.
-fn entry(lesson: &AnyLesson) -> String {
-    lesson.file().map_or_else(|| Value::from(lesson.id()).to_string(), |file| file.to_string())
+fn entry(lesson: &Rc<Lesson>) -> String {
+    lesson.file().map_or_else(|| Value::from(&*lesson.id).to_string(), |file| file.to_string())
 }
 
 impl Order {
@@ -106,16 +106,16 @@ impl Order {
         check_name("id", id)?;
         let listed = fields.require("lessons", fields.list("lessons")?)?;
         check_length("lessons", listed.len())?;
-        let mut lessons: Vec<AnyLesson> = Vec::new();
+        let mut lessons: Vec<Rc<Lesson>> = Vec::new();
         for (at, value) in listed.iter().enumerate() {
             let field = format!("lessons[{at}]");
             let lesson = match value {
-                Value::String(id) => find_any(id).ok_or_else(|| Problem::NoSuchExample { id: names::cut(id) }.phrase()),
-                _ => AnyLesson::from_value(value).map_err(|refusal| refusal.message),
+                Value::String(id) => find(id).ok_or_else(|| Problem::NoSuchExample { id: names::cut(id) }.phrase()),
+                _ => Lesson::of_file(value).map_err(|refusal| refusal.message),
             };
             let lesson = lesson
                 .map_err(|problem| Refusal::new(&field, LessonProblem::InScenario { field: field.clone(), problem }))?;
-            if lessons.iter().any(|earlier| earlier.id() == lesson.id()) {
+            if lessons.iter().any(|earlier| earlier.id == lesson.id) {
                 return Err(Refusal::new(&field, LessonProblem::Repeated { field: field.clone() }));
             }
             lessons.push(lesson);

@@ -1,7 +1,6 @@
 //! The course. A lesson is one question, the smallest tables that answer it, a few bookmarked moments, a takeaway and
 //! something to try. Each is a file in `static/lessons`, in the format of `docs/lessons.md`.
 
-mod any;
 mod bookmark;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod check;
@@ -12,32 +11,31 @@ mod joins;
 mod material;
 mod queries;
 mod read;
+mod same_change;
 #[cfg(test)]
 mod tests;
 mod thumbnail;
 
-pub use any::AnyLesson;
 pub use bookmark::{Anchor, Events};
 pub use draft::{Draft, Note, Part};
 pub use headline::Headline;
 pub use material::{MOST_BYTES, Material, Order};
-pub use queries::{find_query, queries};
+pub use thumbnail::Thumbnail;
 
 use crate::narration::names;
 use crate::replay::StepSize;
-use crate::scenario::{Family, Refusal, Scenario};
+use crate::scenario::{AnyScenario, Family};
 use crate::text::{Language, Name, Phrase, Teach};
 use bookmark::Bookmark;
 use figure::Claim;
 use include_dir::{Dir, File, include_dir};
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/static/lessons");
 
 thread_local! {
-    static COURSE: Vec<Rc<Lesson>> = files(&FOLDER).into_iter().map(built_in).map(Rc::new).collect();
+    static COURSE: Vec<Rc<Lesson>> = [&FOLDER].into_iter().chain(FOLDER.dirs()).flat_map(files).map(built_in).collect();
 }
 
 /// A part of the course, in order.
@@ -60,27 +58,13 @@ impl Chapter {
     }
 }
 
-/// What a lesson runs: a join, or a query.
-pub trait Subject: Clone + PartialEq {
-    /// The kinds of step that a bookmark can name.
-    const EVENTS: &[&str];
-
-    fn read(value: &Value) -> Result<Self, Refusal>;
-    fn chapter(&self) -> Chapter;
-    fn headline(&self) -> Headline;
-    /// The names of those that a lesson can say it is about.
-    fn setting_names(&self) -> Vec<&'static str>;
-}
-
 #[derive(Debug)]
-pub struct Lesson<S = Scenario> {
+pub struct Lesson {
     pub id: String,
     /// Its JSON, if it is not built in.
     file: Option<Rc<str>>,
     /// The id of the built-in lesson that its words began from.
     copy_of: Option<String>,
-    /// The lesson that has its place in the course.
-    merged_into: Option<String>,
     /// Whether it is on the short route through the course.
     pub is_core: bool,
     pub chapter: Chapter,
@@ -89,12 +73,12 @@ pub struct Lesson<S = Scenario> {
     pub pace: Option<StepSize>,
     /// The names of the settings that it is about. With none, its algorithm's are shown.
     pub settings: Vec<String>,
-    scenario: S,
-    tried: Option<S>,
+    scenario: AnyScenario,
+    tried: Option<AnyScenario>,
     pub words: Words,
     /// Further scenarios that the text compares with, by name.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "only the terminal checks them"))]
-    others: BTreeMap<String, S>,
+    others: BTreeMap<String, AnyScenario>,
     /// By the name that the text's slots use.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code, reason = "only the terminal checks them"))]
     claims: BTreeMap<String, Claim>,
@@ -113,27 +97,47 @@ pub struct Words {
 }
 
 /// The built-in lessons, in order. Those on queries come after those on joins.
-pub fn course() -> impl Iterator<Item = AnyLesson> {
-    let lessons = all().map(AnyLesson::Join).chain(queries().map(AnyLesson::Query));
-    lessons.filter(|lesson| lesson.merged_into().is_none())
-}
-
-pub fn find_any(id: &str) -> Option<AnyLesson> {
-    find(id).map(AnyLesson::Join).or_else(|| find_query(id).map(AnyLesson::Query))
-}
-
-/// Those on joins, in course order, with any that were merged into another.
-pub fn all() -> impl Iterator<Item = Rc<Lesson>> {
+pub fn course() -> impl Iterator<Item = Rc<Lesson>> {
     COURSE.with(Vec::clone).into_iter()
 }
 
 pub fn find(id: &str) -> Option<Rc<Lesson>> {
-    all().find(|lesson| lesson.id == id)
+    course().find(|lesson| lesson.id == id)
+}
+
+#[cfg(test)]
+pub fn joins() -> impl Iterator<Item = Rc<Lesson>> {
+    course().filter(|lesson| lesson.scenario.join().is_some())
+}
+
+#[cfg(test)]
+pub fn queries() -> impl Iterator<Item = Rc<Lesson>> {
+    course().filter(|lesson| lesson.scenario.query().is_some())
+}
+
+/// Most tests know which kind of scenario their lesson has.
+#[cfg(test)]
+impl Lesson {
+    pub fn join(&self) -> crate::scenario::Scenario {
+        (**self.scenario.join().unwrap()).clone()
+    }
+
+    pub fn tried_join(&self) -> crate::scenario::Scenario {
+        (**self.tried().join().unwrap()).clone()
+    }
+
+    pub fn query(&self) -> crate::scenario::Query {
+        (**self.scenario.query().unwrap()).clone()
+    }
+
+    pub fn tried_query(&self) -> crate::scenario::Query {
+        (**self.tried().query().unwrap()).clone()
+    }
 }
 
 /// The lesson that a first visit opens on.
 pub fn first() -> Rc<Lesson> {
-    all().next().expect("the course has lessons")
+    course().next().expect("the course has lessons")
 }
 
 /// The lesson that a link opens if it has a step or a view but no subject. Released links rely on it.
@@ -149,23 +153,29 @@ fn files(folder: &'static Dir) -> Vec<&'static File<'static>> {
 }
 
 /// A fault in a built-in lesson is a fault in the program, and fails every test of the course.
-fn built_in<S: Subject>(file: &File) -> Lesson<S> {
+fn built_in(file: &File) -> Rc<Lesson> {
     Lesson::from_json(&String::from_utf8_lossy(file.contents()))
+        .map(Rc::new)
         .unwrap_or_else(|refusal| panic!("{}: {}", file.path().display(), refusal.message.plain(Language::English)))
 }
 
-impl<S> PartialEq for Lesson<S> {
+impl PartialEq for Lesson {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id && self.file == other.file
     }
 }
 
-impl<S: Subject> Lesson<S> {
+impl Lesson {
+    /// A built-in lesson has none.
+    pub fn file(&self) -> Option<&Rc<str>> {
+        self.file.as_ref()
+    }
+
     pub fn is_built_in(&self) -> bool {
         self.file.is_none()
     }
 
-    pub fn scenario(&self) -> S {
+    pub fn scenario(&self) -> AnyScenario {
         self.scenario.clone()
     }
 
@@ -174,7 +184,7 @@ impl<S: Subject> Lesson<S> {
     }
 
     /// Running it may be refused, where the refusal is the point. With nothing to try, the lesson's own.
-    pub fn tried(&self) -> S {
+    pub fn tried(&self) -> AnyScenario {
         self.tried.as_ref().unwrap_or(&self.scenario).clone()
     }
 }
@@ -201,6 +211,10 @@ impl Words {
     /// The label of the button that leads to the thing to try.
     pub fn to_try(&self) -> Phrase {
         if self.to_try.is_empty() { Teach::OtherSettings.phrase() } else { self.to_try.clone() }
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = Phrase> {
+        self.bookmarks.iter().map(|bookmark| bookmark.note.clone()).filter(|note| !note.is_empty())
     }
 
     /// The steps worth stopping at in a run of the lesson's scenario, in order, each with its note.

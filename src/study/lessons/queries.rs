@@ -1,17 +1,9 @@
-//! The lessons on queries, which are the files of `static/lessons/queries`.
+//! The events of a query's run, as a lesson's bookmarks name them.
 
 use super::bookmark::{Detail, Events};
-use super::{Chapter, FOLDER, Headline, Lesson, Subject, built_in, files};
 use crate::data::{Choice, choices};
 use crate::query::Operator;
 use crate::replay::{FileStep, QueryRun, QueryStep};
-use crate::scenario::{NoFiles, Query, Refusal};
-use serde_json::Value;
-use std::rc::Rc;
-
-thread_local! {
-    static QUERIES: Vec<Rc<Lesson<Query>>> = FOLDER.dirs().flat_map(files).map(built_in).map(Rc::new).collect();
-}
 
 choices!(QueryEvent {
     Insert = "insert",
@@ -26,36 +18,6 @@ choices!(QueryEvent {
     Operator = "operator",
     Result = "result",
 });
-
-/// In course order.
-pub fn queries() -> impl Iterator<Item = Rc<Lesson<Query>>> {
-    QUERIES.with(Vec::clone).into_iter()
-}
-
-pub fn find_query(id: &str) -> Option<Rc<Lesson<Query>>> {
-    queries().find(|lesson| lesson.id == id)
-}
-
-impl Subject for Query {
-    const EVENTS: &[&str] = QueryEvent::WORDS;
-
-    fn read(value: &Value) -> Result<Query, Refusal> {
-        Query::from_value(value, &NoFiles)
-    }
-
-    fn chapter(&self) -> Chapter {
-        let has_files = self.insert.is_some() || self.tables.iter().any(|table| table.is_in_files());
-        if has_files { Chapter::Storage } else { Chapter::Queries }
-    }
-
-    fn headline(&self) -> Headline {
-        Headline::Io
-    }
-
-    fn setting_names(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
-}
 
 impl Events for QueryRun {
     fn last_step(&self) -> u32 {

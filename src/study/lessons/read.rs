@@ -2,18 +2,22 @@
 
 use super::bookmark::{Anchor, Bookmark, Detail};
 use super::figure::{Claim, Figure, Source};
-use super::{Chapter, Lesson, Subject, Words};
+use super::joins::{EventKind, setting_names};
+use super::queries::QueryEvent;
+use super::{Chapter, Headline, Lesson, Words};
 use crate::data::{Cell, Choice};
-use crate::scenario::{Fields, Refusal, check_version};
+use crate::scenario::{AnyScenario, Fields, NoFiles, Query, Refusal, Scenario, check_version};
 use crate::text::template::{self, Fault};
 use crate::text::{Language, LessonProblem, Phrase, Problem};
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 const FIELDS: [&str; 15] = [
     "version",
     "id",
     "copy_of",
+    // Stored lessons may have this field, which has no effect.
     "merged_into",
     "core",
     "chapter",
@@ -32,12 +36,17 @@ pub(super) const MOST_ENTRIES: usize = 50;
 
 type Claims = BTreeMap<String, Claim>;
 
-impl<S: Subject> Lesson<S> {
-    pub fn from_json(json: &str) -> Result<Lesson<S>, Refusal> {
+impl Lesson {
+    /// A lesson that is not built in.
+    pub(super) fn of_file(value: &Value) -> Result<Rc<Lesson>, Refusal> {
+        Ok(Rc::new(Lesson { file: Some(value.to_string().into()), ..Lesson::from_value(value)? }))
+    }
+
+    pub fn from_json(json: &str) -> Result<Lesson, Refusal> {
         Lesson::from_value(&parse(json)?)
     }
 
-    pub(super) fn from_value(value: &Value) -> Result<Lesson<S>, Refusal> {
+    pub(super) fn from_value(value: &Value) -> Result<Lesson, Refusal> {
         if !value.is_object() {
             return Err(Refusal::new("lesson", Problem::NotAnObject { field: "lesson".to_owned() }));
         }
@@ -50,14 +59,14 @@ pub(super) fn parse(json: &str) -> Result<Value, Refusal> {
         .map_err(|error| Refusal::new("lesson", LessonProblem::NotJson { line: error.line(), column: error.column() }))
 }
 
-fn lesson<S: Subject>(fields: &Fields) -> Result<Lesson<S>, Refusal> {
+fn lesson(fields: &Fields) -> Result<Lesson, Refusal> {
     check_version(fields)?;
     fields.allow_only(&FIELDS)?;
     let id = fields.require("id", fields.text("id")?)?;
     check_name("id", id)?;
 
     let base = required_object(fields, "scenario")?;
-    let scenario: S = scenario("scenario", base)?;
+    let scenario = AnyScenario::from_value(base, &NoFiles).map_err(|refusal| in_scenario("scenario", refusal))?;
     let tried = fields.get("try").map(|_| patched(base, fields, "try")).transpose()?;
     let listed = fields.list("bookmarks")?.map_or(&[][..], Vec::as_slice);
     check_length("bookmarks", listed.len())?;
@@ -72,21 +81,33 @@ fn lesson<S: Subject>(fields: &Fields) -> Result<Lesson<S>, Refusal> {
         id: id.to_owned(),
         file: None,
         copy_of: fields.text("copy_of")?.map(String::from),
-        merged_into: fields.text("merged_into")?.map(String::from),
         pace: fields.choice("pace")?,
         is_core: fields.flag("core")?.unwrap_or(false),
         chapter: match fields.word("chapter", &["kinds"])? {
             Some(_) => Chapter::Kinds,
-            None => scenario.chapter(),
+            None => chapter(&scenario),
         },
-        headline: fields.choice("headline")?.unwrap_or(scenario.headline()),
+        headline: fields.choice("headline")?.unwrap_or(Headline::usual(&scenario)),
         settings: settings(fields, &scenario)?,
+        words: words(
+            fields,
+            listed,
+            if scenario.join().is_some() { EventKind::WORDS } else { QueryEvent::WORDS },
+            &claims,
+        )?,
         scenario,
         tried,
-        words: words(fields, listed, S::EVENTS, &claims)?,
         others,
         claims,
     })
+}
+
+fn chapter(scenario: &AnyScenario) -> Chapter {
+    match scenario {
+        AnyScenario::Join(join) => Chapter::Family(join.algorithm().family()),
+        AnyScenario::Query(query) if query.has_files() => Chapter::Storage,
+        AnyScenario::Query(_) => Chapter::Queries,
+    }
 }
 
 fn words(fields: &Fields, listed: &[Value], events: &[&'static str], claims: &Claims) -> Result<Words, Refusal> {
@@ -103,8 +124,8 @@ fn words(fields: &Fields, listed: &[Value], events: &[&'static str], claims: &Cl
     })
 }
 
-fn settings(fields: &Fields, scenario: &impl Subject) -> Result<Vec<String>, Refusal> {
-    let known = scenario.setting_names();
+fn settings(fields: &Fields, scenario: &AnyScenario) -> Result<Vec<String>, Refusal> {
+    let known = scenario.join().map(|join| setting_names(join)).unwrap_or_default();
     let setting = |value: &Value| match value.as_str() {
         Some(name) if known.contains(&name) => Ok(name.to_owned()),
         _ => Err(fields.refuse("settings", |field| Problem::NotOneOf {
@@ -137,25 +158,28 @@ fn required_object<'a>(fields: &Fields<'a>, name: &str) -> Result<&'a Value, Ref
     fields.require(name, fields.get(name))
 }
 
-fn scenario<S: Subject>(field: &str, value: &Value) -> Result<S, Refusal> {
-    S::read(value).map_err(|refusal| {
-        let problem = LessonProblem::InScenario { field: field.to_owned(), problem: refusal.message };
-        Refusal::new(&format!("{field}.{}", refusal.field), problem)
-    })
+fn in_scenario(field: &str, refusal: Refusal) -> Refusal {
+    let problem = LessonProblem::InScenario { field: field.to_owned(), problem: refusal.message };
+    Refusal::new(&format!("{field}.{}", refusal.field), problem)
 }
 
 /// The lesson's scenario after the merge patch in a field.
-fn patched<S: Subject>(base: &Value, fields: &Fields, name: &str) -> Result<S, Refusal> {
+fn patched(base: &Value, fields: &Fields, name: &str) -> Result<AnyScenario, Refusal> {
     let mut value = base.clone();
     json_patch::merge(&mut value, required_object(fields, name)?);
-    scenario(&fields.path(name), &value)
+    // A patch cannot turn a join into a query, or a query into a join.
+    let read = match AnyScenario::is_query(base) {
+        true => Query::from_value(&value, &NoFiles).map(AnyScenario::from),
+        false => Scenario::from_value(&value, &NoFiles).map(AnyScenario::from),
+    };
+    read.map_err(|refusal| in_scenario(&fields.path(name), refusal))
 }
 
-fn others<S: Subject>(
+fn others(
     fields: &Fields,
     base: &Value,
     taken: &BTreeMap<String, Source>,
-) -> Result<BTreeMap<String, S>, Refusal> {
+) -> Result<BTreeMap<String, AnyScenario>, Refusal> {
     check_length("others", fields.names().count())?;
     let other = |name: &str| {
         let field = fields.path(name);

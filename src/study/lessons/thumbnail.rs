@@ -1,10 +1,10 @@
 //! A lesson's stage, to be shown small.
 
 use super::Lesson;
-use crate::data::{Both, Generator, Side};
+use crate::data::{Both, Generator};
 use crate::query::prepare;
 use crate::replay::{QueryRun, QueryStep, Run};
-use crate::scenario::{Query, Scenario, Source, TableSpec};
+use crate::scenario::{AnyScenario, Query, Scenario, Source, TableSpec};
 use crate::stage::plan::{Card, Tree};
 use crate::stage::{self, Room, Scene};
 use crate::text::Language;
@@ -16,23 +16,28 @@ const MOST_ROWS: u32 = 280;
 const SCALED_FRAMES: u32 = 16;
 const ROOM: Room = Room { width: 880, height: 440, language: Language::English };
 
-impl Lesson<Query> {
-    /// Its plan, by the estimates, which take no run.
-    pub fn thumbnail(&self) -> Option<Tree> {
-        let run = QueryRun::of(Rc::new(prepare(self.scenario()).ok()?), None);
-        Some(Tree::of(&Card::of(&run, QueryStep::Chosen, None, Language::English), 0))
-    }
+pub enum Thumbnail {
+    Scene(Scene),
+    Plan(Tree),
 }
 
 impl Lesson {
-    /// At its middle bookmark. Listed rows cannot be scaled down, so a lesson with many has none.
-    pub fn thumbnail(&self) -> Option<Scene> {
-        let listed = Side::BOTH.into_iter().filter_map(|side| self.scenario.tables[side].source.grid());
-        let is_small = listed.map(|grid| grid.rows.len()).sum::<usize>() <= MOST_ROWS as usize;
-        let run = Run::new(is_small.then(|| small(&self.scenario))?).ok()?;
-        let bookmarks = self.words.bookmarks(&run);
-        let step = bookmarks.get(bookmarks.len() / 2).map_or(run.last_step() / 2, |&(step, _)| step);
-        Some(stage::scene(&run.at(step), ROOM, false, None))
+    /// A join at its middle bookmark, or a query's plan by its estimates, which take no run. Listed rows cannot be scaled
+    /// down, so a join of many has no thumbnail.
+    pub fn thumbnail(&self) -> Option<Thumbnail> {
+        match &self.scenario {
+            AnyScenario::Join(join) => {
+                let is_small = self.scenario.grids().map(|grid| grid.rows.len()).sum::<usize>() <= MOST_ROWS as usize;
+                let run = Run::new(is_small.then(|| small(join))?).ok()?;
+                let bookmarks = self.words.bookmarks(&run);
+                let step = bookmarks.get(bookmarks.len() / 2).map_or(run.last_step() / 2, |&(step, _)| step);
+                Some(Thumbnail::Scene(stage::scene(&run.at(step), ROOM, false, None)))
+            }
+            AnyScenario::Query(query) => {
+                let run = QueryRun::of(Rc::new(prepare(Query::clone(query)).ok()?), None);
+                Some(Thumbnail::Plan(Tree::of(&Card::of(&run, QueryStep::Chosen, None, Language::English), 0)))
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Problems that ask for the best plan: an algorithm for two tables, or an order for three.
 
 use super::counting::evenly_partitioned;
-use super::problem::{Dice, Part, Problem, Tables, on_sizes, worked};
+use super::problem::{Dice, Part, Problem, Tables, disagreement, on_sizes, worked};
 use crate::data::Side;
 use crate::replay::QueryRun;
 use crate::scenario::{Book, Contents, NamedTable, Objective, Query, QueryOptions, Series};
@@ -63,8 +63,9 @@ pub fn order(dice: &mut Dice) -> Option<Problem> {
     };
     let pair = |name: &'static str, joins, [left, right]: [u32; 2], [one, other]: [u32; 2]| {
         let size = Some(left * right / one.max(other)).filter(|&size| size <= MOST_ROWS)?;
-        QueryRun::new(query(joins)).ok()?.outcome.filter(|outcome| outcome.row_count() == size)?;
-        let working = vec![format!("{left} × {right} / max({one}, {other}) = {size}").into()];
+        let measured = QueryRun::new(query(joins)).ok()?.outcome?.row_count();
+        let mut working = vec![format!("{left} × {right} / max({one}, {other}) = {size}").into()];
+        working.extend(disagreement(size.into(), measured.into()));
         Some((
             size,
             name,

@@ -1,5 +1,5 @@
-//! Problem sheets. Each variant has a problem on each topic, drawn from a seed until the working by hand agrees with a
-//! real run.
+//! Problem sheets. Each variant has a problem on each topic, drawn from a seed. Every answer is checked against a real
+//! run, and the key reports any disagreement.
 
 mod choosing;
 mod counting;
@@ -14,13 +14,14 @@ pub use html::Paper;
 use crate::data::{Choice, choices};
 use crate::scenario::Book;
 use crate::text::{Language, Quest};
-use problem::{Dice, Problem};
+use problem::{Dice, Problem, Tables};
 use std::collections::HashSet;
 
 /// Every topic has at least twice as many problems.
 pub const MOST_VARIANTS: u32 = 500;
+/// The number of attempts at one new problem, after which the sheet says that there is none.
+const MOST_ATTEMPTS: usize = 2_000;
 
-// A seed's problems follow from a topic's place here, so a new topic goes last.
 choices! {
     Topic {
         TraceLoop = "trace-loop",
@@ -36,7 +37,7 @@ choices! {
 }
 
 /// What the lecturer asks for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Brief {
     /// Such as the course and the week. It may be empty.
     pub title: String,
@@ -116,8 +117,7 @@ impl Sheets {
     pub fn add_variant(&mut self) {
         let mut problems = Vec::new();
         for (topic, dice) in &mut self.dice {
-            let mut drawn = std::iter::repeat_with(|| topic.attempt(dice, self.brief.book)).flatten();
-            problems.extend(drawn.find(|problem| self.given.insert(problem.facts())).map(|problem| (*topic, problem)));
+            problems.push((*topic, draw(|| topic.attempt(dice, self.brief.book), &mut self.given)));
         }
         self.written.push([Paper::Sheet, Paper::Key].map(|paper| html::variant(self, paper, &problems)));
     }
@@ -126,4 +126,14 @@ impl Sheets {
     pub fn html(&self, paper: Paper) -> String {
         html::document(self, paper)
     }
+}
+
+/// Returns the first problem that is not among those already `given`.
+fn draw(attempt: impl FnMut() -> Option<Problem>, given: &mut HashSet<String>) -> Problem {
+    let mut drawn = std::iter::repeat_with(attempt).take(MOST_ATTEMPTS).flatten();
+    drawn.find(|problem| given.insert(problem.facts())).unwrap_or_else(|| Problem {
+        given: Quest::NoProblem.phrase(),
+        tables: Tables::Sizes(Vec::new()),
+        parts: Vec::new(),
+    })
 }

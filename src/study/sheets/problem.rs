@@ -71,7 +71,7 @@ impl Part {
         }
     }
 
-    /// The book's working of a join's IO. Nothing unless the run counts just that.
+    /// The book's working of a join's IO. Returns `None` where `worked` does.
     pub fn of_io(asked: impl Into<Phrase>, scenario: Scenario) -> Option<Part> {
         let (io, working) = worked(&scenario)?;
         Some(Part { working, lines: 3, ..Part::new(asked, Quest::Ios { io }, scenario) })
@@ -83,13 +83,20 @@ pub fn count(scenario: &Scenario) -> Option<(Sizes, Outcome)> {
     Some((Sizes::of(&tables), engine::execute(scenario, &tables, 0, &|_| ()).ok()?))
 }
 
-/// The IO and its working, with the sum last.
+/// Returns the textbook's I/O and its solution steps. A run that names an effect which the formula leaves out, such as a
+/// merge that stops early, makes a poor problem and gives `None`. Any other difference is reported in the steps.
 pub fn worked(scenario: &Scenario) -> Option<(u64, Vec<Phrase>)> {
     let (sizes, outcome) = count(scenario)?;
+    outcome.formula.as_ref().filter(|formula| formula.differences.is_empty())?;
     let answer = Case::new(&Question::default(), scenario, Some(&sizes)).answer().ok()?;
-    let io = Some(answer.total()).filter(|&io| io == outcome.io.total())?;
+    let io = answer.total();
     let sum = Phrase::join([answer.symbols, answer.numbers.into(), grouped(io).into()], " = ");
-    Some((io, answer.working.into_iter().chain([sum]).collect()))
+    Some((io, answer.working.into_iter().chain([sum]).chain(disagreement(io, outcome.io.total())).collect()))
+}
+
+/// A warning for the key, if a calculated answer is not what its run measured.
+pub fn disagreement(calculated: u64, measured: u64) -> Option<Phrase> {
+    (calculated != measured).then(|| Quest::RunDisagrees { calculated, measured }.phrase())
 }
 
 /// Counted as the book counts, with as many results to a page as R has rows.

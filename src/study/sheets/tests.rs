@@ -38,7 +38,7 @@ fn join(scenario: &AnyScenario) -> Run {
 
 fn query(scenario: &AnyScenario) -> QueryRun {
     let AnyScenario::Query(query) = scenario else { panic!("a join") };
-    QueryRun::new(*query.clone()).unwrap()
+    QueryRun::new((**query).clone()).unwrap()
 }
 
 fn label(run: &Run, side: Side, row: u32) -> String {
@@ -134,6 +134,7 @@ fn check_seeds(seeds: std::ops::Range<u32>) {
     for seed in seeds {
         let sheets = sheets(Topic::ALL, Book::ALL[seed as usize % Book::ALL.len()], seed, 2, Language::English);
         let key = sheets.html(Paper::Key);
+        assert!(!key.contains("Do not use") && !key.contains("no new problem"), "seed {seed}");
         let problems = between(&key, "<section>", "</section>");
         assert_eq!(problems.len(), 2 * Topic::ALL.len());
         for (problem, &topic) in problems.into_iter().zip(Topic::ALL.iter().cycle()) {
@@ -181,6 +182,20 @@ fn each_algorithm_is_the_right_choice_in_some_variants() {
     let wins =
         ["block loop", "sort-merge", "GRACE"].map(|name| answers.iter().filter(|it| it.starts_with(name)).count());
     assert!(wins.iter().all(|&wins| wins >= 8), "{wins:?}");
+}
+
+#[test]
+fn a_topic_with_no_problem_says_so_and_a_disagreement_is_reported() {
+    let problem = super::draw(|| None, &mut HashSet::new());
+    assert!(problem.given.plain(Language::English).contains("no new problem"));
+    let warning = super::problem::disagreement(12, 14).unwrap().plain(Language::English);
+    assert!(warning.starts_with("Do not use") && super::problem::disagreement(12, 12).is_none());
+}
+
+#[test]
+fn the_default_book_has_enough_problems_for_the_largest_class() {
+    let sheet = sheets(Topic::ALL, Book::Cmu, 1, MOST_VARIANTS, Language::English).html(Paper::Sheet);
+    assert!(!sheet.contains("no new problem"));
 }
 
 #[test]

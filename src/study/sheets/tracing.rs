@@ -1,7 +1,8 @@
 //! Problems that follow a join row by row, on tables small enough to print.
 
-use super::problem::{Dice, Part, Problem, Tables, count, join};
+use super::problem::{Dice, Part, Problem, Tables, count, disagreement, join};
 use crate::data::{Both, Cell, Grid, Side};
+use crate::engine::operators::Fate;
 use crate::scenario::{Algorithm, Book, Convention, Scenario, Source, TableSpec};
 use crate::study::homework::letter;
 use crate::text::{Phrase, Quest, Working};
@@ -133,7 +134,7 @@ pub fn grace(dice: &mut Dice, book: Book) -> Option<Problem> {
     let result_pages = scenario.result_rows_per_page().map(|each| sizes.result_rows.div_ceil(each.into()));
     let io = u64::from(pages.left + pages.right + 2 * spilled) + result_pages.unwrap_or(0);
     // An empty partition, or one that is split again, would need a rule of its own.
-    let is_plain = !written.left.contains(&0) && !written.right.contains(&0) && io == outcome.io.total();
+    let is_plain = outcome.details.partitions().iter().all(|pair| pair.fate == Fate::Join);
     if !is_plain || !RESULTS.contains(&outcome.results.len()) {
         return None;
     }
@@ -152,6 +153,7 @@ pub fn grace(dice: &mut Dice, book: Book) -> Option<Problem> {
     );
     let result = result_pages.map_or(String::new(), |pages| format!(" + {pages}"));
     working.push(format!("{} + {} + 2 × {spilled}{result} = {io}", pages.left, pages.right).into());
+    working.extend(disagreement(io, outcome.io.total()));
     let counted = Part { working, ..Part::new(Quest::HowManyIosPartFilled, Quest::Ios { io }, scenario.clone()) };
     Some(rows.problem(&scenario, Quest::GivenGrace { frames: scenario.frames, partitions }, vec![placed, counted]))
 }

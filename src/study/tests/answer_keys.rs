@@ -50,8 +50,8 @@ const ANSWERS: [&str; 25] = [
 #[test]
 fn every_kind_of_question_has_the_right_answer() {
     let mut reached = BTreeSet::new();
-    for lesson in lessons::all() {
-        check_questions(&Run::new(lesson.scenario()).unwrap(), &mut reached);
+    for lesson in lessons::joins() {
+        check_questions(&Run::new(lesson.join()).unwrap(), &mut reached);
     }
     for_all_runs(1_000, |run| check_questions(run, &mut reached));
     assert_eq!(reached, ANSWERS.into());

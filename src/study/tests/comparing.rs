@@ -2,7 +2,7 @@
 
 use super::{compared, lesson};
 use crate::engine::joins::Sizes;
-use crate::properties::{recorded, written};
+use crate::properties::{for_all, recorded, written};
 use crate::replay::Run;
 use crate::scenario::Algorithm;
 use crate::stage::canvas::LINE;
@@ -11,6 +11,9 @@ use crate::stage::{Form, Room, Target};
 use crate::study::compare::{Comparison, Variant, chart, single_machine};
 use crate::study::lessons;
 use crate::text::Language;
+use proptest::bool::weighted;
+use proptest::sample::select;
+use proptest::strategy::Strategy;
 use serde_json::json;
 
 /// With too many pairs of rows for the nested loops to be run at every B.
@@ -32,20 +35,76 @@ fn every_point_is_what_its_run_counts_and_the_winner_changes_where_the_strip_say
     for (algorithm, &frames) in single_machine().flat_map(|one| comparison.frames.iter().map(move |at| (one, at))) {
         assert_eq!(comparison.point(algorithm, frames).map(|point| point.io), opened(&run, algorithm, frames));
     }
-    let reigns = comparison.reigns();
-    assert!(reigns.len() > 2 && reigns.windows(2).all(|pair| pair[0].0.end() + 1 == *pair[1].0.start()));
-    for (reign, winner) in reigns {
-        for frames in [*reign.start(), *reign.end()] {
-            let least = single_machine().filter_map(|algorithm| opened(&run, algorithm, frames)).min();
-            assert_eq!(opened(&run, winner, frames), least, "{winner:?}, B = {frames}");
+    assert!(comparison.winning_ranges().len() > 2);
+    assert_winners_are_those_of_runs(&comparison);
+}
+
+/// Runs every algorithm at every B.
+fn assert_winners_are_those_of_runs(comparison: &Comparison) {
+    let ranges = comparison.winning_ranges();
+    let covered: Vec<u32> = ranges.iter().flat_map(|(range, _)| range.clone()).collect();
+    assert_eq!(covered, Vec::from_iter(3..=*comparison.frames.last().unwrap()));
+    let count =
+        |algorithm, frames| Some(Variant::new(algorithm, frames).count(&comparison.base, &|_| ()).ok()?.io.total());
+    // The block nested loop never costs more than the two plainer loops, which are slow to run.
+    let plain_loops = [Algorithm::SimpleNestedLoop, Algorithm::PageNestedLoop];
+    for (range, winner) in ranges {
+        for frames in range.clone() {
+            let others = single_machine().filter(|other| other != winner && !plain_loops.contains(other));
+            let least = others.filter_map(|algorithm| Some((count(algorithm, frames)?, algorithm)));
+            let (io, least) = (count(*winner, frames).unwrap(), least.min_by_key(|&(io, _)| io));
+            assert!(least.is_none_or(|(other, _)| io <= other), "B = {frames}: {winner:?} has {io}, against {least:?}");
         }
     }
 }
 
 #[test]
+fn the_winner_at_every_b_is_the_one_that_runs_find() {
+    let table = || {
+        (select(vec!["cycle", "uniform", "zipf"]), 100..1_500u32, 5..30u32, weighted(0.2)).prop_map(
+            |(keys, rows, rows_per_page, sorted)| {
+                let generate = json!({"keys": keys, "rows": rows, "distinct": 600});
+                json!({"generate": generate, "rows_per_page": rows_per_page, "sorted": sorted})
+            },
+        )
+    };
+    let (kinds, books) = (vec!["inner", "inner", "left", "full", "semi"], vec!["cmu", "cmu", "garcia-molina"]);
+    for_all(12, (table(), table(), select(kinds), select(books)), |(left, right, join, book)| {
+        let scenario = json!({
+            "algorithm": "sort-merge", "frames": 9, "left": left, "right": right, "join": join,
+            "convention": {"book": book},
+        });
+        assert_winners_are_those_of_runs(&compared(&recorded(&written(scenario), 0).unwrap(), false));
+    });
+}
+
+/// Hybrid hash splits a partition again at B = 30, 31, 34 and 35, but not at 32 or 33.
+#[test]
+fn the_winners_are_right_where_hybrid_hash_costs_more_with_more_frames() {
+    let table = |keys: &str, rows: u32, rows_per_page: u32| json!({"generate": {"keys": keys, "rows": rows, "distinct": 600}, "rows_per_page": rows_per_page});
+    let (left, right) = (table("uniform", 967, 7), table("zipf", 1_309, 12));
+    let scenario = written(json!({"algorithm": "sort-merge", "frames": 9, "left": left, "right": right}));
+    assert_winners_are_those_of_runs(&compared(&recorded(&scenario, 0).unwrap(), false));
+}
+
+#[test]
+fn the_block_loop_wins_briefly_between_two_points_of_the_classic_chart() {
+    let scenario = lessons::find("classic").unwrap().join();
+    let sizes = Sizes::of(&crate::engine::prepare(&scenario).unwrap());
+    let mut comparison = Comparison::plan(scenario, sizes, false);
+    // The nested loops would compare four billion pairs of rows, only to confirm their formulas.
+    comparison.variants.retain(|variant| !variant.algorithm.compares_every_pair());
+    comparison.count_all();
+    let winner = |frames| comparison.winning_ranges().iter().find(|(range, _)| range.contains(&frames)).unwrap().1;
+    assert_eq!([168, 169].map(winner), [Algorithm::HybridHash, Algorithm::BlockNestedLoop]);
+    let io = [Algorithm::BlockNestedLoop, Algorithm::HybridHash].map(|it| comparison.point(it, 169).unwrap().io);
+    assert_eq!(io, [4_000, 4_016]);
+}
+
+#[test]
 fn no_point_covers_another_and_no_name_is_cut() {
     for id in ["rewind", "sort-or-hash", "classic"] {
-        let scenario = lessons::find(id).unwrap().scenario();
+        let scenario = lessons::find(id).unwrap().join();
         let sizes = Sizes::of(&crate::engine::prepare(&scenario).unwrap());
         let comparison = Comparison::plan(scenario, sizes, false);
         for (width, height) in [(600, 440), (340, 340)] {
@@ -81,7 +140,7 @@ fn the_cluster_join_on_screen_has_the_figure_that_watch_shows() {
 #[test]
 fn sparks_cures_for_skew_are_rows_of_their_own_whichever_is_on_screen() {
     for id in ["salting", "adaptive-skew"] {
-        let scenario = lessons::find(id).unwrap().scenario();
+        let scenario = lessons::find(id).unwrap().join();
         let sizes = Sizes::of(&crate::engine::prepare(&scenario).unwrap());
         let mut comparison = Comparison::plan(scenario, sizes, true);
         comparison.count_all();

@@ -8,11 +8,11 @@ use super::quiz::{self, Quiz, Turn};
 use crate::engine::joins::Sizes;
 use crate::properties::for_all_runs;
 use crate::replay::Run;
-use crate::scenario::Algorithm;
+use crate::scenario::{Algorithm, JoinKind};
 use crate::text::Language;
 
 fn lesson(id: &str) -> Run {
-    Run::new(lessons::find(id).unwrap().scenario()).unwrap()
+    Run::new(lessons::find(id).unwrap().join()).unwrap()
 }
 
 fn compared(run: &Run, on_cluster: bool) -> Comparison {
@@ -90,7 +90,10 @@ fn the_rewind_is_asked_about_and_a_miss_is_kept() {
 
     quiz.guess_total(6);
     while let Turn::Asking(at) = quiz.turn {
-        assert!(quiz.step(&run) < quiz.questions[at].step);
+        assert!(
+            quiz.step(&crate::replay::AnyRun::Join(crate::data::Shared::new(lesson("rewind"))))
+                < quiz.questions[at].step
+        );
         quiz.answer(if at == rewind { 0 } else { quiz.questions[at].answer });
         quiz.go_on();
     }
@@ -99,8 +102,29 @@ fn the_rewind_is_asked_about_and_a_miss_is_kept() {
 
 #[test]
 fn a_seed_gives_every_lesson_a_fresh_problem_that_runs() {
-    for lesson in lessons::all() {
-        let [first, again, other] = [1, 1, 2].map(|seed| quiz::fresh_problem(&lesson.scenario(), seed));
+    for lesson in lessons::joins() {
+        let [first, again, other] = [1, 1, 2].map(|seed| quiz::fresh_problem(&lesson.join(), seed));
         assert!(first == again && first != other && Run::new(first).is_ok(), "{}", lesson.id);
     }
+}
+
+#[test]
+fn a_semi_or_anti_join_is_told_that_its_scan_can_stop_early() {
+    for join in [JoinKind::Semi, JoinKind::Anti] {
+        let mut scenario = lesson("rewind").scenario.under(Algorithm::PageNestedLoop);
+        scenario.join = join;
+        let run = Run::new(scenario).unwrap();
+        let rules = (2..run.last_step()).filter_map(|step| super::questions::at(&run, step, 0)?.rule);
+        let rules: String = rules.map(|rule| rule.plain(Language::English)).collect();
+        assert!(rules.contains("stops early") && !rules.contains("to the last"), "{rules}");
+    }
+}
+
+#[test]
+fn the_question_on_a_clusters_total_gives_the_page_sizes() {
+    let mut scenario = lesson("reduce-side").scenario;
+    (scenario.tables.left.rows_per_page, scenario.tables.right.rows_per_page) = (3, 1);
+    let run = Run::new(scenario).unwrap();
+    let asked = super::questions::total(&run).plain(Language::English);
+    assert!(asked.contains("holds 3 rows.") && asked.ends_with("holds 1 row."), "{asked}");
 }

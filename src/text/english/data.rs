@@ -78,5 +78,6 @@ messages! {
         TermColumn { number: usize, table: String } => "Column of {table} in term {number}",
         TermComparison { number: usize } => "Comparison in term {number}",
         RemoveTerm { number: usize } => "Remove term {number}",
+        Run => "Run it",
     }
 }

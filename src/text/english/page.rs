@@ -150,5 +150,6 @@ messages! {
         NothingSkewed => "No partition that may be split has over 5 times the median’s rows, from several scan tasks. Try more Partitions and Mappers.",
         NothingShuffled => "No table is shuffled.",
         SaltsPastPartitions => "There can be only one salt for each partition.",
+        SavedAsCopy => "Another tab has changed these tables, so your change is saved as a second entry. Both are among your saved tables.",
     }
 }

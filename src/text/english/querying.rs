@@ -68,8 +68,6 @@ messages! {
         HowManyRows { operator: Phrase } => "*How many rows* come out of {operator}?",
         NoQuestions => "This run has nothing to ask about. Add a join or a filter.",
         DataHint => "Paste CREATE TABLE and INSERT statements or a spreadsheet’s cells, or drop files.",
-        PasteBox => "Statements or cells to add",
-        Add => "Add",
         Samples => "Sample database",
         Shop => "Shop",
         Sailors => "Sailors",
@@ -97,5 +95,6 @@ messages! {
         FirstColumns { shown: usize, columns: usize } => "Only the first {shown} of {columns} columns are shown. The CSV file has them all.",
         Fold => "Hide",
         Unfold => "Edit",
+        PlansTie { plan: Phrase, io: u64, ties: usize, next: u64 } => "The run of *{plan}* takes {io:IO/IOs}, in a tie with {ties:other plan/other plans}. The next best takes {next}.",
     }
 }

@@ -4,6 +4,7 @@ messages! {
     /// The questions of Predict, their answers, and the score.
     Ask {
         Total => "Before it runs: *how many page IOs* will this join take? You will see at the end.",
+        PageSize { table: String, rows: u32 } => "A page of {table} holds {rows:row/rows}.",
         TotalField => "Total IO",
         Guess => "Guess",
         NotATotal { typed: String } => "A total is a whole number of IOs, such as 12, not “{typed}”.",
@@ -40,6 +41,7 @@ messages! {
         RuleFillBlock { pages: u32 } => "A block takes up to {pages} outer pages, and is filled before the inner scan starts.",
         RuleScanStarts => "The outer rows for this scan are in memory, and every scan starts at the first inner page.",
         RuleScanGoesOn => "A scan takes the inner pages in order, to the last, before the outer side moves on.",
+        RuleScanUntilMatched => "The scan reads the inner pages in order. It stops early only when every outer row in memory has found a match.",
         RuleScanEnded => "The outer rows in memory have met every inner page, so the outer side moves on.",
         RuleLookupsDone => "Every row of this outer page has had its turn, so the outer side moves on.",
         RuleLookups => "A lookup reads the root, then each node down to the leaves with its key, then the data pages.",

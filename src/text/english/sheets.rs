@@ -49,6 +49,8 @@ messages! {
         Frames { frames: u32 } => "Join R and S with {$B} = {frames}.",
         ResultSize { rows: u64, each: u32 } => "The result has {rows:row/rows}, {each} to a page.",
         Ios { io: u64 } => "{io:IO/IOs}",
+        NoProblem => "JoinScope found no new problem on this topic. Try another seed, or fewer variants.",
+        RunDisagrees { calculated: u64, measured: u64 } => "*Do not use this problem.* The calculation gives {calculated}, but the run measures {measured}. This is an error in JoinScope.",
         IosOf { method: Phrase } => "{method}: how many IOs?",
         GivenLoops => "R is the outer table. No page of S stays in memory from one scan to the next.",
         GivenIndex { matches: u32 } => "Each row of R is looked up in a B+ tree on S, and has {matches} partners. No page of S stays in memory from one lookup to the next.",

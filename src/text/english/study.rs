@@ -23,7 +23,7 @@ messages! {
         WinnerAxis => "least IO",
         Salted { name: Phrase } => "{name} (salted)",
         Adaptive { name: Phrase } => "{name} (adaptive)",
-        Reign { algorithm: String, first: u32, last: u32 } => "{algorithm} has the least IO from {$B} = {first} to {last}",
+        WinningRange { algorithm: String, first: u32, last: u32 } => "{algorithm} has the least IO from {$B} = {first} to {last}",
         Wins { algorithm: Phrase, io: u64 } => "*{algorithm}* wins with {io:IO/IOs}.",
         Ties { others: usize } => "{others:other ties/others tie} with it.",
         WinsSorted => "Both tables are already in key order, so it only has to merge.",
@@ -41,5 +41,6 @@ messages! {
         PeakMemory => "Peak memory, rows",
         SlowestTask => "Slowest task, rows",
         Tie { algorithm: String } => "{algorithm} (tie)",
+        OfScaledQuestion { left: u64, right: u64, frames: u32 } => "This is not your homework question as you gave it. Here the tables have {left} and {right} pages, with {frames} frames. Homework has the question’s own figures.",
     }
 }

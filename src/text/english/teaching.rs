@@ -62,6 +62,8 @@ messages! {
         Orders => "Your running orders",
         NewOrder => "New running order",
         OrderHint => "Put your lessons and the built-in ones in the order of your class. Present walks them from end to end, and one link or file holds them all.",
+        Add => "Add",
+        PutBack { title: Phrase } => "Put back “{title}”",
         AddLesson => "Add a lesson…",
         Earlier { title: Phrase } => "Earlier: {title}",
         Later { title: Phrase } => "Later: {title}",

@@ -78,5 +78,6 @@ translation! {
         TermColumn { number, table } => "{number}번째 조건에서 {table}의 열",
         TermComparison { number } => "{number}번째 조건의 비교 연산자",
         RemoveTerm { number } => "{number}번째 조건 삭제",
+        Run => "실행",
     }
 }

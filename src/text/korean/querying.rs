@@ -66,8 +66,6 @@ translation! {
         HowManyRows { operator } => "{operator}에서 *몇 행*이 나올까요?",
         NoQuestions => "이 실행에는 물어볼 것이 없습니다. 조인이나 필터를 더해 보세요.",
         DataHint => "CREATE TABLE·INSERT 문이나 스프레드시트의 셀을 붙여 넣거나, 파일을 끌어다 놓으세요.",
-        PasteBox => "추가할 문장이나 셀",
-        Add => "추가",
         Samples => "예제 데이터베이스",
         Shop => "상점",
         Sailors => "선원",
@@ -95,5 +93,6 @@ translation! {
         FirstColumns { shown, columns } => "열 {columns}개 중 처음 {shown}개만 표시합니다. CSV 파일에는 모든 열이 있습니다.",
         Fold => "접기",
         Unfold => "편집",
+        PlansTie { plan, io, ties, next } => "*{plan}* 계획은 IO {io}회로 다른 계획 {ties}개와 같습니다. 그다음은 {next}회입니다.",
     }
 }

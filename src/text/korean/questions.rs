@@ -2,6 +2,7 @@ translation! {
     korean,
     Ask {
         Total => "실행 전에: 이 조인의 *페이지 IO는 몇 회*일까요? 답은 끝에 나옵니다.",
+        PageSize { table, rows } => "{table}의 한 페이지에는 {rows}행이 들어갑니다.",
         TotalField => "전체 IO",
         Guess => "예측하기",
         NotATotal { typed } => "전체 IO는 12 같은 정수여야 합니다. 입력한 값: “{typed}”",
@@ -38,6 +39,7 @@ translation! {
         RuleFillBlock { pages } => "블록에는 외부 페이지가 {pages}개까지 들어가며, 블록을 채운 뒤에 내부 스캔을 시작합니다.",
         RuleScanStarts => "이번 스캔의 외부 행은 메모리에 있고, 스캔은 언제나 내부 테이블의 첫 페이지에서 시작합니다.",
         RuleScanGoesOn => "내부 테이블을 끝까지 차례로 스캔한 뒤에야 외부 테이블에서 다음으로 넘어갑니다.",
+        RuleScanUntilMatched => "내부 테이블의 페이지를 차례로 스캔합니다. 메모리에 있는 외부 행이 모두 매칭되었을 때에만 스캔을 일찍 끝냅니다.",
         RuleScanEnded => "메모리의 외부 행을 모든 내부 페이지와 비교했으므로 다음 외부 페이지로 넘어갑니다.",
         RuleLookupsDone => "이 외부 페이지의 행을 모두 처리했으므로 다음 외부 페이지로 넘어갑니다.",
         RuleLookups => "검색은 루트에서 그 키가 있는 리프까지 읽은 다음 데이터 페이지를 읽습니다.",

@@ -47,6 +47,8 @@ translation! {
         Frames { frames } => "{$B} = {frames}일 때 R과 S를 조인합니다.",
         ResultSize { rows, each } => "결과는 {rows}행이고, 한 페이지에 {each}행씩 들어갑니다.",
         Ios { io } => "IO {io}회",
+        NoProblem => "이 주제의 새 문제를 찾지 못했습니다. 시드를 바꾸거나 유형 수를 줄여 보세요.",
+        RunDisagrees { calculated, measured } => "*이 문제는 사용하지 마세요.* 계산 결과는 {calculated}, 실행에서 측정한 값은 {measured}입니다. JoinScope의 오류입니다.",
         IosOf { method } => "{method}: IO는 몇 회입니까?",
         GivenLoops => "R이 외부 테이블입니다. S의 페이지는 다음 스캔까지 메모리에 남지 않습니다.",
         GivenIndex { matches } => "R의 각 행을 S의 B+ 트리에서 찾으며, 짝은 {matches}개씩입니다. S의 페이지는 다음 조회까지 메모리에 남지 않습니다.",

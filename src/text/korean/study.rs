@@ -21,7 +21,7 @@ translation! {
         WinnerAxis => "IO 최소",
         Salted { name } => "{name}(솔팅)",
         Adaptive { name } => "{name}(적응형)",
-        Reign { algorithm, first, last } => "{$B} = {first}부터 {last}까지 IO 최소: {algorithm}",
+        WinningRange { algorithm, first, last } => "{$B} = {first}부터 {last}까지 IO 최소: {algorithm}",
         Wins { algorithm, io } => "*{algorithm}*{algorithm~이/가} IO {io}회로 가장 유리합니다.",
         Ties { others } => "같은 값인 알고리즘이 {others}개 더 있습니다.",
         WinsSorted => "두 테이블이 이미 키 순서라서 병합만 하면 됩니다.",
@@ -39,5 +39,6 @@ translation! {
         PeakMemory => "최대 메모리 (행)",
         SlowestTask => "가장 느린 태스크 (행)",
         Tie { algorithm } => "{algorithm} (동률)",
+        OfScaledQuestion { left, right, frames } => "입력한 과제 문제 그대로가 아닙니다. 여기서는 페이지 수가 {left}, {right}이고 프레임은 {frames}개입니다. 원래 문제의 값은 과제 탭에 있습니다.",
     }
 }

@@ -60,6 +60,8 @@ translation! {
         Orders => "내 진행 순서",
         NewOrder => "새 진행 순서",
         OrderHint => "내 수업과 기본 수업을 강의 순서대로 놓으세요. 발표 모드가 처음부터 끝까지 이어 가고, 링크나 파일 하나에 모두 담깁니다.",
+        Add => "추가",
+        PutBack { title } => "“{title}” 되돌리기",
         AddLesson => "수업 추가…",
         Earlier { title } => "앞으로: {title}",
         Later { title } => "뒤로: {title}",

@@ -3,19 +3,21 @@
 use super::{StateProps, convention};
 use crate::app::address::View;
 use crate::app::change::Change;
-use crate::app::query::QueryAction;
-use crate::app::session::{LessonState, Session};
-use crate::app::teaching::{Taught, TeachAction, WriteAction};
+use crate::app::route::Taught;
+use crate::app::state::session::{LessonState, Session};
+use crate::app::teaching::TeachAction;
+use crate::app::teaching::writing::WriteAction;
 use crate::app::{Action, Dialog, State, Warning, controls};
 use crate::data::Side;
 use crate::engine::record::Granularity;
 use crate::export::sql;
 use crate::narration::names;
 use crate::scenario::{ENOUGH, JoinKind};
-use crate::study::lessons::AnyLesson;
+use crate::study::lessons::Lesson;
 use crate::text::{Data, Phrase, Querying, Teach, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
+use std::rc::Rc;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -42,29 +44,32 @@ pub fn WarningBar(WarningBarProps { warning }: &WarningBarProps) -> Html {
 #[function_component]
 pub fn Guide(StateProps { state }: &StateProps) -> Html {
     let (page, session) = (use_page(), &state.session);
-    if let Some(opened) = state.parked.as_ref().and_then(|parked| parked.opened.clone()) {
+    if let Some(opened) = state.opened_from_query() {
         return html! {
             <div class="guide note">
                 <p>{ page.prose(&after_change(session, opened)) }</p>
-                <button type="button" onclick={page.single_click(Action::Query(QueryAction::Enter))}>
+                <button type="button" onclick={page.single_click(Action::ToQuery)}>
                     { page.say(Querying::BackToQuery) }
                 </button>
             </div>
         };
     }
-    of_lesson(&page, state, &|text| after_change(session, text)).unwrap_or_else(|| {
-        if !state.importing.awaits_second_table {
-            return own_tables(&page, session);
+    if let Some(scaled) = state.scaled_question() {
+        return html! { <div class="guide note"><p>{ page.prose(&after_change(session, scaled)) }</p></div> };
+    }
+    of_lesson(&page, state).unwrap_or_else(|| match session.join() {
+        Some(join) if state.importing.awaits_second_table => {
+            let text = join.notices().fold(Data::NowTheOther.phrase(), Phrase::then);
+            html! { <div class="guide note"><p>{ page.prose(&text) }</p></div> }
         }
-        let text = session.scenario.notices().fold(Data::NowTheOther.phrase(), Phrase::then);
-        html! { <div class="guide note"><p>{ page.prose(&text) }</p></div> }
+        _ => own_tables(&page, session),
     })
 }
 
-/// For a join's lesson or a query's.
-pub fn of_lesson(page: &Page, state: &State, after_change: &dyn Fn(Phrase) -> Phrase) -> Option<Html> {
-    let (taught, join) = (state.taught()?, Some(&state.session).filter(|_| state.query.is_none()));
-    let words = taught.lesson.words();
+fn of_lesson(page: &Page, state: &State) -> Option<Html> {
+    let (taught, session) = (state.taught()?, &state.session);
+    let after_change = |text| after_change(session, text);
+    let words = &taught.lesson.words;
     Some(match (&state.teaching.writing, taught.standing) {
         (Some(writing), _) if writing.is_trying => html! {
             <div class="guide note">
@@ -75,19 +80,19 @@ pub fn of_lesson(page: &Page, state: &State, after_change: &dyn Fn(Phrase) -> Ph
             </div>
         },
         (Some(writing), _) => {
-            let lost = if state.events().is_some() {
-                writing.draft.notes.len().saturating_sub(state.bookmarks().len())
+            let lost = if state.session.settled_run().is_some() {
+                writing.draft.notes.len().saturating_sub(state.session.bookmarks.len())
             } else {
                 0
             };
             let (step, notices) = (
-                state.step(),
-                (lost > 0).then(|| Teach::NotesLost { notes: lost }.phrase()).or(join.and_then(notices)),
+                state.session.step,
+                (lost > 0).then(|| Teach::NotesLost { notes: lost }.phrase()).or(notices(session)),
             );
-            let have_moved = join.is_some_and(|join| join.total_before.is_some()) && !state.bookmarks().is_empty();
-            let can_add = state.events().is_some()
+            let have_moved = session.total_before.is_some() && !state.session.bookmarks.is_empty();
+            let can_add = state.session.settled_run().is_some()
                 && writing.draft.has_room_for_a_note()
-                && state.bookmarks().iter().all(|&(at, _)| at != step);
+                && state.session.bookmarks.iter().all(|&(at, _)| at != step);
             let (class, text) = match (notices, taught.note) {
                 (Some(notices), _) => ("guide warning", after_change(notices)),
                 (None, Some(note)) => ("guide note", note),
@@ -106,37 +111,37 @@ pub fn of_lesson(page: &Page, state: &State, after_change: &dyn Fn(Phrase) -> Ph
                 </div>
             }
         }
-        (None, LessonState::AsTaught) => as_taught(page, state, &taught, join),
+        (None, LessonState::AsTaught) => as_taught(page, state, &taught),
         (None, LessonState::AsTried) => {
             let note =
                 if words.tried.is_empty() { Ui::Try { change: words.to_try() }.phrase() } else { words.tried.clone() };
             way_back(page, &taught, &note, taught.next.clone(), false)
         }
         (None, LessonState::Changed) => {
-            let text = join.and_then(|join| notices(join).or(statement(join)));
+            let text = notices(session).or(statement(session));
             let text = after_change(text.unwrap_or(Ui::ChangedFrom { lesson: words.title() }.phrase()));
-            way_back(page, &taught, &text, None, join.and_then(wasted_io).is_some())
+            way_back(page, &taught, &text, None, wasted_io(session).is_some())
         }
     })
 }
 
-fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>) -> Html {
+fn as_taught(page: &Page, state: &State, taught: &Taught) -> Html {
     let (lesson, is_watched) = (&taught.lesson, state.view == View::Watch);
     let is_over = taught.is_finished && is_watched;
     let notes =
-        taught.note.clone().filter(|_| is_watched).into_iter().chain(is_over.then(|| lesson.words().takeaway.clone()));
+        taught.note.clone().filter(|_| is_watched).into_iter().chain(is_over.then(|| lesson.words.takeaway.clone()));
     let note = Some(Phrase::sentences(notes)).filter(|note| !note.is_empty());
-    let is_writers = !state.layout.is_bare() && state.library.material(lesson.id()).is_some();
+    let is_writers = !state.layout.is_bare() && state.library.material(&lesson.id).is_some();
     html! {
         <div class={classes!("guide", note.is_some().then_some("note"))}>
             <p class={note.is_none().then_some("title")} aria-live="polite">
                 { note.as_ref().map_or_else(|| page.prose(&taught.heading.clone().strong()), |note| page.glossed(note)) }
             </p>
-            if let Some(join) = join.filter(|_| note.is_none()) {
-                if let Some(statement) = statement(join) {
+            if let Some(join) = state.session.join().filter(|_| note.is_none()) {
+                if let Some(statement) = statement(&state.session) {
                     <code class="sql">{ page.say(statement) }</code>
                 }
-                { convention::lessons_own(page, &join.scenario) }
+                { convention::lessons_own(page, join) }
             }
             if let Some(place) = taught.in_order.clone().filter(|_| note.is_none()) {
                 <span class="muted">{ page.say(place) }</span>
@@ -149,7 +154,7 @@ fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>
             }
             if is_over && lesson.has_try() {
                 <button type="button" class="primary" onclick={page.single_click(Action::Try)}>
-                    { page.say(Ui::Try { change: lesson.words().to_try() }) }
+                    { page.say(Ui::Try { change: lesson.words.to_try() }) }
                 </button>
             }
         </div>
@@ -158,8 +163,10 @@ fn as_taught(page: &Page, state: &State, taught: &Taught, join: Option<&Session>
 
 /// Beside the last sentence, for a student who skips the thing to try. The bar above has no room for both buttons.
 pub fn way_on(page: &Page, state: &State) -> Html {
-    let is_over =
-        state.is_finished() && state.view == View::Watch && !state.layout.is_bare() && state.teaching.writing.is_none();
+    let is_over = state.session.is_finished()
+        && state.view == View::Watch
+        && !state.layout.is_bare()
+        && state.teaching.writing.is_none();
     let taught = is_over.then(|| state.taught()).flatten();
     let taught = taught.filter(|taught| taught.standing == LessonState::AsTaught && taught.lesson.has_try());
     html! {
@@ -170,9 +177,9 @@ pub fn way_on(page: &Page, state: &State) -> Html {
 }
 
 /// For a lesson that has been changed.
-fn way_back(page: &Page, taught: &Taught, text: &Phrase, next: Option<AnyLesson>, offers_enough: bool) -> Html {
+fn way_back(page: &Page, taught: &Taught, text: &Phrase, next: Option<Rc<Lesson>>, offers_enough: bool) -> Html {
     // The way back covers the place where Try was, so that "Next lesson" is never under a pointer that has not moved.
-    let tried = next.as_ref().map(|_| page.say(Ui::Try { change: taught.lesson.words().to_try() }));
+    let tried = next.as_ref().map(|_| page.say(Ui::Try { change: taught.lesson.words.to_try() }));
     html! {
         <div class="guide note">
             <p>{ page.glossed(text) }</p>
@@ -190,9 +197,10 @@ fn way_back(page: &Page, taught: &Taught, text: &Phrase, next: Option<AnyLesson>
 }
 
 fn own_tables(page: &Page, session: &Session) -> Html {
-    let [left, right] = Side::BOTH.map(|side| names::cut(&session.scenario.tables[side].name));
-    let is_coarse = session.run().is_some_and(|run| run.outcome.log.granularity == Granularity::Io);
-    let plain = statement(session).unwrap_or(Ui::OwnTables { left, right }.phrase());
+    let names = session.join().map(|join| Side::BOTH.map(|side| names::cut(&join.tables[side].name)));
+    let own = names.map_or(Querying::Own.phrase(), |[left, right]| Ui::OwnTables { left, right }.phrase());
+    let is_coarse = session.join_run().is_some_and(|run| run.outcome.log.granularity == Granularity::Io);
+    let plain = statement(session).unwrap_or(own);
     let plain = if is_coarse { Ui::ByIoOnly.phrase() } else { plain };
     let notices = notices(session);
     html! {
@@ -207,7 +215,7 @@ fn own_tables(page: &Page, session: &Session) -> Html {
 
 /// The SQL of any join but an inner one on one column.
 fn statement(session: &Session) -> Option<Phrase> {
-    let scenario = &session.scenario;
+    let scenario = session.join()?;
     let is_plain =
         scenario.join == JoinKind::Inner && scenario.condition.is_empty() && scenario.tables.left.key.len() == 1;
     (!is_plain).then(|| sql::select(scenario).into())
@@ -215,11 +223,11 @@ fn statement(session: &Session) -> Option<Phrase> {
 
 fn notices(session: &Session) -> Option<Phrase> {
     let wasted = wasted_io(session).map(|io| Ui::PagesPileUp { io }.phrase());
-    session.run()?.tables.notices.iter().cloned().chain(wasted).reduce(Phrase::then)
+    session.join_run()?.tables.notices.iter().cloned().chain(wasted).reduce(Phrase::then)
 }
 
 fn wasted_io(session: &Session) -> Option<u64> {
-    controls::wasted_on_partitions(session.run()?)
+    controls::wasted_on_partitions(session.join_run()?)
 }
 
 fn enough_button(page: &Page) -> Html {
@@ -229,8 +237,9 @@ fn enough_button(page: &Page) -> Html {
 
 /// Leads with what the last change of a setting did to the total, and to a cluster's slowest task.
 fn after_change(session: &Session, text: Phrase) -> Phrase {
-    let Some((before, run)) = session.total_before.zip(session.run()) else { return text };
-    let (io, after) = (Ui::Changed { before, after: run.outcome.io.total() }, run.outcome.details.slowest_load());
+    let Some((before, after)) = session.total_before.zip(session.total_io()) else { return text };
+    let (io, after) =
+        (Ui::Changed { before, after }, session.join_run().map_or(0, |run| run.outcome.details.slowest_load()));
     let slowest = session.slowest_before.filter(|&before| before != after && before.min(after) > 0);
     let slowest = slowest.map(|before| Ui::SlowestChanged { before, after }.phrase());
     Phrase::sentences(slowest.into_iter().chain([io.phrase(), text]))

@@ -3,12 +3,11 @@
 use super::convention::BookChooser;
 use super::menu::Menu;
 use crate::app::address::View;
-use crate::app::change::Change;
-use crate::app::query::QueryAction;
+use crate::app::change::{Change, QueryChange};
 use crate::app::{Action, Dialog};
 use crate::data::Choice;
 use crate::narration::names;
-use crate::scenario::{Algorithm, Book, Engine, Family, JoinKind, QueryOptions};
+use crate::scenario::{Algorithm, AnyScenario, Book, Engine, Family, JoinKind, QueryOptions};
 use crate::text::{Name, Querying, Ui};
 use crate::ui::browser;
 use crate::ui::context::use_page;
@@ -25,25 +24,22 @@ const TABS: [(View, Ui); 4] = [
 
 #[derive(Properties, PartialEq)]
 pub struct HeaderProps {
-    pub algorithm: Algorithm,
-    pub kind: JoinKind,
+    pub scenario: AnyScenario,
     pub book: Book,
-    /// Those of the query that is on the page in the join's place.
-    pub query: Option<QueryOptions>,
     pub view: View,
     pub shows_data: bool,
 }
 
 #[function_component]
-pub fn Header(&HeaderProps { algorithm, kind, book, ref query, view, shows_data }: &HeaderProps) -> Html {
+pub fn Header(&HeaderProps { ref scenario, book, view, shows_data }: &HeaderProps) -> Html {
     let page = use_page();
     let families: BTreeSet<Family> = Algorithm::ALL.iter().map(|algorithm| algorithm.family()).collect();
     let open = |dialog| page.click(Action::OpenDialog(dialog));
     let on_choose = page.send(|index: usize| match Algorithm::ALL.get(index) {
         Some(&algorithm) => Action::Change(Change::Algorithm(algorithm)),
-        None => Action::Query(QueryAction::Enter),
+        None => Action::ToQuery,
     });
-    let chosen = if query.is_some() { Algorithm::ALL.len() } else { algorithm as usize };
+    let chosen = scenario.join().map_or(Algorithm::ALL.len(), |join| join.algorithm() as usize);
     let toggle_theme = |event| {
         browser::release_focus(&event);
         browser::toggle_theme();
@@ -66,27 +62,27 @@ pub fn Header(&HeaderProps { algorithm, kind, book, ref query, view, shows_data 
                     <option value={Algorithm::ALL.len().to_string()}>{ page.say(Querying::Choice) }</option>
                 </optgroup>
             </Select>
-            if let Some(options) = query.clone() {
+            if let Some(options) = scenario.query().map(|query| query.options.clone()) {
                 <Select
                     id="engine"
                     name={page.say(Querying::Engine)}
                     options={vec![page.say(Querying::OneMachine), page.say(Name::SparkFamily)]}
                     chosen={options.engine as usize}
                     on_choose={page.send(move |index: usize| {
-                        Action::Query(QueryAction::Options(QueryOptions { engine: Engine::ALL[index], ..options.clone() }))
+                        Action::query(QueryChange::Options(QueryOptions { engine: Engine::ALL[index], ..options.clone() }))
                     })}
                 />
-            } else {
+            } else if let Some(join) = scenario.join() {
                 <Select
                     id="kind"
                     name={page.say(Ui::Kind)}
                     options={JoinKind::ALL.iter().map(|&kind| page.say(names::kind(kind))).collect::<Vec<_>>()}
-                    chosen={kind as usize}
+                    chosen={join.join as usize}
                     on_choose={page.send(|index: usize| Action::Change(Change::Kind(JoinKind::ALL[index])))}
                 />
             }
             <nav aria-label={page.say(Ui::Views)}>
-                for (tab, name) in TABS.into_iter().filter(|&(tab, _)| query.is_none() || tab != View::Homework) {
+                for (tab, name) in TABS.into_iter().filter(|&(tab, _)| scenario.join().is_some() || tab != View::Homework) {
                     <button
                         type="button"
                         class="tab"

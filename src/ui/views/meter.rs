@@ -1,7 +1,8 @@
 //! The big number so far, beside the textbook's answer or the cluster's other costs.
 
 use super::big_number;
-use crate::app::{Shared, State};
+use crate::app::State;
+use crate::data::Shared;
 use crate::data::{Choice, Side};
 use crate::engine;
 use crate::engine::joins::{Arithmetic, Formula, Sizes};
@@ -56,7 +57,9 @@ struct TextbookAnswerProps {
 #[function_component]
 fn TextbookAnswer(&TextbookAnswerProps { ref run, total, is_hidden }: &TextbookAnswerProps) -> Html {
     let (page, sizes) = (use_page(), Sizes::of(&run.tables).under(&run.scenario));
-    let Some(textbook) = engine::textbook(&run.scenario, &sizes, Arithmetic::of_a_run()) else { return html! {} };
+    let Some(textbook) = engine::textbook(&run.scenario, &sizes, Arithmetic::of(&run.scenario)) else {
+        return html! {};
+    };
     let (symbols, letters) = (page.say(textbook.symbols), page.notation.letters);
     let size = |side: Side| {
         let (letter, table) = (side.pick("R", "S"), names::cut(run.tables.name(side)));

@@ -25,11 +25,12 @@ pub use data::DataPanel;
 pub use dialogs::Dialogs;
 pub use header::Header;
 pub use homework::Homework;
-pub use query::{QueryData, QueryView};
+pub use query::QueryView;
 pub use teach::{Slides, Writer};
 pub use watch::Watch;
 
-use crate::app::{Action, Shared, State};
+use crate::app::{Action, State};
+use crate::data::Shared;
 use yew::Properties;
 
 #[derive(Properties, PartialEq)]

@@ -3,10 +3,12 @@
 use super::convention;
 use super::rows_per_page::RowsPerPage;
 use super::storage::StorageControl;
+use crate::app::Action;
+use crate::app::State;
 use crate::app::change::Change;
 use crate::app::controls::{self, Control};
 use crate::app::mappers::Mappers;
-use crate::app::{Action, Shared};
+use crate::data::Shared;
 use crate::replay::Run;
 use crate::scenario::{Domain, Family, Scenario, Setting, limits};
 use crate::study::lessons::Lesson;
@@ -140,6 +142,16 @@ fn setting(page: &Page, scenario: &Scenario, run: Option<&Run>, id: &'static str
             let value = controls::shown_count(scenario, run, &setting).unwrap_or(min);
             let (neighbours, action) = (controls::neighbours(steps, value, min), move |count: i64| set(count.into()));
             html! { <Stepper<i64> {id} {label} {value} range={min..=max} {neighbours} {action} /> }
+        }
+    }
+}
+
+/// A query has its settings in its own panel.
+pub fn of_stage(state: &State) -> Html {
+    let (session, shows_more) = (&state.session, state.layout.shows_more);
+    html! {
+        if let Some(scenario) = session.join() {
+            <Settings {scenario} run={session.join_run().cloned()} lesson={session.lesson()} {shows_more} />
         }
     }
 }

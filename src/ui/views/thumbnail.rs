@@ -1,8 +1,9 @@
 //! A lesson's stage drawn small: its boxes and lines, with no words and nothing to point at.
 
 use crate::stage::{Form, Shape};
-use crate::study::lessons::AnyLesson;
+use crate::study::lessons::{self, Lesson};
 use gloo::timers::callback::Timeout;
+use std::rc::Rc;
 use yew::prelude::*;
 
 /// Each is drawn in a task of its own, so that a list of them opens at once.
@@ -10,7 +11,7 @@ const MILLISECONDS_APART: u32 = 10;
 
 #[derive(Properties, PartialEq)]
 pub struct ThumbnailProps {
-    pub lesson: AnyLesson,
+    pub lesson: Rc<Lesson>,
     /// How many are to be drawn before it.
     #[prop_or_default]
     pub turn: u32,
@@ -30,17 +31,15 @@ pub fn Thumbnail(&ThumbnailProps { ref lesson, turn }: &ThumbnailProps) -> Html 
     html! { <div class="thumbnail" aria-hidden="true">{ (*picture).clone() }</div> }
 }
 
-fn drawn(lesson: &AnyLesson) -> Option<Html> {
-    match lesson {
-        AnyLesson::Join(lesson) => lesson.thumbnail().map(|scene| {
-            html! {
-                <svg class="scene" viewBox={format!("0 0 {} {}", scene.width, scene.height)}>
-                    { for scene.shapes.iter().filter_map(outline) }
-                </svg>
-            }
-        }),
-        AnyLesson::Query(lesson) => lesson.thumbnail().map(|tree| super::query::silhouette(&tree)),
-    }
+fn drawn(lesson: &Lesson) -> Option<Html> {
+    Some(match lesson.thumbnail()? {
+        lessons::Thumbnail::Scene(scene) => html! {
+            <svg class="scene" viewBox={format!("0 0 {} {}", scene.width, scene.height)}>
+                { for scene.shapes.iter().filter_map(outline) }
+            </svg>
+        },
+        lessons::Thumbnail::Plan(tree) => super::query::silhouette(&tree),
+    })
 }
 
 fn outline(shape: &Shape) -> Option<Html> {

@@ -1,7 +1,7 @@
 //! What stands in place of a run that is not there.
 
 use super::StateProps;
-use crate::app::session::Status;
+use crate::app::state::session::Status;
 use crate::app::{Action, change, work};
 use crate::text::Ui;
 use crate::ui::context::use_page;
@@ -10,9 +10,10 @@ use yew::prelude::*;
 #[function_component]
 pub fn Waiting(StateProps { state }: &StateProps) -> Html {
     let page = use_page();
+    let Some(join) = state.session.join() else { return html! {} };
     let (heading, detail, way_on) = match &state.session.status {
         Status::Running { counted } => {
-            let expected = work::expected_io(&state.session.scenario).max(counted.total()).max(1);
+            let expected = work::expected_io(join).max(counted.total()).max(1);
             let progress = html! {
                 <div>
                     <progress
@@ -30,16 +31,14 @@ pub fn Waiting(StateProps { state }: &StateProps) -> Html {
             html! { <p role="alert">{ page.prose(&refusal.message) }</p> },
             (!state.undo.is_empty()).then_some((Ui::UndoChange, Action::Undo)),
         ),
-        Status::Cancelled | Status::Ready(_) => {
-            (Ui::Cancelled, html! { <div /> }, Some((Ui::RunAgain, Action::RunAgain)))
-        }
+        _ => (Ui::Cancelled, html! { <div /> }, Some((Ui::RunAgain, Action::RunAgain))),
     };
     html! {
         <div class="waiting card">
             <h2>{ page.say(heading) }</h2>
             { detail }
             <div class="toolbar">
-                for (at, (name, mend)) in change::mends(&state.session.scenario).into_iter().enumerate() {
+                for (at, (name, mend)) in change::mends(join).into_iter().enumerate() {
                     <button type="button" class={(at == 0).then_some("primary")} onclick={page.click(Action::Change(mend))}>
                         { page.say(name) }
                     </button>

@@ -1,7 +1,7 @@
 //! The box that a scene is laid out for, with the whole of any value that is pointed at.
 
 use super::svg::Svg;
-use crate::app::Shared;
+use crate::data::Shared;
 use crate::replay::Run;
 use crate::stage::motion::Motion;
 use crate::stage::{Room, Scene};

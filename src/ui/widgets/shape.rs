@@ -22,27 +22,28 @@ pub fn element(page: &Page, shape: &Shape, key: u64) -> Html {
             })
         })
     });
+    // CSS can animate a text's transform, but not its x and y.
+    let [x, y, transform] = match shape.form.origin() {
+        (x, y) if shape.key.is_some() => [None, None, Some(format!("translate({x} {y})"))],
+        (x, y) => [Some(x.to_string()), Some(y.to_string()), None],
+    };
     match &shape.form {
         Form::Box { rect, radius } => html! {
             <rect
-                x={rect.x.to_string()}
-                y={rect.y.to_string()}
                 width={rect.w.to_string()}
                 height={rect.h.to_string()}
                 rx={(*radius).min(rect.h / 2).to_string()}
                 aria-label={whole.clone()}
                 data-whole={whole}
-                {key} {class} {tabindex} {role} {onclick} {onkeydown}
+                {x} {y} {transform} {key} {class} {tabindex} {role} {onclick} {onkeydown}
             />
         },
-        Form::Text { bounds, text, font, align } => html! {
+        Form::Text { text, font, .. } => html! {
             <text
-                x={(bounds.x + bounds.w * *align as i32 / 2).to_string()}
-                y={(bounds.y + font.size * 7 / 8).to_string()}
                 font-size={font.size.to_string()}
                 aria-label={whole.clone()}
                 data-whole={whole}
-                {key} {class} {tabindex} {role} {onclick} {onkeydown}
+                {x} {y} {transform} {key} {class} {tabindex} {role} {onclick} {onkeydown}
             >
                 { text }
             </text>
@@ -70,7 +71,7 @@ pub fn element(page: &Page, shape: &Shape, key: u64) -> Html {
 
 /// The prefix keeps the page's own classes off the shapes.
 fn class(shape: &Shape) -> Classes {
-    let mut names: Vec<&str> = shape.class.names().collect();
+    let mut names: Vec<&str> = shape.class.names().chain(shape.key.as_ref().map(|_| "glides")).collect();
     if let Form::Text { font, align, .. } = shape.form {
         match align {
             Align::Start => {}

@@ -125,6 +125,7 @@ fn hash(value: &impl Hash) -> u64 {
 /// that can be chosen is known by all of its content, so that the focus does not pass to another.
 fn identity(shape: &Shape) -> u64 {
     match shape.form {
+        _ if shape.key.is_some() => hash(&(&shape.key, shape.class.kind)),
         Form::Box { rect, .. } if shape.target.is_none() => hash(&rect),
         Form::Text { bounds, .. } if shape.target.is_none() => hash(&(bounds.y, shape.class)),
         _ => hash(shape),

@@ -114,7 +114,7 @@ export async function* freeze(lab) {
     const intoJoin = async (page) =>
       `${await opening(page, "grace", table, "dialog table")} to preview; ${await clicks(page, ["Use this table", "Data", ...ON_A_JOIN])}`;
     yield [name, await watched(intoJoin)];
-    const intoQuery = async (page) => `${await opening(page, QUERY_LESSON, table, `.data :text("${count(rows)}")`)} to open; ${await clicks(page, ON_ONE_TABLE)}`;
+    const intoQuery = async (page) => `${await opening(page, QUERY_LESSON, table, "dialog table")} to preview; ${await clicks(page, ["Use this table", ...ON_ONE_TABLE])}`;
     yield [`${name}, in a query`, await watched(intoQuery)];
   }
   for (const rows of [2_000, 200_000]) {

@@ -1,4 +1,5 @@
 mod published;
+mod sums;
 mod sweeps;
 mod working;
 
@@ -20,7 +21,7 @@ struct Asked {
 }
 
 fn ask(method: Method, left: [Measure; 2], right: [Measure; 2], frames: u32) -> Asked {
-    let settings = method.applied_to(&lessons::find("classic").unwrap().scenario());
+    let settings = method.applied_to(&lessons::find("classic").unwrap().join());
     let table = |measures| StatedTable { measures, passing: None, is_written: false };
     let stated = Stated { tables: Both { left: table(left), right: table(right) }, frames, ..Stated::of(&settings) };
     Asked { stated, givens: Givens::default(), settings }

@@ -215,3 +215,23 @@ fn a_block_of_ten_pages_with_sizes_in_bytes() {
 fn gate_2014_smaller_table_as_outer() {
     assert_eq!([[3, 10], [10, 3]].map(|pages| in_pages(Method::BLOCK, pages, 3).io()), [33, 40]);
 }
+
+/// Model-worked, by the 7th edition's ⌈log(b_s/M)⌉ passes, to the base ⌊M/b_b⌋ − 1.
+#[test]
+fn silberschatz_recursive_hash_join_with_several_frames_per_partition() {
+    let cost = |pages, frames, frames_each| {
+        let asked = in_pages(Method::GRACE, pages, frames).under(Book::Silberschatz);
+        let case = asked.with(|it| it.givens.frames_a_stream = Some(frames_each)).case();
+        let answer = case.answer().unwrap();
+        (answer.total(), costs::seeks(&case, &answer).unwrap().count)
+    };
+    assert_eq!([[10_000, 20_000], [20_000, 10_000]].map(|pages| cost(pages, 40, 4)), [(210_000, 45_000); 2]);
+    // The book's own example needs no recursion.
+    assert_eq!(cost([400, 100], 20, 3), (1_500, 336));
+}
+
+#[test]
+fn cmu_simple_nested_loop_each_way() {
+    let case = ask(Method::SIMPLE, [Pages(1_000), Rows(100_000)], [Pages(500), Rows(40_000)], 3).case();
+    assert_eq!([case.total(), case.swapped().total()], [Some(50_001_000), Some(40_000_500)]);
+}

@@ -2,6 +2,8 @@
 
 use super::*;
 use crate::data::{Choice, Side};
+use crate::engine::joins::Sizes;
+use crate::study::compare::{Comparison, Variant};
 use crate::study::homework::sheet::{self, Format};
 use crate::study::homework::solve::{Goal, MOST_CROSSINGS, Open};
 use crate::study::homework::stated::{MOST_PAGES, MOST_RESULT_ROWS, MOST_ROWS, Matches};
@@ -11,7 +13,7 @@ use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
 /// Seeded questions with tables of up to so many pages.
-fn questions(count: u64, most_pages: u64) -> impl Iterator<Item = Asked> {
+pub(super) fn questions(count: u64, most_pages: u64) -> impl Iterator<Item = Asked> {
     (0..count).map(move |seed| {
         let mut random = Pcg32::seed_from_u64(seed);
         let mut below = |bound: u64| random.next_u64() % bound;
@@ -109,5 +111,30 @@ fn the_largest_and_the_smallest_questions_have_their_working() {
             assert_eq!(sheet::table(&case, Language::Korean, Format::Text).lines().count(), 13);
             assert!(slips::explain(&case, u64::MAX).is_empty() && case.to_run().tables.left.row_count() <= 40_000);
         }
+    }
+}
+
+#[test]
+fn a_question_has_one_textbook_answer_in_homework_watch_and_compare() {
+    for (at, asked) in questions(600, 60).enumerate() {
+        let mut asked = asked.with(|it| (it.givens, it.stated.matches) = (Givens::default(), None));
+        for side in Side::BOTH {
+            let table = &mut asked.stated.tables[side];
+            (table.passing, table.measures[1]) = (None, RowsAPage(1 + (at % 7) as u64 + side as u64));
+        }
+        if at % 3 == 0 {
+            asked.settings.state("index", "hash".into());
+        }
+        let Some(answer) = asked.case().total() else { continue };
+        let (run, case) = (asked.run(), asked.case());
+        let (sizes, variant) = (Sizes::of(&run.tables), Variant::new(case.method().algorithm, case.scenario.frames));
+        let comparison = Comparison::plan(run.scenario.clone(), sizes.clone(), false);
+        let answers = [
+            run.outcome.formula.as_ref().map(|formula| formula.total),
+            Case::new(&Question::default(), &run.scenario, Some(&sizes)).total(),
+            variant.count(&run.scenario, &|_| ()).unwrap().textbook,
+            comparison.point(variant.algorithm, variant.frames).map(|point| point.io),
+        ];
+        assert_eq!(answers, [Some(answer); 4], "{asked:?}");
     }
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::data::Side;
 use crate::scenario::link;
 use crate::study::homework::sheet::{self, Format};
-use crate::study::homework::{reconcile, slips};
+use crate::study::homework::{notes, reconcile, slips};
 use crate::text::Language::English;
 
 fn causes(asked: &Asked) -> (u64, Vec<(String, i64)>) {
@@ -21,7 +21,7 @@ fn a_run_is_explained_from_the_answer_with_its_further_passes_or_its_given_c() {
     let (answer, named) = causes(&grace);
     let names: Vec<_> = named.iter().map(|(name, _)| name).collect();
     assert_eq!(answer, 1_050);
-    assert_eq!(names, ["part-filled pages", "further partitioning, against the answer's"]);
+    assert_eq!(names, ["part-filled pages", "recursive partitioning, compared with the formula"]);
 
     let index = in_pages(Method::INDEX, [10, 10], 5).with(|it| it.givens.lookup_cost = Some(120));
     assert_eq!(causes(&index), (130, vec![("the run's index, against the cost given".to_owned(), 180)]));
@@ -45,7 +45,8 @@ fn the_last_two_measures_stand_and_the_third_follows() {
     assert_eq!(typed(&[Pages(1), Pages(13), Rows(1_300)]), [13, 1_300, 100]);
     assert_eq!(typed(&[Rows(1_000), RowsAPage(7)]), [143, 1_000, 7]);
     assert_eq!(typed(&[Rows(1_000), RowsAPage(7), RowBytes(100)]), [25, 1_000, 40]);
-    assert_eq!(typed(&[Rows(50), Pages(60)]), [60, 600, 10]);
+    // Fifty rows cannot fill sixty pages, and the rows were given first.
+    assert_eq!(typed(&[Rows(50), Pages(60)]), [5, 50, 10]);
 }
 
 #[test]
@@ -101,4 +102,35 @@ fn a_link_whose_question_is_past_the_limits_is_refused() {
     ] {
         assert!(unpack(&sound.replace(part, broken)).is_err(), "{broken}");
     }
+}
+
+#[test]
+fn recursive_partitioning_is_in_the_runs_formula() {
+    let asked = in_pages(Method::GRACE, [120, 200], 12);
+    assert_eq!((asked.io(), asked.run().outcome.formula.unwrap().total), (1_600, 1_600));
+}
+
+#[test]
+fn an_index_join_with_a_fractional_c_prints_its_exact_data_pages() {
+    let asked = ask(Method::INDEX, [Pages(1_400), Rows(28_000)], [Pages(940), Rows(94_000)], 10);
+    let answer = asked.case().answer().unwrap();
+    assert_eq!((&*answer.numbers, answer.total()), ("1,400 + 28,000 × 3 + 94,000", 179_400));
+}
+
+#[test]
+fn the_solution_says_how_a_filter_shrinks_the_result() {
+    let asked = in_pages(Method::BLOCK, [100, 200], 12).under(Book::Elmasri);
+    let text = sheet::working(&asked.with(|it| it.stated.tables.left.passing = Some(26)).case(), English, Format::Text);
+    assert!(text.contains("the join has 2,000 rows") && text.contains("which leaves 520 rows"), "{text}");
+    assert!(text.contains("W = ⌈520 rows"), "{text}");
+}
+
+#[test]
+fn a_run_that_partitions_differently_from_the_solution_says_so() {
+    let first = |asked: Asked| notes::findings(&asked.case(), &asked.run())[0].clone().phrase().plain(English);
+    let fewer = first(in_pages(Method::GRACE, [100, 400], 20));
+    assert!(fewer.starts_with("The solution assumes 19 partitions. This run makes 8,"), "{fewer}");
+    let hybrid = in_pages(Method::HYBRID, [300, 400], 20);
+    assert_eq!(hybrid.case().passes(), Some(crate::engine::joins::Passes::Hybrid));
+    assert!(first(hybrid).ends_with("runs as a GRACE hash join."));
 }

@@ -1,70 +1,44 @@
 //! What each figure of the vocabulary really is.
 
 use super::looks::*;
-use crate::data::Cell;
 use crate::data::Side::{Left, Right};
+use crate::data::{Cell, Shared};
 use crate::engine::cluster::Operator;
 use crate::engine::joins::Cause;
 use crate::engine::operators::Fate;
 use crate::engine::record::{Counter, Event, PageId};
 use crate::narration::names;
 use crate::query::whole;
-use crate::replay::{Moment, QueryRun, QueryStep, Run};
-use crate::scenario::{Query, Refusal, Scenario, limits};
+use crate::replay::{AnyRun, Moment, QueryRun, QueryStep, Run};
+use crate::scenario::{AnyScenario, Query, Refusal, Scenario, limits};
 use crate::study::homework::least;
 use crate::study::lessons::figure::Figure;
-use crate::study::lessons::{Events, Subject};
 use crate::text::Language;
 
-/// Each measure is nothing where its place has no such figure.
-pub trait Measured: Subject {
-    type Run: Events;
-
-    fn run(&self) -> Result<Self::Run, Refusal>;
-    /// `own` is the lesson's own run, which a saving is measured from.
-    fn in_all(figure: Figure, run: &Self::Run, own: &Self::Run) -> Option<Cell>;
-    fn at_step(figure: Figure, run: &Self::Run, step: u32) -> Option<Cell>;
-    fn when_refused(&self, figure: Figure) -> Option<Cell>;
+pub fn run(scenario: &AnyScenario) -> Result<AnyRun, Refusal> {
+    Ok(match scenario {
+        AnyScenario::Join(join) => AnyRun::Join(Shared::new(Run::new(Scenario::clone(join))?)),
+        AnyScenario::Query(query) => AnyRun::Query(Shared::new(QueryRun::new(Query::clone(query))?)),
+    })
 }
 
-impl Measured for Scenario {
-    type Run = Run;
-
-    fn run(&self) -> Result<Run, Refusal> {
-        Run::new(self.clone())
-    }
-
-    fn in_all(figure: Figure, run: &Run, own: &Run) -> Option<Cell> {
-        of_run(figure, run, own)
-    }
-
-    fn at_step(figure: Figure, run: &Run, step: u32) -> Option<Cell> {
-        of_step(figure, &run.at(step))
-    }
-
-    fn when_refused(&self, figure: Figure) -> Option<Cell> {
-        of_scenario(figure, self)
+/// `own` is the lesson's own run, which a saving is measured from. A measure gives nothing where there is no such figure.
+pub fn in_all(figure: Figure, run: &AnyRun, own: &AnyRun) -> Option<Cell> {
+    match run {
+        AnyRun::Join(run) => of_run(figure, run, own.join()?),
+        AnyRun::Query(run) => of_query(figure, run, QueryStep::Result),
     }
 }
 
-impl Measured for Query {
-    type Run = QueryRun;
-
-    fn run(&self) -> Result<QueryRun, Refusal> {
-        QueryRun::new(self.clone())
+pub fn at_step(figure: Figure, run: &AnyRun, step: u32) -> Option<Cell> {
+    match run {
+        AnyRun::Join(run) => of_step(figure, &run.at(step)),
+        AnyRun::Query(run) => of_query(figure, run, run.step(step)),
     }
+}
 
-    fn in_all(figure: Figure, run: &QueryRun, _: &QueryRun) -> Option<Cell> {
-        of_query(figure, run, QueryStep::Result)
-    }
-
-    fn at_step(figure: Figure, run: &QueryRun, step: u32) -> Option<Cell> {
-        of_query(figure, run, run.step(step))
-    }
-
-    fn when_refused(&self, _: Figure) -> Option<Cell> {
-        None
-    }
+pub fn when_refused(figure: Figure, scenario: &AnyScenario) -> Option<Cell> {
+    of_scenario(figure, scenario.join()?)
 }
 
 fn of_query(figure: Figure, run: &QueryRun, step: QueryStep) -> Option<Cell> {

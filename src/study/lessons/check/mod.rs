@@ -3,13 +3,12 @@
 pub(super) mod looks;
 mod measure;
 
-use super::any::either;
 use super::figure::{Claim, Figure, Source};
-use super::{AnyLesson, Draft, Lesson, Material, Part};
+use super::{Draft, Lesson, Material, Part};
 use crate::data::{Cell, Choice};
-use crate::scenario::{AnyScenario, Refusal};
-use crate::text::{Finding, Language, Notation, Phrase};
-use measure::Measured;
+use crate::replay::AnyRun;
+use crate::scenario::Refusal;
+use crate::text::{Finding, Language, Phrase};
 
 /// Each with the field to mend.
 pub fn faults(material: &Material) -> Vec<Refusal> {
@@ -24,17 +23,17 @@ pub fn faults(material: &Material) -> Vec<Refusal> {
     }
 }
 
-pub(super) fn of_lesson(lesson: &AnyLesson) -> Vec<Refusal> {
-    [of_words(lesson), either!(lesson, lesson => of_runs(lesson))].concat()
+pub(super) fn of_lesson(lesson: &Lesson) -> Vec<Refusal> {
+    [of_words(lesson), of_runs(lesson)].concat()
 }
 
-fn of_words(lesson: &AnyLesson) -> Vec<Refusal> {
-    let notation = if let AnyScenario::Join(join) = lesson.scenario() { join.notation() } else { Notation::default() };
+fn of_words(lesson: &Lesson) -> Vec<Refusal> {
+    let notation = lesson.scenario.notation();
     let mut faults = Vec::new();
-    if lesson.words().title.is_empty() {
+    if lesson.words.title.is_empty() {
         faults.push(Refusal::new("text.title", Finding::NoTitle));
     }
-    let speaks_of_try = !lesson.words().to_try.is_empty() || !lesson.words().tried.is_empty();
+    let speaks_of_try = !lesson.words.to_try.is_empty() || !lesson.words.tried.is_empty();
     if speaks_of_try && !lesson.has_try() {
         faults.push(Refusal::new("try", Finding::NothingToTry));
     }
@@ -50,8 +49,8 @@ fn of_words(lesson: &AnyLesson) -> Vec<Refusal> {
     faults
 }
 
-fn of_runs<S: Measured>(lesson: &Lesson<S>) -> Vec<Refusal> {
-    let run = match lesson.scenario.run() {
+fn of_runs(lesson: &Lesson) -> Vec<Refusal> {
+    let run: AnyRun = match measure::run(&lesson.scenario) {
         Ok(run) => run,
         Err(refusal) => return vec![Refusal { field: format!("scenario.{}", refusal.field), ..refusal }],
     };
@@ -59,21 +58,21 @@ fn of_runs<S: Measured>(lesson: &Lesson<S>) -> Vec<Refusal> {
     let gone = (0..steps.len()).filter(|&at| steps[at].is_none());
     let gone = gone.map(|at| Refusal::new(&format!("bookmarks[{at}]"), Finding::EventIsGone));
 
-    let measure = |claim: &Claim| {
+    let measured = |claim: &Claim| {
         let other = match &claim.source {
-            Source::Lesson => return S::in_all(claim.figure, &run, &run),
-            Source::Bookmark(at) => return S::at_step(claim.figure, &run, steps[*at]?),
+            Source::Lesson => return measure::in_all(claim.figure, &run, &run),
+            Source::Bookmark(at) => return measure::at_step(claim.figure, &run, steps[*at]?),
             Source::Tried => lesson.tried.as_ref()?,
             Source::Other(name) => &lesson.others[name],
         };
-        match other.run() {
-            Ok(other) => S::in_all(claim.figure, &other, &run),
+        match measure::run(other) {
+            Ok(other) => measure::in_all(claim.figure, &other, &run),
             Err(refusal) if claim.figure == Figure::Refused => Some(Cell::Text(refusal.field.into())),
-            Err(_) => other.when_refused(claim.figure),
+            Err(_) => measure::when_refused(claim.figure, other),
         }
     };
     let untrue = lesson.claims.iter().filter_map(|(name, claim)| {
-        let message: Phrase = match measure(claim) {
+        let message: Phrase = match measured(claim) {
             Some(found) if found == claim.value => return None,
             Some(found) => Finding::WrongFigure { found: found.shown(), claimed: claim.value.shown() }.into(),
             None => Finding::NoSuchFigure.into(),

@@ -19,7 +19,7 @@ pub struct Case {
 impl Case {
     pub fn of(lesson: impl Into<Rc<Lesson>>) -> Case {
         let lesson = lesson.into();
-        let run = Run::new(lesson.scenario()).unwrap_or_else(|refusal| panic!("{}: {refusal:?}", lesson.id));
+        let run = Run::new(lesson.join()).unwrap_or_else(|refusal| panic!("{}: {refusal:?}", lesson.id));
         let steps: Option<_> = lesson.words.bookmarks.iter().map(|bookmark| bookmark.anchor.step_in(&run)).collect();
         let steps = steps.unwrap_or_else(|| panic!("{}: a bookmark's event never happens", lesson.id));
         Case { lesson, run, steps }
@@ -35,7 +35,7 @@ impl Case {
     }
 
     pub fn tried(&self) -> Run {
-        Run::new(self.lesson.tried()).unwrap()
+        Run::new(self.lesson.tried_join()).unwrap()
     }
 
     /// A run of the lesson's scenario after a merge patch.

@@ -172,7 +172,7 @@ pub const BEYOND_FIGURES: &[(&str, Check)] = &[
         assert!((1..tried.last_step()).any(|step| is_sort(step) && is_trouble(&tried, step)));
         assert!(!lamp_meets_its_category(run) && lamp_meets_its_category(&tried));
         assert_eq!(first_calls(&tried), [vec![Left; 3], vec![Right]]);
-        let ungrouped = Run::new(case.lesson.others["no_grouping"].clone()).unwrap();
+        let ungrouped = Run::new(case.lesson.others["no_grouping"].join().unwrap().as_ref().clone()).unwrap();
         assert_eq!(first_calls(&ungrouped), [vec![Right], vec![Left; 3]]);
         vec![]
     }),
@@ -186,7 +186,7 @@ pub const BEYOND_FIGURES: &[(&str, Check)] = &[
         vec![others[0], tried.pile(inputs(&tried, 0, Left)[0]).len()]
     }),
     ("small-files", |case| {
-        let mut scenario = case.lesson.scenario();
+        let mut scenario = case.lesson.join();
         assert_eq!(std::mem::replace(&mut scenario.tables.left.partition_limit, 3), HIVE_PARTITION_LIMIT);
         assert!(Run::new(scenario).is_err());
         vec![HIVE_PARTITION_LIMIT]

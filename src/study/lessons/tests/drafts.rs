@@ -4,9 +4,7 @@ use crate::data::Side;
 use crate::narration;
 use crate::replay::{QueryRun, Run};
 use crate::scenario::{Algorithm, AnyScenario, Scenario};
-use crate::study::lessons::{
-    Anchor, AnyLesson, Draft, Events, MOST_BYTES, Material, Note, Order, Part, check, course, find, find_any,
-};
+use crate::study::lessons::{Anchor, Draft, Events, MOST_BYTES, Material, Note, Order, Part, check, course, find};
 use crate::text::Language::{self, English, Korean};
 use crate::text::{Notation, Teach};
 use serde_json::json;
@@ -15,11 +13,11 @@ use std::rc::Rc;
 const MARKUP: &str = "<b>a</b> *b {io} {$M} \\ \"c\"\n한글";
 
 fn grace() -> Scenario {
-    find("grace").unwrap().scenario()
+    find("grace").unwrap().join()
 }
 
 fn copy(id: &str, language: Language) -> Draft {
-    let mut draft = Draft::of(&find_any(id).unwrap(), language, Notation::default());
+    let mut draft = Draft::of(&find(id).unwrap(), language, Notation::default());
     draft.id = "own-1".into();
     draft
 }
@@ -41,11 +39,11 @@ fn every_step_of_every_lesson_can_have_a_note_that_finds_it_again() {
     for scenario in course().flat_map(|lesson| [lesson.scenario(), lesson.tried()]) {
         let run: Box<dyn Events> = match scenario.clone() {
             AnyScenario::Join(join) if join.tables.left.row_count() > 1_000 => continue,
-            AnyScenario::Join(join) => match Run::new(*join) {
+            AnyScenario::Join(join) => match Run::new(Rc::unwrap_or_clone(join)) {
                 Ok(run) => Box::new(run),
                 Err(_) => continue,
             },
-            AnyScenario::Query(query) => Box::new(QueryRun::new(*query).unwrap()),
+            AnyScenario::Query(query) => Box::new(QueryRun::new(Rc::unwrap_or_clone(query)).unwrap()),
         };
         let last = run.last_step();
         let steps: Vec<u32> = (0..last).step_by(1 + last as usize / 150).chain([last]).collect();
@@ -53,7 +51,7 @@ fn every_step_of_every_lesson_can_have_a_note_that_finds_it_again() {
             let mut draft = Draft::new("own-1".into(), scenario.clone());
             draft.notes =
                 steps.iter().map(|&step| Note { anchor: Anchor::at(&*run, step), text: "a".into() }).collect();
-            let found = draft.lesson().unwrap().words().bookmarks(&*run);
+            let found = draft.lesson().unwrap().words.bookmarks(&*run);
             assert_eq!(found.iter().map(|&(step, _)| step).collect::<Vec<_>>(), steps);
         }
     }
@@ -83,7 +81,7 @@ fn a_note_whose_event_is_gone_stays_in_the_file_and_is_reported() {
     draft.notes.iter_mut().for_each(|note| note.text = "Look.".into());
     draft.set_scenario(grace().under(Algorithm::BlockNestedLoop).into());
     let lesson = draft.lesson().unwrap();
-    assert_eq!(lesson.words().bookmarks.len(), 3);
+    assert_eq!(lesson.words.bookmarks.len(), 3);
     assert_eq!(faults(&Material::Lesson(lesson)), ["bookmarks[0]", "bookmarks[1]", "bookmarks[2]"]);
 }
 
@@ -107,16 +105,16 @@ fn words_are_only_ever_text_in_every_language() {
     assert!(!file.contains('\n'));
     for language in Language::ALL {
         assert_eq!(Draft::of(&lesson, language, Notation::default()), draft);
-        assert!(lesson.words().question.glossed(language).iter().all(|it| !it.strong && it.meaning.is_none()));
+        assert!(lesson.words.question.glossed(language).iter().all(|it| !it.strong && it.meaning.is_none()));
     }
 }
 
 #[test]
 fn a_copy_of_any_lesson_is_the_same_lesson() {
     for (original, language) in course().zip(Language::ALL.into_iter().cycle()) {
-        let lesson = copy(original.id(), language).lesson().unwrap();
-        assert_eq!((lesson.scenario(), lesson.tried()), (original.scenario(), original.tried()), "{}", original.id());
-        assert_eq!(lesson.words().takeaway.plain(English), original.words().takeaway.plain(language));
+        let lesson = copy(&original.id, language).lesson().unwrap();
+        assert_eq!((lesson.scenario(), lesson.tried()), (original.scenario(), original.tried()), "{}", original.id);
+        assert_eq!(lesson.words.takeaway.plain(English), original.words.takeaway.plain(language));
     }
 }
 
@@ -133,28 +131,27 @@ fn copied_figures_are_doubted_once_the_run_is_another() {
 #[test]
 fn the_thing_to_try_stays_the_same_change() {
     let tried_on = |id: &str, change: fn(Scenario) -> Scenario| {
-        let (mut draft, changed) = (copy(id, English), change(find(id).unwrap().scenario()));
+        let (mut draft, changed) = (copy(id, English), change(find(id).unwrap().join()));
         draft.set_scenario(changed.clone().into());
-        (changed, draft.lesson().unwrap().on_join().unwrap().tried())
+        (changed, draft.lesson().unwrap().tried_join())
     };
-    let other_tables = |scenario: Scenario| scenario.on(find("rewind").unwrap().scenario().tables);
+    let other_tables = |scenario: Scenario| scenario.on(find("rewind").unwrap().join().tables);
     let (changed, tried) = tried_on("grace", other_tables);
     assert!(tried.algorithm() == Algorithm::Hash && tried.tables == changed.tables);
     let (changed, tried) = tried_on("outer-table", other_tables);
     assert_eq!(tried.tables[Side::Left].source, changed.tables[Side::Right].source);
     // No hash join has a rewind to turn off.
     let (_, tried) = tried_on("rewind", |scenario| scenario.under(Algorithm::GraceHash));
-    assert_eq!(tried, find("rewind").unwrap().tried());
+    assert_eq!(tried, find("rewind").unwrap().tried_join());
 }
 
 #[test]
 fn an_order_names_built_in_lessons_and_holds_the_others() {
-    let lessons =
-        vec![find_any("parquet").unwrap(), copy("grace", English).lesson().unwrap(), find_any("grace").unwrap()];
+    let lessons = vec![find("parquet").unwrap(), copy("grace", English).lesson().unwrap(), find("grace").unwrap()];
     let order = Material::Order(Rc::new(Order { id: "own-2".into(), title: MARKUP.into(), lessons }));
     assert!(order.to_json().contains(r#"["parquet",{"#));
     assert_eq!(Material::from_json(&order.to_json()).as_ref(), Ok(&order));
-    assert!(matches!(order.lessons()[0], AnyLesson::Query(_)) && faults(&order).is_empty());
+    assert!(order.lessons()[0].scenario().query().is_some() && faults(&order).is_empty());
 }
 
 #[test]

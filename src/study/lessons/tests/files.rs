@@ -73,7 +73,7 @@ fn one_language_is_enough() {
 fn bookmarks_come_in_the_order_of_the_run_without_those_that_never_happen() {
     let bookmarks = ["rewind", "prune", "mark"].map(|event| json!({"event": event, "note": {"en": event}}));
     let lesson = rewind_with(&json!({"bookmarks": bookmarks})).unwrap();
-    let found = lesson.words.bookmarks(&Run::new(lesson.scenario()).unwrap());
+    let found = lesson.words.bookmarks(&Run::new(lesson.join()).unwrap());
     assert_eq!(found.iter().map(|(_, note)| note.plain(English)).collect::<Vec<_>>(), ["mark", "rewind"]);
 }
 

@@ -8,7 +8,7 @@ mod queries;
 
 use super::figure::Figure;
 use super::joins::EventKind;
-use super::{AnyLesson, Lesson, all, check, course, files, find, opening};
+use super::{Lesson, check, course, files, find, joins, opening};
 use crate::data::{Choice, Side};
 use crate::scenario::{Algorithm, Source};
 use crate::text::{Language, Phrase};
@@ -45,14 +45,14 @@ fn typed_numbers(file: &Value, language: Language) -> Vec<u32> {
     for figure in file["figures"].as_object_mut().into_iter().flat_map(|figures| figures.values_mut()) {
         *figure = "some".into();
     }
-    let lesson = <Lesson>::from_json(&file.to_string()).unwrap();
+    let lesson = Lesson::from_json(&file.to_string()).unwrap();
     texts(&lesson).iter().flat_map(|(text, _)| numbers(&text.plain(language))).collect()
 }
 
 /// Whatever a lesson's file says that its runs do not bear out.
 fn untruths(file: &Value) -> Vec<String> {
-    let case = Case::of(<Lesson>::from_json(&file.to_string()).unwrap());
-    let (id, faults) = (&case.lesson.id, check::of_lesson(&AnyLesson::Join(case.lesson.clone())));
+    let case = Case::of(Lesson::from_json(&file.to_string()).unwrap());
+    let (id, faults) = (&case.lesson.id, check::of_lesson(&case.lesson));
     let mut untruths: Vec<_> =
         faults.iter().map(|it| format!("{id}: {}: {}", it.field, it.message.plain(Language::English))).collect();
     let worked_out =
@@ -100,7 +100,7 @@ fn numbers_are_told_from_notation() {
 
 #[test]
 fn each_id_names_its_file_and_finds_its_own_lesson() {
-    for (file, lesson) in files(&super::FOLDER).into_iter().zip(all()) {
+    for (file, lesson) in files(&super::FOLDER).into_iter().zip(joins()) {
         let (number, rest) = file.path().to_str().unwrap().split_once('-').unwrap();
         assert!(number.len() == 3 && number.parse::<u32>().is_ok(), "{number}-{rest}");
         assert_eq!(rest, format!("{}.json", lesson.id));
@@ -115,10 +115,14 @@ fn each_id_names_its_file_and_finds_its_own_lesson() {
 fn the_docs_list_every_lesson_event_and_figure() {
     let row = |id: &str, title: Phrase| format!("| `{id}` | {} |", title.plain(Language::English));
     let (_, table) = DOCS.split_once("| Id | Title |\n| --- | --- |\n").unwrap();
-    let expected = course().map(|it| row(it.id(), it.words().title())).collect::<Vec<_>>().join("\n");
+    let expected = course().map(|it| row(&it.id, it.words.title())).collect::<Vec<_>>().join("\n");
     assert!(table.trim_end() == expected, "docs/lessons.md should end with:\n{expected}");
-    for word in [EventKind::WORDS, Figure::WORDS].concat() {
-        assert!(DOCS.contains(&format!("`{word}`")), "docs/lessons.md lacks {word}");
+    for (heading, words) in [("### Events", EventKind::WORDS), ("### Figures", Figure::WORDS)] {
+        let section = DOCS.split_once(heading).unwrap().1.lines().take_while(|line| !line.starts_with("## "));
+        let rows: String = section.take_while(|line| *line != "### Figures").filter(|it| it.starts_with('|')).collect();
+        for word in words {
+            assert!(rows.contains(&format!("`{word}`")), "the tables under {heading} in docs/lessons.md lack {word}");
+        }
     }
 }
 
@@ -131,19 +135,19 @@ fn the_example_in_the_docs_is_true() {
 #[test]
 fn every_algorithm_has_a_lesson() {
     for algorithm in Algorithm::ALL {
-        assert!(all().any(|lesson| lesson.scenario().algorithm() == *algorithm), "{algorithm:?}");
+        assert!(joins().any(|lesson| lesson.join().algorithm() == *algorithm), "{algorithm:?}");
     }
 }
 
 #[test]
 fn the_course_goes_a_chapter_at_a_time() {
-    let chapters: Vec<_> = all().map(|lesson| lesson.chapter).collect();
+    let chapters: Vec<_> = joins().map(|lesson| lesson.chapter).collect();
     assert!(chapters.is_sorted(), "{chapters:?}");
 }
 
 #[test]
 fn text_fits_the_room_that_the_page_keeps() {
-    for (phrase, limit) in all().flat_map(|lesson| texts(&lesson)) {
+    for (phrase, limit) in joins().flat_map(|lesson| texts(&lesson)) {
         let [english, korean] = Language::ALL.map(|language| phrase.plain(language));
         assert!(english.chars().count() <= limit, "“{english}” is over {limit} characters");
         // Hangul is wider. A text that is not translated has been measured already.
@@ -154,8 +158,8 @@ fn text_fits_the_room_that_the_page_keeps() {
 
 #[test]
 fn tables_fit_the_stage() {
-    for lesson in all() {
-        let scenario = lesson.scenario();
+    for lesson in joins() {
+        let scenario = lesson.join();
         for table in Side::BOTH.map(|side| &scenario.tables[side]) {
             let Source::Rows(grid) = &table.source else { continue };
             assert!(table.name.len() <= 10 && grid.rows.len() <= 10 && scenario.frames <= 6, "{}", lesson.id);
@@ -166,7 +170,7 @@ fn tables_fit_the_stage() {
 
 #[test]
 fn bookmarks_are_all_found_and_rise() {
-    for lesson in all() {
+    for lesson in joins() {
         let case = Case::of(lesson);
         assert!((2..=4).contains(&case.steps.len()), "{}", case.lesson.id);
         assert!(case.steps.is_sorted_by(|step, next| step < next), "{}: {:?}", case.lesson.id, case.steps);
@@ -175,20 +179,20 @@ fn bookmarks_are_all_found_and_rise() {
 
 #[test]
 fn the_thing_to_try_changes_the_scenario() {
-    for lesson in all() {
+    for lesson in joins() {
         assert!(lesson.has_try() && texts(&lesson).iter().all(|(text, _)| !text.is_empty()), "{}", lesson.id);
     }
 }
 
 #[test]
 fn the_core_route_is_about_ten_lessons_from_the_first() {
-    assert!((9..=12).contains(&all().filter(|lesson| lesson.is_core).count()));
+    assert!((9..=12).contains(&joins().filter(|lesson| lesson.is_core).count()));
     assert!(super::first().is_core);
 }
 
 #[test]
 fn each_big_number_rises_from_nothing_to_its_total_as_the_run_goes() {
-    for lesson in all().filter(|lesson| lesson.headline != super::Headline::Io) {
+    for lesson in joins().filter(|lesson| lesson.headline != super::Headline::Io) {
         let case = Case::of(lesson);
         let at = |step| case.lesson.headline.at(&case.run.at(step));
         let counts: Vec<u64> = (0..=case.run.last_step()).map(at).collect();
@@ -199,10 +203,14 @@ fn each_big_number_rises_from_nothing_to_its_total_as_the_run_goes() {
 
 #[test]
 fn every_lesson_has_a_thumbnail_from_a_small_run() {
-    for lesson in all() {
-        let tables = super::thumbnail::small(&lesson.scenario()).tables;
+    for lesson in joins() {
+        let tables = super::thumbnail::small(&lesson.join()).tables;
         assert!(tables.left.row_count() + tables.right.row_count() <= 300, "{}", lesson.id);
-        assert!(lesson.thumbnail().is_some_and(|scene| scene.shapes.len() > 10), "{}", lesson.id);
+        assert!(
+            matches!(lesson.thumbnail(), Some(super::Thumbnail::Scene(scene)) if scene.shapes.len() > 10),
+            "{}",
+            lesson.id
+        );
     }
 }
 
@@ -210,5 +218,5 @@ fn every_lesson_has_a_thumbnail_from_a_small_run() {
 fn a_setting_that_the_algorithm_lacks_is_refused() {
     let mut file = file_values().remove(0);
     file["settings"] = serde_json::json!(["frames", "reducers"]);
-    assert_eq!(<Lesson>::from_json(&file.to_string()).unwrap_err().field, "settings");
+    assert_eq!(Lesson::from_json(&file.to_string()).unwrap_err().field, "settings");
 }

@@ -3,15 +3,15 @@
 use crate::narration::query::sentence;
 use crate::replay::QueryRun;
 use crate::scenario::Rule;
-use crate::study::lessons::{AnyLesson, all, check, find_query, queries};
+use crate::study::lessons::{check, find, joins, queries};
 use crate::text::Language;
 
 #[test]
 fn every_figure_is_counted_and_every_bookmark_is_found() {
     assert_eq!(queries().count(), 16);
     for lesson in queries() {
-        assert!(all().all(|other| other.id != lesson.id) && lesson.has_try() && !lesson.claims.is_empty());
-        assert_eq!(check::of_lesson(&AnyLesson::Query(lesson.clone())), [], "{}", lesson.id);
+        assert!(joins().all(|other| other.id != lesson.id) && lesson.has_try() && !lesson.claims.is_empty());
+        assert_eq!(check::of_lesson(&lesson), [], "{}", lesson.id);
     }
 }
 
@@ -28,8 +28,8 @@ fn each_note_stands_at_the_step_that_it_speaks_of() {
         ("prune-filters", 0, "nothing below it"),
     ];
     for (id, bookmark, words) in expected {
-        let lesson = find_query(id).unwrap();
-        let run = QueryRun::new(lesson.scenario()).unwrap();
+        let lesson = find(id).unwrap();
+        let run = QueryRun::new(lesson.query()).unwrap();
         let said = sentence(&run, run.step(lesson.words.bookmarks(&run)[bookmark].0)).plain(Language::English);
         assert!(said.contains(words), "{id}: {said}");
     }
@@ -44,8 +44,8 @@ fn each_rules_lesson_uses_its_rule() {
         ("simplify-casts", Rule::SimplifyCasts),
     ];
     for (id, rule) in rules {
-        let lesson = find_query(id).unwrap();
+        let lesson = find(id).unwrap();
         let uses = |query| QueryRun::new(query).unwrap().planned.rules_used().contains(&rule);
-        assert!(uses(lesson.scenario()) && !uses(lesson.tried()), "{id}");
+        assert!(uses(lesson.query()) && !uses(lesson.tried_query()), "{id}");
     }
 }

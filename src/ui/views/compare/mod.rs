@@ -7,22 +7,27 @@ use super::guide::WarningBar;
 use super::settings::ScenarioControl;
 use super::waiting::Waiting;
 use crate::app::{Action, State, controls};
+use crate::scenario::Scenario;
 use crate::study::compare::{Comparison, chart};
 use crate::text::{Study, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::room::Fit;
 use crate::ui::widgets::Picture;
+use std::rc::Rc;
 use yew::prelude::*;
 
 #[function_component]
 pub fn Compare(StateProps { state }: &StateProps) -> Html {
-    let (page, on_cluster, is_counting) = (use_page(), state.compare.on_cluster, state.compare.is_counting);
+    let (page, on_cluster, is_counting) = (use_page(), state.compare.on_cluster, state.is_counting());
     html! {
         <main class="compare">
             if let Some(warning) = state.warning() {
                 <WarningBar {warning} />
             }
-            { toolbar(&page, state) }
+            { state.session.join().map(|join| toolbar(&page, state, join)) }
+            if let Some(scaled) = state.scaled_question() {
+                <div class="guide note"><p>{ page.prose(&scaled) }</p></div>
+            }
             if let Some(comparison) = &state.compare.comparison {
                 <div class="cards">
                     if on_cluster {
@@ -40,7 +45,7 @@ pub fn Compare(StateProps { state }: &StateProps) -> Html {
     }
 }
 
-fn toolbar(page: &Page, state: &State) -> Html {
+fn toolbar(page: &Page, state: &State, join: &Rc<Scenario>) -> Html {
     html! {
         <div class="toolbar">
             <div class="tabs">
@@ -55,8 +60,8 @@ fn toolbar(page: &Page, state: &State) -> Html {
                     </button>
                 }
             </div>
-            for control in controls::of_compare(&state.session.scenario, state.compare.on_cluster) {
-                <ScenarioControl scenario={state.session.scenario.clone()} {control} />
+            for control in controls::of_compare(join, state.compare.on_cluster) {
+                <ScenarioControl scenario={join} {control} />
             }
         </div>
     }

@@ -1,6 +1,7 @@
 //! The form of a generated table, with a histogram of its keys.
 
-use crate::app::{Action, Shared, controls};
+use crate::app::{Action, controls};
+use crate::data::Shared;
 use crate::data::{Choice, Distribution, Generator, Side};
 use crate::engine::tables::Tables;
 use crate::replay::Run;

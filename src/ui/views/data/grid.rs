@@ -1,8 +1,9 @@
 //! A table's rows, a screenful at a time, with each cell a field.
 
+use crate::app::change::QueryChange;
 use crate::app::{Action, change};
 use crate::data::{Grid, Side};
-use crate::scenario::Edit;
+use crate::scenario::{Edit, GridEdit, TableEdit};
 use crate::text::Data;
 use crate::ui::browser;
 use crate::ui::context::use_page;
@@ -12,31 +13,59 @@ use wasm_bindgen::JsCast;
 use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
-const ROWS_SHOWN: usize = 20;
 const COLUMNS_SHOWN: usize = 12;
-/// A larger table runs again when a cell is left, not with each key.
+/// A larger table runs again when a cell is left, not with each key. So does a column with a declared type, which
+/// would refuse a date that is half typed.
 const LIVE_ROWS: usize = 2_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Table {
+    OfJoin(Side),
+    OfQuery(usize),
+}
+
+impl Table {
+    fn edit(self, edit: GridEdit) -> Action {
+        match self {
+            Table::OfJoin(side) => Action::edit(side, Edit::Grid(edit)),
+            Table::OfQuery(at) => Action::query(QueryChange::Table(at, TableEdit::Grid(edit))),
+        }
+    }
+
+    fn id(self) -> String {
+        match self {
+            Table::OfJoin(side) => side.field().to_owned(),
+            Table::OfQuery(at) => format!("table-{at}"),
+        }
+    }
+
+    /// A query's many tables share the panel.
+    fn rows_shown(self) -> usize {
+        if matches!(self, Table::OfJoin(_)) { 20 } else { 5 }
+    }
+}
 
 #[derive(Properties, PartialEq)]
 pub struct EditableGridProps {
-    pub side: Side,
+    pub table: Table,
     pub grid: Rc<Grid>,
     /// The columns that the join compares, which cannot be removed.
+    #[prop_or_default]
     pub compared: Vec<usize>,
 }
 
 #[function_component]
-pub fn EditableGrid(&EditableGridProps { side, ref grid, ref compared }: &EditableGridProps) -> Html {
-    let (page, wanted_row) = (use_page(), use_state(|| 0));
+pub fn EditableGrid(&EditableGridProps { table, ref grid, ref compared }: &EditableGridProps) -> Html {
+    let (page, wanted_row, shown) = (use_page(), use_state(|| 0), table.rows_shown());
     // Another table is shown from its first row.
     use_effect_with((page.opened, grid.columns.clone()), {
         let wanted_row = wanted_row.clone();
         move |_| wanted_row.set(0)
     });
     let (count, columns) = (grid.rows.len(), grid.columns.len().min(COLUMNS_SHOWN));
-    let first = count.saturating_sub(1).min(*wanted_row) / ROWS_SHOWN * ROWS_SHOWN;
-    let (earlier, end) = (first.checked_sub(ROWS_SHOWN), count.min(first + ROWS_SHOWN));
-    let edit = |edit| page.click(Action::edit(side, edit));
+    let first = count.saturating_sub(1).min(*wanted_row) / shown * shown;
+    let (earlier, end) = (first.checked_sub(shown), count.min(first + shown));
+    let edit = |edit| page.click(table.edit(edit));
     let turn_to = |row: usize| {
         let wanted_row = wanted_row.clone();
         Callback::from(move |event| {
@@ -45,14 +74,19 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid, ref compared }: &Editab
         })
     };
 
+    let add_row = {
+        let (show, add) = (turn_to(count), edit(GridEdit::AddRow));
+        move |event: MouseEvent| [&show, &add].into_iter().for_each(|each| each.emit(event.clone()))
+    };
+
     let heading = |column: usize| {
         let name = grid.columns[column].clone();
-        let accept = move |name| Ok(Some(Action::edit(side, Edit::RenameColumn(column, name))));
+        let accept = move |name| Ok(Some(table.edit(GridEdit::RenameColumn(column, name))));
         html! {
             <th data-key={compared.contains(&column).then_some("")}>
                 <div>
                     <Field
-                        id={format!("{}-c{column}", side.field())}
+                        id={format!("{}-c{column}", table.id())}
                         name={page.say(Data::ColumnName { number: column + 1 })}
                         value={name.clone()}
                         {accept}
@@ -61,7 +95,7 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid, ref compared }: &Editab
                         <Tool
                             sign="×"
                             name={Data::RemoveColumn { column: name }}
-                            onclick={edit(Edit::RemoveColumn(column))}
+                            onclick={edit(GridEdit::RemoveColumn(column))}
                         />
                     }
                 </div>
@@ -74,17 +108,17 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid, ref compared }: &Editab
             let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
             let texts = change::pasted_row(&text, (column == 0).then_some(width))?;
             event.prevent_default();
-            Some(Action::edit(side, Edit::SetCells { row, column, texts }))
+            Some(table.edit(GridEdit::SetCells { row, column, texts }))
         });
         html! {
             <td data-key={compared.contains(&column).then_some("")} {onpaste}>
                 <Field
-                    id={format!("{}-r{row}c{column}", side.field())}
+                    id={format!("{}-r{row}c{column}", table.id())}
                     name={page.say(Data::Cell { row: row + 1, column: grid.columns[column].clone() })}
                     value={grid.rows[row][column].written().unwrap_or_default().into_owned()}
                     placeholder="null"
-                    when={if count <= LIVE_ROWS { When::AtEachKey } else { When::OnLeaving }}
-                    accept={move |text| Ok(Some(Action::edit(side, Edit::SetCell { row, column, text })))}
+                    when={if count <= LIVE_ROWS && grid.types[column].is_none() { When::AtEachKey } else { When::OnLeaving }}
+                    accept={move |text| Ok(Some(table.edit(GridEdit::SetCell { row, column, text })))}
                 />
             </td>
         }
@@ -98,14 +132,14 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid, ref compared }: &Editab
                     <Tool
                         sign="↑"
                         name={Data::MoveUp { row: number }}
-                        onclick={(row > 0).then(|| edit(Edit::MoveDown(row - 1)))}
+                        onclick={(row > 0).then(|| edit(GridEdit::MoveDown(row - 1)))}
                     />
                     <Tool
                         sign="↓"
                         name={Data::MoveDown { row: number }}
-                        onclick={(number < count).then(|| edit(Edit::MoveDown(row)))}
+                        onclick={(number < count).then(|| edit(GridEdit::MoveDown(row)))}
                     />
-                    <Tool sign="×" name={Data::RemoveRow { row: number }} onclick={edit(Edit::RemoveRow(row))} />
+                    <Tool sign="×" name={Data::RemoveRow { row: number }} onclick={edit(GridEdit::RemoveRow(row))} />
                 </td>
             </tr>
         }
@@ -122,9 +156,9 @@ pub fn EditableGrid(&EditableGridProps { side, ref grid, ref compared }: &Editab
                 <p class="muted">{ page.say(Data::MoreColumns { columns: grid.columns.len() - columns }) }</p>
             }
             <div class="toolbar">
-                <button type="button" onclick={edit(Edit::AddRow)}>{ page.say(Data::AddRow) }</button>
-                <button type="button" onclick={edit(Edit::AddColumn)}>{ page.say(Data::AddColumn) }</button>
-                if count > ROWS_SHOWN {
+                <button type="button" onclick={add_row}>{ page.say(Data::AddRow) }</button>
+                <button type="button" onclick={edit(GridEdit::AddColumn)}>{ page.say(Data::AddColumn) }</button>
+                if count > shown {
                     <div class="pager">
                         <Tool sign="‹" name={Data::EarlierRows} onclick={earlier.map(turn_to)} />
                         <span class="muted">

@@ -1,59 +1,70 @@
-//! The Data panel: both tables, to be edited.
+//! The Data panel: the tables of a join or of a query, to be edited.
 
 mod generator;
-mod grid;
+pub mod grid;
 mod terms;
 
+use super::query;
 use crate::app::change::Change;
 use crate::app::importing::ImportAction;
-use crate::app::{Action, Dialog, Shared};
+use crate::app::{Action, Dialog};
+use crate::data::Shared;
 use crate::data::Side;
-use crate::replay::Run;
-use crate::scenario::{Edit, Scenario, Source, limits};
-use crate::text::{Data, Ui};
+use crate::replay::{AnyRun, Run};
+use crate::scenario::{AnyScenario, Edit, Scenario, Source, limits};
+use crate::text::{Data, Querying, Ui};
 use crate::ui::browser;
 use crate::ui::context::use_page;
 use crate::ui::widgets::{Chooser, Field, IconButton, Labelled, Stepper, Switch, icon};
 use generator::GeneratorForm;
-use grid::EditableGrid;
+use gloo::utils::document;
+use grid::{EditableGrid, Table};
 use std::rc::Rc;
 use terms::Terms;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct DataPanelProps {
-    pub scenario: Rc<Scenario>,
-    pub run: Option<Shared<Run>>,
+    pub scenario: AnyScenario,
+    pub run: Option<AnyRun>,
     pub has_saved: bool,
     pub can_undo: bool,
 }
 
 #[function_component]
 pub fn DataPanel(DataPanelProps { scenario, run, has_saved, can_undo }: &DataPanelProps) -> Html {
-    let page = use_page();
+    let (page, tables) = (use_page(), scenario.query().map(|query| query.tables.len()));
+    let listed = use_mut_ref(|| tables);
+    use_effect_with(tables, move |&tables| {
+        let is_one_more = listed.replace(tables).zip(tables).is_some_and(|(before, now)| before + 1 == now);
+        if let Some(newest) = document().query_selector(".data > :last-child").ok().flatten().filter(|_| is_one_more) {
+            newest.scroll_into_view_with_bool(false);
+        }
+    });
     html! {
         <aside class="data" aria-label={page.say(Ui::Data)}>
             <div class="heading">
-                <p class="muted">{ page.say(Data::Hint) }</p>
+                <p class="muted">{ if tables.is_some() { page.say(Querying::DataHint) } else { page.say(Data::Hint) } }</p>
                 <IconButton path={icon::CLOSE} name={page.say(Ui::Close)} onclick={page.click(Action::ToggleData)} />
             </div>
             <div class="toolbar">
-                <button type="button" disabled={!can_undo} onclick={page.click(Action::Undo)}>
-                    { page.say(Data::Undo) }
-                </button>
-                <button type="button" onclick={page.click(Action::Change(Change::Swap))}>{ page.say(Ui::Swap) }</button>
-                <button type="button" onclick={page.click(Action::Change(Change::Generate))}>
-                    { page.say(Data::Generate) }
-                </button>
+                <button type="button" disabled={!can_undo} onclick={page.click(Action::Undo)}>{ page.say(Data::Undo) }</button>
+                if let Some(query) = scenario.query() {
+                    { query::ways_to_add(&page, query, run.as_ref()) }
+                } else {
+                    <button type="button" onclick={page.click(Action::Change(Change::Swap))}>{ page.say(Ui::Swap) }</button>
+                    <button type="button" onclick={page.click(Action::Change(Change::Generate))}>{ page.say(Data::Generate) }</button>
+                }
                 if *has_saved {
-                    <button type="button" onclick={page.click(Action::OpenDialog(Dialog::Saved))}>
-                        { page.say(Data::Saved) }
-                    </button>
+                    <button type="button" onclick={page.click(Action::OpenDialog(Dialog::Saved))}>{ page.say(Data::Saved) }</button>
                 }
             </div>
-            <Terms {scenario} />
-            for side in Side::BOTH {
-                <TableCard {scenario} run={run.clone()} {side} />
+            { scenario.query().map(|query| query::cards(&page, query)) }
+            if let Some(scenario) = scenario.join() {
+                <Terms {scenario} />
+                for side in Side::BOTH {
+                    <TableCard {scenario} run={run.as_ref().and_then(AnyRun::join).cloned()} {side} />
+                }
             }
         </aside>
     }
@@ -119,7 +130,7 @@ fn TableCard(&TableCardProps { ref scenario, ref run, side }: &TableCardProps) -
                 />
             </div>
             { match &table.source {
-                Source::Rows(grid) => html! { <EditableGrid {side} {grid} {compared} /> },
+                Source::Rows(grid) => html! { <EditableGrid table={Table::OfJoin(side)} {grid} {compared} /> },
                 &Source::Generated(generator) => html! {
                     <GeneratorForm {side} {generator} {scenario} run={run.clone()} />
                 },

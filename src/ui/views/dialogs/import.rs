@@ -1,7 +1,8 @@
 //! The preview of a table that is being brought in.
 
 use crate::app::Action;
-use crate::app::importing::{Adjustment, Certainty, Import, ImportAction, Preview};
+use crate::app::importing::{Adjustment, ImportAction};
+use crate::app::state::imports::{Certainty, Import, Kind, Preview};
 use crate::data::Side;
 use crate::data::import::{Separator, Sheet};
 use crate::narration::names;
@@ -48,8 +49,11 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
     let page = use_page();
     let Some(import) = state.importing.queue.first() else { return html! {} };
     let sheet = import.table();
-    let other = &state.session.scenario.tables[import.side.other()];
-    let other_key = import.other_key.filter(|_| sheet.is_some()).and_then(|key| other.columns().into_iter().nth(key));
+    let (join, is_table) = (state.session.join(), import.text.is_empty() || Kind::of(&import.text) == Kind::Table);
+    let other = join.filter(|_| sheet.is_some()).map(|join| &join.tables[import.side.other()]);
+    let other_key =
+        other.zip(import.other_key).and_then(|(other, key)| Some((other, other.columns().into_iter().nth(key)?)));
+    let left_out: Vec<&str> = state.importing.left_out().filter(|_| other.is_some()).map(|file| &*file.name).collect();
     let oninput = page.send(|event: InputEvent| {
         adjust(Adjustment::Text(event.target_unchecked_into::<HtmlTextAreaElement>().value()))
     });
@@ -57,7 +61,7 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
         <div class="import">
             if let Some(file) = &import.file {
                 <p><b>{ &file.name }</b></p>
-            } else {
+            } else if !matches!(import.preview, Preview::AwaitsScript) {
                 <textarea
                     aria-label={page.say(Data::PasteHere)}
                     placeholder={page.say(Data::PasteHere)}
@@ -66,41 +70,50 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
                     {oninput}
                 />
             }
-            if !state.importing.left_out.is_empty() {
-                <p class="warning">{ page.say(Data::FilesLeftOut { names: state.importing.left_out.iter().map(|file| &*file.name).collect::<Vec<_>>().join(", ") }) }</p>
+            if !left_out.is_empty() {
+                <p class="warning">{ page.say(Data::FilesLeftOut { names: left_out.join(", ") }) }</p>
             }
-            { fields(&page, import, sheet) }
+            <div class="fields">
+                if is_table {
+                    { fields(&page, import, join.is_some()) }
+                }
+                if import.file.is_some() {
+                    { encodings(&page, import.encoding) }
+                }
+            </div>
             { match &import.preview {
-                Preview::NoText => html! { <p /> },
-                Preview::AwaitsFile | Preview::AwaitsRows => html! { <p class="muted">{ page.say(Data::Reading) }</p> },
-                Preview::Table(sheet) => preview(&page, sheet, import.key),
+                Preview::NoText | Preview::NoTable => html! { <p /> },
+                Preview::AwaitsFile | Preview::AwaitsRows | Preview::AwaitsScript => html! { <p class="muted">{ page.say(Data::Reading) }</p> },
+                Preview::Table(sheet) => preview(&page, sheet, join.and(Some(import.key))),
                 Preview::Refused(message) => html! { <p class="warning" role="alert">{ page.prose(message) }</p> },
             } }
             if sheet.is_some_and(|sheet| !sheet.has_header) && import.format.header.is_none() {
                 <p>{ page.say(Data::HeaderNotFound) }</p>
             }
-            if let Some(sheet) = sheet.filter(|_| import.certainty == Certainty::Doubtful) {
+            if let Some(sheet) = sheet.filter(|_| join.is_some() && import.certainty == Certainty::Doubtful) {
                 <p>{ page.prose(&Data::KeyInDoubt { column: names::cut(&sheet.grid.columns[import.key]) }.phrase()) }</p>
             }
-            if let Some(column) = other_key {
+            if let Some((other, column)) = other_key {
                 <p>{ page.say(Data::Rekeyed { table: names::cut(&other.name), column: names::cut(&column) }) }</p>
             }
             <div class="toolbar">
                 <button
                     type="button"
                     class="primary"
-                    disabled={sheet.is_none()}
+                    disabled={!matches!(import.preview, Preview::Table(_) | Preview::NoTable)}
                     onclick={page.click(Action::Import(ImportAction::Accept))}
                 >
-                    { page.say(Data::Accept) }
+                    { page.say(if is_table { Data::Accept } else { Data::Run }) }
                 </button>
-                <FileButton side={import.side} />
+                <FileButton side={join.and(Some(import.side))} />
             </div>
         </div>
     }
 }
 
-fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
+/// A query's table has no side and no key.
+fn fields(page: &Page, import: &Import, is_joined: bool) -> Html {
+    let sheet = import.table();
     let separator = sheet.map(|sheet| sheet.separator.clone()).or(import.format.separator.clone());
     let (mut separators, mut separator_names): (Vec<Separator>, Vec<AttrValue>) =
         SEPARATORS.into_iter().map(|(separator, name)| (separator, page.say(name))).unzip();
@@ -111,14 +124,16 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
     }
     let separator = separators.iter().position(|listed| Some(listed) == separator.as_ref()).unwrap_or(0);
     html! {
-        <div class="fields">
-            <Chooser
-                id="import-side"
-                label={page.say(Data::Use)}
-                options={vec![page.say(Data::Left), page.say(Data::Right)]}
-                chosen={import.side as usize}
-                on_choose={page.send(|index: usize| adjust(Adjustment::Side(Side::BOTH[index])))}
-            />
+        <>
+            if is_joined {
+                <Chooser
+                    id="import-side"
+                    label={page.say(Data::Use)}
+                    options={vec![page.say(Data::Left), page.say(Data::Right)]}
+                    chosen={import.side as usize}
+                    on_choose={page.send(|index: usize| adjust(Adjustment::Side(Side::BOTH[index])))}
+                />
+            }
             <Labelled id="import-name" label={page.say(Data::Name)}>
                 <Field
                     id="import-name"
@@ -140,7 +155,7 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
                 is_on={import.format.header.or(sheet.map(|sheet| sheet.has_header)).unwrap_or(true)}
                 on_change={page.send(|is_on| adjust(Adjustment::Header(is_on)))}
             />
-            if let Some(sheet) = sheet {
+            if let Some(sheet) = sheet.filter(|_| is_joined) {
                 <Chooser
                     id="import-key"
                     label={page.say(Data::Key)}
@@ -149,16 +164,13 @@ fn fields(page: &Page, import: &Import, sheet: Option<&Sheet>) -> Html {
                     on_choose={page.send(|column| adjust(Adjustment::Key(column)))}
                 />
             }
-            if import.file.is_some() {
-                <EncodingChooser chosen={import.encoding} on_choose={page.send(move |label| adjust(Adjustment::Encoding(label)))} />
-            }
-        </div>
+        </>
     }
 }
 
-fn preview(page: &Page, sheet: &Sheet, key: usize) -> Html {
+fn preview(page: &Page, sheet: &Sheet, key: Option<usize>) -> Html {
     let columns = 0..sheet.grid.columns.len().min(COLUMNS_SHOWN);
-    let mark = |column: usize| (column == key).then_some("");
+    let mark = |column: usize| (Some(column) == key).then_some("");
     html! {
         <div>
             <div class="grid" tabindex="0">
@@ -189,20 +201,11 @@ fn preview(page: &Page, sheet: &Sheet, key: usize) -> Html {
     }
 }
 
-#[derive(Properties, PartialEq)]
-pub struct EncodingChooserProps {
-    /// A WHATWG label.
-    pub chosen: &'static str,
-    pub on_choose: Callback<&'static str>,
-}
-
-#[function_component]
-pub fn EncodingChooser(EncodingChooserProps { chosen, on_choose }: &EncodingChooserProps) -> Html {
-    let page = use_page();
+fn encodings(page: &Page, chosen: &str) -> Html {
     let encodings =
         [("utf-8", page.say(Data::Utf8))].into_iter().chain(ENCODINGS.map(|(label, name)| (label, name.into())));
     let (labels, options): (Vec<&str>, Vec<AttrValue>) = encodings.unzip();
-    let chosen = labels.iter().position(|label| label == chosen).unwrap_or(0);
-    let on_choose = on_choose.reform(move |index: usize| labels[index]);
+    let chosen = labels.iter().position(|&label| label == chosen).unwrap_or(0);
+    let on_choose = page.send(move |index: usize| adjust(Adjustment::Encoding(labels[index])));
     html! { <Chooser id="import-encoding" label={page.say(Data::Encoding)} {options} {chosen} {on_choose} /> }
 }

@@ -11,7 +11,6 @@ use crate::app::{Action, Dialog, keys};
 use crate::text::{Data, Teach, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{IconButton, icon};
-pub use import::EncodingChooser;
 use import::ImportPreview;
 use lessons::LessonList;
 use saved::SavedList;

@@ -1,7 +1,7 @@
 //! The user's saved tables, to open, name or delete.
 
 use crate::app::Action;
-use crate::app::library::Listed;
+use crate::app::state::library::Listed;
 use crate::text::{Data, Language};
 use crate::ui::context::use_page;
 use crate::ui::widgets::{DeleteButton, Field};

@@ -1,8 +1,9 @@
 //! Links to this moment, and files to save.
 
+use crate::app::Action;
 use crate::app::address::{Address, Subject, View};
-use crate::app::{Action, Download};
 use crate::data::Side;
+use crate::export::download::Download;
 use crate::export::script::Dialect;
 use crate::narration::names;
 use crate::study::lessons::Material;
@@ -23,7 +24,7 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
         Address { own: own @ Some(_), language, .. } if !*is_at_this_step => {
             Address { own, language, ..Address::default() }
         }
-        here => here,
+        here => Address { from: None, answers: None, ..here },
     };
     let on_change = {
         let is_at_this_step = is_at_this_step.setter();
@@ -33,11 +34,11 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
     let source = link(true).replace('&', "&amp;").replace('"', "&quot;");
     let snippet =
         format!(r#"<iframe src="{source}" title="JoinScope" width="1000" height="620" allowfullscreen></iframe>"#);
-    let has_run = state.query.as_ref().map_or(state.session.run().is_some(), |query| query.result().is_some());
+    let has_run = state.session.total_io().is_some();
     let has_stage = standalone::has_picture();
     // On the page a chart's title stands outside its picture.
-    let title = (state.view == View::Compare).then(|| {
-        let tables = Side::BOTH.map(|side| names::cut(&state.session.scenario.tables[side].name)).join(" ⋈ ");
+    let title = state.session.join().filter(|_| state.view == View::Compare).map(|join| {
+        let tables = Side::BOTH.map(|side| names::cut(&join.tables[side].name)).join(" ⋈ ");
         page.say(Study::Chart.phrase().in_file(&tables))
     });
     let save_svg = {
@@ -50,7 +51,7 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
         Some(Material::Lesson(_)) => (Teach::LinkToLesson.phrase(), Teach::TooLongForLink.phrase()),
         None => (Ui::LinkToHere.phrase(), Ui::TooLongForLink.phrase()),
     };
-    let is_own_lesson = state.lesson().is_some_and(|(lesson, _)| lesson.file().is_some());
+    let is_own_lesson = state.session.lesson().is_some_and(|lesson| !lesson.is_built_in());
     let files = [
         matches!(state.material(), Some(Material::Order(_))).then(|| (Download::Order, Teach::OrderFile.phrase())),
         is_own_lesson.then(|| (Download::Lesson, Teach::LessonFile.phrase())),

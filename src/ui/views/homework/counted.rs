@@ -2,8 +2,9 @@
 
 use super::lettered;
 use super::working::by_phase;
+use crate::app::Action;
 use crate::app::address::View;
-use crate::app::{Action, Shared};
+use crate::data::Shared;
 use crate::narration::names;
 use crate::replay::Run;
 use crate::study::homework::{self, Case, notes, reconcile, sheet};
@@ -58,7 +59,7 @@ pub fn Counted(CountedProps { case, run }: &CountedProps) -> Html {
                 </div>
             }
             { by_phase(&page, &phases) }
-            for finding in notes::findings(run) {
+            for finding in notes::findings(&answered, run) {
                 <p>{ page.say(finding) }</p>
             }
         </section>

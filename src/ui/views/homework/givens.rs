@@ -111,14 +111,11 @@ fn result_rows(form: &Form) -> Vec<Html> {
     }
     let usual =
         Some(if form.question.stated.is_some() { form.stated.result_rows() } else { form.case.sizes.result_rows });
+    let name =
+        if form.case.unfiltered_result_rows.is_some() { Exercise::UnfilteredResultRows } else { Exercise::ResultRows };
     let set = |matches: fn(u64) -> Matches| form.restate(move |it, count: Option<u64>| it.matches = count.map(matches));
     vec![
-        whole(
-            form,
-            Number { id: "result-rows", name: Exercise::ResultRows, given: rows, usual },
-            0..=MOST_RESULT_ROWS,
-            set(Matches::InAll),
-        ),
+        whole(form, Number { id: "result-rows", name, given: rows, usual }, 0..=MOST_RESULT_ROWS, set(Matches::InAll)),
         whole(
             form,
             Number { id: "selectivity", name: Exercise::Selectivity, given: one_in, usual: None },

@@ -14,7 +14,8 @@ use super::StateProps;
 use super::guide::WarningBar;
 use super::waiting::Waiting;
 use crate::app::Action;
-use crate::app::homework::{HomeworkAction, Part};
+use crate::app::homework::HomeworkAction;
+use crate::app::state::homework::Part;
 use crate::study::homework::{Case, notes};
 use crate::text::{Exercise, Phrase};
 use crate::ui::context::{Page, use_page};
@@ -38,8 +39,9 @@ pub struct CaseProps {
 
 #[function_component]
 pub fn Homework(StateProps { state }: &StateProps) -> Html {
-    let (page, case, homework) = (use_page(), Rc::new(state.case()), &state.homework);
-    let run = state.session.run();
+    let (page, homework) = (use_page(), &state.homework);
+    let Some((case, join)) = state.case().map(Rc::new).zip(state.session.join()) else { return html! {} };
+    let run = state.session.join_run();
     let counted = run.filter(|run| case.is_run_by(&run.scenario)).map(|run| run.outcome.io.total());
     html! {
         <main class="homework">
@@ -49,7 +51,7 @@ pub fn Homework(StateProps { state }: &StateProps) -> Html {
             <div class="cards">
                 <QuestionForm
                     case={&case}
-                    scenario={&state.session.scenario}
+                    scenario={join}
                     question={homework.question}
                     shows_more={state.layout.shows_more}
                 />

@@ -6,11 +6,10 @@ use crate::data::Side;
 use crate::engine::operators::btree;
 use crate::narration::names;
 use crate::scenario::{Edit, IndexKind, IndexOptions, Options, Scenario, limits};
-use crate::study::homework::stated::{MOST_PAGE_BYTES, MOST_PAGES, MOST_ROWS, MOST_ROWS_A_PAGE, Measure, TableSize};
+use crate::study::homework::stated::{MOST_PAGE_BYTES, Measure, TableSize};
 use crate::study::homework::{MOST_HUNDREDTHS, Stated, letter};
 use crate::text::Exercise;
 use crate::ui::widgets::{OptionalField, OptionalNumber, Unit};
-use std::ops::RangeInclusive;
 use yew::prelude::*;
 
 /// A line of the grid.
@@ -18,39 +17,19 @@ struct Line {
     id: &'static str,
     name: Exercise,
     measure: fn(u64) -> Measure,
-    range: RangeInclusive<u64>,
     following: fn(TableSize) -> Option<u64>,
 }
 
 const LINES: [Line; 4] = [
-    Line {
-        id: "pages",
-        name: Exercise::Pages,
-        measure: Measure::Pages,
-        range: 0..=MOST_PAGES,
-        following: |size| Some(size.pages),
-    },
-    Line {
-        id: "rows",
-        name: Exercise::Rows,
-        measure: Measure::Rows,
-        range: 0..=MOST_ROWS,
-        following: |size| Some(size.rows),
-    },
+    Line { id: "pages", name: Exercise::Pages, measure: Measure::Pages, following: |size| Some(size.pages) },
+    Line { id: "rows", name: Exercise::Rows, measure: Measure::Rows, following: |size| Some(size.rows) },
     Line {
         id: "page-rows",
         name: Exercise::RowsAPage,
         measure: Measure::RowsAPage,
-        range: 1..=MOST_ROWS_A_PAGE,
         following: |size| Some(size.rows_per_page),
     },
-    Line {
-        id: "row-bytes",
-        name: Exercise::RowBytes,
-        measure: Measure::RowBytes,
-        range: 1..=MOST_PAGE_BYTES,
-        following: |_| None,
-    },
+    Line { id: "row-bytes", name: Exercise::RowBytes, measure: Measure::RowBytes, following: |_| None },
 ];
 
 pub fn grid(form: &Form, scenario: &Scenario, shows_bytes: bool) -> Html {
@@ -111,7 +90,7 @@ fn measure(form: &Form, line: &Line, side: Side) -> Html {
             label={of_table(form, line.name.clone(), side)}
             {value}
             usual={(line.following)(stated.size(side))}
-            range={line.range.clone()}
+            range={stated.range_of(side, measure)}
             unit={if matches!(measure(0), Measure::RowBytes(_)) { Unit::Bytes } else { Unit::Whole }}
             {action}
         />

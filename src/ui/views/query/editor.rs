@@ -1,7 +1,7 @@
 //! The SQL. A text area takes the keys, over a copy of its text that has the marks.
 
 use crate::app::Action;
-use crate::app::query::QueryAction;
+use crate::app::change::QueryChange;
 use crate::query::{Span, sql};
 use crate::scenario::limits;
 use crate::text::{Querying, Stored};
@@ -79,7 +79,7 @@ fn marked(sql: &str, lit: &[Span], wrong: Option<Span>) -> Html {
 }
 
 fn typed(area: &HtmlTextAreaElement) -> Action {
-    Action::Query(QueryAction::Type(area.value()))
+    Action::query(QueryChange::TypedSql(area.value()))
 }
 
 /// Types a word where the caret is.

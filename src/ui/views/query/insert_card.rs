@@ -2,7 +2,7 @@
 
 use super::changing;
 use crate::app::Action;
-use crate::app::query::QueryAction;
+use crate::app::change::QueryChange;
 use crate::scenario::{Insert, Target, limits};
 use crate::text::{Data, Querying, Stored};
 use crate::ui::context::Page;
@@ -11,7 +11,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 fn setting<T: 'static>(insert: &Insert, change: impl Fn(&mut Insert, T) + 'static) -> impl Fn(T) -> Action + 'static {
-    changing(insert, change, |insert| Action::Query(QueryAction::Insert(Some(insert))))
+    changing(insert, change, |insert| Action::query(QueryChange::Insert(Some(insert))))
 }
 
 pub fn card(page: &Page, insert: &Insert) -> Html {
@@ -27,7 +27,7 @@ pub fn card(page: &Page, insert: &Insert) -> Html {
                     path={icon::CLOSE}
                     name={page.say(Stored::RemoveInsert)}
                     is_quiet=true
-                    onclick={page.click(Action::Query(QueryAction::Insert(None)))}
+                    onclick={page.click(Action::query(QueryChange::Insert(None)))}
                 />
             </div>
             <textarea id="insert-from" spellcheck="false" value={insert.from.clone()} onchange={page.send(retype)} />

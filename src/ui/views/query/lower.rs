@@ -1,59 +1,35 @@
 //! Below a query's stage: the sentence, the big number, and the controls.
 
-use super::{compare, quiz};
+use crate::app::State;
 use crate::app::address::View;
-use crate::app::query::{PlanQuiz, QuerySession, QueryStatus};
-use crate::app::{Action, State};
-use crate::narration::query;
+use crate::app::state::session::Status;
+use crate::data::Shared;
 use crate::replay::{QueryPhase, QueryRun, QueryStep};
-use crate::text::{Ask, Phrase, Querying, Stored, Ui, grouped};
+use crate::text::{Querying, Stored, grouped};
 use crate::ui::context::Page;
-use crate::ui::views::guide;
-use crate::ui::views::watch::controls::Buttons;
-use crate::ui::views::watch::timeline::Track;
-use crate::ui::views::watch::{link_to_full_page, predict};
+use crate::ui::views::watch::controls::controls;
+use crate::ui::views::watch::predict::QuizControls;
+use crate::ui::views::watch::{caption_bar, present};
 use yew::prelude::*;
 
-pub fn lower(page: &Page, state: &State, session: &QuerySession, step: QueryStep) -> Html {
-    let (quiz, layout) = (quiz(state, session), state.layout);
-    let is_refused = session.refusal().is_some_and(|refusal| refusal.message == session.sentence());
-    let (sentence, is_trouble) = match (quiz, &session.contest) {
-        _ if is_refused => (session.sentence(), true),
-        (Some(quiz), _) => of_quiz(quiz),
-        (None, Some(contest)) if state.view == View::Compare => (compare::verdict(contest), false),
-        _ if state.view != View::Watch => (Querying::Running.phrase(), false),
+pub fn lower(page: &Page, state: &Shared<State>, step: QueryStep) -> Html {
+    let (session, quiz, is_watched) = (&state.session, &state.predict.quiz, state.view == View::Watch);
+    let refusal = session.refusal().filter(|refusal| !is_watched || refusal.message == session.sentence());
+    let (sentence, is_bad_news) = match (refusal, quiz, &state.compare.plans) {
+        (Some(refusal), ..) => (refusal.message.clone(), true),
+        (_, Some(quiz), _) => (quiz.sentence(None), quiz.is_telling_a_miss()),
+        _ if state.is_counting() || !is_watched && session.is_running() => (Querying::Running.phrase(), false),
+        (.., Some(plans)) => (plans.verdict(), false),
         _ => (session.sentence(), false),
     };
-    let question = state.opening_question();
-    let is_stale = matches!(session.status, QueryStatus::Mistyped(_));
+    let run = session.query_run().filter(|_| is_watched && !matches!(session.status, Status::Mistyped(_)));
     html! {
         <div class="lower">
-            <div class="caption" data-trouble={is_trouble.then_some("")} hidden={state.slide.is_some()}>
-                if let Some(question) = &question {
-                    <p id="question">{ page.glossed(question) }</p>
-                }
-                <p id="caption" class={question.is_some().then_some("unseen")} aria-live="polite" aria-atomic="true">
-                    { page.prose(&sentence) }
-                </p>
-                if let Some(run) = session.run.as_ref().filter(|_| state.view == View::Watch && !is_stale) {
-                    { big_number(page, run, step) }
-                }
-                { guide::way_on(page, state) }
-                if layout.is_embedded && !layout.is_presenting {
-                    { link_to_full_page(page, state) }
-                }
-            </div>
-            if let Some(quiz) = quiz {
-                { quiz_controls(page, quiz) }
-            } else if state.view == View::Watch {
-                <div class={if layout.is_presenting { "strip" } else { "controls" }}>
-                    if !layout.is_presenting {
-                        <Buttons is_playing={state.player.is_playing} is_finished={session.is_finished()} />
-                    }
-                    if let Some(run) = &session.run {
-                        { timeline(page, session, run, !layout.is_presenting) }
-                    }
-                </div>
+            { caption_bar(page, state, &sentence, is_bad_news, run.map(|run| big_number(page, run, step))) }
+            if quiz.is_some() {
+                <QuizControls state={state.clone()} />
+            } else if is_watched {
+                { if state.layout.is_presenting { present::strip(page, state) } else { controls(page, state) } }
             }
         </div>
     }
@@ -81,51 +57,4 @@ pub fn big_number(page: &Page, run: &QueryRun, step: QueryStep) -> Html {
             <span>{ page.say(what) }<span>{ beside.map(|beside| page.say(beside)) }</span></span>
         </div>
     }
-}
-
-fn timeline(page: &Page, session: &QuerySession, run: &QueryRun, has_count: bool) -> Html {
-    let mut phases: Vec<(u32, QueryPhase)> = (0..).zip(run.steps.iter().map(|step| step.phase())).collect();
-    phases.dedup_by_key(|(_, phase)| *phase);
-    let phases: Vec<_> = phases.into_iter().map(|(start, phase)| (start, page.say(query::phase(phase)))).collect();
-    let (step, steps) = (session.step(), run.last_step());
-    let bookmarks: Vec<u32> = session.bookmarks.iter().map(|&(step, _)| step).collect();
-    html! {
-        <>
-            <Track {phases} {step} last={steps} {bookmarks} ends_in_a_phase=true />
-            if has_count {
-                <div class="position step" data-widest={page.say(Ui::StepOf { step: steps, steps })}>
-                    { page.say(Ui::StepOf { step, steps }) }
-                </div>
-            }
-        </>
-    }
-}
-
-/// With whether it tells of a miss.
-fn of_quiz(quiz: &PlanQuiz) -> (Phrase, bool) {
-    let Some(question) = quiz.question() else {
-        let score = Ask::Score { right: quiz.score(), questions: quiz.questions.len() }.phrase();
-        return (if quiz.questions.is_empty() { Querying::NoQuestions.phrase() } else { score }, false);
-    };
-    match quiz.answers.get(quiz.turn) {
-        None => (question.asked.clone(), false),
-        Some(None) => (question.why.clone(), false),
-        Some(&Some(given)) if given == question.answer => (Ask::Right.phrase().then(question.why.clone()), false),
-        Some(&Some(given)) => {
-            (Ask::Wrong { choice: question.choices[given].clone() }.phrase().then(question.why.clone()), true)
-        }
-    }
-}
-
-fn quiz_controls(page: &Page, quiz: &PlanQuiz) -> Html {
-    let Some(question) = quiz.question() else {
-        return html! {
-            <div class="controls">
-                <button type="button" onclick={page.single_click(Action::SameProblemAgain)}>{ page.say(Ask::Again) }</button>
-            </div>
-        };
-    };
-    let (number, questions) = (quiz.turn + 1, quiz.questions.len());
-    let (given, numbered) = (quiz.answers.get(quiz.turn).copied(), page.say(Ask::Numbered { number, questions }));
-    predict::choice_bar(page, question.choices.iter(), question.answer, given, numbered, number == questions)
 }

@@ -1,7 +1,6 @@
 //! A query's plan as an indented list, for a phone.
 
 use crate::app::Action;
-use crate::app::query::QueryAction;
 use crate::stage::plan::{Card, Look};
 use crate::text::Querying;
 use crate::ui::context::Page;
@@ -27,7 +26,7 @@ pub fn outline(page: &Page, card: &Card, can_open: bool) -> Html {
                     }
                 </div>
                 if let Some((place, true)) = card.opens.filter(|_| can_open) {
-                    <button type="button" aria-label={page.say(card.opening())} onclick={page.click(Action::Query(QueryAction::Open(place)))}>
+                    <button type="button" aria-label={page.say(card.opening())} onclick={page.click(Action::OpenJoin(place))}>
                         { page.say(Querying::Open) }
                     </button>
                 }

@@ -3,15 +3,16 @@
 
 use super::bars::bar;
 use super::{changing, editor, insert_card, table_card};
-use crate::app::query::QueryAction;
-use crate::app::{Action, Shared};
+use crate::app::Action;
+use crate::app::change::{Change, QueryChange};
 use crate::data::Choice;
+use crate::data::Shared;
 use crate::export::sql;
 use crate::narration::{files::size, names};
 use crate::query::{Operator, Planned};
 use crate::replay::{QueryRun, QueryStep};
 use crate::scenario::{Algorithm, Engine, Objective, Query, QueryOptions, Rule, Search, limits};
-use crate::study::rivals;
+use crate::study::plans;
 use crate::text::{Querying, SettingName};
 use crate::ui::context::{Page, use_page};
 use crate::ui::widgets::{Chooser, LabelledNumber, Stepper, Switch};
@@ -60,7 +61,7 @@ pub fn Panel(&PanelProps { ref query, ref run, step, shows_orders }: &PanelProps
         QueryStep::Insert(_) | QueryStep::InFiles(..) => Tab::Files,
         _ => Tab::Orders,
     });
-    let has_files = query.insert.is_some() || query.tables.iter().any(|table| table.is_in_files());
+    let has_files = query.has_files();
     let tab = if tab == Tab::Files && !has_files { Tab::Tables } else { tab };
     let choose = |tab: Tab| {
         let chosen = chosen.setter();
@@ -97,7 +98,7 @@ pub fn Panel(&PanelProps { ref query, ref run, step, shows_orders }: &PanelProps
 }
 
 fn set(options: QueryOptions) -> Action {
-    Action::Query(QueryAction::Options(options))
+    Action::query(QueryChange::Options(options))
 }
 
 fn setting<T: 'static>(
@@ -176,20 +177,20 @@ struct OrdersProps {
 
 #[function_component]
 fn Orders(OrdersProps { run }: &OrdersProps) -> Html {
-    let (page, rivals) = (use_page(), rivals::orders(&run.planned));
-    let most = rivals.iter().map(|rival| rival.estimated_io).max().unwrap_or(0);
+    let (page, orders) = (use_page(), plans::orders(&run.planned));
+    let most = orders.iter().map(|plan| plan.estimated_io).max().unwrap_or(0);
     html! {
         <>
             <p class="muted">{ page.say(Querying::ByEstimate) }</p>
-            for rival in rivals {
+            for plan in orders {
                 <button
                     type="button"
                     class="rival"
-                    aria-current={rival.is_chosen.to_string()}
-                    onclick={page.click(Action::Query(QueryAction::Pin(rival.pins)))}
+                    aria-current={plan.is_chosen.to_string()}
+                    onclick={page.click(Action::query(QueryChange::Pin(plan.pins)))}
                 >
-                    <span>{ rival.outline }</span>
-                    { bar(rival.estimated_io, most, if rival.is_chosen { "chosen" } else { "" }) }
+                    <span>{ plan.outline }</span>
+                    { bar(plan.estimated_io, most, if plan.is_chosen { "chosen" } else { "" }) }
                 </button>
             }
         </>
@@ -206,7 +207,7 @@ fn settings(page: &Page, query: &Query, planned: Option<&Planned>) -> Html {
                 label={page.say(Querying::Frames)}
                 value={query.frames}
                 range={limits::MIN_FRAMES..=limits::FRAMES}
-                action={|frames| Action::Query(QueryAction::Frames(frames))}
+                action={|frames| Action::Change(Change::Frames(frames))}
             />
             if options.engine == Engine::Spark {
                 <Stepper

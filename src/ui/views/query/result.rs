@@ -1,7 +1,7 @@
 //! The end of a query: what its run showed, and its rows.
 
-use crate::app::query::QueryAction;
-use crate::app::{Action, Download};
+use crate::app::Action;
+use crate::export::download::Download;
 use crate::narration::query;
 use crate::query::run::QueryOutcome;
 use crate::query::{Planned, shortened};
@@ -32,7 +32,7 @@ pub fn result(page: &Page, planned: &Planned, outcome: &QueryOutcome, can_open: 
             <div class="heading">
                 <h2>{ size.clone() }</h2>
                 if let Some((place, join)) = last_join.filter(|_| can_open) {
-                    <button type="button" onclick={page.click(Action::Query(QueryAction::Open(place)))}>
+                    <button type="button" onclick={page.click(Action::OpenJoin(place))}>
                         { page.say(Querying::OpenJoin { join }) }
                     </button>
                 }

@@ -1,17 +1,17 @@
 //! One of a query's tables, to be edited: how it is stored, its columns, and its rows or its statistics.
 
 use crate::app::Action;
-use crate::app::query::QueryAction;
-use crate::data::{Choice, ColumnType, Grid, Type};
+use crate::app::change::QueryChange;
+use crate::data::{Choice, ColumnType, Type};
 use crate::narration::{files, names};
-use crate::scenario::{Contents, Format, IndexKind, NamedTable, TableEdit, limits};
+use crate::scenario::{Contents, Format, GridEdit, IndexKind, NamedTable, TableEdit, limits};
 use crate::text::{Data, Querying, Quest, SettingName, Stored, Typing, Ui};
 use crate::ui::context::{Page, use_page};
+use crate::ui::views::data::grid::{EditableGrid, Table};
 use crate::ui::widgets::{Chooser, Field, IconButton, LabelledNumber, NumberField, Select, icon};
 use std::rc::Rc;
 use yew::prelude::*;
 
-const ROWS_SHOWN: usize = 5;
 const MOST_COLUMNS: usize = 30;
 
 #[derive(Properties, PartialEq)]
@@ -22,7 +22,7 @@ pub struct TableCardProps {
 }
 
 fn edit(at: usize, edit: TableEdit) -> Action {
-    Action::Query(QueryAction::Edit(at, edit))
+    Action::query(QueryChange::Table(at, edit))
 }
 
 #[function_component]
@@ -32,8 +32,7 @@ pub fn TableCard(&TableCardProps { at, ref table, can_fold }: &TableCardProps) -
         let is_unfolded = is_unfolded.clone();
         move |_| is_unfolded.set(!*is_unfolded)
     };
-    let rename =
-        move |name: String| Ok((!name.trim().is_empty()).then(|| edit(at, TableEdit::Name(name.trim().into()))));
+    let rename = move |name| Ok(Some(edit(at, TableEdit::Name(name))));
     html! {
         <section class="card table named">
             <div class="heading">
@@ -48,7 +47,7 @@ pub fn TableCard(&TableCardProps { at, ref table, can_fold }: &TableCardProps) -
                     path={icon::CLOSE}
                     name={page.say(Querying::Remove { table: table.name.clone() })}
                     is_quiet=true
-                    onclick={page.click(Action::Query(QueryAction::RemoveTable(at)))}
+                    onclick={page.click(Action::query(QueryChange::RemoveTable(at)))}
                 />
             </div>
             if *is_unfolded || !can_fold {
@@ -104,7 +103,7 @@ fn contents(page: &Page, at: usize, table: &NamedTable) -> Html {
             }
             { column_list(page, at, table) }
             if let Contents::Rows(grid) = table.contents() {
-                <Rows {at} grid={grid.clone()} />
+                <EditableGrid table={Table::OfQuery(at)} {grid} />
             }
         </>
     }
@@ -162,9 +161,7 @@ fn column_list(page: &Page, at: usize, table: &NamedTable) -> Html {
     let line = |(column, name): (usize, String)| {
         let id = |what: &str| format!("table-{at}-{what}-{column}");
         let label = |what: Querying| page.say(Querying::OfColumn { what: what.phrase(), column: name.clone() });
-        let rename = move |name: String| {
-            Ok((!name.trim().is_empty()).then(|| edit(at, TableEdit::ColumnName(column, name.trim().into()))))
-        };
+        let rename = move |name| Ok(Some(edit(at, TableEdit::Grid(GridEdit::RenameColumn(column, name)))));
         let index = table.indexes.iter().find(|index| index.column == column);
         let set_index = move |chosen: usize| {
             edit(at, TableEdit::Index(column, chosen.checked_sub(1).map(|kind| IndexKind::ALL[kind])))
@@ -227,9 +224,9 @@ fn column_list(page: &Page, at: usize, table: &NamedTable) -> Html {
                     { for columns.iter().cloned().enumerate().take(MOST_COLUMNS).map(line) }
                 </table>
             </div>
-            if columns.len() < MOST_COLUMNS {
+            if !series.is_empty() && columns.len() < MOST_COLUMNS {
                 <div class="toolbar">
-                    <button type="button" onclick={page.click(edit(at, TableEdit::AddColumn))}>{ page.say(Data::AddColumn) }</button>
+                    <button type="button" onclick={page.click(edit(at, TableEdit::Grid(GridEdit::AddColumn)))}>{ page.say(Data::AddColumn) }</button>
                 </div>
             }
         </details>
@@ -263,71 +260,5 @@ fn type_select(
             {chosen}
             on_choose={page.send(declare)}
         />
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct RowsProps {
-    at: usize,
-    grid: Rc<Grid>,
-}
-
-#[function_component]
-fn Rows(&RowsProps { at, ref grid }: &RowsProps) -> Html {
-    let (page, wanted, rows) = (use_page(), use_state(|| 0), grid.rows.len());
-    let first = (*wanted).min(rows.saturating_sub(1) / ROWS_SHOWN * ROWS_SHOWN);
-    let last = rows.min(first + ROWS_SHOWN);
-    let turn_to = |first: usize| {
-        let wanted = wanted.setter();
-        Callback::from(move |_| wanted.set(first))
-    };
-    let add = {
-        let (show, add) = (turn_to(usize::MAX), page.click(edit(at, TableEdit::AddRow)));
-        move |event: MouseEvent| [&show, &add].into_iter().for_each(|each| each.emit(event.clone()))
-    };
-    let columns = || grid.columns.iter().enumerate().take(MOST_COLUMNS);
-    html! {
-        <>
-            <div class="grid">
-                <table>
-                    <tr>for (_, name) in columns() { <th>{ names::cut(name) }</th> }<td class="remove" /></tr>
-                    for row in first..last {
-                        <tr>
-                            for (column, name) in columns() {
-                                <td>
-                                    <Field
-                                        id={format!("table-{at}-cell-{row}-{column}")}
-                                        name={page.say(Data::Cell { row: row + 1, column: name.clone() })}
-                                        placeholder="null"
-                                        value={grid.rows[row][column].written().unwrap_or_default().into_owned()}
-                                        accept={move |text| Ok(Some(edit(at, TableEdit::Cell { row, column, text })))}
-                                    />
-                                </td>
-                            }
-                            <td class="remove">
-                                <button
-                                    type="button"
-                                    class="tool"
-                                    aria-label={page.say(Data::RemoveRow { row: row + 1 })}
-                                    onclick={page.click(edit(at, TableEdit::RemoveRow(row)))}
-                                >
-                                    { "×" }
-                                </button>
-                            </td>
-                        </tr>
-                    }
-                </table>
-            </div>
-            <div class="toolbar">
-                <button type="button" disabled={rows >= limits::ROWS as usize} onclick={add}>{ page.say(Data::AddRow) }</button>
-                if rows > ROWS_SHOWN {
-                    <div class="pager">
-                        { page.say(Data::Shown { first: first + 1, last, rows }) }
-                        <IconButton path={icon::BACK} name={page.say(Data::EarlierRows)} is_quiet=true onclick={turn_to(first.saturating_sub(ROWS_SHOWN))} />
-                        <IconButton path={icon::NEXT} name={page.say(Data::LaterRows)} is_quiet=true onclick={turn_to(first + ROWS_SHOWN)} />
-                    </div>
-                }
-            </div>
-        </>
     }
 }

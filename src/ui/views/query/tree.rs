@@ -1,8 +1,8 @@
 //! A query's plan as a picture. Each part keeps its key from step to step, so the browser glides it to its new place.
 
 use super::outline::outline;
-use crate::app::query::QueryAction;
-use crate::app::{Action, Shared};
+use crate::app::Action;
+use crate::data::Shared;
 use crate::replay::{QueryRun, QueryStep};
 use crate::stage::geometry::Rect;
 use crate::stage::plan::{
@@ -129,7 +129,7 @@ fn operator(page: &Page, placed: &Placed, can_open: bool) -> Html {
 }
 
 fn open_button(page: &Page, card: &Card, place: usize, x: i32) -> Html {
-    let open = Action::Query(QueryAction::Open(place));
+    let open = Action::OpenJoin(place);
     let onkeydown = page.send({
         let open = open.clone();
         move |event: KeyboardEvent| {

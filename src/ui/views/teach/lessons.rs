@@ -3,20 +3,21 @@
 use super::{button, choosable, options, uses};
 use crate::app::Action;
 use crate::app::teaching::TeachAction;
-use crate::study::lessons::{AnyLesson, Material};
+use crate::study::lessons::{Lesson, Material};
 use crate::text::Teach;
 use crate::ui::context::{Page, use_page};
 use crate::ui::turns::Task;
 use crate::ui::views::StateProps;
 use crate::ui::widgets::{DeleteButton, Select};
 use crate::ui::{browser, reading};
+use std::rc::Rc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[function_component]
 pub fn OwnLessons(StateProps { state }: &StateProps) -> Html {
     let (page, lessons) = (use_page(), choosable(state));
-    let to_copy = use_state(|| state.lesson().map(|(lesson, _)| lesson));
+    let to_copy = use_state(|| state.session.lesson());
     let chosen = lessons.iter().position(|lesson| Some(lesson) == to_copy.as_ref()).unwrap_or(0);
     let on_choose = {
         let lessons = lessons.clone();
@@ -45,13 +46,13 @@ pub fn OwnLessons(StateProps { state }: &StateProps) -> Html {
     }
 }
 
-fn entry(page: &Page, lesson: &AnyLesson) -> Html {
+fn entry(page: &Page, lesson: &Rc<Lesson>) -> Html {
     html! {
-        <li key={lesson.id()}>
-            <b>{ page.say(lesson.words().title()) }</b>
+        <li key={&*lesson.id}>
+            <b>{ page.say(lesson.words.title()) }</b>
             { button(page, Teach::Edit, TeachAction::Edit(lesson.clone())) }
             { uses(page, &Material::Lesson(lesson.clone())) }
-            <DeleteButton action={page.single_click(Action::DeleteSaved { id: lesson.id().to_owned() })} />
+            <DeleteButton action={page.single_click(Action::DeleteSaved { id: lesson.id.clone() })} />
         </li>
     }
 }

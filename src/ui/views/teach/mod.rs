@@ -10,11 +10,13 @@ pub use slides::Slides;
 pub use writer::Writer;
 
 use super::StateProps;
-use crate::app::teaching::{Purpose, TeachAction, Tool};
+use crate::app::state::teaching::Tool;
+use crate::app::teaching::{Purpose, TeachAction};
 use crate::app::{Action, State};
-use crate::study::lessons::{AnyLesson, Material, course};
+use crate::study::lessons::{Lesson, Material, course};
 use crate::text::{Phrase, Teach, Ui};
 use crate::ui::context::{Page, use_page};
+use std::rc::Rc;
 use yew::prelude::*;
 
 const TOOLS: [(Tool, Teach); 3] =
@@ -68,7 +70,7 @@ fn uses(page: &Page, material: &Material) -> Html {
 }
 
 /// The user's own, with one that came by a link, and then the built-in ones.
-fn choosable(state: &State) -> Vec<AnyLesson> {
+fn choosable(state: &State) -> Vec<Rc<Lesson>> {
     let mut lessons: Vec<_> = state.library.lessons().collect();
     let linked = state.material().into_iter().flat_map(Material::lessons);
     let linked: Vec<_> =
@@ -78,17 +80,17 @@ fn choosable(state: &State) -> Vec<AnyLesson> {
 }
 
 /// A list's options, in groups. Each one's value is its place, from `first`.
-fn options(page: &Page, lessons: &[AnyLesson], first: usize) -> Html {
-    let group = |lesson: &AnyLesson| match lesson.file() {
+fn options(page: &Page, lessons: &[Rc<Lesson>], first: usize) -> Html {
+    let group = |lesson: &Rc<Lesson>| match lesson.file() {
         Some(_) => page.say(Teach::YourLessons),
-        None => page.say(lesson.chapter().name()),
+        None => page.say(lesson.chapter.name()),
     };
     let placed: Vec<_> = lessons.iter().zip(first..).map(|(lesson, place)| (group(lesson), lesson, place)).collect();
     html! {
         for alike in placed.chunk_by(|one, next| one.0 == next.0) {
             <optgroup label={alike[0].0.clone()}>
                 for (_, lesson, place) in alike {
-                    <option value={place.to_string()}>{ page.say(lesson.words().title()) }</option>
+                    <option value={place.to_string()}>{ page.say(lesson.words.title()) }</option>
                 }
             </optgroup>
         }

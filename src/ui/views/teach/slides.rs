@@ -1,10 +1,11 @@
 //! A lesson's key moments as 16:9 pages, in place of the whole page, to print.
 
+use crate::app::Action;
 use crate::app::teaching::TeachAction;
-use crate::app::teaching::slides::{Deck, DeckPage, Ran, Shown, Source};
-use crate::app::{Action, Shared};
+use crate::app::teaching::slides::{Deck, DeckPage, Shown, Source};
+use crate::data::Shared;
 use crate::narration;
-use crate::replay::Run;
+use crate::replay::{AnyRun, Run};
 use crate::stage::{self, Room};
 use crate::text::{Course, Phrase, Teach, Ui};
 use crate::ui::context::{Page, use_page};
@@ -31,13 +32,11 @@ pub fn Slides(StateProps { state }: &StateProps) -> Html {
             move || drop(timer)
         }
     });
-    let is_running = state.query.as_ref().map_or(state.session.is_running(), |query| query.is_running());
-    let unready = match &state.query {
+    let is_running = state.session.is_running();
+    let unready = match state.session.settled_run() {
         _ if is_running => Some(Ui::Running.phrase()),
         _ if *drawn < decks.len() => Some(Teach::Drawing { done: *drawn, lessons: decks.len() }.phrase()),
-        _ if state.ran().is_some() || decks[0].lesson.is_some() => None,
-        Some(query) => Some(query.sentence()),
-        None => Some(state.session.excuse()),
+        run => (run.is_none() && decks[0].lesson.is_none()).then(|| state.session.sentence()),
     };
     html! {
         <main class="deck" data-presenting="">
@@ -86,10 +85,10 @@ fn body(page: &Page, source: &Source, DeckPage { above, is_note, shown }: &DeckP
         }
     };
     let (count, picture) = match shown {
-        Shown::Step(Ran::Join(run), step) => {
+        Shown::Step(AnyRun::Join(run), step) => {
             (big_number(page, source.headline(run), &run.at(*step)), join(page, run, *step))
         }
-        Shown::Step(Ran::Query(run), step) => {
+        Shown::Step(AnyRun::Query(run), step) => {
             (query::big_number(page, run, run.step(*step)), query::still(page, run, run.step(*step)))
         }
         Shown::Count(run) => (html! {}, slides::count(page, &run.at(u32::MAX), source.headline(run))),

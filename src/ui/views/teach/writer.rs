@@ -1,15 +1,17 @@
 //! The panel beside the stage while a lesson is written.
 
 use super::{button, uses};
-use crate::app::player::STEP_SIZES;
-use crate::app::teaching::{TeachAction, WriteAction, Writing};
-use crate::app::{Action, State, presenting};
+use crate::app::state::player::STEP_SIZES;
+use crate::app::state::teaching::Writing;
+use crate::app::teaching::TeachAction;
+use crate::app::teaching::writing::WriteAction;
+use crate::app::{Action, State, presenting, stepping};
 use crate::data::Choice;
 use crate::study::lessons::{Draft, Material, Part};
 use crate::text::{Course, Teach, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::views::StateProps;
-use crate::ui::views::settings::Settings;
+use crate::ui::views::settings;
 use crate::ui::widgets::{Chooser, Field, IconButton, When, icon};
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
@@ -24,7 +26,7 @@ fn write(action: WriteAction) -> Action {
 pub fn Writer(StateProps { state }: &StateProps) -> Html {
     let page = use_page();
     let Some(writing) = &state.teaching.writing else { return html! {} };
-    let (draft, session) = (&writing.draft, &state.session);
+    let draft = &writing.draft;
     let problem = writing.problem.clone().or(state.teaching.is_unsaved.then(|| Teach::NotSaved.phrase()));
     html! {
         <aside class="writer" aria-label={page.say(Teach::Writing)}>
@@ -53,19 +55,12 @@ pub fn Writer(StateProps { state }: &StateProps) -> Html {
                 </div>
                 <div class="toolbar">
                     <button type="button" onclick={page.click(Action::ToggleData)}>{ page.say(Teach::OwnTables) }</button>
-                    if let Some((lesson, _)) = state.lesson() {
+                    if let Some(lesson) = state.session.lesson() {
                         { uses(&page, &Material::Lesson(lesson)) }
                     }
                 </div>
             </section>
-            if state.query.is_none() {
-                <Settings
-                    scenario={session.scenario.clone()}
-                    run={session.run().cloned()}
-                    lesson={session.lesson()}
-                    shows_more={state.layout.shows_more}
-                />
-            }
+            { settings::of_stage(state) }
         </aside>
     }
 }
@@ -86,7 +81,7 @@ fn text(page: &Page, draft: &Draft, part: Part, label: AttrValue) -> Html {
 /// A query has few enough steps to go through them all.
 fn pace(page: &Page, state: &State) -> Html {
     let session = &state.session;
-    let Some(run) = session.run().filter(|_| state.query.is_none()) else { return html! {} };
+    let Some(run) = session.join_run() else { return html! {} };
     let option = |(size, name): (_, Ui)| {
         page.say(Teach::PaceTakes { size: name.phrase(), presses: presenting::presses(session, run, size) })
     };
@@ -95,7 +90,7 @@ fn pace(page: &Page, state: &State) -> Html {
             id="lesson-pace"
             label={page.say(Teach::Pace)}
             options={STEP_SIZES.map(option).to_vec()}
-            chosen={presenting::step_size(session, run) as usize}
+            chosen={stepping::pace(session, run) as usize}
             on_choose={page.send(|at: usize| write(WriteAction::Pace(STEP_SIZES[at].0)))}
         />
     }
@@ -137,8 +132,8 @@ fn Notes(StateProps { state }: &StateProps) -> Html {
     let (page, writing) = (use_page(), state.teaching.writing.as_ref());
     let anchors: Vec<_> = writing.iter().flat_map(|it| &it.draft.notes).map(|note| note.anchor.clone()).collect();
     let count = anchors.len();
-    let steps = use_memo((anchors, state.ran()), |(anchors, _)| {
-        anchors.iter().map(|anchor| anchor.step_in(state.events()?)).collect::<Vec<_>>()
+    let steps = use_memo((anchors, state.session.settled_run().cloned()), |(anchors, _)| {
+        anchors.iter().map(|anchor| anchor.step_in(state.session.settled_run()?)).collect::<Vec<_>>()
     });
     let listed = use_mut_ref(|| count);
     use_effect_with(count, move |&count| {
@@ -147,7 +142,7 @@ fn Notes(StateProps { state }: &StateProps) -> Html {
         }
     });
     let Some(writing) = writing else { return html! {} };
-    let (step, has_run) = (state.step(), state.events().is_some());
+    let (step, has_run) = (state.session.step, state.session.settled_run().is_some());
     let is_free = has_run && !steps.contains(&Some(step));
     let mut order: Vec<usize> = (0..count).collect();
     order.sort_by_key(|&at| steps[at]);
@@ -182,7 +177,7 @@ fn note(
     let (id, value) = (format!("note-{at}"), draft.notes[at].text.clone());
     let accept = move |text| Ok(Some(write(WriteAction::Note(at, text))));
     html! {
-        <div class="note" key={at} aria-current={(step == Some(state.step())).to_string()}>
+        <div class="note" key={at} aria-current={(step == Some(state.session.step)).to_string()}>
             <div class="heading">
                 <label for={id.clone()}>{ page.say(Teach::NoteNumber { number }) }</label>
                 if can_move {
@@ -199,7 +194,7 @@ fn note(
                 />
             </div>
             <Field {id} value={value.clone()} {accept} is_long=true when={When::AfterAPause} />
-            if step.is_none() && state.events().is_some() {
+            if step.is_none() && state.session.settled_run().is_some() {
                 <p class="warning">{ page.say(Teach::EventIsGone) }</p>
             }
             { doubt(page, draft, &value) }

@@ -1,46 +1,40 @@
 //! Stepping and playing.
 
-use super::timeline::{StepCount, Timeline};
-use crate::app::player::{Player, SPEEDS, STEP_SIZES};
-use crate::app::{Action, Shared};
-use crate::replay::{Run, StepSize};
+use super::timeline::{Timeline, step_count};
+use crate::app::state::player::{SPEEDS, STEP_SIZES};
+use crate::app::{Action, State, stepping};
+use crate::replay::StepSize;
 use crate::text::Ui;
-use crate::ui::context::use_page;
+use crate::ui::context::{Page, use_page};
 use crate::ui::views::menu::Menu;
 use crate::ui::widgets::{Chooser, Icon, IconButton, icon};
 use yew::prelude::*;
 
-#[derive(Properties, PartialEq)]
-pub struct ControlsProps {
-    pub run: Option<Shared<Run>>,
-    pub step: u32,
-    pub bookmarks: Vec<u32>,
-    pub step_size: StepSize,
-    pub player: Player,
-}
-
-#[function_component]
-pub fn Controls(&ControlsProps { ref run, step, ref bookmarks, step_size, player }: &ControlsProps) -> Html {
+/// A query has so few steps that it needs no larger ones.
+pub fn controls(page: &Page, state: &State) -> Html {
+    let session = &state.session;
     html! {
         <div class="controls">
-            <Buttons is_playing={player.is_playing} is_finished={run.as_ref().is_some_and(|run| step == run.last_step())} />
-            if let Some(run) = run {
-                <Timeline run={run.clone()} {step} bookmarks={bookmarks.clone()} />
-                <StepCount run={run.clone()} {step} />
+            <Buttons is_playing={state.player.is_playing} is_finished={session.is_finished()} />
+            if let Some(run) = &session.run {
+                <Timeline run={run.clone()} step={session.step} bookmarks={session.bookmark_steps()} />
+                { step_count(page, run, session.step) }
             }
-            <Stepping {step_size} speed={player.speed} />
+            if session.join().is_some() {
+                <Stepping step_size={stepping::step_size(state)} speed={state.player.speed} />
+            }
         </div>
     }
 }
 
 #[derive(Properties, PartialEq)]
-pub struct ButtonsProps {
-    pub is_playing: bool,
-    pub is_finished: bool,
+struct ButtonsProps {
+    is_playing: bool,
+    is_finished: bool,
 }
 
 #[function_component]
-pub fn Buttons(&ButtonsProps { is_playing, is_finished }: &ButtonsProps) -> Html {
+fn Buttons(&ButtonsProps { is_playing, is_finished }: &ButtonsProps) -> Html {
     let page = use_page();
     let (play_icon, play_name) = if is_playing { (icon::PAUSE, Ui::Pause) } else { (icon::PLAY, Ui::Play) };
     html! {

@@ -10,21 +10,22 @@ use super::StateProps;
 use super::big_number::big_number;
 use super::guide::{self, Guide, WarningBar};
 use super::meter::meter;
-use super::settings::Settings;
+use super::settings;
 use super::waiting::Waiting;
+use crate::app::State;
 use crate::app::address::Address;
-use crate::app::presenting::Slide;
-use crate::app::{Shared, State, player};
+use crate::app::state::Slide;
+use crate::data::Shared;
 use crate::narration::{self, Caption, Dialect};
 use crate::replay::{Moment, Run};
 use crate::stage;
 use crate::study::quiz::{self, Question, Quiz};
-use crate::text::{Line, Listing, Ui};
+use crate::text::{Line, Listing, Phrase, Ui};
 use crate::ui::context::{Page, use_page};
 use crate::ui::room::Fit;
 use crate::ui::scroll;
 use crate::ui::widgets::Picture;
-use controls::Controls;
+use controls::controls;
 use predict::{ProblemBar, QuizControls};
 use yew::prelude::*;
 
@@ -38,17 +39,16 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
     });
 
     let question = quiz.and_then(Quiz::open_question);
-    let moment = session.run().map(|run| shown_moment(run, session.step, question));
+    let moment = session.join_run().map(|run| shown_moment(run, session.step, question));
     let caption = moment.as_ref().filter(|_| question.is_none()).map(narration::caption);
     let is_trouble = caption.as_ref().is_some_and(|caption| caption.trouble);
     let is_bad_news = is_trouble || quiz.is_some_and(Quiz::is_telling_a_miss);
-    let sentence = match (quiz.zip(session.run()), &caption) {
-        (Some((quiz, run)), _) => quiz.sentence(run, caption.as_ref().map(|caption| caption.sentence.clone())),
-        (None, Some(caption)) if state.followed().is_none() => caption.sentence.clone(),
-        (None, _) => moment.as_ref().map_or_else(|| session.excuse(), |moment| state.sentence(moment)),
+    let sentence = match (quiz, caption.as_ref().map(|caption| caption.sentence.clone())) {
+        (Some(quiz), said) => quiz.sentence(said),
+        (None, Some(said)) if state.followed().is_none() => said,
+        (None, _) => session.sentence(),
     };
-    let opening_question = state.opening_question();
-    let (is_sentence_seen, is_takeaway) = (opening_question.is_none(), state.slide == Some(Slide::Takeaway));
+    let number = moment.as_ref().filter(|_| !layout.is_presenting).map(|now| big_number(&page, state.headline(), now));
     html! {
         <main class="watch">
             if layout.is_presenting {
@@ -57,7 +57,7 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
             <div class="upper">
                 <div class="lead">
                     { bar(state) }
-                    { match (state.slide, state.slide.and_then(|_| state.taught()), session.run().zip(moment.as_ref())) {
+                    { match (state.slide, state.slide.and_then(|_| state.taught()), session.join_run().zip(moment.as_ref())) {
                         (Some(Slide::Takeaway), Some(taught), _) => slides::takeaway(&page, &taught),
                         (Some(Slide::Count), _, Some((_, end))) => slides::count(&page, end, state.headline()),
                         (_, _, Some((run, _))) => stage(&page, state, run, is_trouble),
@@ -71,38 +71,13 @@ pub fn Watch(StateProps { state }: &StateProps) -> Html {
                 }
             </div>
             <div class="lower">
-                <div class="caption" data-trouble={is_bad_news.then_some("")} hidden={is_takeaway}>
-                    if let Some(question) = &opening_question {
-                        <p id="question">{ page.glossed(question) }</p>
-                    }
-                    <p
-                        id="caption"
-                        class={(!is_sentence_seen).then_some("unseen")}
-                        aria-live="polite"
-                        aria-atomic="true"
-                    >
-                        { if is_sentence_seen { page.glossed(&sentence) } else { page.prose(&sentence) } }
-                    </p>
-                    if let Some(moment) = moment.as_ref().filter(|_| !layout.is_presenting) {
-                        { big_number(&page, state.headline(), moment) }
-                    }
-                    { guide::way_on(&page, state) }
-                    if layout.is_embedded && !layout.is_presenting {
-                        { link_to_full_page(&page, state) }
-                    }
-                </div>
+                { caption_bar(&page, state, &sentence, is_bad_news, number) }
                 if quiz.is_some() {
                     <QuizControls state={state.clone()} />
                 } else if layout.is_presenting {
                     { present::strip(&page, state) }
                 } else {
-                    <Controls
-                        run={session.run().cloned()}
-                        step={session.step}
-                        bookmarks={session.bookmark_steps()}
-                        step_size={player::step_size(state)}
-                        player={state.player}
-                    />
+                    { controls(&page, state) }
                 }
             </div>
         </main>
@@ -148,18 +123,13 @@ fn side(page: &Page, state: &State, moment: Option<&Moment>, caption: Option<&Ca
     let shows_more = state.layout.shows_more;
     html! {
         <div class="side">
-            if let Some((run, moment)) = state.session.run().zip(moment) {
+            if let Some((run, moment)) = state.session.join_run().zip(moment) {
                 { meter(page, state, run, moment) }
             }
             if !shows_more {
                 { pseudocode(moment, caption) }
             }
-            <Settings
-                scenario={state.session.scenario.clone()}
-                run={state.session.run().cloned()}
-                lesson={state.session.lesson()}
-                {shows_more}
-            />
+            { settings::of_stage(state) }
         </div>
     }
 }
@@ -194,15 +164,30 @@ fn Pseudocode(&PseudocodeProps { listing, dialect, lit }: &PseudocodeProps) -> H
     }
 }
 
-pub fn link_to_full_page(page: &Page, state: &State) -> Html {
+/// The step's sentence and the big number, of a join or of a query.
+pub fn caption_bar(page: &Page, state: &State, sentence: &Phrase, is_bad_news: bool, number: Option<Html>) -> Html {
+    let question = state.opening_question();
+    let is_glossed = question.is_none() && state.session.join().is_some();
     html! {
-        <a
-            href={Address { embed: false, ..state.address() }.fragment()}
-            target="_blank"
-            title={page.say(Ui::OpenInFull)}
-            aria-label={page.say(Ui::OpenInFull)}
-        >
-            { "JoinScope ↗" }
-        </a>
+        <div class="caption" data-trouble={is_bad_news.then_some("")} hidden={state.slide == Some(Slide::Takeaway)}>
+            if let Some(question) = &question {
+                <p id="question">{ page.glossed(question) }</p>
+            }
+            <p id="caption" class={question.is_some().then_some("unseen")} aria-live="polite" aria-atomic="true">
+                { if is_glossed { page.glossed(sentence) } else { page.prose(sentence) } }
+            </p>
+            { number }
+            { guide::way_on(page, state) }
+            if state.layout.is_embedded && !state.layout.is_presenting {
+                <a
+                    href={Address { embed: false, ..state.address() }.fragment()}
+                    target="_blank"
+                    title={page.say(Ui::OpenInFull)}
+                    aria-label={page.say(Ui::OpenInFull)}
+                >
+                    { "JoinScope ↗" }
+                </a>
+            }
+        </div>
     }
 }

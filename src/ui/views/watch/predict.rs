@@ -33,11 +33,11 @@ pub fn ProblemBar(&ProblemBarProps { seed }: &ProblemBarProps) -> Html {
 pub fn QuizControls(StateProps { state }: &StateProps) -> Html {
     let page = use_page();
     let Some(quiz) = &state.predict.quiz else { return html! {} };
-    // The guess at the total is the first question.
-    let numbered = |number| page.say(Ask::Numbered { number, questions: quiz.questions.len() + 1 });
     match quiz.turn {
-        Turn::GuessingTotal => html! { <Guess numbered={numbered(1)} /> },
-        Turn::Asking(index) | Turn::Telling(index) => choices(&page, quiz, index, numbered(index + 2)),
+        Turn::GuessingTotal => {
+            html! { <Guess numbered={page.say(Ask::Numbered { number: 1, questions: quiz.numbered(0).1 })} /> }
+        }
+        Turn::Asking(index) | Turn::Telling(index) => choices(&page, quiz, index),
         Turn::Scoring => score(&page, state, quiz),
     }
 }
@@ -69,32 +69,14 @@ fn Guess(GuessProps { numbered }: &GuessProps) -> Html {
     }
 }
 
-fn choices(page: &Page, quiz: &Quiz, index: usize, numbered: AttrValue) -> Html {
-    let (question, given) = (&quiz.questions[index], quiz.answers.get(index));
+fn choices(page: &Page, quiz: &Quiz, index: usize) -> Html {
+    let (question, given, (number, questions)) =
+        (&quiz.questions[index], quiz.answers.get(index), quiz.numbered(index));
     let names = question.asked.choices.iter().map(|(_, name)| name);
-    choice_bar(
-        page,
-        names,
-        question.answer,
-        given.map(|&given| Some(given)),
-        numbered,
-        index + 1 == quiz.questions.len(),
-    )
-}
-
-/// `given` is nothing while the question is open, and holds nothing if its answer was only revealed.
-pub fn choice_bar<'a>(
-    page: &Page,
-    names: impl Iterator<Item = &'a Phrase>,
-    answer: usize,
-    given: Option<Option<usize>>,
-    numbered: AttrValue,
-    is_last: bool,
-) -> Html {
     let choice = |((choice, name), letter): ((usize, &Phrase), char)| {
         let verdict = match given {
-            Some(_) if choice == answer => Some("right"),
-            Some(given) if given == Some(choice) => Some("wrong"),
+            Some(_) if choice == question.answer => Some("right"),
+            Some(&given) if given == choice => Some("wrong"),
             _ => None,
         };
         let onclick = page.single_click(Action::Answer(choice));
@@ -112,9 +94,9 @@ pub fn choice_bar<'a>(
     html! {
         <div class="controls">
             <div class="choices">{ for names.enumerate().zip('A'..).map(choice) }</div>
-            <span class="muted">{ numbered }</span>
+            <span class="muted">{ page.say(Ask::Numbered { number, questions }) }</span>
             <button type="button" class="primary next" disabled={given.is_none()} onclick={page.click(Action::NEXT)}>
-                { page.say(if is_last { Ask::SeeScore } else { Ask::GoOn }) }
+                { page.say(if number == questions { Ask::SeeScore } else { Ask::GoOn }) }
                 <Icon path={icon::NEXT} />
             </button>
         </div>
@@ -122,9 +104,11 @@ pub fn choice_bar<'a>(
 }
 
 fn score(page: &Page, state: &State, quiz: &Quiz) -> Html {
-    let mut misses: Vec<(u32, Ask)> =
-        quiz.misses().map(|(number, asked)| (asked.step, Ask::Miss { number: number + 1, step: asked.step })).collect();
-    if state.session.run().is_some_and(|run| run.outcome.io.total() != quiz.total_guessed) {
+    let mut misses: Vec<(u32, Ask)> = quiz
+        .misses()
+        .map(|(number, asked)| (asked.step, Ask::Miss { number: quiz.numbered(number - 1).0, step: asked.step }))
+        .collect();
+    if quiz.missed_total() {
         misses.push((state.session.step, Ask::MissedTotal));
     }
     html! {
@@ -134,7 +118,7 @@ fn score(page: &Page, state: &State, quiz: &Quiz) -> Html {
                     <span>{ page.say(Ask::Misses) }</span>
                 }
                 for (step, name) in misses {
-                    <a href={Address { view: View::Watch, step, ..state.address() }.fragment()}>{ page.say(name) }</a>
+                    <a href={Address { view: View::Watch, step, answers: None, ..state.address() }.fragment()}>{ page.say(name) }</a>
                 }
             </div>
             <button type="button" onclick={page.single_click(Action::SameProblemAgain)}>

@@ -2,12 +2,12 @@
 
 use super::timeline::Timeline;
 use crate::app::address::View;
-use crate::app::presenting::Slide;
-use crate::app::session::{LessonState, Status};
+use crate::app::state::Slide;
+use crate::app::state::session::LessonState;
 use crate::app::{Action, State};
 use crate::narration::names;
 use crate::replay::Moment;
-use crate::text::{Course, Phrase, Ui};
+use crate::text::{Course, Phrase, Querying, Ui};
 use crate::ui::context::Page;
 use crate::ui::views::big_number::big_number;
 use crate::ui::widgets::{IconButton, icon};
@@ -30,9 +30,11 @@ pub fn banner(page: &Page, state: &State, moment: Option<&Moment>) -> Html {
 
 /// With whether it is new at this step.
 fn banner_text(state: &State) -> (Phrase, bool) {
-    let Some(taught) = state.taught() else { return (names::join(&state.session.scenario), false) };
-    let (words, is_at_start) = (taught.lesson.words(), state.step() == 0);
-    let is_refused = state.query.is_none() && matches!(state.session.status, Status::Refused(_));
+    let Some(taught) = state.taught() else {
+        return (state.session.join().map_or(Querying::Choice.phrase(), |join| names::join(join)), false);
+    };
+    let (words, is_at_start) = (&taught.lesson.words, state.session.step == 0);
+    let is_refused = state.session.run.is_none() && state.session.refusal().is_some();
     let tried = Phrase::from(Ui::Try { change: words.to_try() }).strong();
     match taught.standing {
         LessonState::Changed => (Ui::ChangedFrom { lesson: words.title() }.phrase(), false),
@@ -47,7 +49,7 @@ fn banner_text(state: &State) -> (Phrase, bool) {
         // A refusal has no first step at which to say what is tried.
         LessonState::AsTried if is_refused => (Phrase::join([tried, words.tried.clone()], " · "), true),
         LessonState::AsTried => {
-            (Course::WhatWillChange { change: words.to_try() }.phrase(), is_at_start || state.query.is_some())
+            (Course::WhatWillChange { change: words.to_try() }.phrase(), is_at_start || state.session.query().is_some())
         }
     }
 }
@@ -58,24 +60,26 @@ pub fn strip(page: &Page, state: &State) -> Html {
     let is_trying = state.slide.is_none() && session.standing() == Some(LessonState::AsTried);
     let lesson = session.lesson();
     let parts = [
-        Some((Course::Count, state.slide == Some(Slide::Count))),
+        session.join().map(|_| (Course::Count, state.slide == Some(Slide::Count))),
         lesson.as_ref().filter(|lesson| lesson.has_try()).map(|_| (Course::ToTry, is_trying)),
         lesson.map(|_| (Course::Takeaway, state.slide == Some(Slide::Takeaway))),
     ];
     html! {
         <div class="strip">
-            if let Some(run) = session.run() {
+            if let Some(run) = &session.run {
                 <Timeline run={run.clone()} step={session.step} bookmarks={session.bookmark_steps()} />
             }
             for (name, is_now) in parts.into_iter().flatten() {
                 <span class="part" aria-current={is_now.to_string()}>{ page.say(name) }</span>
             }
-            <IconButton
-                path={icon::CODE}
-                name={format!("{} (P)", page.say(Ui::Pseudocode))}
-                is_quiet=true
-                onclick={page.click(Action::ToggleCode)}
-            />
+            if session.join().is_some() {
+                <IconButton
+                    path={icon::CODE}
+                    name={format!("{} (P)", page.say(Ui::Pseudocode))}
+                    is_quiet=true
+                    onclick={page.click(Action::ToggleCode)}
+                />
+            }
         </div>
     }
 }

@@ -1,6 +1,6 @@
 //! What Present shows in the stage's place: the count against the formula, and the takeaway.
 
-use crate::app::teaching::Taught;
+use crate::app::route::Taught;
 use crate::data::Choice;
 use crate::engine;
 use crate::engine::joins::{Arithmetic, Formula, Sizes};
@@ -41,7 +41,7 @@ fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
     html! {
         <div class="tally">
             <h3>{ page.say(Ui::Textbook) }</h3>
-            if let Some(textbook) = engine::textbook(&run.scenario, &sizes, Arithmetic::of_a_run()) {
+            if let Some(textbook) = engine::textbook(&run.scenario, &sizes, Arithmetic::of(&run.scenario)) {
                 <p>{ subscripted(&page.say(textbook.symbols)) }{ format!(" = {}", textbook.numbers) }</p>
             }
             <div class="track"><div class="expected" style={width(formula.total)} /></div>
@@ -59,7 +59,7 @@ fn against_formula(page: &Page, run: &Run, formula: &Formula) -> Html {
 
 /// A lesson that has none ends on its title.
 pub fn takeaway(page: &Page, taught: &Taught) -> Html {
-    let words = taught.lesson.words();
+    let words = &taught.lesson.words;
     html! {
         <section class="card slide takeaway">
             if words.takeaway.is_empty() {
@@ -70,7 +70,7 @@ pub fn takeaway(page: &Page, taught: &Taught) -> Html {
             }
             <div class="up-next">
                 if let Some(next) = taught.next.clone() {
-                    <span>{ page.say(Course::UpNext { lesson: next.words().title() }) }</span>
+                    <span>{ page.say(Course::UpNext { lesson: next.words.title() }) }</span>
                     <Thumbnail lesson={next} />
                 } else if !taught.is_alone {
                     <span>{ page.say(Course::LastLesson) }</span>

@@ -1,11 +1,11 @@
 //! The run from end to end: its phases, IOs, rewinds and bookmarks, and the step that is shown.
 
-use crate::app::{Action, Shared};
-use crate::narration::names;
-use crate::replay::Run;
+use crate::app::Action;
+use crate::narration::{names, query};
+use crate::replay::{AnyRun, Run};
 use crate::scenario::Options;
 use crate::text::Ui;
-use crate::ui::context::use_page;
+use crate::ui::context::{Page, use_page};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -16,48 +16,26 @@ const SNAP: f64 = 0.015;
 
 #[derive(Properties, PartialEq)]
 pub struct TimelineProps {
-    pub run: Shared<Run>,
+    pub run: AnyRun,
     pub step: u32,
-    #[prop_or_default]
     pub bookmarks: Vec<u32>,
 }
 
 #[function_component]
 pub fn Timeline(&TimelineProps { ref run, step, ref bookmarks }: &TimelineProps) -> Html {
-    let page = use_page();
-    let ios = use_memo(run.clone(), |run| marks(run, &run.timeline.io_steps, "14v6"));
-    let rewinds = use_memo(run.clone(), |run| marks(run, &run.timeline.rewinds, "7v0"));
-    let phases = run.timeline.phases.iter().map(|&(start, phase)| (start, page.say(names::phase(phase, &run.tables))));
-    html! {
-        <Track phases={phases.collect::<Vec<_>>()} {step} last={run.last_step()} bookmarks={bookmarks.clone()}>
-            <svg viewBox={format!("0 0 {WIDTH} 20")} preserveAspectRatio="none" aria-hidden="true">
-                <path class="ios" d={&*ios} />
-                <path class="rewinds" d={&*rewinds} />
-            </svg>
-        </Track>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct TrackProps {
-    /// Each one's first step, and its name.
-    pub phases: Vec<(u32, AttrValue)>,
-    pub step: u32,
-    pub last: u32,
-    pub bookmarks: Vec<u32>,
-    /// Whether the last step is a phase, which needs room of its own.
-    #[prop_or_default]
-    pub ends_in_a_phase: bool,
-    #[prop_or_default]
-    pub children: Html,
-}
-
-/// The timeline of a join or of a query.
-#[function_component]
-pub fn Track(
-    &TrackProps { ref phases, step, last, ref bookmarks, ends_in_a_phase, ref children }: &TrackProps,
-) -> Html {
-    let (page, length) = (use_page(), last + u32::from(ends_in_a_phase));
+    let (page, last) = (use_page(), run.last_step());
+    let marked = use_memo(run.clone(), |run| {
+        run.join().map(|run| (marks(run, &run.timeline.io_steps, "14v6"), marks(run, &run.timeline.rewinds, "7v0")))
+    });
+    let phases: Vec<(u32, AttrValue)> = match run {
+        AnyRun::Join(run) => {
+            run.timeline.phases.iter().map(|&(start, it)| (start, page.say(names::phase(it, &run.tables)))).collect()
+        }
+        AnyRun::Query(run) => run.phases().into_iter().map(|(start, it)| (start, page.say(query::phase(it)))).collect(),
+    };
+    // A query's last step is a phase, which needs room of its own.
+    let ends_in_a_phase = run.query().is_some();
+    let length = last + u32::from(ends_in_a_phase);
     let span = |(index, (start, name)): (usize, &(u32, AttrValue))| {
         let start = if index == 0 { 0 } else { *start };
         let end = phases.get(index + 1).map_or(length, |&(next, _)| next);
@@ -99,7 +77,12 @@ pub fn Track(
     html! {
         <div class="timeline">
             <div class="phases" aria-hidden="true">{ for phases.iter().enumerate().map(span) }</div>
-            { children.clone() }
+            if let Some((ios, rewinds)) = &*marked {
+                <svg viewBox={format!("0 0 {WIDTH} 20")} preserveAspectRatio="none" aria-hidden="true">
+                    <path class="ios" d={ios} />
+                    <path class="rewinds" d={rewinds} />
+                </svg>
+            }
             <input
                 type="range"
                 step="any"
@@ -127,15 +110,14 @@ fn marks(run: &Run, steps: &[u32], mark: &str) -> AttrValue {
 }
 
 /// The step's number, and the legend of the timeline's marks.
-#[function_component]
-pub fn StepCount(&TimelineProps { ref run, step, .. }: &TimelineProps) -> Html {
-    let (page, steps) = (use_page(), run.last_step());
+pub fn step_count(page: &Page, run: &AnyRun, step: u32) -> Html {
+    let steps = run.last_step();
+    let (now, widest) = (page.say(Ui::StepOf { step, steps }), page.say(Ui::StepOf { step: steps, steps }));
+    let Some(run) = run.join() else { return html! { <div class="position step" data-widest={widest}>{ now }</div> } };
     let skips_rewinds = matches!(run.scenario.options, Options::SortMerge(merge) if !merge.rewind);
     html! {
         <div class="position">
-            <div class="step" data-widest={page.say(Ui::StepOf { step: steps, steps })}>
-                { page.say(Ui::StepOf { step, steps }) }
-            </div>
+            <div class="step" data-widest={widest}>{ now }</div>
             <div class="legend">
                 <span class="io-mark">{ page.say(Ui::Io) }</span>
                 if !run.timeline.rewinds.is_empty() {

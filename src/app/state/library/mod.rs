@@ -6,9 +6,8 @@
 mod entry;
 mod materials;
 
-use super::Effect;
-use crate::data::Side;
-use crate::scenario::{AnyScenario, Query, Scenario, Source};
+use crate::app::effect::{Effect, Write};
+use crate::scenario::{AnyScenario, Source};
 use crate::text::Phrase;
 use entry::Entry;
 use std::collections::HashMap;
@@ -26,17 +25,11 @@ pub struct Library {
     /// Whether the tables on the page differ from what is saved, as the storage refused them.
     is_unsaved: bool,
     /// By id, the tables that the storage has refused, for Back to return to while the tab is open.
-    refused: HashMap<String, Unsaved>,
+    refused: HashMap<String, AnyScenario>,
     /// The entry that the tables on the page were in until the user deleted it.
     deleted: Option<String>,
     /// Whether the user has closed the warning of that.
     is_warned: bool,
-}
-
-#[derive(Clone)]
-enum Unsaved {
-    Join(Rc<Scenario>),
-    Query(Rc<Query>),
 }
 
 #[derive(Clone)]
@@ -60,16 +53,6 @@ pub struct Listed {
     pub is_open: bool,
 }
 
-/// Why the storage is written.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Write {
-    OwnTables,
-    /// A lesson or a running order.
-    Materials,
-    /// An entry is renamed or deleted.
-    Tidying,
-}
-
 impl Library {
     /// Those that this release can read.
     pub fn listed(&self) -> Vec<Listed> {
@@ -84,44 +67,36 @@ impl Library {
         self.entries.is_empty()
     }
 
-    pub(super) fn own_id(&self) -> Option<&String> {
+    pub fn own_id(&self) -> Option<&String> {
         self.own.as_ref().map(|own| &own.id)
     }
 
     /// For the address, which must never be taken to mean other tables.
-    pub(super) fn id_on_show(&self) -> Option<String> {
+    pub fn id_on_show(&self) -> Option<String> {
         self.own_id().or(self.deleted.as_ref()).cloned()
     }
 
-    pub(super) fn is_unsaved(&self) -> bool {
+    pub fn is_unsaved(&self) -> bool {
         self.is_unsaved
     }
 
-    pub(super) fn needs_warning(&self) -> bool {
+    pub fn needs_warning(&self) -> bool {
         self.is_unsaved && !self.is_warned
     }
 
-    pub(super) fn dismiss_warning(&mut self) {
+    pub fn dismiss_warning(&mut self) {
         self.is_warned = true;
     }
 
-    /// With no id, the latest.
-    pub(super) fn find(&self, id: Option<&str>) -> Option<(String, Scenario)> {
-        if let Some((id, Unsaved::Join(scenario))) = id.and_then(|id| self.refused.get_key_value(id)) {
-            return Some((id.clone(), Scenario::clone(scenario)));
-        }
-        let mut wanted = self.entries.iter().filter(|entry| id.is_none_or(|id| entry.id == id));
-        wanted.find_map(|entry| Some((entry.id.clone(), entry.scenario()?.clone())))
+    /// With no id, the latest join, which is all that the release that wrote such links could save.
+    pub fn find(&self, id: Option<&str>) -> Option<(String, AnyScenario)> {
+        let refused = id.and_then(|id| self.refused.get_key_value(id));
+        let wanted = self.entries.iter().filter(|entry| id.is_none_or(|id| entry.id == id));
+        let mut saved = refused.into_iter().chain(wanted.filter_map(|entry| Some((&entry.id, entry.scenario()?))));
+        saved.find(|(_, found)| id.is_some() || found.join().is_some()).map(|(id, found)| (id.clone(), found.clone()))
     }
 
-    pub(super) fn find_query(&self, id: &str) -> Option<Query> {
-        match self.refused.get(id) {
-            Some(Unsaved::Query(query)) => Some(Query::clone(query)),
-            _ => self.entries.iter().find(|entry| entry.id == id)?.query().cloned(),
-        }
-    }
-
-    pub(super) fn read(&mut self, stored: &str) {
+    pub fn read(&mut self, stored: &str) {
         let entry = |line: &str| {
             let known = self.entries.iter().find(|entry| entry.line == line).cloned();
             known.unwrap_or_else(|| Rc::new(Entry::read(line)))
@@ -136,29 +111,18 @@ impl Library {
     }
 
     /// A scenario that is one of the saved ones goes on being saved in its place. Of equal ones, `id` picks.
-    pub(super) fn recognise(&mut self, scenario: &Scenario, id: Option<&str>) {
-        let json = (!self.is_empty()).then(|| json_of(scenario.clone())).flatten();
+    pub fn recognise(&mut self, scenario: &AnyScenario, id: Option<&str>) {
+        let json = (!self.is_empty()).then(|| json_of(scenario)).flatten();
         let is_same = |entry: &&Rc<Entry>| Some(&entry.json) == json.as_ref() || entry.scenario() == Some(scenario);
         let entry = self.entries.iter().filter(is_same).min_by_key(|entry| Some(entry.id.as_str()) != id);
-        let entry = entry.map(|entry| entry.id.clone());
-        self.take_up(entry, |refused| matches!(refused, Unsaved::Join(join) if **join == *scenario));
-    }
-
-    pub(super) fn recognise_query(&mut self, query: &Query) {
-        let json = (!self.is_empty()).then(|| json_of(query.clone())).flatten();
-        let entry = self.entries.iter().find(|entry| Some(&entry.json) == json.as_ref()).map(|entry| entry.id.clone());
-        self.take_up(entry, |refused| matches!(refused, Unsaved::Query(other) if **other == *query));
+        let refused = self.refused.iter().find(|(_, refused)| *refused == scenario).map(|(id, _)| id);
+        self.own = refused.or(entry.map(|entry| &entry.id)).map(|id| self.taken_up(id));
+        (self.is_unsaved, self.is_warned, self.deleted) = (refused.is_some(), false, None);
     }
 
     /// For a lesson, whose changes must not reach the saved tables that it was written on.
-    pub(super) fn let_go(&mut self) {
-        self.take_up(None, |_| false);
-    }
-
-    fn take_up(&mut self, entry: Option<String>, is_same: impl Fn(&Unsaved) -> bool) {
-        let refused = self.refused.iter().find(|(_, refused)| is_same(refused)).map(|(id, _)| id);
-        self.own = refused.or(entry.as_ref()).map(|id| self.taken_up(id));
-        (self.is_unsaved, self.is_warned, self.deleted) = (refused.is_some(), false, None);
+    pub fn let_go(&mut self) {
+        (self.own, self.is_unsaved, self.is_warned, self.deleted) = (None, false, false, None);
     }
 
     fn taken_up(&self, id: &str) -> Own {
@@ -166,11 +130,11 @@ impl Library {
         Own { id: id.to_owned(), saved, inherited: Vec::new() }
     }
 
-    /// Makes a scenario the user's own, in the entry that has its very tables if there is one.
-    pub(super) fn adopt(&mut self, scenario: &Scenario, now: u64) {
-        let has_tables = |saved: &Scenario| {
-            Side::BOTH.into_iter().all(|side| saved.tables[side].source == scenario.tables[side].source)
-        };
+    /// Makes a scenario the user's own. A join goes into the entry that has its very tables, if there is one. A query does
+    /// not, as that would write over the entry's SQL.
+    pub fn adopt(&mut self, scenario: &AnyScenario, now: u64) {
+        let has_tables =
+            |saved: &AnyScenario| saved.join().and(scenario.join()).is_some() && saved.sources() == scenario.sources();
         match self.entries.iter().find(|entry| entry.scenario().is_some_and(has_tables)) {
             Some(entry) => self.own = Some(self.taken_up(&entry.id)),
             None => self.start_entry(None, now),
@@ -178,19 +142,18 @@ impl Library {
     }
 
     /// Whether a table of the user's own would be lost if another took its place in the entry.
-    pub(super) fn holds_alone(&self, source: &Source) -> bool {
+    pub fn holds_alone(&self, source: &Source) -> bool {
         self.own.as_ref().is_some_and(|own| !own.inherited.contains(source))
     }
 
     /// An entry that the user has named never has a whole table replaced.
-    pub(super) fn is_named(&self) -> bool {
+    pub fn is_named(&self) -> bool {
         self.entries.iter().any(|entry| Some(&entry.id) == self.own_id() && !entry.name.is_empty())
     }
 
     /// What is saved next goes into an entry of its own, which begins from `origin`'s tables.
-    pub(super) fn start_entry(&mut self, origin: Option<&Scenario>, now: u64) {
-        let inherited = origin.iter().flat_map(|origin| [&origin.tables.left, &origin.tables.right]);
-        let inherited = inherited.map(|table| table.source.clone()).collect();
+    pub fn start_entry(&mut self, origin: Option<&AnyScenario>, now: u64) {
+        let inherited = origin.map(AnyScenario::sources).unwrap_or_default();
         self.own = Some(Own { id: self.unused_id("", now), saved: None, inherited });
     }
 
@@ -204,30 +167,25 @@ impl Library {
         (now..).map(|time| format!("{prefix}{time:x}")).find(is_free).expect("the entries are few")
     }
 
-    /// Does nothing unless the tables are the user's own.
-    pub(super) fn save(&mut self, scenario: &Rc<Scenario>, now: u64) -> Option<Effect> {
-        self.store(Unsaved::Join(scenario.clone()), now)
+    /// Whether another tab has changed or deleted the entry of the tables on the page.
+    pub fn is_changed_elsewhere(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| {
+            let stored = self.entries.iter().find(|entry| entry.id == own.id);
+            stored.map(|entry| &entry.json) != own.saved.as_ref().map(|entry| &entry.json)
+        })
     }
 
-    pub(super) fn save_query(&mut self, query: &Rc<Query>, now: u64) -> Option<Effect> {
-        self.store(Unsaved::Query(query.clone()), now)
-    }
-
-    fn store(&mut self, scenario: Unsaved, now: u64) -> Option<Effect> {
-        let own = self.own.as_ref()?;
-        let stored = self.entries.iter().find(|entry| entry.id == own.id);
+    /// Does nothing unless the tables are the user's own. What another tab has saved is never written over.
+    pub fn save(&mut self, scenario: &AnyScenario, now: u64) -> Option<Effect> {
+        let stored = self.entries.iter().find(|entry| Some(&entry.id) == self.own_id());
         let name = stored.map(|entry| entry.name.clone()).unwrap_or_default();
-        if stored.map(|entry| &entry.json) != own.saved.as_ref().map(|entry| &entry.json) {
+        if self.is_changed_elsewhere() {
             self.start_entry(None, now);
         }
         self.is_warned = false;
         // Until the storage says that it has taken them.
         self.refused.insert(self.own_id()?.clone(), scenario.clone());
-        let json = match &scenario {
-            Unsaved::Join(join) => json_of(Scenario::clone(join)),
-            Unsaved::Query(query) => json_of(Query::clone(query)),
-        };
-        let Some(json) = json else {
+        let Some(json) = json_of(scenario) else {
             self.is_unsaved = true;
             return None;
         };
@@ -237,7 +195,7 @@ impl Library {
         Some(write(Write::OwnTables, [line.as_str()].into_iter().chain(others)))
     }
 
-    pub(super) fn rename(&self, id: &str, name: &str) -> Effect {
+    pub fn rename(&self, id: &str, name: &str) -> Effect {
         let line = |entry: &Rc<Entry>| {
             if entry.id == id { Entry::line(id, entry.time, name.trim(), &entry.json) } else { entry.line.clone() }
         };
@@ -246,7 +204,7 @@ impl Library {
 
     /// If its tables are on the page they stay there, as a link's would. If they have changes that the storage refused,
     /// those then take its room.
-    pub(super) fn delete(&mut self, id: &str) -> Effect {
+    pub fn delete(&mut self, id: &str) -> Effect {
         if let Some(own) = self.own.take_if(|own| own.id == id) {
             if self.is_unsaved {
                 self.own = Some(Own { saved: None, ..own });
@@ -258,7 +216,7 @@ impl Library {
     }
 
     /// Takes back the entry that an edit has just made, unless the user has named it or another tab has changed it.
-    pub(super) fn withdraw(&mut self) -> Option<Effect> {
+    pub fn withdraw(&mut self) -> Option<Effect> {
         let saved = self.own.as_ref()?.saved.clone()?;
         let is_untouched =
             !self.is_unsaved && saved.name.is_empty() && self.entries.iter().any(|entry| entry.line == saved.line);
@@ -266,7 +224,7 @@ impl Library {
     }
 
     /// If the storage refused the text, what was saved before stays.
-    pub(super) fn written(&mut self, why: Write, stored: Option<&str>) {
+    pub fn written(&mut self, why: Write, stored: Option<&str>) {
         if let Some(stored) = stored {
             self.read(stored);
         }
@@ -284,6 +242,6 @@ fn write<'a>(why: Write, lines: impl Iterator<Item = &'a str>) -> Effect {
     Effect::SaveTables(why, lines.collect::<Vec<_>>().join("\n"))
 }
 
-fn json_of(scenario: impl Into<AnyScenario>) -> Option<String> {
-    Some(scenario.into()).filter(|scenario| scenario.may_fit(MOST_CHARACTERS)).map(|scenario| scenario.to_json())
+fn json_of(scenario: &AnyScenario) -> Option<String> {
+    scenario.may_fit(MOST_CHARACTERS).then(|| scenario.to_json())
 }

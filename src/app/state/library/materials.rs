@@ -1,13 +1,13 @@
 //! The entries that hold a lesson or a running order. Each has the id of what it holds.
 
 use super::entry::{Entry, MATERIAL_PREFIX};
-use super::{Library, Write, write};
-use crate::app::Effect;
-use crate::study::lessons::{AnyLesson, Material, Order};
+use super::{Library, write};
+use crate::app::effect::{Effect, Write};
+use crate::study::lessons::{Lesson, Material, Order};
 use std::rc::Rc;
 
 impl Library {
-    pub fn lessons(&self) -> impl Iterator<Item = AnyLesson> {
+    pub fn lessons(&self) -> impl Iterator<Item = Rc<Lesson>> {
         self.materials().filter_map(|it| if let Material::Lesson(lesson) = it { Some(lesson.clone()) } else { None })
     }
 
@@ -24,17 +24,17 @@ impl Library {
     }
 
     /// Whether it can be saved under its own id, with nothing else written over.
-    pub(in crate::app) fn can_hold(&self, material: &Material) -> bool {
+    pub fn can_hold(&self, material: &Material) -> bool {
         let stored = self.entries.iter().find(|entry| entry.id == material.id());
         material.id().starts_with(MATERIAL_PREFIX) && stored.is_none_or(|entry| entry.material() == Some(material))
     }
 
-    pub(in crate::app) fn id_for_material(&self, now: u64) -> String {
+    pub fn id_for_material(&self, now: u64) -> String {
         self.unused_id(MATERIAL_PREFIX, now)
     }
 
     /// Each keeps its place in the list, and a new one goes first.
-    pub(in crate::app) fn save_materials(&self, materials: &[Material], now: u64) -> Effect {
+    pub fn save_materials(&self, materials: &[Material], now: u64) -> Effect {
         let mut lines: Vec<(&str, String)> =
             self.entries.iter().map(|entry| (&*entry.id, entry.line.clone())).collect();
         for material in materials {

@@ -1,38 +1,56 @@
 //! All that the page knows.
 
+pub mod comparing;
+pub mod homework;
+pub mod imports;
+pub mod library;
+pub mod navigation;
+pub mod player;
+pub mod predict;
+pub mod progress;
+pub mod proving;
+pub mod session;
+pub mod teaching;
+pub mod undo;
+
 use super::address::View;
-use super::comparing::Comparing;
-use super::homework::Homework;
-use super::importing::Importing;
-use super::library::Library;
-use super::navigation::Navigation;
-use super::player::Player;
-use super::predict::Predict;
-use super::presenting::Slide;
-use super::progress::Progress;
-use super::query::{Parked, QuerySession};
-use super::session::{LessonState, Session};
-use super::teaching::Teaching;
-use super::undo::UndoStack;
-use super::{Dialog, Effect, Shared};
-use crate::narration::{self, story};
-use crate::replay::{History, Moment};
-use crate::scenario::{AnyScenario, Book, Query, Scenario};
-use crate::study::lessons::{self, Events, Headline};
-use crate::text::{Language, Phrase, Ui};
+use super::effect::Effects;
+use super::work::Lane;
+use crate::data::Shared;
+use crate::narration::operators;
+use crate::replay::History;
+use crate::scenario::Book;
+use crate::study::lessons::{self, Headline};
+use crate::text::{Language, Phrase, Querying, Ui};
+use comparing::Comparing;
+use homework::Homework;
+use imports::Imports;
+use library::Library;
+use navigation::Navigation;
+use player::Player;
+use predict::Predict;
+use progress::Progress;
+use session::{LessonState, Session};
+use teaching::Teaching;
+use undo::UndoStack;
+
+pub const LANGUAGE_KEY: &str = "joinscope.language";
+pub const BOOK_KEY: &str = "joinscope.book";
 
 #[derive(Clone)]
 pub struct State {
     pub session: Session,
-    /// While there is one, it is on the page in the session's place.
-    pub query: Option<QuerySession>,
-    /// The query that was last on the page.
-    pub parked: Option<Parked>,
+    /// The last query while a join is on the page, and the last join while a query is.
+    pub below: Option<Session>,
+    /// Where the join on the page is in the plan of the query below, if it was opened from there.
+    pub place_in_query: Option<usize>,
+    /// SQL is saved no more often than the address is written.
+    pub(super) has_unsaved_sql: bool,
     pub player: Player,
     pub undo: UndoStack,
     pub library: Library,
     pub progress: Progress,
-    pub importing: Importing,
+    pub importing: Imports,
     pub(super) navigation: Navigation,
 
     pub view: View,
@@ -53,8 +71,24 @@ pub struct State {
     pub opened: u32,
     /// In milliseconds since 1970. The browser sets it before each action.
     pub now: u64,
-    /// Those of the action that is being applied. `update` hands them over.
-    pub(super) effects: Vec<Effect>,
+    pub(super) effects: Effects,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialog {
+    Lessons,
+    Share,
+    Keys,
+    Import,
+    Saved,
+    Teach,
+}
+
+/// What Present shows in the stage's place after a run's last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slide {
+    Count,
+    Takeaway,
 }
 
 #[derive(Clone, PartialEq)]
@@ -81,13 +115,14 @@ impl State {
         library.read(stored_tables);
         State {
             session: Session::new(lessons::opening().scenario()),
-            query: None,
-            parked: None,
+            below: None,
+            place_in_query: None,
+            has_unsaved_sql: false,
             player: Player::default(),
             undo: UndoStack::default(),
             library,
             progress: Progress::read(stored_progress),
-            importing: Importing::default(),
+            importing: Imports::default(),
             navigation: Navigation::default(),
             view: View::Watch,
             dialog: None,
@@ -102,7 +137,7 @@ impl State {
             teaching: Teaching::default(),
             opened: 0,
             now: 0,
-            effects: Vec::new(),
+            effects: Effects::default(),
         }
     }
 
@@ -118,50 +153,18 @@ impl State {
 
     /// Predict asks about the IO.
     pub fn headline(&self) -> Headline {
-        if self.view == View::Predict {
-            return Headline::Io;
-        }
-        Headline::under(self.session.lesson().as_deref(), self.session.scenario.algorithm())
+        let join = self.session.join().filter(|_| self.view != View::Predict);
+        join.map_or(Headline::Io, |join| Headline::under(self.session.lesson().as_deref(), join.algorithm()))
     }
 
     /// A lesson opens with its question in the sentence's place, so that there is one thing to read. Present has room
     /// for both.
     pub fn opening_question(&self) -> Option<Phrase> {
-        let is_opening = self.step() == 0 && (self.query.is_some() || self.session.run().is_some());
+        let is_opening = self.session.step == 0 && self.session.run.is_some();
         let is_watched = self.view == View::Watch && !self.layout.is_presenting && self.followed().is_none();
-        let (lesson, standing) = self.lesson().filter(|_| is_opening && is_watched)?;
-        Some(lesson.words().question.clone())
-            .filter(|question| standing == LessonState::AsTaught && !question.is_empty())
-    }
-
-    /// The join or the query that is on the page.
-    pub fn scenario(&self) -> AnyScenario {
-        match &self.query {
-            Some(session) => Query::clone(&session.query).into(),
-            None => Scenario::clone(&self.session.scenario).into(),
-        }
-    }
-
-    /// Its run, once that is there.
-    pub fn events(&self) -> Option<&dyn Events> {
-        match &self.query {
-            Some(query) => query.settled_run().map(|run| &**run as &dyn Events),
-            None => self.session.run().map(|run| &**run as &dyn Events),
-        }
-    }
-
-    pub fn step(&self) -> u32 {
-        self.query.as_ref().map_or(self.session.step, QuerySession::step)
-    }
-
-    /// Whether the last step is shown.
-    pub fn is_finished(&self) -> bool {
-        self.query.as_ref().map_or_else(|| self.session.is_finished(), QuerySession::is_finished)
-    }
-
-    /// The steps that a lesson has notes on.
-    pub fn bookmarks(&self) -> &[(u32, Phrase)] {
-        self.query.as_ref().map_or(&self.session.bookmarks, |query| &query.bookmarks)
+        let (lesson, standing) = self.session.origin.as_ref().filter(|_| is_opening && is_watched)?;
+        Some(lesson.words.question.clone())
+            .filter(|question| *standing == LessonState::AsTaught && !question.is_empty())
     }
 
     /// A row is followed in Watch only.
@@ -169,22 +172,32 @@ impl State {
         self.session.history.as_ref().filter(|_| self.view == View::Watch)
     }
 
-    /// What is said of a moment, outside Predict.
-    pub fn sentence(&self, moment: &Moment) -> Phrase {
-        match self.followed() {
-            Some(history) => story::sentence(moment, history),
-            None => narration::caption(moment).sentence,
-        }
+    /// Whether a worker is counting for Compare, or for a query's Predict.
+    pub fn is_counting(&self) -> bool {
+        self.effects.is_working(Lane::Compare)
+    }
+
+    /// What to say of a join that was opened from a query.
+    pub fn opened_from_query(&self) -> Option<Phrase> {
+        let (place, run) = (self.place_in_query?, self.below.as_ref()?.query_run()?);
+        let join = operators::title(run.planned.plan.bottom_up().get(place)?, &run.planned.catalog);
+        let stage = run.outcome.as_ref().and_then(|outcome| outcome.counted.get(place)?.stage.as_ref());
+        Some(stage.iter().flat_map(|stage| stage.caveat.clone()).fold(Querying::Opened { join }.phrase(), Phrase::then))
+    }
+
+    /// Whether the scenario's algorithm is on Compare's Cluster tab.
+    pub(super) fn is_on_cluster(&self) -> bool {
+        self.session.join().is_some_and(|join| join.algorithm().on_cluster())
     }
 
     pub(super) fn show(&mut self, view: View) {
-        self.view = if self.query.is_some() && view == View::Homework { View::Watch } else { view };
+        self.view = view;
         self.slide = None;
         self.player.is_playing = false;
         self.predict.put_aside();
         self.session.total_before = None;
         self.compare.forget(&mut self.effects);
-        self.compare.on_cluster = self.session.scenario.algorithm().on_cluster();
+        self.compare.on_cluster = self.is_on_cluster();
     }
 }
 

@@ -1,4 +1,4 @@
-//! A large value that is handed to the components.
+//! A large value that is handed to the page's components.
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -14,6 +14,7 @@ impl<T> Shared<T> {
 
 impl<T: Clone> Shared<T> {
     /// Leaves the clones as they are, and no longer equal to this.
+    #[cfg(target_arch = "wasm32")]
     pub fn make_mut(&mut self) -> &mut T {
         Rc::make_mut(&mut self.0)
     }

@@ -1,30 +1,27 @@
 //! What was on the page before each change.
 
-use super::session::Position;
-use crate::data::Side;
-use crate::scenario::{Scenario, Source, TableSpec};
+use crate::app::change::Reach;
+use crate::replay::Position;
+use crate::scenario::AnyScenario;
 use crate::study::homework::Question;
 use crate::study::lessons::Lesson;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 const MOST_STEPS: usize = 100;
 /// Fewer steps are kept of larger tables.
 const MOST_CELLS: usize = 10_000_000;
 
-/// A table, a row and a column.
-pub type CellPlace = (Side, usize, usize);
-
 #[derive(Clone, Default)]
 pub struct UndoStack {
     earlier: VecDeque<Earlier>,
-    /// The cell that is being typed in. Its keystrokes are undone together.
-    typing: Option<CellPlace>,
+    /// The cell or the SQL that is being typed in. Its keystrokes are undone together.
+    typing: Option<Reach>,
 }
 
 #[derive(Clone)]
 pub struct Earlier {
-    pub scenario: Rc<Scenario>,
+    pub scenario: AnyScenario,
     pub lesson: Option<Rc<Lesson>>,
     pub question: Question,
     pub position: Position,
@@ -46,7 +43,8 @@ impl UndoStack {
         self.earlier.is_empty()
     }
 
-    pub fn push(&mut self, earlier: Earlier, typing: Option<CellPlace>) {
+    pub fn push(&mut self, earlier: Earlier, reach: Reach) {
+        let typing = matches!(reach, Reach::Cell(..) | Reach::Sql).then_some(reach);
         let goes_on = typing.is_some() && typing == self.typing;
         self.typing = typing;
         if goes_on {
@@ -67,12 +65,10 @@ impl UndoStack {
         self.typing = None;
     }
 
+    /// A table that several steps share is held once.
     fn listed_cells(&self) -> usize {
-        let tables = self.earlier.iter().flat_map(|earlier| Side::BOTH.map(|side| &earlier.scenario.tables[side]));
-        let cells = |table: &TableSpec| match &table.source {
-            Source::Rows(grid) => grid.rows.len() * grid.columns.len(),
-            Source::Generated(_) => 0,
-        };
-        tables.map(cells).sum()
+        let grids = self.earlier.iter().flat_map(|earlier| earlier.scenario.grids());
+        let cells: HashMap<_, _> = grids.map(|grid| (Rc::as_ptr(grid), grid.rows.len() * grid.columns.len())).collect();
+        cells.values().sum()
     }
 }

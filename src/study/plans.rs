@@ -1,7 +1,8 @@
 //! The other plans that a query might have had: each order of its tables, and the query as it is written.
 
 use crate::query::{Node, Operator, Planned, whole};
-use crate::scenario::{QueryOptions, Rule};
+use crate::scenario::{QueryOptions, Refusal, Rule};
+use crate::text::{Phrase, Querying};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -10,7 +11,7 @@ const TABLES_IN_ANY_ORDER: usize = 4;
 const MOST_ORDERS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Rival {
+pub struct AlternativePlan {
     pub outline: String,
     pub estimated_io: u64,
     pub pins: Pins,
@@ -20,7 +21,7 @@ pub struct Rival {
 /// The options that make a query take one plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pins {
-    pub rewrite: bool,
+    rewrite: bool,
     rules_off: Vec<Rule>,
     order: Vec<String>,
     write: Option<Vec<String>>,
@@ -39,7 +40,7 @@ impl Pins {
 }
 
 /// The cheapest first, by their estimates. An order with a cross product that the chosen plan does without is left out.
-pub fn orders(planned: &Planned) -> Vec<Rival> {
+pub fn orders(planned: &Planned) -> Vec<AlternativePlan> {
     let (catalog, options) = (&planned.catalog, &planned.query.options);
     let tables = catalog.order(planned.rewritten());
     let orders: Vec<Vec<String>> = if tables.len() <= TABLES_IN_ANY_ORDER {
@@ -49,42 +50,77 @@ pub fn orders(planned: &Planned) -> Vec<Rival> {
         let tried = last.flat_map(|contest| contest.kept.iter().map(|(plan, _)| plan).chain(&contest.dropped));
         tried.take(MOST_ORDERS).map(|plan| catalog.order(plan)).chain([tables]).collect()
     };
-    let rival = |plan: &Node, pins, is_chosen| Rival {
+    let alternative = |plan: &Node, pins, is_chosen| AlternativePlan {
         outline: catalog.outline(plan),
         estimated_io: whole(plan.estimate.total_io),
         pins,
         is_chosen,
     };
-    let mut rivals = vec![rival(&planned.plan, Pins::of(options), true)];
-    let plans = orders.into_iter().filter_map(|order| planned.in_order(order));
+    let mut plans = vec![alternative(&planned.plan, Pins::of(options), true)];
+    let ordered = orders.into_iter().filter_map(|order| planned.in_order(order));
     let fewest = planned.in_order(Vec::new()).map_or(0, |free| cross_products(&free));
-    for plan in plans.filter(|plan| cross_products(plan) <= fewest) {
+    for plan in ordered.filter(|plan| cross_products(plan) <= fewest) {
         let is_written_table = |node: &&Node| node.operator == Operator::Write && node.sources.iter().count() == 1;
         let write: Vec<_> =
             plan.bottom_up().into_iter().filter(is_written_table).map(|node| catalog.aliases(node.sources)).collect();
         let pins =
             Pins { order: catalog.order(&plan), write: (!write.is_empty()).then_some(write), ..Pins::of(options) };
-        if rivals.iter().all(|known| known.outline != catalog.outline(&plan)) {
-            rivals.push(rival(&plan, pins, false));
+        if plans.iter().all(|known| known.outline != catalog.outline(&plan)) {
+            plans.push(alternative(&plan, pins, false));
         }
     }
-    rivals.sort_by_key(|rival| rival.estimated_io);
+    plans.sort_by_key(|plan| plan.estimated_io);
     let mut place = 0..;
-    rivals.retain(|rival| place.next() < Some(MOST_ORDERS) || rival.is_chosen);
-    rivals
+    plans.retain(|plan| place.next() < Some(MOST_ORDERS) || plan.is_chosen);
+    plans
 }
 
-/// Those, and then the query as it is written.
-pub fn all(planned: &Planned) -> Vec<Rival> {
-    let pins = Pins::of(&planned.query.options.as_written());
-    let as_written = planned.with(pins.on(&planned.query.options)).ok().filter(|_| planned.query.options.rewrite);
-    let rival = |it: Planned| Rival {
-        outline: it.catalog.outline(&it.plan),
-        estimated_io: it.estimated_io(),
-        pins,
-        is_chosen: false,
-    };
-    orders(planned).into_iter().chain(as_written.map(rival)).collect()
+/// The other plans of a query, each beside what a run of it has counted.
+#[derive(Clone)]
+pub struct PlanComparison {
+    pub plans: Vec<AlternativePlan>,
+    /// The IO of the plans that have run so far, in order.
+    pub counts: Vec<Result<u64, Refusal>>,
+}
+
+impl PlanComparison {
+    /// Each order of the rewritten query, and then the query as it is written. Either may be the plan on show.
+    pub fn of(planned: &Planned) -> PlanComparison {
+        let (options, is_rewritten) = (&planned.query.options, planned.query.options.rewrite);
+        let other = planned.with(if is_rewritten { options.as_written() } else { options.rewritten() }).ok();
+        let (rewritten, written) =
+            if is_rewritten { (Some(planned), other.as_ref()) } else { (other.as_ref(), Some(planned)) };
+        let mut plans = rewritten.map(orders).unwrap_or_default();
+        plans.iter_mut().for_each(|plan| plan.is_chosen &= is_rewritten);
+        plans.extend(written.map(|written| AlternativePlan {
+            outline: written.catalog.outline(&written.plan),
+            estimated_io: written.estimated_io(),
+            pins: Pins::of(&written.query.options),
+            is_chosen: !is_rewritten,
+        }));
+        PlanComparison { plans, counts: Vec::new() }
+    }
+
+    /// The plans that have run, each with its IO.
+    pub fn counted(&self) -> impl Iterator<Item = (&AlternativePlan, u64)> {
+        self.plans.iter().zip(&self.counts).filter_map(|(plan, count)| Some((plan, *count.as_ref().ok()?)))
+    }
+
+    pub fn verdict(&self) -> Phrase {
+        let best = self.counted().min_by_key(|&(_, io)| io);
+        match self.counted().find(|(plan, _)| plan.is_chosen).zip(best) {
+            Some(((_, chosen), (best, io))) if io < chosen => Querying::ChosenLoses { plan: best.name(), io, chosen },
+            Some(((_, io), _)) if self.counts.len() == self.plans.len() => Querying::ChosenWins { io },
+            _ => Querying::OnlyEstimates,
+        }
+        .phrase()
+    }
+}
+
+impl AlternativePlan {
+    pub fn name(&self) -> Phrase {
+        if self.pins.rewrite { self.outline.clone().into() } else { Querying::AsWritten.phrase() }
+    }
 }
 
 fn cross_products(plan: &Rc<Node>) -> usize {

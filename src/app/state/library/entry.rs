@@ -6,7 +6,7 @@
 use crate::data::Side;
 use crate::data::hash::murmur::{Tail, murmur3};
 use crate::narration::names;
-use crate::scenario::{AnyScenario, NoFiles, Query, Scenario};
+use crate::scenario::{AnyScenario, NoFiles};
 use crate::study::lessons::Material;
 use crate::text::{Phrase, Teach, grouped};
 use std::cell::OnceCell;
@@ -44,21 +44,13 @@ impl Entry {
     }
 
     /// Nothing if this release cannot read it.
-    fn read_scenario(&self) -> Option<&AnyScenario> {
+    pub fn scenario(&self) -> Option<&AnyScenario> {
         self.scenario.get_or_init(|| AnyScenario::from_json(&self.json, &NoFiles).ok()).as_ref()
     }
 
     pub fn material(&self) -> Option<&Material> {
         let read = || self.id.starts_with(MATERIAL_PREFIX).then(|| Material::from_json(&self.json).ok())?;
         self.material.get_or_init(read).as_ref()
-    }
-
-    pub fn scenario(&self) -> Option<&Scenario> {
-        if let AnyScenario::Join(join) = self.read_scenario()? { Some(join) } else { None }
-    }
-
-    pub fn query(&self) -> Option<&Query> {
-        if let AnyScenario::Query(query) = self.read_scenario()? { Some(query) } else { None }
     }
 
     /// Its title, or its tables' names and sizes.
@@ -72,7 +64,7 @@ impl Entry {
 
     fn tables(&self) -> Option<String> {
         let table = |name: &str, rows: u64| format!("{} ({})", names::cut(name), grouped(rows));
-        Some(match self.read_scenario()? {
+        Some(match self.scenario()? {
             AnyScenario::Join(join) => {
                 Side::BOTH.map(|side| table(&join.tables[side].name, join.tables[side].row_count().into())).join(" ⋈ ")
             }

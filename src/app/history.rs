@@ -1,0 +1,115 @@
+//! Writes where the page stands into the browser's address, its history and the student's progress.
+
+use super::address::{Address, Subject, View};
+use super::effect::Effect;
+use super::state::session::LessonState;
+use super::state::{State, progress};
+use crate::scenario::{Book, link};
+
+impl State {
+    fn packed(&self) -> &Option<String> {
+        self.navigation.packed.get_or_init(|| link::pack(&self.session.scenario))
+    }
+
+    pub(super) fn fits_a_link(&self) -> bool {
+        self.packed().is_some()
+    }
+
+    /// The part of an address that says what is run, and which step is shown.
+    fn place(&self) -> Address {
+        let session = &self.session;
+        let (subject, lesson) = match &session.origin {
+            Some((lesson, LessonState::AsTaught)) => (Subject::Example(lesson.id.clone()), None),
+            origin => (
+                self.packed().clone().map_or_else(|| Subject::Saved(self.library.id_on_show()), Subject::Packed),
+                origin.as_ref().map(|(lesson, _)| lesson.id.clone()),
+            ),
+        };
+        Address {
+            book: session.scenario.book().filter(|&book| book != Book::Cmu && matches!(subject, Subject::Example(_))),
+            subject,
+            lesson,
+            own: self.material().and(self.teaching.own.as_ref()).and_then(|own| own.packed.clone()),
+            step: if self.view == View::Predict { 0 } else { session.wanted_step() },
+            ..Address::default()
+        }
+    }
+
+    /// Notes the query's address, for as long as a join that is opened from it is on the page.
+    pub(super) fn note_query_address(&mut self) {
+        self.navigation.query = Some(Box::new(self.place()));
+    }
+
+    /// Where a link to this very moment leads.
+    pub fn address(&self) -> Address {
+        let (teaching, question) = (&self.teaching, self.homework.question);
+        Address {
+            // Where the storage has refused a change, the address is the newer.
+            write: teaching.writing.as_ref().filter(|_| !teaching.is_unsaved).map(|writing| writing.draft.id.clone()),
+            view: self.view,
+            language: Some(self.language),
+            embed: self.layout.is_embedded,
+            follow: self.session.followed,
+            seed: self.predict.seed,
+            answers: self.predict.answers(),
+            cluster: Some(self.compare.on_cluster)
+                .filter(|&is_on| self.view == View::Compare && is_on != self.is_on_cluster()),
+            slides: teaching.shows_slides,
+            from: self.place_in_query.and(self.navigation.query.clone()),
+            join: self.place_in_query.unwrap_or_default(),
+            index_cost: question.givens.lookup_cost.filter(|_| self.view == View::Homework),
+            question: question.pack(),
+            ..self.place()
+        }
+    }
+}
+
+pub fn keep_up(state: &mut State) {
+    keep_progress(state);
+    if !state.navigation.is_paused {
+        write(state);
+    }
+}
+
+/// Leaves the present moment in the history, for Back to return to.
+pub fn add_entry(state: &mut State) {
+    write(state);
+    state.navigation.adds_entry = true;
+    state.navigation.end_pause();
+}
+
+fn write(state: &mut State) {
+    let fragment = state.address().fragment();
+    let has_saved_material = state.material().is_some_and(|own| state.library.material(own.id()) == Some(own));
+    let navigation = &mut state.navigation;
+    let leaves_stand_in = navigation.stand_in.take_if(|stand_in| *stand_in != fragment).is_some();
+    let adds_entry = std::mem::take(&mut navigation.adds_entry) || leaves_stand_in;
+    if navigation.stand_in.is_none() && *navigation.shown != fragment {
+        navigation.shown = fragment.into();
+        navigation.is_paused = true;
+        state.effects.push(Effect::WriteAddress { fragment: navigation.shown.clone(), adds_entry, has_saved_material });
+    }
+}
+
+/// Steps are stored no more often than the address is written. An embedded page is part of someone else's.
+fn keep_progress(state: &mut State) {
+    let Some((lesson, standing)) = state.session.origin.clone().filter(|(lesson, _)| lesson.is_built_in()) else {
+        return;
+    };
+    if state.layout.is_embedded || state.navigation.stand_in.is_some() {
+        return;
+    }
+    let (id, is_finished, shown) = (lesson.id.clone(), state.session.is_finished(), state.session.wanted_step());
+    let is_watched = standing == LessonState::AsTaught && state.view == View::Watch;
+    let is_newly_done = is_watched && is_finished && state.progress.done.insert(id.clone());
+    let is_same_lesson = state.progress.lesson == id;
+    let step = match (is_watched, is_same_lesson) {
+        (true, _) => shown,
+        (false, true) => state.progress.step,
+        (false, false) => 0,
+    };
+    if is_newly_done || !is_same_lesson || (step != state.progress.step && !state.navigation.is_paused) {
+        (state.progress.lesson, state.progress.step) = (id, step);
+        state.effects.push(Effect::Remember(progress::KEY, serde_json::json!(state.progress).to_string()));
+    }
+}

@@ -1,0 +1,240 @@
+//! The pastes and files that are on their way in, and how each of them reads.
+
+use crate::app::effect::{Effect, Effects};
+use crate::app::key_guess::{Candidate, likeliest_keys};
+use crate::data::import::{self, Fault, Format, Sheet};
+use crate::data::{Grid, Side};
+use crate::query::script;
+use crate::scenario::{Profile, Scenario, Source, TableSpec, limits};
+use crate::study::lessons;
+use crate::text::{Phrase, Problem};
+use std::rc::{Rc, Weak};
+
+/// A longer text would hold the page up if it were read at once.
+pub const QUICK_BYTES: usize = 1_000_000;
+
+#[derive(Clone)]
+pub struct FileInfo {
+    /// Among the files that were opened together.
+    pub index: usize,
+    pub name: String,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Imports {
+    /// Those still to be accepted. The first is previewed.
+    pub queue: Vec<Import>,
+    /// What the script that has just run did. The next change clears it.
+    pub loaded: Option<Phrase>,
+    pub last_side: Option<Side>,
+    /// The tables whose key is still a guess. Any edit makes another grid, and so settles the key.
+    pub guessed: Vec<(Weak<Grid>, Vec<usize>)>,
+    /// One table has been brought in, and the other is still a lesson's.
+    pub awaits_second_table: bool,
+    /// The settings are a lesson's, or were until its tables were edited.
+    pub has_lessons_switches: bool,
+}
+
+#[derive(Clone)]
+pub struct Import {
+    pub side: Side,
+    pub name: String,
+    pub file: Option<FileInfo>,
+    pub encoding: &'static str,
+    pub text: Rc<str>,
+    /// What the user has chosen of it.
+    pub format: Format<'static>,
+    pub key: usize,
+    pub certainty: Certainty,
+    /// The name of the key that the user chose, by which it is found again if the columns move.
+    chosen_name: String,
+    /// A better key for the other table, to go with this one.
+    pub other_key: Option<usize>,
+    pub preview: Preview,
+    /// A query needs the profiles of a table's columns, and those of a long text are made as it is read.
+    pub profiles: Option<Vec<Profile>>,
+    /// Whether it is a script that was put behind the other files, one of which may create its tables.
+    pub has_waited: bool,
+}
+
+#[derive(Clone)]
+pub enum Preview {
+    NoText,
+    AwaitsFile,
+    AwaitsRows,
+    AwaitsScript,
+    /// A script, a query or a scenario that is being typed, and so is taken only once it is accepted.
+    NoTable,
+    Table(Sheet),
+    Refused(Phrase),
+}
+
+/// How far a key can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Certainty {
+    Doubtful,
+    Likely,
+    Chosen,
+}
+
+/// What a text is, by how it begins.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Table,
+    Json,
+    Script,
+    Select,
+}
+
+impl Kind {
+    pub fn of(text: &str) -> Kind {
+        match text {
+            _ if text.trim_start().starts_with('{') => Kind::Json,
+            _ if script::is_script(text) => Kind::Script,
+            _ if script::is_query(text) => Kind::Select,
+            _ => Kind::Table,
+        }
+    }
+}
+
+impl Import {
+    pub fn new(side: Side, file: Option<FileInfo>) -> Import {
+        let name = file.as_ref().map_or("", |file| &file.name);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        Import {
+            side,
+            name: if stem.trim().is_empty() { default_name(side) } else { stem }.to_owned(),
+            file,
+            encoding: "utf-8",
+            text: Rc::default(),
+            format: Format::default(),
+            key: 0,
+            certainty: Certainty::Doubtful,
+            chosen_name: String::new(),
+            other_key: None,
+            preview: Preview::NoText,
+            profiles: None,
+            has_waited: false,
+        }
+    }
+
+    pub fn decode(&mut self, effects: &mut Effects) {
+        let Some(file) = &self.file else { return };
+        self.text = Rc::default();
+        if file.bytes > limits::FILE_BYTES {
+            self.preview = Preview::Refused(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase());
+        } else {
+            self.preview = Preview::AwaitsFile;
+            effects.push(Effect::ReadFile { index: file.index, encoding: self.encoding });
+        }
+    }
+
+    pub fn table(&self) -> Option<&Sheet> {
+        if let Preview::Table(sheet) = &self.preview { Some(sheet) } else { None }
+    }
+
+    pub fn read(&mut self, effects: &mut Effects) {
+        if self.file.is_none() && self.text.is_empty() {
+            self.preview = Preview::NoText;
+        } else if Kind::of(&self.text) != Kind::Table {
+            self.preview = Preview::NoTable;
+        } else if self.text.len() <= QUICK_BYTES {
+            self.show(import::read(&self.text, &self.format).map(|sheet| (sheet, Vec::new())));
+        } else {
+            self.preview = Preview::AwaitsRows;
+            let (text, format, with_profiles) = (self.text.clone(), self.format.clone(), self.profiles.is_some());
+            effects.push(Effect::ReadRows { text, format, with_profiles });
+        }
+    }
+
+    /// A file whose text has not come keeps its wait, or the cause of its refusal.
+    pub fn read_again(&mut self, effects: &mut Effects) {
+        if !self.text.is_empty() {
+            self.read(effects);
+        }
+    }
+
+    pub fn show(&mut self, read: Result<(Sheet, Vec<Profile>), Fault>) {
+        match read {
+            Ok((sheet, profiles)) => {
+                (self.preview, self.profiles) = (Preview::Table(sheet), self.profiles.take().and(Some(profiles)))
+            }
+            Err(fault) => self.preview = Preview::Refused(fault.message()),
+        }
+    }
+
+    pub fn choose_key(&mut self, key: usize) {
+        if let Some(name) = self.table().and_then(|sheet| sheet.grid.columns.get(key)).cloned() {
+            (self.key, self.certainty, self.chosen_name) = (key, Certainty::Chosen, name);
+        }
+    }
+
+    /// Where the chosen key is now: under its name, or else in its place.
+    fn chosen_key(&self) -> Option<usize> {
+        let columns = &self.table().filter(|_| self.certainty == Certainty::Chosen)?.grid.columns;
+        let by_name = columns.iter().position(|name| *name == self.chosen_name);
+        by_name.or(Some(self.key).filter(|&key| key < columns.len()))
+    }
+}
+
+impl Imports {
+    /// A join takes only two of the files that were opened together.
+    pub fn left_out(&self) -> impl Iterator<Item = &FileInfo> {
+        self.queue.iter().flat_map(|import| &import.file).filter(|file| file.index >= Side::BOTH.len())
+    }
+
+    pub fn is_guessed(&self, table: &TableSpec) -> bool {
+        let Source::Rows(grid) = &table.source else { return false };
+        self.guessed.iter().any(|(guessed, key)| guessed.as_ptr() == Rc::as_ptr(grid) && *key == table.key)
+    }
+
+    /// Fills in whichever of the two keys the user has not chosen.
+    pub fn guess_keys(&mut self, scenario: &Scenario) {
+        let Some(import) = self.queue.first() else { return };
+        let Some(sheet) = import.table() else { return };
+        let (chosen, other) = (import.chosen_key(), &scenario.tables[import.side.other()]);
+        let ours = Candidate {
+            name: own_name(&import.name),
+            columns: &sheet.grid.columns,
+            rows: &sheet.grid.rows,
+            key: chosen,
+        };
+        let theirs = match &other.source {
+            Source::Rows(grid) if self.stays(other) => {
+                let key = other.key.first().copied().filter(|_| !self.is_guessed(other));
+                Some(Candidate { name: own_name(&other.name), columns: &grid.columns, rows: &grid.rows, key })
+            }
+            _ => None,
+        };
+        let guess = likeliest_keys(&ours, theirs.as_ref());
+        let import = &mut self.queue[0];
+        import.key = guess.key;
+        import.other_key = guess.other_key.filter(|&key| other.key.first() != Some(&key));
+        if chosen.is_none() {
+            import.certainty = if guess.is_sure { Certainty::Likely } else { Certainty::Doubtful };
+        }
+    }
+
+    /// Whether the previewed table is meant to be joined with this one, which is no lesson's and not next to go.
+    pub fn stays(&self, other: &TableSpec) -> bool {
+        self.queue.len() == 1 + self.left_out().count() && !is_from_lesson(other)
+    }
+}
+
+pub fn lesson_tables() -> impl Iterator<Item = TableSpec> {
+    let scenarios = lessons::course().flat_map(|lesson| [lesson.scenario(), lesson.tried()]);
+    scenarios.filter_map(|it| it.join().cloned()).flat_map(|join| Side::BOTH.map(|side| join.tables[side].clone()))
+}
+
+pub fn is_from_lesson(table: &TableSpec) -> bool {
+    lesson_tables().any(|taught| taught.source == table.source)
+}
+
+fn own_name(name: &str) -> Option<&str> {
+    Some(name).filter(|name| !Side::BOTH.map(default_name).contains(name))
+}
+
+pub fn default_name(side: Side) -> &'static str {
+    side.pick("R", "S")
+}

@@ -1,0 +1,23 @@
+//! How far a student has come in the course, which is kept in the browser.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+pub const KEY: &str = "joinscope.progress";
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    /// The id of the lesson that was last open.
+    pub lesson: String,
+    pub step: u32,
+    /// The ids of those that were watched to the last step.
+    pub done: BTreeSet<String>,
+}
+
+impl Progress {
+    /// Whatever cannot be read is a first visit.
+    pub fn read(stored: &str) -> Progress {
+        serde_json::from_str(stored).unwrap_or_default()
+    }
+}

@@ -1,0 +1,41 @@
+//! Runs the proofs of "Solve for B", one after another.
+
+use crate::app::effect::Effects;
+use crate::app::work::{Lane, Reply, Request, Work};
+use crate::scenario::Scenario;
+use crate::study::compare::Variant;
+use crate::study::homework::solution::{Puzzle, Solution};
+
+#[derive(Clone, Default)]
+pub struct Proving {
+    pub solution: Option<Solution>,
+}
+
+impl Proving {
+    /// With no puzzle, nothing is on show.
+    pub fn show(&mut self, puzzle: Option<Puzzle>, effects: &mut Effects) {
+        if puzzle.as_ref() != self.solution.as_ref().map(|solution| &solution.puzzle) {
+            self.solution = puzzle.map(Solution::of);
+            self.go_on(effects);
+        }
+    }
+
+    pub fn hear(&mut self, reply: Reply, effects: &mut Effects) {
+        let Some(solution) = &mut self.solution else { return };
+        match reply {
+            Reply::Progress(_) => return,
+            Reply::Counted(counted) => solution.record(counted.ok().map(|tally| tally.io.total())),
+            _ => solution.record(None),
+        }
+        self.go_on(effects);
+    }
+
+    fn go_on(&mut self, effects: &mut Effects) {
+        effects.stop(Lane::Proof);
+        if let Some(scenario) = self.solution.as_mut().and_then(|solution| solution.next_to_run()) {
+            let work = Work::Count(vec![Variant::new(scenario.algorithm(), scenario.frames)]);
+            let request = Request::new(Scenario::clone(scenario), work);
+            effects.start(Lane::Proof, request, None).into_iter().for_each(|reply| self.hear(reply, effects));
+        }
+    }
+}

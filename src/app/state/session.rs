@@ -1,0 +1,288 @@
+//! The join or the query on the page, its run, and the step that is shown.
+
+use crate::app::effect::{Effect, Effects};
+use crate::app::work::{Finished, Lane, Reply, Request, Work};
+use crate::data::Shared;
+use crate::engine::joins::Sizes;
+use crate::engine::record::Io;
+use crate::engine::tables::RowId;
+use crate::narration::{self, story};
+use crate::query::run::QueryOutcome;
+use crate::query::{Inserted, Planned, Unplanned};
+use crate::replay::{AnyRun, History, Position, QueryRun, Run};
+use crate::scenario::{AnyScenario, Book, Query, Refusal, Scenario};
+use crate::study::lessons::Lesson;
+use crate::text::{Phrase, Problem, Ui};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Status {
+    Ready,
+    Running {
+        counted: Io,
+    },
+    /// A query that has no plan.
+    Mistyped(Unplanned),
+    Refused(Refusal),
+    Cancelled,
+}
+
+/// How the scenario stands to its lesson.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LessonState {
+    AsTaught,
+    AsTried,
+    Changed,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub scenario: AnyScenario,
+    pub origin: Option<(Rc<Lesson>, LessonState)>,
+    pub status: Status,
+    /// A query has one as soon as it has a plan, and keeps the last good one while it is mistyped.
+    pub run: Option<AnyRun>,
+    /// The sizes of a join's tables once they are prepared, even if the join is then refused.
+    pub sizes: Option<Sizes>,
+    pub step: u32,
+    pub bookmarks: Vec<(u32, Phrase)>,
+    /// The total IO before the last change of a setting.
+    pub total_before: Option<u64>,
+    /// Likewise the rows of the slowest task, on a cluster.
+    pub slowest_before: Option<u32>,
+    /// The row that is followed, and once there is a run, its way through that.
+    pub followed: Option<RowId>,
+    pub history: Option<Shared<History>>,
+    planned: Option<Rc<Planned>>,
+    wanted: Position,
+}
+
+impl Session {
+    pub fn new(scenario: AnyScenario) -> Session {
+        Session {
+            scenario,
+            origin: None,
+            status: Status::Cancelled,
+            run: None,
+            sizes: None,
+            step: 0,
+            bookmarks: Vec::new(),
+            total_before: None,
+            slowest_before: None,
+            followed: None,
+            history: None,
+            planned: None,
+            wanted: Position::START,
+        }
+    }
+
+    pub fn join(&self) -> Option<&Rc<Scenario>> {
+        self.scenario.join()
+    }
+
+    pub fn query(&self) -> Option<&Rc<Query>> {
+        self.scenario.query()
+    }
+
+    pub fn join_run(&self) -> Option<&Shared<Run>> {
+        self.run.as_ref()?.join()
+    }
+
+    pub fn query_run(&self) -> Option<&Shared<QueryRun>> {
+        self.run.as_ref()?.query()
+    }
+
+    /// The run of the scenario as it now stands, once nothing more will come of it.
+    pub fn settled_run(&self) -> Option<&AnyRun> {
+        self.run.as_ref().filter(|_| matches!(self.status, Status::Ready | Status::Refused(_)))
+    }
+
+    pub fn query_result(&self) -> Option<(&QueryRun, &QueryOutcome)> {
+        let run = self.settled_run()?.query()?;
+        Some((run, run.outcome.as_ref()?))
+    }
+
+    pub fn total_io(&self) -> Option<u64> {
+        self.settled_run()?.total_io()
+    }
+
+    pub fn lesson(&self) -> Option<Rc<Lesson>> {
+        self.origin.as_ref().map(|(lesson, _)| lesson.clone())
+    }
+
+    pub fn standing(&self) -> Option<LessonState> {
+        self.origin.as_ref().map(|&(_, standing)| standing)
+    }
+
+    pub fn bookmark_steps(&self) -> Vec<u32> {
+        self.bookmarks.iter().map(|&(step, _)| step).collect()
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.status, Status::Running { .. })
+    }
+
+    /// Whether the last step is shown.
+    pub fn is_finished(&self) -> bool {
+        !self.is_running() && self.run.as_ref().is_some_and(|run| self.step == run.last_step())
+    }
+
+    pub fn refusal(&self) -> Option<&Refusal> {
+        match &self.status {
+            Status::Mistyped(Unplanned { refusal, .. }) | Status::Refused(refusal) => Some(refusal),
+            _ => None,
+        }
+    }
+
+    /// What is said of the step that is shown, or why there is none. A query that was refused says so at the step where
+    /// its run would have begun.
+    pub fn sentence(&self) -> Phrase {
+        let is_stuck = self.settled_run().is_none() || self.is_finished();
+        match (self.refusal().filter(|_| is_stuck), &self.run, &self.history) {
+            (Some(refusal), ..) => refusal.message.clone(),
+            (_, Some(AnyRun::Join(run)), Some(history)) => story::sentence(&run.at(self.step), history),
+            (_, Some(run), _) => narration::sentence(run, self.step),
+            _ => if self.is_running() { Ui::Running } else { Ui::Cancelled }.phrase(),
+        }
+    }
+
+    /// A run that is there already for this very scenario is kept.
+    pub fn start(
+        &mut self,
+        scenario: AnyScenario,
+        lesson: Option<Rc<Lesson>>,
+        wanted: Position,
+        effects: &mut Effects,
+    ) {
+        let is_same_row = |row: &RowId| {
+            let joins = self.join().zip(scenario.join()).zip(row.side());
+            joins.is_some_and(|((old, new), side)| old.tables[side].source == new.tables[side].source)
+        };
+        self.followed = self.followed.filter(is_same_row);
+        let has_run = self.settled_run().is_some() && self.scenario == scenario;
+        self.origin = lesson.map(|lesson| (lesson.clone(), LessonState::of(&scenario, &lesson)));
+        (self.scenario, self.wanted, self.total_before) = (scenario, wanted, None);
+        if has_run { self.take_place() } else { self.run_again(effects) }
+    }
+
+    pub fn run_again(&mut self, effects: &mut Effects) {
+        self.cancel(effects);
+        self.run.take_if(|run| run.join().is_some());
+        (self.status, self.sizes, self.history) = (Status::Running { counted: Io::default() }, None, None);
+        match self.query().map(|query| self.plan(query)).transpose() {
+            Ok(planned) => self.planned = planned,
+            Err(unplanned) => {
+                self.status = Status::Mistyped(unplanned);
+                return self.take_place();
+            }
+        }
+        let request = Request::new(self.scenario.clone(), Work::Run { is_recorded: true });
+        for reply in effects.start(Lane::Run, request, self.planned.as_deref()) {
+            self.hear(reply, effects);
+        }
+        if self.is_running() {
+            self.show_plan(None);
+            self.take_place();
+        }
+    }
+
+    /// An insert that has not changed is not run again.
+    fn plan(&self, query: &Query) -> Result<Rc<Planned>, Unplanned> {
+        let inserted = Inserted::run(query, self.planned.as_ref().and_then(|planned| planned.inserted.as_ref()))?;
+        Planned::new(query.clone(), inserted).map(Rc::new)
+    }
+
+    fn show_plan(&mut self, outcome: Option<QueryOutcome>) {
+        self.run = self.planned.clone().map(|planned| AnyRun::Query(Shared::new(QueryRun::of(planned, outcome))));
+    }
+
+    pub fn hear(&mut self, reply: Reply, effects: &mut Effects) {
+        let Status::Running { counted } = &mut self.status else { return };
+        let ended = match (reply, self.scenario.join()) {
+            (Reply::Progress(io), _) => return *counted = io,
+            (Reply::Sized(sizes), _) => return self.sizes = Some(sizes),
+            (last, Some(join)) => last.ran(join).map(|Finished { tables, outcome, digest }| {
+                let digest = digest.expect("the page's runs are recorded");
+                self.run = Some(AnyRun::Join(Shared::new(Run::of(Scenario::clone(join), tables, outcome, digest))));
+            }),
+            (last, None) => {
+                let mut outcome = last.queried();
+                self.show_plan(outcome.as_mut().ok().and_then(Option::take));
+                outcome.map(drop)
+            }
+        };
+        self.status = ended.clone().map_or_else(Status::Refused, |()| Status::Ready);
+        if effects.stop(Lane::Run) {
+            effects.push(Effect::RunEnded(ended));
+        }
+        self.take_place();
+    }
+
+    /// Stops a run that is under way.
+    pub fn cancel(&mut self, effects: &mut Effects) {
+        if effects.stop(Lane::Run) {
+            effects.push(Effect::RunEnded(Err(Refusal::new("scenario", Problem::Superseded))));
+            self.status = Status::Cancelled;
+        }
+    }
+
+    /// Finds the wanted step, the lesson's bookmarks and the followed row in the run.
+    fn take_place(&mut self) {
+        self.seek(self.wanted);
+        self.follow(self.followed);
+        self.bookmarks = match (&self.origin, self.settled_run()) {
+            (Some((lesson, LessonState::AsTaught)), Some(run)) => lesson.words.bookmarks(run),
+            _ => Vec::new(),
+        };
+    }
+
+    /// Shows the run as that of a lesson which has just been written around it.
+    pub fn attach(&mut self, lesson: Rc<Lesson>, standing: LessonState) {
+        self.origin = Some((lesson, standing));
+        self.take_place();
+    }
+
+    /// A row that the tables do not have is not followed.
+    pub fn follow(&mut self, row: Option<RowId>) {
+        self.history = self.join_run().zip(row).and_then(|(run, row)| History::of(run, row)).map(Shared::new);
+        self.followed = row.filter(|_| self.history.is_some() || self.run.is_none());
+    }
+
+    pub fn seek(&mut self, wanted: Position) {
+        (self.wanted, self.step) = (wanted, self.run.as_ref().map_or(0, |run| run.step_at(wanted)));
+    }
+
+    /// The step that is shown, or that will be.
+    pub fn wanted_step(&self) -> u32 {
+        match self.wanted {
+            Position::Step(step)
+                if matches!(self.status, Status::Running { .. } | Status::Cancelled) || self.run.is_none() =>
+            {
+                step
+            }
+            _ => self.step,
+        }
+    }
+
+    /// The same place in a changed run. While the user has not moved, the place that was asked for stands, even if this run
+    /// has no such step.
+    pub fn position(&self) -> Position {
+        match (&self.run, self.wanted) {
+            (Some(run), Position::Step(_) | Position::Tried) => run.position_of(self.step),
+            _ => self.wanted,
+        }
+    }
+}
+
+impl LessonState {
+    fn of(scenario: &AnyScenario, lesson: &Lesson) -> LessonState {
+        let book = scenario.book().unwrap_or(Book::Cmu);
+        if *scenario == lesson.scenario().lettered(book) {
+            LessonState::AsTaught
+        } else if *scenario == lesson.tried().lettered(book) {
+            LessonState::AsTried
+        } else {
+            LessonState::Changed
+        }
+    }
+}

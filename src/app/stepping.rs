@@ -1,0 +1,84 @@
+//! Stepping and playing.
+
+use super::address::View;
+use super::state::State;
+use super::state::session::{LessonState, Session};
+use crate::replay::{Position, Run, StepSize};
+
+/// Nobody steps through more than this row by row.
+const LONG_RUN: u32 = 20_000;
+/// The most steps of a run that is presented row by row, and the most stops in a longer one.
+const WHOLE_RUN: (u32, usize) = (500, 60);
+/// The thing to try goes over the same ground again.
+const TRIED_RUN: (u32, usize) = (20, 20);
+
+/// A query has few enough steps to go through them all.
+pub fn step_size(state: &State) -> StepSize {
+    match (state.session.join_run(), state.player.chosen_step_size) {
+        _ if state.session.query().is_some() => StepSize::Row,
+        (_, Some(chosen)) => chosen,
+        (Some(run), _) if state.layout.is_presenting => pace(&state.session, run),
+        (Some(run), _) if run.last_step() > LONG_RUN => StepSize::Io,
+        _ => StepSize::Row,
+    }
+}
+
+/// The step size of Present: the lesson's own, or the finest that does not wear a presenter out.
+pub fn pace(session: &Session, run: &Run) -> StepSize {
+    let is_tried = session.standing() == Some(LessonState::AsTried);
+    if let Some(pace) =
+        session.lesson().and_then(|lesson| lesson.pace).filter(|&pace| !is_tried || pace == StepSize::Phase)
+    {
+        return pace;
+    }
+    let (most_steps, most_stops) = if is_tried { TRIED_RUN } else { WHOLE_RUN };
+    if run.last_step() <= most_steps {
+        return StepSize::Row;
+    }
+    let stops = [(StepSize::Io, run.timeline.io_steps.len()), (StepSize::KeyMoment, run.timeline.key_moments.len())];
+    let bearable = stops.into_iter().filter(|&(_, stops)| stops <= most_stops);
+    bearable.max_by_key(|&(_, stops)| stops).map_or(StepSize::Phase, |(size, _)| size)
+}
+
+/// A step of any size stops at a lesson's bookmark. In Predict, a step forward is the next question.
+pub(super) fn step(state: &mut State, forward: bool, size: Option<StepSize>) {
+    state.player.is_playing = false;
+    let (from, Some(run)) = (state.session.step, &state.session.run) else { return };
+    let stop = match (state.view, state.followed().filter(|_| size.is_none())) {
+        (View::Watch, Some(history)) => history.stop(from, forward, run.last_step()),
+        (View::Watch, None) => {
+            let stop = run.stop(from, size.unwrap_or(step_size(state)), forward);
+            let bookmarks = state.session.bookmarks.iter().map(|&(step, _)| step);
+            if forward {
+                bookmarks.filter(|&step| step > from).fold(stop, u32::min)
+            } else {
+                bookmarks.filter(|&step| step < from).fold(stop, u32::max)
+            }
+        }
+        _ => return state.predict.quiz.iter_mut().filter(|_| forward).for_each(|quiz| quiz.go_on()),
+    };
+    state.session.seek(Position::Step(stop));
+}
+
+/// Predict allows no looking ahead.
+pub(super) fn seek(state: &mut State, step: u32) {
+    if state.view != View::Predict {
+        (state.player.is_playing, state.slide) = (false, None);
+        state.session.seek(Position::Step(step));
+    }
+}
+
+pub(super) fn toggle(state: &mut State) {
+    let will_play = !state.player.is_playing && state.view == View::Watch;
+    if will_play && state.session.is_finished() {
+        seek(state, 0);
+    }
+    state.player.is_playing = will_play;
+}
+
+pub(super) fn tick(state: &mut State) {
+    if state.player.is_playing {
+        step(state, true, None);
+        state.player.is_playing = !state.session.is_finished();
+    }
+}

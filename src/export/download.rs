@@ -1,0 +1,72 @@
+//! The files that the page's Share dialog saves.
+
+use super::csv;
+use super::script::{self, Dialect};
+use crate::engine;
+use crate::query::{prepare, run};
+use crate::replay::AnyRun;
+use crate::scenario::{AnyScenario, Query, Refusal, limits};
+use crate::text::Problem;
+use serde::{Deserialize, Serialize};
+
+const MOST_BYTES: u64 = limits::CSV_MEGABYTES * 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Download {
+    Scenario,
+    Lesson,
+    Order,
+    Result,
+    Script(Dialect),
+}
+
+impl Download {
+    /// Its name and its media type.
+    pub fn file(self) -> (&'static str, &'static str) {
+        match self {
+            Download::Scenario => ("joinscope-scenario.json", "application/json"),
+            Download::Lesson => ("joinscope-lesson.json", "application/json"),
+            Download::Order => ("joinscope-running-order.json", "application/json"),
+            Download::Result => ("joinscope-result.csv", "text/csv"),
+            Download::Script(Dialect::Sql) => ("joinscope.sql", "application/sql"),
+            Download::Script(Dialect::PySpark) => ("joinscope_spark.py", "text/x-python"),
+        }
+    }
+}
+
+/// Writes a script, or runs the scenario and writes its result.
+pub fn write(scenario: &AnyScenario, what: Download) -> Result<String, Refusal> {
+    match (what, scenario) {
+        (Download::Script(dialect), _) => script::write(scenario, dialect),
+        (_, AnyScenario::Join(join)) => {
+            let tables = engine::prepare(join)?;
+            csv::text(&tables, &engine::execute(join, &tables, 0, &|_| ())?.results, MOST_BYTES).map_err(too_large)
+        }
+        (_, AnyScenario::Query(query)) => {
+            let planned = prepare(Query::clone(query))?;
+            csv::of_query(&planned.columns, &run::execute(&planned, false, &|_| ())?, MOST_BYTES).map_err(too_large)
+        }
+    }
+}
+
+/// The result of a run that is there already, unless it has more than `most_cells`.
+pub fn small_result(run: &AnyRun, most_cells: u64) -> Option<Result<String, Refusal>> {
+    let fits = |rows: usize, columns: usize| (rows as u64 * columns as u64 <= most_cells).then_some(());
+    let text = match run {
+        AnyRun::Join(run) => {
+            fits(run.outcome.results.len(), run.tables.result_columns().count())?;
+            csv::text(&run.tables, &run.outcome.results, MOST_BYTES)
+        }
+        AnyRun::Query(run) => {
+            let outcome = run.outcome.as_ref()?;
+            fits(outcome.row_count() as usize, run.planned.columns.len())?;
+            csv::of_query(&run.planned.columns, outcome, MOST_BYTES)
+        }
+    };
+    Some(text.map_err(too_large))
+}
+
+fn too_large(bytes: u64) -> Refusal {
+    let (megabytes, limit) = (bytes.div_ceil(1_000_000), limits::CSV_MEGABYTES);
+    Refusal::new("scenario", Problem::CsvTooLarge { megabytes, limit })
+}
