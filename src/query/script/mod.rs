@@ -119,7 +119,9 @@ fn openings(text: &str) -> impl Iterator<Item = (&str, [&str; 4])> {
 
 /// Whether a text is a query, and not a table that a program printed below its query.
 pub fn is_query(text: &str) -> bool {
-    let first = Pieces::new(text, Flavour::Standard).next();
-    let word = first.and_then(|(_, place)| text[place].trim_start_matches(['(', ' ']).split_whitespace().next());
+    // A table has no end of statement, so the search for one must not go through all of a long file.
+    let start = text.char_indices().nth(limits::SQL_CHARACTERS).map_or(text, |(end, _)| &text[..end]);
+    let first = Pieces::new(start, Flavour::Standard).next();
+    let word = first.and_then(|(_, place)| start[place].trim_start_matches(['(', ' ']).split_whitespace().next());
     word.is_some_and(|word| is_among(word, "SELECT WITH")) && !import::is_printed(text)
 }
