@@ -160,7 +160,7 @@ pub fn replace(state: &mut State, mut scenario: AnyScenario, reach: Reach) {
         _ if starts_entry || !is_own => Saving::Kept,
         _ => Saving::InPlace,
     };
-    // An address that only names an entry, or a sample's, would be out of reach once it is written over.
+    // Back has to return to the lesson, or to the query's earlier tables.
     if leaves_lesson || starts_entry && before.query().is_some() {
         history::add_entry(state);
     }

@@ -37,7 +37,8 @@ impl State {
     /// Homework runs a smaller question in place of one that is too large, and the other views have to say so.
     pub fn scaled_question(&self) -> Option<Phrase> {
         let join = self.session.join().filter(|_| self.homework.question.stated.is_some())?;
-        let [left, right] = Side::BOTH.map(|side| Stated::of(join).size(side).pages);
+        let sizes = Stated::of(join);
+        let [left, right] = Side::BOTH.map(|side| sizes.size(side).pages);
         (!self.case()?.is_run_by(join)).then(|| Study::OfScaledQuestion { left, right, frames: join.frames }.phrase())
     }
 
@@ -95,8 +96,8 @@ pub(super) fn change(state: &mut State, change: Change) {
     }
 }
 
-/// A lesson keeps its own way of counting, but homework is marked by the student's book. An algorithm that was chosen in
-/// another view gets what the question says of it.
+/// A lesson keeps its own way of counting, but homework is marked by the student's book. If the algorithm was changed
+/// in another view, the question's choices, such as its kind of index, are applied to the new algorithm.
 pub(super) fn enter(state: &mut State) {
     let Some(convention) = state.session.join().map(|join| join.convention) else { return };
     if matches!(state.session.standing(), Some(LessonState::AsTaught | LessonState::AsTried))

@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 /// A longer script would hold the page up if it were run at once.
 const QUICK_SCRIPT_BYTES: usize = 100_000;
-/// B of a query that a script has begun.
+/// The number of frames that a script's first query has.
 const FRAMES: u32 = 5;
 
 #[derive(Clone)]
@@ -118,10 +118,7 @@ fn take_text(state: &mut State, text: String) {
 fn adjust(state: &mut State, adjustment: Adjustment) {
     let Some(import) = state.importing.queue.first_mut() else { return };
     match adjustment {
-        Adjustment::Text(text) => {
-            import.text = text.into();
-            import.read(&mut state.effects);
-        }
+        Adjustment::Text(text) => import.set_text(text, &mut state.effects),
         Adjustment::Separator(separator) => {
             import.format.separator = Some(separator);
             import.read_again(&mut state.effects);
@@ -150,7 +147,7 @@ fn adjust(state: &mut State, adjustment: Adjustment) {
 
 fn accept(state: &mut State) {
     let Some(import) = state.importing.queue.first().cloned() else { return };
-    let taken = match (Kind::of(&import.text), import.table(), state.session.scenario.clone()) {
+    let taken = match (import.kind, import.table(), state.session.scenario.clone()) {
         (Kind::Script, ..) => return start_script(state, import.text),
         (Kind::Json, ..) => open_json(state, &import.text),
         (Kind::Select, ..) => {

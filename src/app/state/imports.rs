@@ -43,6 +43,8 @@ pub struct Import {
     pub file: Option<FileInfo>,
     pub encoding: &'static str,
     pub text: Rc<str>,
+    /// The kind of the text. Finding it reads many lines, so it is found once and not at each draw.
+    pub kind: Kind,
     /// What the user has chosen of it.
     pub format: Format<'static>,
     pub key: usize,
@@ -88,7 +90,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn of(text: &str) -> Kind {
+    fn of(text: &str) -> Kind {
         match text {
             _ if text.trim_start().starts_with('{') => Kind::Json,
             _ if script::is_script(text) => Kind::Script,
@@ -108,6 +110,7 @@ impl Import {
             file,
             encoding: "utf-8",
             text: Rc::default(),
+            kind: Kind::Table,
             format: Format::default(),
             key: 0,
             certainty: Certainty::Doubtful,
@@ -121,7 +124,7 @@ impl Import {
 
     pub fn decode(&mut self, effects: &mut Effects) {
         let Some(file) = &self.file else { return };
-        self.text = Rc::default();
+        (self.text, self.kind) = (Rc::default(), Kind::Table);
         if file.bytes > limits::FILE_BYTES {
             self.preview = Preview::Refused(Problem::FileTooLarge { megabytes: limits::FILE_MEGABYTES }.phrase());
         } else {
@@ -134,10 +137,15 @@ impl Import {
         if let Preview::Table(sheet) = &self.preview { Some(sheet) } else { None }
     }
 
-    pub fn read(&mut self, effects: &mut Effects) {
+    pub fn set_text(&mut self, text: String, effects: &mut Effects) {
+        (self.kind, self.text) = (Kind::of(&text), text.into());
+        self.read(effects);
+    }
+
+    fn read(&mut self, effects: &mut Effects) {
         if self.file.is_none() && self.text.is_empty() {
             self.preview = Preview::NoText;
-        } else if Kind::of(&self.text) != Kind::Table {
+        } else if self.kind != Kind::Table {
             self.preview = Preview::NoTable;
         } else if self.text.len() <= QUICK_BYTES {
             self.show(import::read(&self.text, &self.format).map(|sheet| (sheet, Vec::new())));

@@ -250,7 +250,7 @@ pub(super) fn settle(state: &mut State) {
         (None, true) if writing.lesson.has_try() => LessonState::AsTried,
         (None, _) => LessonState::AsTaught,
     };
-    if state.session.origin.clone() != Some((writing.lesson.clone(), standing)) {
+    if state.session.origin != Some((writing.lesson.clone(), standing)) {
         state.session.attach(writing.lesson, standing);
     }
 }

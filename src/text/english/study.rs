@@ -41,6 +41,6 @@ messages! {
         PeakMemory => "Peak memory, rows",
         SlowestTask => "Slowest task, rows",
         Tie { algorithm: String } => "{algorithm} (tie)",
-        OfScaledQuestion { left: u64, right: u64, frames: u32 } => "This is not your homework question as you gave it. Here the tables have {left} and {right} pages, with {frames} frames. Homework has the question’s own figures.",
+        OfScaledQuestion { left: u64, right: u64, frames: u32 } => "This is not your homework question as you gave it. Here the tables have {left} and {right} pages, with {frames} frames. The Homework tab shows the costs for your own question.",
     }
 }

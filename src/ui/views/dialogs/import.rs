@@ -49,7 +49,7 @@ pub fn ImportPreview(StateProps { state }: &StateProps) -> Html {
     let page = use_page();
     let Some(import) = state.importing.queue.first() else { return html! {} };
     let sheet = import.table();
-    let (join, is_table) = (state.session.join(), import.text.is_empty() || Kind::of(&import.text) == Kind::Table);
+    let (join, is_table) = (state.session.join(), import.kind == Kind::Table);
     let other = join.filter(|_| sheet.is_some()).map(|join| &join.tables[import.side.other()]);
     let other_key =
         other.zip(import.other_key).and_then(|(other, key)| Some((other, other.columns().into_iter().nth(key)?)));
