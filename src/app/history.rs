@@ -57,7 +57,7 @@ impl State {
             slides: teaching.shows_slides,
             from: self.place_in_query.and(self.navigation.query.clone()),
             join: self.place_in_query.unwrap_or_default(),
-            index_cost: question.givens.lookup_cost.filter(|_| self.view == View::Homework),
+            index_cost: question.givens.lookup_cost,
             question: question.pack(),
             ..self.place()
         }

@@ -175,3 +175,10 @@ fn a_condition_lasts_until_a_new_question() {
     assert_eq!(tab.change(Change::Algorithm(Algorithm::SortMerge)).state.case().unwrap().total(), None);
     assert!(tab.act(Action::Homework(HomeworkAction::Clear)).state.case().unwrap().total().is_some());
 }
+
+#[test]
+fn the_cost_of_a_lookup_outlasts_a_reload_in_another_view() {
+    let mut tab = Tab::at("#example=index-lookup&view=homework&c=1.2");
+    let reloaded = tab.act(Action::Show(crate::app::address::View::Watch)).wait().reloaded();
+    assert_eq!(reloaded.state.homework.question.givens.lookup_cost, Some(120));
+}
