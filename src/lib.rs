@@ -48,7 +48,8 @@ pub use terminal::terminal;
 pub mod internals {
     pub use crate::app::work::{Reply, Request, Work};
     pub use crate::scenario::{NoFiles, Scenario};
+    pub use crate::ui::message::Message;
     pub use crate::ui::turns::{BackgroundTask, Turns};
-    pub use crate::ui::worker::{Message, Worker, parts_of, set_program};
+    pub use crate::ui::worker::{Worker, parts_of, set_program};
     pub use crate::ui::{page, reading};
 }

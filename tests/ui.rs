@@ -77,20 +77,27 @@ mod messages {
         (ran.outcome.log.packed.clone(), ran.outcome.io.total())
     }
 
-    #[wasm_bindgen_test]
-    fn a_run_is_unpacked_with_its_event_log() {
-        let reply = last_reply(&request(join(30, 20)));
-        let (log, io) = log_and_io(&reply);
-        assert!(!log.is_empty());
-        let message = Message::unpack(&Message { milliseconds: 1.5, reply }.pack()).unwrap();
-        assert_eq!((message.milliseconds, log_and_io(&message.reply)), (1.5, (log, io)));
+    async fn unpack(packed: Array) -> Option<Message> {
+        in_turns(async move |mut turns| Some(Message::unpack(&packed, &mut turns).await)).await
     }
 
     #[wasm_bindgen_test]
-    fn a_message_without_a_log_is_unpacked_only_if_it_is_complete() {
-        let bytes = Message { milliseconds: 0.0, reply: Reply::PlanCounted(Ok(u64::MAX)) }.pack();
-        assert!(matches!(Message::unpack(&bytes).unwrap().reply, Reply::PlanCounted(Ok(u64::MAX))));
-        assert!((0..bytes.length()).all(|length| Message::unpack(&bytes.subarray(0, length)).is_none()));
+    async fn a_run_is_unpacked_with_its_event_log_and_its_piles() {
+        let reply = last_reply(&request(join(30, 20)));
+        assert!(!log_and_io(&reply).0.is_empty());
+        let message = unpack(Message { milliseconds: 1.5, reply: reply.clone() }.pack()).await.unwrap();
+        let (Reply::Ran(Ok(sent)), Reply::Ran(Ok(received))) = (reply, message.reply) else { panic!("no run") };
+        assert!(message.milliseconds == 1.5 && sent.outcome == received.outcome);
+    }
+
+    #[wasm_bindgen_test]
+    async fn any_other_reply_is_unpacked_only_if_it_is_complete() {
+        let packed = Message { milliseconds: 0.0, reply: Reply::PlanCounted(Ok(u64::MAX)) }.pack();
+        assert!(matches!(unpack(packed.clone()).await.unwrap().reply, Reply::PlanCounted(Ok(u64::MAX))));
+        let bytes = Uint8Array::new(&packed.get(1));
+        for length in 0..bytes.length() {
+            assert!(unpack(Array::of2(&packed.get(0), &bytes.slice(0, length).buffer())).await.is_none());
+        }
     }
 
     #[wasm_bindgen_test]

@@ -103,6 +103,8 @@ pub enum Action {
     /// Opens a scenario in Watch. If the scenario is that of a built-in lesson, it opens as that lesson.
     Load(Scenario),
     Change(Change),
+    /// A change that the page has suggested. The browser's Back button takes it back.
+    TakeAdvice(Change),
     Book(Book),
     Undo,
     OpenSaved {

@@ -86,7 +86,7 @@ pub struct Address {
     /// Whether Compare shows its Cluster tab. `None` means the tab that has the scenario's algorithm.
     pub cluster: Option<bool>,
     pub slides: bool,
-    /// The address of the query that the join was opened from. `join` is the join's index in that query's plan.
+    /// The address of the query or the distributed join that the join was opened from. `join` is `Parent::index`.
     pub from: Option<Box<Address>>,
     pub join: usize,
     /// The cost of one index lookup (C) in the cost calculator, in hundredths of an I/O.
@@ -97,6 +97,7 @@ pub struct Address {
     pub book: Option<Book>,
     pub language: Option<Language>,
     pub embed: bool,
+    pub present: bool,
 }
 
 impl Address {
@@ -138,6 +139,7 @@ impl Address {
                 "view" => address.view = View::ALL.into_iter().find(|view| view.word() == value).unwrap_or_default(),
                 "show" => address.query_view = QueryView::named(value),
                 "lang" => address.language = Language::of_code(value),
+                "present" => address.present = true,
                 "embed" => address.embed = true,
                 _ => {}
             }
@@ -180,6 +182,7 @@ impl Address {
             self.question.as_ref().map(|packed| format!("q={packed}")),
             self.book.map(|book| format!("book={}", book.word())),
             self.language.map(|language| format!("lang={}", language.code())),
+            self.present.then(|| "present".to_owned()),
             self.embed.then(|| "embed".to_owned()),
         ];
         format!("#{}", parts.into_iter().flatten().collect::<Vec<_>>().join("&"))
@@ -208,7 +211,7 @@ mod tests {
             "#example=rewind&step=3&follow=right:2",
             "#s=abc-_&lesson=grace&step=12&view=predict&seed=7&lang=ko&embed",
             "#example=own-1&own=abc-_&write=own-1&step=4",
-            "#lecture=sql-joins&slide=3&part=1",
+            "#lecture=sql-joins&slide=3&part=1&present",
             "#example=grace&beside=abc-_&part=12",
             "#saved=19b5f3a&step=2",
             "#lab=abc-_&task=grace-2&lang=ko",

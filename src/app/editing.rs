@@ -3,10 +3,10 @@
 use super::address::View;
 use super::change::{Change, QueryChange, Reach};
 use super::history;
+use super::state::State;
 use super::state::practice::Practising;
-use super::state::session::Session;
+use super::state::session::{LessonState, Session};
 use super::state::undo::{Earlier, Saving};
-use super::state::{DistributedOrigin, State};
 use crate::replay::{Position, QueryPhase, QueryView};
 use crate::scenario::{Convention, NoFiles, RowSource, Scenario};
 use crate::study::databases;
@@ -53,7 +53,7 @@ pub fn open_lesson(state: &mut State, lesson: Rc<Lesson>) {
 /// Goes from a join to the last query, or from a query to the last join. The user's own tables take the place of a last
 /// query that is only a lesson's, and a sample database is used if there is neither.
 pub fn switch_kind(state: &mut State) {
-    let is_own = state.session.origin.is_none() && state.place_in_query.is_none();
+    let is_own = state.session.origin.is_none() && state.place_in_query().is_none();
     let own = state.session.join().filter(|_| is_own).and_then(|join| databases::of_join(join));
     let below = state.below.as_ref().filter(|below| own.is_none() || below.origin.is_none());
     match (below, state.session.join()) {
@@ -80,30 +80,22 @@ pub fn query_tables(state: &mut State) {
 pub fn open_join(state: &mut State, place: usize) {
     let opened = state.session.query_result().and_then(|(_, outcome)| outcome.counted.get(place)?.opened.as_ref());
     match opened.map(|opened| Scenario::from_json(&opened.scenario, &NoFiles)) {
-        Some(Ok(join)) => {
-            state.note_query_address();
-            open(state, join, None, Position::START);
-            state.show(View::Watch);
-            state.place_in_query = Some(place);
-        }
+        Some(Ok(join)) => open_part(state, join, place),
         refused => state.message = refused.and_then(Result::err).map(|refusal| refusal.message),
     }
 }
 
 pub fn open_local_join(state: &mut State, machine: u32) {
-    let (session, Some(run)) = (&state.session, state.session.join_run()) else { return };
+    let Some(run) = state.session.join_run() else { return };
     let Some(join) = run.outcome.details.distributed().and_then(|details| details.local_join(machine)) else { return };
-    let origin =
-        DistributedOrigin { machine, scenario: session.scenario.clone(), lesson: session.lesson(), step: session.step };
-    let scenario = join.scenario(&run.scenario, &run.tables);
-    open(state, scenario.into(), None, Position::START);
-    state.distributed_origin = Some(origin);
+    open_part(state, join.scenario(&run.scenario, &run.tables).into(), machine as usize);
 }
 
-pub fn return_to_distributed_join(state: &mut State) {
-    if let Some(DistributedOrigin { scenario, lesson, step, .. }) = state.distributed_origin.take() {
-        open(state, scenario, lesson, Position::Step(step));
-    }
+fn open_part(state: &mut State, join: Scenario, index: usize) {
+    let parent = state.as_parent(index);
+    open(state, join, None, Position::START);
+    state.show(View::Watch);
+    state.parent = Some(parent);
 }
 
 pub fn leave(state: &mut State) {
@@ -130,7 +122,7 @@ pub fn start(
     saved_as: Option<&str>,
 ) {
     save_typing(state);
-    (state.place_in_query, state.distributed_origin) = (None, None);
+    state.parent = None;
     if lesson.is_some() {
         state.library.close_entry();
     } else {
@@ -222,7 +214,9 @@ pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
         _ => Saving::InPlace,
     };
     // The browser's Back button must return to the lesson, or to the query's earlier tables.
-    if leaves_lesson || starts_entry && before.query().is_some() {
+    let is_as_taught = matches!(state.session.lesson_state(), Some(LessonState::Original | LessonState::Experiment));
+    let rewrites_lesson = reach == Reach::Sql && is_as_taught && state.teaching.writing.is_none();
+    if leaves_lesson || rewrites_lesson || starts_entry && before.query().is_some() {
         history::add_entry(state);
     }
     remember(state, saving, reach);

@@ -33,6 +33,8 @@ pub enum Effect {
         index: usize,
         encoding: &'static str,
     },
+    /// Reads all the files that were last opened, as hand-ins and their lab. Answered by `LabAction::Files`.
+    ReadHandIns,
     /// Parses a long text as a table, and cancels any earlier parse or script. Answered by `ImportAction::RowsRead`.
     ReadRows {
         text: Rc<str>,

@@ -2,6 +2,7 @@
 
 use super::address::{Address, Entrance, Subject, View};
 use super::effect::Effect;
+use super::state::navigation::Parent;
 use super::state::session::LessonState;
 use super::state::{Dialog, State, progress};
 use crate::replay::QueryView;
@@ -46,9 +47,9 @@ impl State {
         Address { own, lecture, ..Address::default() }
     }
 
-    /// Remembers the query's address, so that a join that is opened from the query can lead back to it.
-    pub(super) fn note_query_address(&mut self) {
-        self.navigation.query = Some(Box::new(self.place()));
+    /// Returns the way back to what is shown, for a join that is opened from it.
+    pub(super) fn as_parent(&self, index: usize) -> Parent {
+        Parent { address: Box::new(self.place()), is_query: self.session.query().is_some(), index }
     }
 
     /// Returns the address of exactly what the page shows.
@@ -73,6 +74,7 @@ impl State {
                 slides: self.teaching.shows_slides,
                 language: Some(self.language),
                 embed: self.layout.is_embedded,
+                present: self.layout.is_presenting,
                 ..self.document_address()
             };
         }
@@ -86,6 +88,7 @@ impl State {
             part: self.part(),
             language: Some(self.language),
             embed: self.layout.is_embedded,
+            present: self.layout.is_presenting,
             follow: self.session.followed,
             task: practice.and_then(|practice| practice.chosen.clone()),
             seed: practice.map_or(0, |practice| practice.seed),
@@ -93,8 +96,8 @@ impl State {
             cluster: Some(self.compare.on_cluster)
                 .filter(|&is_on| self.view == View::Compare && is_on != self.is_on_cluster()),
             slides: teaching.shows_slides,
-            from: self.place_in_query.and(self.navigation.query.clone()),
-            join: self.place_in_query.unwrap_or_default(),
+            from: self.parent.as_ref().map(|parent| parent.address.clone()),
+            join: self.parent.as_ref().map_or(0, |parent| parent.index),
             index_cost: question.givens.lookup_cost,
             question: question.pack(),
             ..self.place()

@@ -180,13 +180,19 @@ fn go_on(state: &mut State, taken: Result<(), Phrase>) {
     }
 }
 
-/// Opens a scenario, a lesson, a playlist or a lab. Each of these is complete, so any files that came with it are ignored.
+/// Opens a scenario, a lesson, a playlist or a lab. Each of these is complete, so any files that came with it are ignored,
+/// except that the files which come with a lab are graded.
 fn open_json(state: &mut State, text: &str) -> Result<(), Phrase> {
-    let value = scenario::parse(text).map_err(|refusal| refusal.message)?;
-    if Lab::is_meant_by(&value) {
+    let (value, queue) = (scenario::parse(text).map_err(|refusal| refusal.message)?, &mut state.importing.queue);
+    let (is_lab, is_hand_in) =
+        (Lab::is_meant_by(&value), value.get("moves").is_some() && HandIn::from_json(text).is_ok());
+    if is_lab && queue.len() > 1 || is_hand_in && queue[0].file.is_some() {
+        queue.truncate(1);
+        state.effects.push(Effect::ReadHandIns);
+    } else if is_lab {
         history::add_entry(state);
         labs::sit(state, &value.to_string(), None)?;
-    } else if HandIn::from_json(text).is_ok() {
+    } else if is_hand_in {
         return Err(LabText::IsHandIn.phrase());
     } else if Document::is_meant_by(&value) {
         teaching::take_file(state, text)?;
@@ -247,7 +253,7 @@ fn afresh(query: &Query, first: &NamedTable) -> Query {
 /// tables and the query has only a lesson's or a sample database's tables.
 fn database_for(state: &State, script: &str) -> Option<Rc<Query>> {
     let query =
-        state.session.query().or(state.place_in_query.and(state.below.as_ref()).and_then(|below| below.query()))?;
+        state.session.query().or(state.place_in_query().and(state.below.as_ref()).and_then(|below| below.query()))?;
     (!script::creates_table(script) || !databases::has_only_ours(query)).then(|| query.clone())
 }
 

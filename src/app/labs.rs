@@ -13,7 +13,7 @@ use crate::text::{LabText, Phrase};
 use std::rc::Rc;
 
 /// The hand-ins that are graded between two redraws of the page.
-const GRADED_PER_TURN: usize = 8;
+const GRADED_PER_TURN: usize = 6;
 
 #[derive(Clone)]
 pub enum LabAction {

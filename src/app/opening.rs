@@ -1,11 +1,12 @@
 //! Opens the scenario, step and view that the browser's address names.
 
 use super::address::{Address, Entrance, Subject};
+use super::state::navigation::Parent;
 use super::state::practice::{Practising, StudentWork};
 use super::state::teaching::OpenDocument;
 use super::state::{Dialog, State};
 use super::teaching::writing;
-use super::{editing, labs, lecture, presenting, side_by_side};
+use super::{editing, history, labs, lecture, presenting, side_by_side};
 use crate::narration::names;
 use crate::replay::{Position, QueryView};
 use crate::scenario::{Book, Refusal, link};
@@ -23,9 +24,24 @@ pub fn follow(state: &mut State, fragment: &str) {
 }
 
 /// Goes to an entry in the browser's history.
-/// The current language is kept, and a user's own lesson opens as it was last saved.
+/// The current language is kept, and a user's own lesson opens as it was last saved. A reload returns to Present, but
+/// the Back button does not start it.
 pub fn return_to(state: &mut State, fragment: &str, has_saved_document: bool) {
-    arrive(state, fragment, Address { language: None, ..Address::parse(fragment) }, has_saved_document);
+    let (address, is_reload) = (Address::parse(fragment), state.opened == 0);
+    arrive(
+        state,
+        fragment,
+        Address { language: None, present: address.present && is_reload, ..address },
+        has_saved_document,
+    );
+}
+
+/// Goes from a local join to the distributed join that it was opened from.
+pub fn return_to_parent(state: &mut State) {
+    if let Some(Parent { address, .. }) = state.parent.clone() {
+        history::add_entry(state);
+        open(state, Address { embed: state.layout.is_embedded, ..*address }, false);
+    }
 }
 
 /// Opens an address. If the address names no scenario, view or step, the start screen is shown.
@@ -56,10 +72,14 @@ fn arrive(state: &mut State, fragment: &str, address: Address, has_saved_documen
 fn open(state: &mut State, address: Address, has_saved_document: bool) {
     state.language = address.language.unwrap_or(state.language);
     state.layout.is_embedded = address.embed;
+    // A browser allows the full screen only after a click or a key, so this Present stays in the window.
+    state.layout.is_presenting |= address.present;
     state.book = address.book.unwrap_or(state.book);
     (state.dialog, state.undo, state.importing.queue, state.navigation.shown) = Default::default();
     state.opened += 1;
-    let has_query = address.from.as_ref().is_some_and(|from| open_subject(state, from, has_saved_document).is_ok());
+    let from = address.from.clone().filter(|from| open_subject(state, from, has_saved_document).is_ok());
+    let parent =
+        from.map(|from| Parent { address: from, is_query: state.session.query().is_some(), index: address.join });
     let refusal = open_subject(state, &address, has_saved_document).err();
     if let Some(refusal) = &refusal {
         let opening = lessons::opening();
@@ -69,8 +89,8 @@ fn open(state: &mut State, address: Address, has_saved_document: bool) {
         address.write.as_ref().and_then(|id| state.library.document(id).cloned())
     {
         writing::resume(state, &lesson, address.step);
-    } else if has_query && state.session.join().is_some() {
-        (state.place_in_query, state.navigation.query) = (Some(address.join), address.from.clone());
+    } else if state.session.join().is_some() {
+        state.parent = parent;
     }
     state.session.follow(address.follow.filter(|_| refusal.is_none()));
     state.show(address.view);

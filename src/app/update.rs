@@ -132,7 +132,7 @@ fn apply(state: &mut State, action: Action) {
         Action::QueryTables => editing::query_tables(state),
         Action::OpenJoin(place) => editing::open_join(state, place),
         Action::OpenLocalJoin(machine) => editing::open_local_join(state, machine),
-        Action::ToDistributedJoin => editing::return_to_distributed_join(state),
+        Action::ToDistributedJoin => opening::return_to_parent(state),
         Action::OpenDatabase(at) => editing::open(state, databases::open(at).into(), None, Position::START),
         Action::Try => editing::try_lessons_change(state),
         Action::Load(scenario) => {
@@ -142,6 +142,10 @@ fn apply(state: &mut State, action: Action) {
             state.show(View::Watch);
         }
         Action::Change(change) => change_setting(state, change),
+        Action::TakeAdvice(change) => {
+            history::add_entry(state);
+            change_setting(state, change);
+        }
         Action::Book(book) => choose_book(state, book),
         Action::Undo => editing::undo(state),
         Action::OpenSaved { id } => open_saved(state, &id),

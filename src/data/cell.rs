@@ -32,8 +32,6 @@ impl Cell {
             Cell::Integer(integer)
         } else if text.is_empty() {
             Cell::Null
-        } else if text.is_ascii() {
-            Cell::Text(text.into())
         } else {
             Cell::Text(composed(text).into())
         }

@@ -12,6 +12,7 @@ mod kinds;
 mod loops;
 pub mod names;
 pub mod operators;
+mod places;
 mod pseudocode;
 pub mod query;
 pub mod rows;

@@ -242,6 +242,10 @@ pub fn mistake(trace: &Trace, mistake: &Mistake) -> Phrase {
         MistakeKind::CancelledOuterJoin { join, condition, rows } => {
             Say::CancelledOuterJoin { join: join.clone(), condition: shortened(condition.clone()), rows: *rows }
         }
+        MistakeKind::ComparedWithNull { comparison, is_equality } => Say::ComparedWithNull {
+            comparison: comparison.clone(),
+            test: if *is_equality { "IS NULL" } else { "IS NOT NULL" },
+        },
         MistakeKind::NotInWithNull => Say::NotInWithNull,
         &MistakeKind::CrossProduct { syntax: JoinSyntax::Natural, left, right } => Say::NaturalProduct { left, right },
         &MistakeKind::CrossProduct { left, right, .. } => Say::CommaProduct { left, right },

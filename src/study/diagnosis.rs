@@ -4,7 +4,8 @@ use crate::data::Side;
 use crate::engine::cluster::SparkPlan;
 use crate::engine::cluster::time::{Schedule, TimedStage, UnitCosts, seconds};
 use crate::engine::record::Counter;
-use crate::narration::{jobs, names};
+use crate::engine::tables::{Key, NULL_KEY, RowId};
+use crate::narration::{condition, jobs, names};
 use crate::replay::JoinRun;
 use crate::scenario::{Options, SparkOptions, Strategy, limits};
 use crate::text::{Diagnosis, Phrase};
@@ -115,12 +116,26 @@ impl Case<'_> {
             SparkOptions { salts: 1, .. } => Some((Diagnosis::UseSalts { salts: SALTS }, "salts", SALTS.into())),
             _ => None,
         };
-        let evidence = guilty(Diagnosis::IsSkewed { percent, tasks }, fix);
         let is_unsplit = self.options.adaptive && self.run.outcome.details.splits().is_empty();
-        Finding {
-            evidence: is_unsplit.then_some(Diagnosis::NotSplit).into_iter().fold(evidence.evidence, Phrase::then),
-            ..evidence
-        }
+        let sentences =
+            [Some(Diagnosis::IsSkewed { percent, tasks }), self.hot_key(), is_unsplit.then_some(Diagnosis::NotSplit)];
+        Finding { is_guilty: true, evidence: Phrase::sentences(sentences.into_iter().flatten().map(Phrase::from)), fix }
+    }
+
+    /// Names the key that has the most rows in one table. A NULL key is shuffled only from a preserved table.
+    fn hot_key(&self) -> Option<Diagnosis> {
+        let tables = &self.run.tables;
+        let counts = Side::BOTH.into_iter().flat_map(|side| {
+            let is_shuffled = move |&(key, _): &(Key, _)| key != NULL_KEY || tables.kind.preserves(side);
+            (0..).zip(&tables[side].key_counts).filter(is_shuffled).map(move |(key, &rows)| (side, key, rows))
+        });
+        let (side, key, rows) = counts.max_by_key(|&(.., rows)| rows)?;
+        let row = tables[side].keys.iter().position(|&own| own == key)?;
+        Some(Diagnosis::HotKey {
+            key: condition::key(self.run, RowId::of(side, row as u32)),
+            percent: 100 * u64::from(rows) / u64::from(tables[side].selected_count().max(1)),
+            table: names::cut(tables.name(side)),
+        })
     }
 
     fn spill(&self) -> Finding {
@@ -195,6 +210,15 @@ mod tests {
         assert!(
             name == "salts" && salted.outcome.time.as_ref().unwrap().total < slow.outcome.time.as_ref().unwrap().total
         );
+    }
+
+    #[test]
+    fn skew_names_the_most_frequent_key() {
+        let slow = run(json!({}));
+        let crate::scenario::RowSource::Generated(orders) = slow.scenario.tables.left.source else { panic!() };
+        let percent = orders.key_column().iter().filter(|&&key| key == 1000).count() / 16;
+        let evidence = Suspect::Skew.check(&slow).unwrap().evidence.plain(crate::text::Language::English);
+        assert!(evidence.ends_with(&format!("key is 1000, in {percent}% of the rows of orders.")), "{evidence}");
     }
 
     #[test]

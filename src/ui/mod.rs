@@ -6,6 +6,7 @@ mod browser;
 mod context;
 mod crash;
 mod events;
+pub mod message;
 pub mod reading;
 mod room;
 mod root;

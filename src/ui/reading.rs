@@ -74,10 +74,12 @@ async fn profiles(grid: &Grid, turns: &mut Turns) -> Option<Vec<ColumnProfile>> 
 }
 
 /// Reads many small files at the same time.
-pub async fn hand_ins(files: &[File]) -> Vec<ReadFile> {
-    let is_small = |file: &&File| file.size() <= MOST_HAND_IN_BYTES as f64;
-    let readings: Vec<_> =
-        files.iter().map(|file| Some(file).filter(is_small).map(|it| JsFuture::from(it.text()))).collect();
+pub async fn hand_ins(files: &[File], turns: &mut Turns) -> Option<Vec<ReadFile>> {
+    let mut readings = Vec::new();
+    for file in files {
+        turns.go_on().await?;
+        readings.push((file.size() <= MOST_HAND_IN_BYTES as f64).then(|| JsFuture::from(file.text())));
+    }
     let mut read = Vec::new();
     for (file, reading) in files.iter().zip(readings) {
         let text = match reading {
@@ -86,5 +88,5 @@ pub async fn hand_ins(files: &[File]) -> Vec<ReadFile> {
         };
         read.push((file.name(), text));
     }
-    read
+    Some(read)
 }

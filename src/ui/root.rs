@@ -62,6 +62,7 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
     }
     let is_in_playlist = matches!(state.document(), Some(Document::Playlist(_)));
     let (layout, session) = (state.layout, &state.session);
+    let is_in_rows = state.is_in_rows();
     html! {
         <ContextProvider<PageContext> context={page.clone()}>
             <div
@@ -70,7 +71,7 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
                 data-bare={layout.is_bare().then_some("")}
             >
                 if !layout.is_bare() && !state.shows_parts() {
-                    <Header scenario={session.scenario.clone()} book={session.scenario.book().unwrap_or(state.book)} view={state.view} shows_data={layout.shows_data} {is_in_playlist} />
+                    <Header scenario={session.scenario.clone()} book={session.scenario.book().unwrap_or(state.book)} view={state.view} shows_data={layout.shows_data} {is_in_playlist} {is_in_rows} />
                 }
                 <div class="body">
                     { match state.view {
@@ -87,6 +88,7 @@ pub fn App(AppProps { store }: &AppProps) -> Html {
                             run={session.run.clone()}
                             has_saved={!state.library.is_empty()}
                             can_undo={!state.undo.is_empty()}
+                            {is_in_rows}
                         />
                     } else if state.teaching.writing.is_some() {
                         <Writer state={state.clone()} />

@@ -83,15 +83,18 @@ impl Store {
     /// Starts importing files. The store keeps the files, and the state refers to them by index.
     pub fn open_files(&self, side: Option<Side>, files: Vec<File>) {
         if self.state().takes_hand_ins(files.iter().map(File::name)) {
-            let store = self.clone();
-            let on_read = move |files| store.dispatch(Action::Lab(LabAction::Files(files)));
-            let reading = BackgroundTask::start(async move |_| Some(reading::hand_ins(&files).await), on_read);
-            return self.0.pending.borrow_mut().reading_hand_ins.push(reading);
+            return self.0.pending.borrow_mut().reading_hand_ins.push(self.read_hand_ins(files));
         }
         let info = |(index, file): (usize, &File)| FileInfo { index, name: file.name(), bytes: file.size() as u64 };
         let infos = files.iter().enumerate().map(info).collect();
         self.0.pending.borrow_mut().files = files;
         self.dispatch(Action::Import(ImportAction::Open(side, infos)));
+    }
+
+    fn read_hand_ins(&self, files: Vec<File>) -> BackgroundTask {
+        let store = self.clone();
+        let on_read = move |files| store.dispatch(Action::Lab(LabAction::Files(files)));
+        BackgroundTask::start(async move |mut turns| reading::hand_ins(&files, &mut turns).await, on_read)
     }
 
     /// Sets the callback that receives the result of the run that is in progress.
@@ -127,6 +130,10 @@ impl Store {
                 let file = pending.files[index].clone();
                 let read = async move |mut turns| reading::file(&file, encoding, &mut turns).await;
                 pending.reading_file = Some(BackgroundTask::start(read, on_read));
+            }
+            Effect::ReadHandIns => {
+                let reading = self.read_hand_ins(pending.files.clone());
+                pending.reading_hand_ins.push(reading);
             }
             Effect::ReadRows { text, format, with_profiles } => {
                 let on_read = move |table| store.dispatch(Action::Import(ImportAction::RowsRead(table)));

@@ -26,7 +26,8 @@ impl BackgroundTask {
         let is_wanted = Rc::new(());
         let task = Rc::downgrade(&is_wanted);
         spawn_local(async move {
-            let made = work(Turns { task: task.clone(), turn_began: Date::now() }).await;
+            // The action that started the work may have used up a turn already, so the first `go_on` always yields.
+            let made = work(Turns { task: task.clone(), turn_began: 0.0 }).await;
             if let Some(made) = made.filter(|_| task.strong_count() > 0) {
                 on_end(made);
             }

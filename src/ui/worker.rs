@@ -2,16 +2,19 @@
 //! never be of different releases.
 
 use super::browser;
+use super::message::Message;
 use super::turns::{BackgroundTask, Turns};
 use crate::app::work::{Reply, Request};
+use futures_util::StreamExt;
 use gloo::events::EventListener;
 use gloo::utils::window;
 use js_sys::{Array, Uint8Array};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
+use yew::platform::pinned::mpsc::{self, UnboundedReceiver};
 
 thread_local! {
     /// The `Program` of `static/loader.js`, from which a worker loads its own copy of this program.
@@ -25,25 +28,27 @@ pub fn set_program(program: JsValue) {
 pub struct Worker {
     worker: web_sys::Worker,
     _listeners: [EventListener; 2],
-    _sending: BackgroundTask,
+    _tasks: [BackgroundTask; 2],
 }
 
 impl Worker {
     pub fn start(request: Request, on_reply: Rc<dyn Fn(Reply)>) -> Worker {
         let worker = web_sys::Worker::new("worker.js").unwrap_or_else(|_| from_blob());
-        let listen = |kind, reply_in: fn(&Event) -> Reply| {
-            let on_reply = on_reply.clone();
-            EventListener::new(&worker, kind, move |event| on_reply(reply_in(event)))
+        // Unpacking a reply can take several turns, so the replies wait in a queue that keeps their order.
+        let (queue, events) = mpsc::unbounded();
+        let listen = |kind| {
+            let queue = queue.clone();
+            EventListener::new(&worker, kind, move |event| _ = queue.send_now(event.clone()))
         };
-        // `worker.js` catches its own errors, so an error event means that the script did not load.
-        let listeners = [listen("message", reply_in), listen("error", |_| Reply::Missing)];
+        let listeners = [listen("message"), listen("error")];
+        let receiving = BackgroundTask::start(async |turns| receive(events, on_reply, turns).await, drop);
         let addressee = worker.clone();
         let send = move |parts: Array| {
             let message = Array::of3(&PROGRAM.with_borrow(JsValue::clone), &wasm_bindgen::module(), &parts);
             addressee.post_message_with_transfer(&message, &parts).unwrap_throw();
         };
         let sending = BackgroundTask::start(async |turns| parts_of(request, turns).await, send);
-        Worker { worker, _listeners: listeners, _sending: sending }
+        Worker { worker, _listeners: listeners, _tasks: [sending, receiving] }
     }
 }
 
@@ -68,11 +73,21 @@ fn from_blob() -> web_sys::Worker {
     web_sys::Worker::new(&url).unwrap_throw()
 }
 
-fn reply_in(event: &Event) -> Reply {
-    let data = event.unchecked_ref::<MessageEvent>().data();
-    let Some(message) = data.dyn_ref().and_then(Message::unpack) else {
-        return if data == "missing" { Reply::Missing } else { Reply::Failed };
+async fn receive(mut events: UnboundedReceiver<Event>, on_reply: Rc<dyn Fn(Reply)>, mut turns: Turns) -> Option<()> {
+    loop {
+        let reply = reply_in(&events.next().await?, &mut turns).await;
+        turns.go_on().await?;
+        on_reply(reply);
+    }
+}
+
+async fn reply_in(event: &Event, turns: &mut Turns) -> Reply {
+    // `worker.js` catches its own errors, so an error event means that the script did not load.
+    let Some(data) = event.dyn_ref().map(MessageEvent::data).filter(|data| data != "missing") else {
+        return Reply::Missing;
     };
+    let Some(packed) = data.dyn_ref() else { return Reply::Failed };
+    let Some(message) = Message::unpack(packed, turns).await else { return Reply::Failed };
     if matches!(message.reply, Reply::Ran(_) | Reply::Queried(_)) {
         note_engine_time(message.milliseconds);
     }
@@ -108,44 +123,11 @@ pub fn work(parts: Array) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let started = now();
     let send = |reply| {
-        let bytes = Message { milliseconds: now() - started, reply }.pack();
-        scope.post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
+        let packed = Message { milliseconds: now() - started, reply }.pack();
+        scope.post_message_with_transfer(&packed, &packed.slice(1, packed.length())).unwrap_throw();
     };
     match request {
         Some(request) => request.perform(send),
         None => send(Reply::Failed),
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Message {
-    /// The time since the engine began.
-    pub milliseconds: f64,
-    pub reply: Reply,
-}
-
-impl Message {
-    fn log(&mut self) -> Option<&mut Vec<u8>> {
-        if let Reply::Ran(Ok(ran)) = &mut self.reply { Some(&mut ran.outcome.log.packed) } else { None }
-    }
-
-    /// A run's log is bytes already, and large, so it is appended to the message without encoding.
-    pub fn pack(mut self) -> Uint8Array {
-        let head = postcard::to_allocvec(&self).unwrap_throw();
-        let log = self.log().map(std::mem::take).unwrap_or_default();
-        let bytes = Uint8Array::new_with_length((head.len() + log.len()) as u32);
-        bytes.subarray(0, head.len() as u32).copy_from(&head);
-        bytes.subarray(head.len() as u32, bytes.length()).copy_from(&log);
-        bytes
-    }
-
-    pub fn unpack(bytes: &Uint8Array) -> Option<Message> {
-        let mut bytes = bytes.to_vec();
-        let (mut message, rest): (Message, _) = postcard::take_from_bytes(&bytes).ok()?;
-        bytes.drain(..bytes.len() - rest.len());
-        if let Some(log) = message.log() {
-            *log = bytes;
-        }
-        Some(message)
     }
 }

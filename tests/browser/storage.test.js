@@ -25,6 +25,7 @@ test("sorting the file on another column spoils the skipping, at the same step",
 
 test("an insert is made in Data, is read by the query, and survives a reload", async (t) => {
   const page = await open(t, "#example=on-or-where");
+  await click(page, "Plan");
   await click(page, "Data");
   await click(page, "+ INSERT");
   await type(page, "#into-0-partition", "item");

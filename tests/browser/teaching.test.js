@@ -103,7 +103,8 @@ test("a playlist is one link, which Present walks from end to end", async (t) =>
   await click(page, "Done");
   await prepare(page, "Playlist", "New playlist");
   for (const title of ["Mine", "Predicate pushdown"]) await choose(page, "#add-lesson", title).then(() => page.click("#add-to-order"));
-  await click(page, "Move up: Predicate pushdown");
+  const position = page.locator(".order li", { hasText: "Predicate pushdown" }).locator("select");
+  await position.selectOption({ index: (await position.evaluate((select) => select.selectedIndex)) - 1 });
   await click(page.locator(".order"), "Share");
   const hall = await open(t, new URL(await page.inputValue("#link")).hash);
   await press(hall, "f");

@@ -30,7 +30,7 @@ use imports::Imports;
 use labs::Labs;
 use lecture::{Lecture, SideBySide};
 use library::Library;
-use navigation::Navigation;
+use navigation::{Navigation, Parent};
 use player::Player;
 use practice::Practising;
 use progress::Progress;
@@ -47,10 +47,8 @@ pub struct State {
     /// The last session of the other kind: the last query while a join is shown, and the last join while a query is
     /// shown.
     pub below: Option<Session>,
-    /// The index of the current join in the plan of the query in `below`, if the join was opened from that query.
-    pub place_in_query: Option<usize>,
-    /// The distributed join that the current join was opened from, if any.
-    pub distributed_origin: Option<DistributedOrigin>,
+    /// The query or the distributed join that the current join was opened from.
+    pub parent: Option<Parent>,
     /// Whether typed SQL is waiting to be saved. SQL is saved no more often than the address is written.
     pub(super) has_unsaved_sql: bool,
     pub player: Player,
@@ -133,8 +131,7 @@ impl State {
         State {
             session: Session::new(lessons::opening().scenario()),
             below: None,
-            place_in_query: None,
-            distributed_origin: None,
+            parent: None,
             has_unsaved_sql: false,
             player: Player::default(),
             undo: UndoStack::default(),
@@ -185,14 +182,25 @@ impl State {
         self.session.history.as_ref().filter(|_| self.view == View::Watch)
     }
 
+    /// Whether a query is shown, or practised, from its Rows view. A query that is too large for Rows is shown in Plan.
+    pub fn is_in_rows(&self) -> bool {
+        let is_wanted = self.query_view == QueryView::Rows && self.view != View::Compare;
+        is_wanted && self.session.query().is_some() && !self.session.is_too_large_for_rows
+    }
+
     /// Whether a worker is measuring costs for Compare.
     pub fn is_counting(&self) -> bool {
         self.effects.is_working(WorkerSlot::Compare)
     }
 
+    /// Returns the index of the current join in the plan of the query in `below`, if it was opened from that query.
+    pub fn place_in_query(&self) -> Option<usize> {
+        self.parent.as_ref().filter(|parent| parent.is_query).map(|parent| parent.index)
+    }
+
     /// Returns the notice for a join that was opened from a query.
     pub fn opened_from_query(&self) -> Option<Phrase> {
-        let (place, run) = (self.place_in_query?, self.below.as_ref()?.query_run()?);
+        let (place, run) = (self.place_in_query()?, self.below.as_ref()?.query_run()?);
         let join = operators::title(run.planned.plan.bottom_up().get(place)?, &run.planned.catalog);
         let opened = run.outcome.as_ref().and_then(|outcome| outcome.counted.get(place)?.opened.as_ref());
         Some(
@@ -223,13 +231,4 @@ impl PageLayout {
     pub fn is_bare(self) -> bool {
         self.is_presenting || self.is_embedded
     }
-}
-
-/// A distributed join as the user left it, to open the local join of one of its machines.
-#[derive(Clone)]
-pub struct DistributedOrigin {
-    pub machine: u32,
-    pub scenario: crate::scenario::Scenario,
-    pub lesson: Option<std::rc::Rc<crate::study::lessons::Lesson>>,
-    pub step: u32,
 }

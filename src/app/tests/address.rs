@@ -49,3 +49,28 @@ fn a_link_that_does_not_open_says_why_and_stays_until_the_user_moves_on() {
         assert_eq!(tab.history[0], link);
     }
 }
+
+#[test]
+fn a_local_join_leads_back_to_its_distributed_join_after_a_reload() {
+    let mut tab = BrowserTab::at("#example=parallel-join&step=9&lang=en");
+    let mut reloaded = tab.act(Action::OpenLocalJoin(1)).wait().reloaded();
+    assert_eq!(reloaded.scenario(), tab.scenario());
+    assert_eq!(reloaded.state.parent.as_ref().map(|parent| (parent.is_query, parent.index)), Some((false, 1)));
+    assert_eq!(reloaded.act(Action::ToDistributedJoin).wait().fragment(), "#example=parallel-join&step=9&lang=en");
+}
+
+#[test]
+fn a_reload_stays_in_present_but_back_does_not_start_it() {
+    let mut tab = BrowserTab::at("#lecture=sql-joins");
+    assert!(tab.act(Action::Present(true)).wait().reloaded().state.layout.is_presenting);
+    tab.act(Action::NEXT).act(Action::Present(false)).act(Action::Lesson(lessons::opening())).wait();
+    assert!(!tab.back().back().state.layout.is_presenting);
+}
+
+#[test]
+fn back_takes_back_a_suggested_fix_but_not_the_changes_before_it() {
+    let mut tab = BrowserTab::at("#example=spill");
+    let before = tab.change(Change::Setting("partitions", 7.into())).scenario().clone();
+    assert_ne!(*tab.act(Action::TakeAdvice(Change::Setting("partitions", 9.into()))).scenario(), before);
+    assert_eq!(*tab.wait().back().scenario(), before);
+}

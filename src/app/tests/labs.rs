@@ -100,3 +100,16 @@ fn a_broken_link_and_a_full_storage_are_reported() {
     assert!(BrowserTab::at(&link[..30]).warning().contains("link"));
     assert!(BrowserTab::at(&link).lab(LabAction::Saved(false)).state.labs.is_unsaved);
 }
+
+#[test]
+fn hand_ins_are_graded_whatever_their_names_and_wherever_they_are_dropped() {
+    let lab = ("week 1.json", r#"{"version": 1, "id": "a", "tasks": [{"activity": "grace"}]}"#);
+    let hand_in = ("Kim.json", r#"{"version": 1, "lab": "a", "student": "7", "moves": {}}"#);
+    for (files, is_graded) in
+        [(&[lab, hand_in][..], true), (&[hand_in, lab], true), (&[hand_in], true), (&[lab], false)]
+    {
+        let mut tab = BrowserTab::at("#example=grace");
+        assert_eq!(tab.drop_files(files).other_effects.contains(&Effect::ReadHandIns), is_graded);
+        assert_eq!((tab.state.labs.sitting.is_some(), tab.state.message.is_some()), (!is_graded, false));
+    }
+}

@@ -88,3 +88,24 @@ fn a_copied_lesson_keeps_its_view_and_its_notes() {
     assert!(tab.reloaded().shows_rows());
     assert_eq!(tab.reloaded().state.session.bookmark_steps(), steps);
 }
+
+#[test]
+fn back_returns_to_the_lesson_after_its_sql_is_rewritten() {
+    let mut tab = BrowserTab::at("#example=on-or-where&lang=en");
+    for sql in ["SELECT 1", "SELECT name FROM customers"] {
+        tab.change(Change::Query(QueryChange::TypedSql(sql.into()))).wait();
+    }
+    assert_eq!(tab.back().fragment(), "#example=on-or-where&lang=en");
+}
+
+#[test]
+fn the_practice_of_an_own_query_has_its_type_of_join() {
+    for (join, exercise) in [("JOIN", "inner-join"), ("left join", "outer-join")] {
+        let mut tab = BrowserTab::at("#example=on-or-where");
+        tab.change(Change::Query(QueryChange::TypedSql(format!(
+            "SELECT * FROM customers {join} orders ON cid = cust"
+        ))));
+        tab.act(Action::Show(View::Practice));
+        assert_eq!(tab.state.practice.attempt.as_ref().unwrap().activity.id, exercise);
+    }
+}

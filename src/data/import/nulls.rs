@@ -42,7 +42,7 @@ impl<'a> Nulls<'a> {
             self.note(text);
             return Cell::Null;
         }
-        if text.starts_with('N') && self.among_numbers.contains(&text) {
+        if self.among_numbers.contains(&text) {
             if written.is_quoted { &mut self.quoted } else { &mut self.doubtful }.insert(column);
         }
         Cell::typed(text)

@@ -1,81 +1,8 @@
 //! The events that an algorithm reports as it runs. Events are small, and carry ids instead of text.
 
-use super::{FrameId, Io, Location, PageId, PileId};
+use super::{Counter, FrameId, Io, Location, PageId, Phase, PileId};
 use crate::data::{Both, Side};
 use serde::{Deserialize, Serialize};
-
-/// A named part of a run, such as one sorting pass or the probe phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Phase {
-    Loops,
-    CollectEntries,
-    SortEntries {
-        pass: u8,
-    },
-    BuildTree,
-    Lookups,
-    Sort {
-        side: Side,
-        pass: u8,
-    },
-    Merge,
-    Build,
-    Probe,
-    Partition {
-        side: Side,
-    },
-    Split {
-        level: u8,
-    },
-    JoinPairs,
-    Map,
-    Shuffle,
-    MergeSegments,
-    Reduce,
-    Cache,
-    MapJoin,
-    Exchange {
-        side: Side,
-    },
-    /// The heading of the two `Exchange` phases, which run at the same time.
-    Exchanges,
-    Broadcast,
-    JoinTasks,
-    Scan,
-    /// The extra scan of a preserved table for unmatched rows.
-    ScanUnmatched,
-    /// `Fill` and `ProbeFill` are the two halves of each round of a hash join that refills its table.
-    Fill,
-    ProbeFill,
-    Distributed(DistributedPhase),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum DistributedPhase {
-    CollectKeys,
-    SendKeys,
-    BuildFilter,
-    SendFilter,
-    /// The right table's machine finds the rows that may match.
-    Reduce,
-    /// Each machine scans its rows, and chooses a destination for each.
-    Route,
-    SendRows,
-    LocalJoins,
-    SendResult,
-}
-
-impl Phase {
-    /// Returns the phase that the user sees. Building an index has several internal phases, each with its own diagram,
-    /// but is shown as one phase. The rounds of a refilled hash table are also shown as one phase.
-    pub fn heading(self) -> Phase {
-        match self {
-            Phase::CollectEntries | Phase::SortEntries { .. } => Phase::BuildTree,
-            Phase::ProbeFill => Phase::Fill,
-            other => other,
-        }
-    }
-}
 
 /// Why a row is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,48 +31,6 @@ pub enum UnmatchedCause {
     PassedBy,
     /// The other input is empty or has ended.
     NothingLeft,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Counter {
-    Results,
-    Comparisons,
-    ReadAgain,
-    PoolHits,
-    Rewinds,
-    IndexProbes,
-    IndexProbeReads,
-    BloomOnes,
-    BloomStopped,
-    BloomFalsePositives,
-    Fetches,
-    MapInput,
-    MapOutput,
-    ReduceGroups,
-    ReduceInput,
-    NetworkRecords,
-    NetworkBytes,
-    SpilledPages,
-    PeakHeld,
-    /// This variant must stay last, because it determines the length of `Counters`.
-    PeakWaiting,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counters([u64; Counter::PeakWaiting as usize + 1]);
-
-impl std::ops::Index<Counter> for Counters {
-    type Output = u64;
-
-    fn index(&self, counter: Counter) -> &u64 {
-        &self.0[counter as usize]
-    }
-}
-
-impl std::ops::IndexMut<Counter> for Counters {
-    fn index_mut(&mut self, counter: Counter) -> &mut u64 {
-        &mut self.0[counter as usize]
-    }
 }
 
 /// One action of an algorithm.

@@ -129,7 +129,7 @@ impl Table {
 
     /// A row's size as a line of tab-separated UTF-8.
     pub fn row_bytes(&self, row: u32) -> u64 {
-        self.cells(row).map(|cell| cell.written().map_or(0, |text| text.len()) as u64 + 1).sum()
+        self.cells(row).map(|cell| cell.written_length() as u64 + 1).sum()
     }
 
     pub fn bytes(&self) -> u64 {

@@ -33,7 +33,11 @@ pub(super) struct Tracer<'a> {
 
 impl Trace {
     pub fn of(planned: &Planned) -> Result<Trace, TooLarge> {
-        let BoundQuery { catalog, root, .. } = sql::bind_with_clauses(&planned.after_insert()).map_err(|_| TooLarge)?;
+        Trace::of_bound(sql::bind_with_clauses(&planned.after_insert()).map_err(|_| TooLarge)?, &planned.query.sql)
+    }
+
+    /// Evaluates a query that `sql::bind_with_clauses` has bound. It needs no plan.
+    pub fn of_bound(BoundQuery { catalog, root, .. }: BoundQuery, sql: &str) -> Result<Trace, TooLarge> {
         if catalog.sources.iter().map(|source| source.table.row_count()).sum::<u64>() > MOST_INPUT_ROWS {
             return Err(TooLarge);
         }
@@ -47,7 +51,7 @@ impl Trace {
         let mut tracer = Tracer { catalog: &catalog, tables: catalog.sources.iter().map(input).collect(), work: 0 };
         let result = tracer.flow(&root, &[])?.table;
         let tables = tracer.tables;
-        Ok(Trace { catalog, sql: planned.query.sql.clone(), tables, result })
+        Ok(Trace { catalog, sql: sql.to_owned(), tables, result })
     }
 }
 

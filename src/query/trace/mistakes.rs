@@ -32,6 +32,11 @@ pub enum MistakeKind {
         rows: usize,
     },
     NotInWithNull,
+    /// A condition uses `=` or `<>` with the literal NULL.
+    ComparedWithNull {
+        comparison: String,
+        is_equality: bool,
+    },
     CrossProduct {
         syntax: JoinSyntax,
         left: u32,
@@ -47,11 +52,13 @@ impl Trace {
                 Making::Group { input, aggregates, groups, .. } => {
                     aggregates.iter().find_map(|(_, call)| self.inflated_sum(*input, call, groups))
                 }
-                Making::Keep { input, by: Keeper::Condition { clause, predicates, .. }, verdicts, .. } => {
-                    let cancelled = (*clause == ClauseKind::Where).then(|| self.cancelled_join(*input, predicates));
-                    cancelled.flatten().or_else(|| self.not_in_with_null(table, predicates, verdicts))
+                Making::Keep { input, by: Keeper::Condition { clause, predicates, .. }, verdicts, .. } => self
+                    .compared_with_null(predicates)
+                    .or_else(|| self.cancelled_join(*input, predicates).filter(|_| *clause == ClauseKind::Where))
+                    .or_else(|| self.not_in_with_null(table, predicates, verdicts)),
+                Making::Join(join) => {
+                    self.compared_with_null(&join.on).or_else(|| self.cross_product(table, join, tables))
                 }
-                Making::Join(join) => self.cross_product(table, join, tables),
                 _ => None,
             };
             Some(Mistake { table, kind: kind? })
@@ -118,6 +125,18 @@ impl Trace {
         };
         let mut joins = self.joins_in(input).into_iter().filter(|(_, join)| !join.kind.tests_existence());
         joins.find_map(|(_, join)| Side::BOTH.into_iter().find_map(|side| on_side(join, side)))
+    }
+
+    fn compared_with_null(&self, predicates: &[Predicate]) -> Option<MistakeKind> {
+        predicates.iter().flat_map(|predicate| predicate.expr.parts()).find_map(|part| match part {
+            Expr::Call(Op::Compare(comparator @ (Comparator::Equal | Comparator::Unequal)), operands)
+                if operands.iter().any(|operand| operand.literal().is_some_and(Value::is_null)) =>
+            {
+                let is_equality = *comparator == Comparator::Equal;
+                Some(MistakeKind::ComparedWithNull { comparison: self.catalog.brief(part), is_equality })
+            }
+            _ => None,
+        })
     }
 
     fn not_in_with_null(&self, table: TableId, predicates: &[Predicate], verdicts: &[Verdict]) -> Option<MistakeKind> {

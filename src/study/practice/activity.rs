@@ -4,6 +4,7 @@ use super::challenges::queries::{QueryChallenge, QueryProblem};
 use super::challenges::tuning::{Tuning, TuningChallenge};
 use super::exercises::{self, Exercise, Recipe};
 use super::{challenges, dealer};
+use crate::query::sql::is_among;
 use crate::scenario::{Algorithm, JoinKind, JoinScenario, Scenario};
 use crate::text::{ActivityName, MistakeName, Phrase, PracticeText};
 use std::rc::Rc;
@@ -78,7 +79,14 @@ impl Activity {
 
     /// The exercise that is closest to a scenario.
     pub fn id_for(scenario: &Scenario) -> &'static str {
-        let Some(join) = scenario.join() else { return "inner-join" };
+        let join = match scenario {
+            Scenario::Join(join) => join,
+            Scenario::Query(query) => {
+                let uses = |keywords| query.sql.split_whitespace().any(|word| is_among(word, keywords));
+                let known = [("LEFT RIGHT FULL", "outer-join"), ("EXISTS", "exists")];
+                return known.into_iter().find(|(keywords, _)| uses(keywords)).map_or("inner-join", |(_, id)| id);
+            }
+        };
         match (join.algorithm(), join.join) {
             (_, JoinKind::Left | JoinKind::Right | JoinKind::Full) => "outer-join",
             (_, JoinKind::Semi | JoinKind::Anti) => "exists",

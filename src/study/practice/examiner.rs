@@ -56,10 +56,10 @@ pub struct OpenDecision {
     pub tried: Vec<usize>,
 }
 
-/// A move that was made for the student: the desk before it, and its button's name if it has a button.
+/// A move that was made for the student: what they would have been asked, and the answer.
 pub struct AutomaticMove {
-    pub desk: Desk,
-    pub name: Option<Phrase>,
+    pub prompt: Prompt,
+    pub answer: Spot,
 }
 
 /// What a student's moves amount to.
@@ -138,9 +138,7 @@ impl<'a> Examiner<'a> {
         let judge = |spot: Spot| if spot == own { None } else { judge(spot) };
         if !self.is_due(skill) {
             if !self.is_past_moves && self.moves.len() == 0 {
-                let Prompt { buttons, desk, .. } = prompt();
-                let name = if let Spot::Button(button) = own { buttons.get(button).cloned() } else { None };
-                self.standing.automatic.push(AutomaticMove { desk, name });
+                self.standing.automatic.push(AutomaticMove { prompt: prompt(), answer: own });
             }
             return own;
         }

@@ -27,5 +27,6 @@ messages! {
         TooLargeToBroadcast { table: String, size: String } => "*No.* {table} has {size}, which is too large to copy to every task.",
         CouldBroadcast { table: String, size: String, shuffled: String } => "*Yes.* {table} has only {size} and fits in a task’s memory, but the job shuffles {shuffled}.",
         UseSalts { salts: u32 } => "Give the hot key {salts} salts",
+        HotKey { key: String, percent: u64, table: String } => "The most frequent key is {key}, in {percent}% of the rows of {table}.",
     }
 }

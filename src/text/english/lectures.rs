@@ -44,7 +44,7 @@ messages! {
         FormulaValue => "By formula",
         Measured => "Measured",
         CannotRun => "needs more frames",
-        Sizes { left_pages: u64, right_pages: u64, left_rows: u64, right_rows: u64, frames: u32 } => "R has {$M} = {left_pages} pages and {$m} = {left_rows} rows. S has {$N} = {right_pages} pages and {$n} = {right_rows} rows. There are {$B} = {frames} frames. Costs are in I/Os.",
+        Sizes { left_pages: u64, right_pages: u64, left_rows: u64, right_rows: u64, frames: u32 } => "R has {$M} = {left_pages} pages and {$m} = {left_rows} rows. S has {$N} = {right_pages} pages and {$n} = {right_rows} rows. R is the outer (or build) table, and there are {$B} = {frames} frames. Costs are in I/Os, and C is the cost of one index lookup.",
         MeasuringSlides => "Measuring the runs for the charts…",
         ReadyLectures => "Ready lectures",
         AddSlide => "Add a slide…",

@@ -60,7 +60,7 @@ messages! {
         Begin { mark: u32 } => "To pass, make {mark}% of the moves correctly at the first try. Hints are free.",
         Right => "*Correct.*",
         Automatic { moves: usize } => "JoinScope made {moves:move/moves} for you, so look at the tables again.",
-        MakesMove { number: usize, moves: usize } => "*Correct.* You have practised the next kind of move, so JoinScope makes it for you ({number} of {moves}).",
+        MakesMove { number: usize, moves: usize } => "*Correct.* JoinScope now makes the moves that you have practised ({number} of {moves}).",
         Skip => "Skip to my next move",
         NotYet { mistake: Phrase } => "*✗ {mistake}.*",
         WouldLose { rows: usize } => "The result would lose {rows:row/rows}.",
@@ -126,5 +126,9 @@ messages! {
         RowsMissing { rows: usize } => "It lacks {rows:wanted row/wanted rows}.",
         RowsExtra { rows: usize } => "It returns {rows:row that is/rows that are} not wanted.",
         RightOn { right: usize, databases: usize } => "It is correct on {right} of {databases} databases.",
+        BeginInLab => "Your score is the percentage of moves that you make correctly at the first try. Hints are free.",
+        ScoreInLab { right: usize, moves: usize, score: u32 } => "*Your score is {score} of 100.* Correct at the first try: {right} of {moves}. You can try again on new tables, and your best score counts.",
+        AnswerIs { name: Phrase } => "Answer: *{name}*",
+        AnswerIsMarked => "Answer: *the item with the green outline*",
     }
 }

@@ -60,6 +60,7 @@ messages! {
         NaturalProduct { left: u32, right: u32 } => "*This NATURAL JOIN is a cross product* of {left} × {right} rows, because the tables have no column name in common. Write JOIN with ON instead.",
         CommaProduct { left: u32, right: u32 } => "*This join is a cross product* of {left} × {right} rows, because no condition connects its tables. Add a join condition, or write CROSS JOIN if you want every pair.",
         TooLarge { inputs: u64, work: u64 } => "This query is too large for the Rows view, so its plan is shown. Rows can show {inputs} input rows, and about {work} rows in all clauses. Use a sample of the tables.",
+        ComparedWithNull { comparison: String, test: &'static str } => "*{comparison} is never TRUE*, because a comparison with NULL is UNKNOWN. Write {test} instead.",
     }
 }
 

@@ -67,7 +67,6 @@ messages! {
         PutBack { title: Phrase } => "Restore “{title}”",
         AddLesson => "Add a lesson…",
         Earlier { title: Phrase } => "Move up: {title}",
-        Later { title: Phrase } => "Move down: {title}",
         TakeOut { title: Phrase } => "Remove: {title}",
         EmptyPlaylist => "This playlist is empty. Add a lesson or a slide first.",
         PlaylistKeepsOld { title: Phrase } => "This change would make the playlist “{title}” too large, so the playlist keeps the previous version of the lesson.",

@@ -27,5 +27,6 @@ translation! {
         TooLargeToBroadcast { table, size } => "*아닙니다.* {table} 테이블은 모든 태스크에 복사하기에는 너무 큽니다({size}).",
         CouldBroadcast { table, size, shuffled } => "*맞습니다.* {table} 테이블은 {size}뿐이라 태스크 메모리에 들어가는데, 이 작업은 {shuffled}만큼 셔플합니다.",
         UseSalts { salts } => "핫 키에 솔트 {salts}개 붙이기",
+        HotKey { key, percent, table } => "가장 많은 키는 {key}이며, {table} 행의 {percent}%를 차지합니다.",
     }
 }

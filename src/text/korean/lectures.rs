@@ -42,7 +42,7 @@ translation! {
         FormulaValue => "공식 값",
         Measured => "측정값",
         CannotRun => "프레임 부족",
-        Sizes { left_pages, right_pages, left_rows, right_rows, frames } => "R은 {$M} = {left_pages}페이지, {$m} = {left_rows}행이고 S는 {$N} = {right_pages}페이지, {$n} = {right_rows}행입니다. 프레임은 {$B} = {frames}개이고 비용의 단위는 I/O입니다.",
+        Sizes { left_pages, right_pages, left_rows, right_rows, frames } => "R은 {$M} = {left_pages}페이지, {$m} = {left_rows}행이고 S는 {$N} = {right_pages}페이지, {$n} = {right_rows}행입니다. R이 외부(또는 빌드) 테이블이고 프레임은 {$B} = {frames}개입니다. 비용의 단위는 I/O이며, C는 인덱스 조회 한 번의 비용입니다.",
         MeasuringSlides => "차트에 넣을 실행을 측정하는 중…",
         ReadyLectures => "준비된 강의",
         AddSlide => "슬라이드 추가…",

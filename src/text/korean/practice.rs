@@ -124,5 +124,9 @@ translation! {
         RowsMissing { rows } => "원하는 행 {rows}개가 없습니다.",
         RowsExtra { rows } => "필요 없는 행 {rows}개를 반환합니다.",
         RightOn { right, databases } => "데이터베이스 {databases}개 중 {right}개에서 맞습니다.",
+        BeginInLab => "점수는 첫 시도에 맞힌 동작의 비율입니다. 힌트는 감점이 없습니다.",
+        ScoreInLab { right, moves, score } => "*점수는 100점 중 {score}점입니다.* 첫 시도에 맞힌 동작은 {moves}개 중 {right}개입니다. 새 테이블로 다시 할 수 있고, 가장 높은 점수가 반영됩니다.",
+        AnswerIs { name } => "답: *{name}*",
+        AnswerIsMarked => "답: *초록색 테두리가 있는 항목*",
     }
 }

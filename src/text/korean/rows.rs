@@ -58,6 +58,7 @@ translation! {
         NaturalProduct { left, right } => "두 테이블에 이름이 같은 열이 없어 *이 NATURAL JOIN은 {left} × {right}행의 카티션 곱*입니다. JOIN과 ON으로 작성하세요.",
         CommaProduct { left, right } => "두 테이블을 연결하는 조건이 없어 *이 조인은 {left} × {right}행의 카티션 곱*입니다. 조인 조건을 추가하세요. 모든 쌍이 필요하면 CROSS JOIN으로 작성하세요.",
         TooLarge { inputs, work } => "이 쿼리는 너무 커서 행 보기 대신 실행 계획을 보여 줍니다. 행 보기는 입력 {inputs}행, 모든 절을 합쳐 약 {work}행까지 보여 줍니다. 테이블의 일부만 사용하세요.",
+        ComparedWithNull { comparison, test } => "NULL과의 비교는 UNKNOWN이므로 *{comparison} 조건은 TRUE가 될 수 없습니다*. 대신 {test} 조건을 사용하세요.",
     }
 }
 

@@ -65,7 +65,6 @@ translation! {
         PutBack { title } => "“{title}” 복원",
         AddLesson => "단원 추가…",
         Earlier { title } => "위로 이동: {title}",
-        Later { title } => "아래로 이동: {title}",
         TakeOut { title } => "제거: {title}",
         EmptyPlaylist => "재생 목록이 비어 있습니다. 먼저 단원이나 슬라이드를 추가하세요.",
         PlaylistKeepsOld { title } => "이 변경을 반영하면 재생 목록 “{title}”의 크기가 너무 커지므로 재생 목록에는 단원의 이전 버전이 유지됩니다.",

@@ -54,10 +54,10 @@ pub fn Guide(StateProps { state }: &StateProps) -> Html {
             </div>
         };
     }
-    if let Some(origin) = &state.distributed_origin {
+    if let Some(parent) = state.parent.as_ref().filter(|parent| !parent.is_query) {
         return html! {
             <div class="guide note">
-                <p>{ page.prose(&after_change(session, DistributedText::IsLocalJoin { machine: origin.machine }.phrase())) }</p>
+                <p>{ page.prose(&after_change(session, DistributedText::IsLocalJoin { machine: parent.index as u32 }.phrase())) }</p>
                 <button type="button" onclick={page.single_click(Action::ToDistributedJoin)}>
                     { page.say(DistributedText::BackToDistributed) }
                 </button>
@@ -234,7 +234,7 @@ fn wasted_io(session: &Session) -> Option<u64> {
 }
 
 fn enough_button(page: &PageContext) -> Html {
-    let onclick = page.click(Action::Change(Change::Setting("partitions", ENOUGH.into())));
+    let onclick = page.click(Action::TakeAdvice(Change::Setting("partitions", ENOUGH.into())));
     html! { <button type="button" {onclick}>{ page.say(Ui::UseEnough) }</button> }
 }
 

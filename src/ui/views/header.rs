@@ -29,10 +29,12 @@ pub struct HeaderProps {
     pub view: View,
     pub shows_data: bool,
     pub is_in_playlist: bool,
+    /// Whether a query is in its Rows view, to which the engine and the rival plans make no difference.
+    pub is_in_rows: bool,
 }
 
 #[function_component]
-pub fn Header(&HeaderProps { ref scenario, book, view, shows_data, is_in_playlist }: &HeaderProps) -> Html {
+pub fn Header(&HeaderProps { ref scenario, book, view, shows_data, is_in_playlist, is_in_rows }: &HeaderProps) -> Html {
     let page = use_page();
     let families: BTreeSet<Family> = Algorithm::ALL.iter().map(|algorithm| algorithm.family()).collect();
     let open = |dialog| page.click(Action::OpenDialog(dialog));
@@ -41,6 +43,11 @@ pub fn Header(&HeaderProps { ref scenario, book, view, shows_data, is_in_playlis
         None => Action::ToQuery,
     });
     let chosen = scenario.join().map_or(Algorithm::ALL.len(), |join| join.algorithm() as usize);
+    let has_tab = |tab| match tab {
+        View::Watch | View::Practice => true,
+        View::Compare => !is_in_rows,
+        View::Calculator => scenario.join().is_some(),
+    };
     html! {
         <header>
             <h1><Icon path={icon::JOIN} /><span>{ "JoinScope" }</span></h1>
@@ -61,7 +68,7 @@ pub fn Header(&HeaderProps { ref scenario, book, view, shows_data, is_in_playlis
                         <option value={Algorithm::ALL.len().to_string()}>{ page.say(Querying::Choice) }</option>
                     </optgroup>
                 </Select>
-                if let Some(options) = scenario.query().map(|query| query.options.clone()) {
+                if let Some(options) = scenario.query().filter(|_| !is_in_rows).map(|query| query.options.clone()) {
                     <Select
                         id="engine"
                         name={page.say(Querying::Engine)}
@@ -82,7 +89,7 @@ pub fn Header(&HeaderProps { ref scenario, book, view, shows_data, is_in_playlis
                 }
             }
             <nav aria-label={page.say(Ui::Views)}>
-                for (tab, name) in TABS.into_iter().filter(|&(tab, _)| scenario.join().is_some() || tab != View::Calculator) {
+                for (tab, name) in TABS.into_iter().filter(|&(tab, _)| has_tab(tab)) {
                     <button
                         type="button"
                         class="tab"

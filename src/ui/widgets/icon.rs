@@ -14,7 +14,6 @@ pub const CODE: &str = "M8 7l-5 5 5 5M16 7l5 5-5 5";
 pub const SIDE_BY_SIDE: &str = "M3 6h7.5v12H3zM13.5 6H21v12h-7.5z";
 pub const MENU: &str = "M4 7h16M4 12h16M4 17h16";
 pub const UP: &str = "M7 14l5-5 5 5";
-pub const DOWN: &str = "M7 10l5 5 5-5";
 pub const PLAY: &str = "M8 5v14l11-7z";
 pub const PAUSE: &str = "M8 5v14M16 5v14";
 

@@ -1,5 +1,6 @@
 //! The controls and pictures that the views share. They know nothing of the page's state.
 
+mod copy;
 mod delete;
 mod field;
 pub mod icon;
@@ -12,6 +13,7 @@ mod select;
 mod shape;
 mod svg;
 
+pub use copy::CopyButton;
 pub use delete::DeleteButton;
 pub use field::{Field, When};
 pub use icon::{Icon, IconButton};

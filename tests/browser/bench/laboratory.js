@@ -30,7 +30,7 @@ function watchMemory() {
 function reportMemory() {
   const post = postMessage;
   globalThis.postMessage = (reply, transfer) => {
-    post({ workerBytes: wasmMemory.buffer.byteLength + reply.byteLength });
+    post({ workerBytes: wasmMemory.buffer.byteLength + transfer.reduce((bytes, part) => bytes + part.byteLength, 0) });
     post(reply, transfer);
   };
 }

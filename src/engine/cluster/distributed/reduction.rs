@@ -66,7 +66,7 @@ impl Job<'_, '_> {
         });
 
         self.begin(DistributedPhase::SendKeys);
-        let text_bytes = |row: &Row| tables.key_cell(row.key).written().map_or(0, |text| text.len()) as u64 + 1;
+        let text_bytes = |row: &Row| tables.key_cell(row.key).written_length() as u64 + 1;
         let (records, bytes) = self.on(homes.right, TaskKind::Mapper, 0, |machine| {
             sending::receive(machine, 0, collected, received, |row| {
                 key_bytes.map_or_else(|| text_bytes(row), u64::from)

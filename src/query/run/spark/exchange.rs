@@ -52,7 +52,7 @@ pub fn value_bytes(value: &Value) -> u32 {
     1 + match value {
         Value::Null => 0,
         Value::Integer(integer) => integer.unsigned_abs().checked_ilog10().unwrap_or(0) + 1 + u32::from(*integer < 0),
-        other => other.to_cell().written().map_or(0, |text| text.len() as u32),
+        other => other.to_cell().written_length() as u32,
     }
 }
 

@@ -4,11 +4,11 @@
 use super::Wording;
 use super::mixing::{bounds_of, mixed, near_bounds};
 use crate::data::Value;
+use crate::query::sql;
 use crate::query::trace::Trace;
 use crate::scenario::{Contents, NamedTable, NoFiles, Query, QueryOptions};
 use crate::study::dice::Dice;
 use crate::text::{MistakeName, Phrase, PracticeText};
-use crate::{query, scenario};
 use serde::Deserialize;
 use serde_json::json;
 use std::cell::OnceCell;
@@ -102,7 +102,7 @@ impl QueryChallenge {
             return Err(PracticeText::NeedsSmallDatabase { rows: MOST_OWN_ROWS }.phrase());
         }
         let shown = Query { options: QueryOptions::default(), ..own.clone() };
-        if answer(shown.clone())?.rows.is_empty() {
+        if answer(&shown)?.rows.is_empty() {
             return Err(PracticeText::NeedsRows.phrase());
         }
         let (story, start, harder) = (Phrase::sentences([]), String::new(), shown.clone());
@@ -149,7 +149,7 @@ impl QueryProblem {
 
 impl TestDatabase {
     fn of(query: Query) -> Option<TestDatabase> {
-        Some(TestDatabase { expected: answer(query.clone()).ok()?, query })
+        Some(TestDatabase { expected: answer(&query).ok()?, query })
     }
 
     pub fn with_sql(&self, sql: &str) -> Query {
@@ -158,7 +158,7 @@ impl TestDatabase {
 
     /// The order of the rows and the names of the columns do not matter.
     pub fn check(&self, sql: &str) -> Option<Mismatch> {
-        let given = match answer(self.with_sql(sql)) {
+        let given = match answer(&self.with_sql(sql)) {
             Ok(given) if given.columns.len() == self.expected.columns.len() => given,
             Ok(given) => {
                 return Some(Mismatch::Columns { given: given.columns.len(), expected: self.expected.columns.len() });
@@ -210,12 +210,13 @@ fn without_column_order(rows: &[Vec<Value>]) -> Vec<Vec<String>> {
 }
 
 /// A trace has a limit on its work, so a student's runaway cross product is refused quickly.
-fn answer(query: Query) -> Result<Answered, Phrase> {
-    let planned = query::prepare(query).map_err(|unplanned| scenario::Refusal::from(unplanned).message)?;
-    let trace = Trace::of(&planned).map_err(|_| PracticeText::TooMuchWork.phrase())?;
+fn answer(query: &Query) -> Result<Answered, Phrase> {
+    let bound = sql::bind_with_clauses(query).map_err(|error| error.message(&query.sql))?;
+    let columns = bound.columns.clone();
+    let trace = Trace::of_bound(bound, &query.sql).map_err(|_| PracticeText::TooMuchWork.phrase())?;
     let result = &trace[trace.result];
     let mut rows: Vec<Vec<Value>> =
         (0..result.len()).map(|row| result.values(row).into_iter().cloned().collect()).collect();
     rows.sort();
-    Ok(Answered { columns: planned.columns.clone(), rows, has_cross_product: trace.has_cross_product() })
+    Ok(Answered { columns, rows, has_cross_product: trace.has_cross_product() })
 }

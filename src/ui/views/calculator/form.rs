@@ -108,13 +108,13 @@ pub fn QuestionForm(&QuestionFormProps { ref case, ref scenario, question, shows
                     <ScenarioControl key={format!("{control:?}")} scenario={&settings} {control} />
                 }
                 { givens::fields(&form) }
+                <p class="muted elsewhere">
+                    { page.say(StatisticsText::OtherQuestions) }
+                    for (lesson, name) in [("histograms", StatisticsText::Tab), ("join-order", StatisticsText::PlanSearch)] {
+                        { " " }<a href={format!("#example={lesson}&lang={}", page.language.code())}>{ page.say(name) }</a>
+                    }
+                </p>
             }
-            <p class="muted elsewhere">
-                { page.say(StatisticsText::OtherQuestions) }
-                for (lesson, name) in [("histograms", StatisticsText::Tab), ("join-order", StatisticsText::PlanSearch)] {
-                    { " " }<a href={format!("#example={lesson}&lang={}", page.language.code())}>{ page.say(name) }</a>
-                }
-            </p>
             <div class="toolbar afresh">
                 <button type="button" onclick={page.click(Action::Calculator(CalculatorAction::Clear))}>
                     { page.say(CalculatorText::NewQuestion) }

@@ -28,7 +28,6 @@ use crate::text::{CalculatorText, Phrase, Ui};
 use crate::ui::context::{PageContext, use_page};
 use crate::ui::widgets::subscripted;
 use answer::Answer;
-use copy::CopyButtons;
 use counted::Counted;
 use form::{FormContext, QuestionForm};
 use methods::AllMethods;
@@ -93,7 +92,7 @@ fn answers(page: &PageContext, state: &Shared<State>, case: &Rc<CostCase>) -> Ht
             <div class="toolbar">
                 { tabs(page, PARTS.map(|(part, name)| (part, name.phrase())), part) }
                 if matches!(part, CalculatorTab::SolutionSteps | CalculatorTab::AllMethods) {
-                    <CopyButtons {case} has_all_methods={part == CalculatorTab::AllMethods} />
+                    { copy::buttons(page, case, part == CalculatorTab::AllMethods) }
                 }
             </div>
             { match part {

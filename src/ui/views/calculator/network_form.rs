@@ -8,8 +8,9 @@ use crate::data::Side;
 use crate::scenario::{JoinScenario, Movement, PlacedBy, limits};
 use crate::study::calculator::network::NetworkCase;
 use crate::study::calculator::stated::{MOST_RESULT_ROWS, MOST_ROWS, Matches};
-use crate::study::calculator::{NetworkGivens, WHOLE_PERCENT};
+use crate::study::calculator::{NetworkGivens, Stated, WHOLE_PERCENT};
 use crate::text::{NetworkText, Phrase, SettingName};
+use crate::ui::context::use_page;
 use crate::ui::views::placement;
 use crate::ui::views::settings::ScenarioControl;
 use crate::ui::widgets::Chooser;
@@ -20,15 +21,13 @@ use yew::prelude::*;
 const BYTES: RangeInclusive<u64> = 1..=limits::ROW_BYTES as u64;
 
 pub fn fields(form: &FormContext, case: &NetworkCase, scenario: &Rc<JoinScenario>) -> Html {
-    let (page, options, is_in_rows) = (form.page, case.options, !case.is_in_pages);
+    let (options, is_in_rows) = (case.options, !case.is_in_pages);
     let form = &FormContext { stated: form.stated.given_in(is_in_rows), ..*form };
-    let units = vec![page.say(NetworkText::InPages), page.say(NetworkText::InRows)];
-    let on_choose = page.send(form.restate(|stated, at: usize| *stated = stated.given_in(at == 1)));
     let control = |control: Control| html! { <ScenarioControl key={format!("{control:?}")} {scenario} {control} /> };
     let has_joiners = options.strategy.partitions() && (form.shows_more || options.join_machines.is_some());
     html! {
         <>
-            <Chooser id="units" label={page.say(NetworkText::SizesIn)} options={units} chosen={usize::from(is_in_rows)} {on_choose} />
+            <Units stated={form.stated} {is_in_rows} on_restate={form.page.send(form.restate(|stated, new| *stated = new))} />
             { sizes::for_network(form, is_in_rows) }
             if case.is_in_pages { { sizes::page_size(form) } }
             { control(Control::Setting("machines")) }
@@ -43,6 +42,25 @@ pub fn fields(form: &FormContext, case: &NetworkCase, scenario: &Rc<JoinScenario
             { control(Control::Swap) }
         </>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct UnitsProps {
+    stated: Stated,
+    is_in_rows: bool,
+    on_restate: Callback<Stated>,
+}
+
+/// The choice between pages and rows. Converting the sizes loses some, so switching back restores the earlier ones.
+#[function_component]
+fn Units(&UnitsProps { stated, is_in_rows, ref on_restate }: &UnitsProps) -> Html {
+    let (page, earlier, on_restate) = (use_page(), use_mut_ref(|| None::<Stated>), on_restate.clone());
+    let on_choose = move |_| {
+        let unchanged = earlier.replace(Some(stated)).filter(|earlier| earlier.given_in(is_in_rows) == stated);
+        on_restate.emit(unchanged.unwrap_or(stated).given_in(!is_in_rows));
+    };
+    let options = vec![page.say(NetworkText::InPages), page.say(NetworkText::InRows)];
+    html! { <Chooser id="units" label={page.say(NetworkText::SizesIn)} {options} chosen={usize::from(is_in_rows)} {on_choose} /> }
 }
 
 fn placement_of(form: &FormContext, scenario: &JoinScenario, side: Side) -> Html {

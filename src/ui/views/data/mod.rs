@@ -29,10 +29,12 @@ pub struct DataPanelProps {
     pub run: Option<Run>,
     pub has_saved: bool,
     pub can_undo: bool,
+    /// Whether a query is in its Rows view, which shows nothing of how the tables are stored.
+    pub is_in_rows: bool,
 }
 
 #[function_component]
-pub fn DataPanel(DataPanelProps { scenario, run, has_saved, can_undo }: &DataPanelProps) -> Html {
+pub fn DataPanel(DataPanelProps { scenario, run, has_saved, can_undo, is_in_rows }: &DataPanelProps) -> Html {
     let (page, tables) = (use_page(), scenario.query().map(|query| query.tables.len()));
     let listed = use_mut_ref(|| tables);
     use_effect_with(tables, move |&tables| {
@@ -50,7 +52,8 @@ pub fn DataPanel(DataPanelProps { scenario, run, has_saved, can_undo }: &DataPan
             <div class="toolbar">
                 <button type="button" disabled={!can_undo} onclick={page.click(Action::Undo)}>{ page.say(Data::Undo) }</button>
                 if let Some(query) = scenario.query() {
-                    { query::ways_to_add(&page, query, run.as_ref()) }
+                    { query::ways_to_import(&page) }
+                    if !is_in_rows { { query::ways_to_define(&page, query, run.as_ref()) } }
                 } else {
                     <button type="button" onclick={page.click(Action::Change(Change::Swap))}>{ page.say(Ui::Swap) }</button>
                     <button type="button" onclick={page.click(Action::Change(Change::Generate))}>{ page.say(Data::Generate) }</button>
@@ -62,7 +65,7 @@ pub fn DataPanel(DataPanelProps { scenario, run, has_saved, can_undo }: &DataPan
                     <button type="button" onclick={page.click(Action::OpenDialog(Dialog::Saved))}>{ page.say(Data::Saved) }</button>
                 }
             </div>
-            { scenario.query().map(|query| query::cards(&page, query)) }
+            { scenario.query().map(|query| query::cards(&page, query, !is_in_rows)) }
             if let Some(scenario) = scenario.join() {
                 <Predicates {scenario} />
                 for side in Side::BOTH {

@@ -10,7 +10,7 @@ use crate::study::lessons::Document;
 use crate::text::{CompareText, Phrase, RealCode, Stored, Teach, Ui};
 use crate::ui::context::use_page;
 use crate::ui::views::StateProps;
-use crate::ui::widgets::Switch;
+use crate::ui::widgets::{CopyButton, Switch};
 use crate::ui::{browser, standalone};
 use yew::prelude::*;
 
@@ -24,7 +24,7 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
         Address { own, lecture, language, .. } if (own.is_some() || lecture.is_some()) && !*is_at_this_step => {
             Address { own, lecture, language, ..Address::default() }
         }
-        here => Address { from: None, moves: None, ..here },
+        here => Address { from: None, moves: None, present: false, ..here },
     };
     let is_whole = state.lecture.shown.is_none() || address.own.is_some() || address.lecture.is_some();
     let on_change = {
@@ -117,24 +117,13 @@ pub struct CopyableProps {
 #[function_component]
 pub fn Copyable(CopyableProps { id, label, button, text, is_primary }: &CopyableProps) -> Html {
     let page = use_page();
-    let onclick = {
-        let (page, text) = (page.clone(), text.clone());
-        move |_| {
-            let (page, text) = (page.clone(), text.clone());
-            yew::platform::spawn_local(async move {
-                let outcome = if browser::copy(&text).await { Ui::Copied } else { Ui::CannotCopy };
-                page.dispatch(Action::Say(outcome.phrase()));
-            });
-        }
-    };
+    let copied = text.to_string();
     html! {
         <div>
             <label for={*id}>{ page.say(label.clone()) }</label>
             <div class="toolbar">
                 <input type="text" id={*id} readonly=true value={text} />
-                <button type="button" class={is_primary.then_some("primary")} {onclick}>
-                    { page.say(button.clone()) }
-                </button>
+                <CopyButton name={page.say(button.clone())} class={classes!(is_primary.then_some("primary"))} text={move |()| copied.clone()} />
             </div>
         </div>
     }

@@ -4,9 +4,11 @@ mod chart;
 mod suspects;
 
 use crate::app::State;
+use crate::app::state::session::LessonState;
 use crate::data::Shared;
 use crate::engine::cluster::time::Schedule;
-use crate::text::JobText;
+use crate::replay::JoinRun;
+use crate::text::{Diagnosis, JobText};
 use crate::ui::context::use_page;
 use chart::Chart;
 use suspects::Suspects;
@@ -19,9 +21,11 @@ pub fn timeline(state: &State) -> Html {
     let is_underway = (1..run.last_step()).contains(&session.step);
     let now = is_underway.then(|| run.seconds_at(session.step));
     let real_size = session.join_run().filter(|_| schedule.cluster.is_scaled());
+    let is_own = matches!(session.lesson_state(), None | Some(LessonState::Changed));
+    let diagnosed = session.join_run().filter(|run| is_own && run.outcome.details.spark_plan().is_some()).cloned();
     html! {
         <>
-            <JobTimeline {schedule} earlier={session.earlier_schedule.clone()} {now} is_large={real_size.is_some()} />
+            <JobTimeline {schedule} earlier={session.earlier_schedule.clone()} {now} is_large={real_size.is_some()} {diagnosed} />
             if let Some(run) = real_size.filter(|_| !state.layout.is_presenting) {
                 <Suspects run={run.clone()} />
             }
@@ -39,16 +43,32 @@ pub struct JobTimelineProps {
     /// The least seconds that the axis stands for, so that another timeline can have the same scale.
     #[prop_or_default]
     pub least_axis: f64,
+    /// A Spark join whose possible causes of slowness are offered when the timeline is enlarged.
+    #[prop_or_default]
+    pub diagnosed: Option<Shared<JoinRun>>,
 }
 
 #[function_component]
-pub fn JobTimeline(JobTimelineProps { schedule, earlier, now, is_large, least_axis }: &JobTimelineProps) -> Html {
+pub fn JobTimeline(
+    JobTimelineProps { schedule, earlier, now, is_large, least_axis, diagnosed }: &JobTimelineProps,
+) -> Html {
     let (page, is_enlarged) = (use_page(), use_state(|| false));
     let axis = earlier.iter().fold(schedule.total.max(*least_axis), |axis, earlier| axis.max(earlier.total));
-    let (size, toggle) = match (*is_large, *is_enlarged) {
-        (true, _) => ("large", None),
-        (false, true) => ("large enlarged", Some((JobText::Shrink, "✕"))),
-        (false, false) => ("small", Some((JobText::Enlarge, "⤢"))),
+    let toggle = {
+        let is_enlarged = is_enlarged.clone();
+        Callback::from(move |_| is_enlarged.set(!*is_enlarged))
+    };
+    let sign = |name: JobText, sign: &'static str| {
+        html! { <button type="button" class="quiet square" aria-label={page.say(name.clone())} title={page.say(name)} onclick={&toggle}>{ sign }</button> }
+    };
+    let (size, button) = match (*is_large, *is_enlarged, diagnosed) {
+        (true, ..) => ("large", Html::default()),
+        (false, true, _) => ("large enlarged", sign(JobText::Shrink, "✕")),
+        (false, false, None) => ("small", sign(JobText::Enlarge, "⤢")),
+        (false, false, Some(_)) => (
+            "small",
+            html! { <button type="button" class="why" onclick={&toggle}>{ page.say(Diagnosis::Question) }</button> },
+        ),
     };
     let style = now.filter(|_| axis > 0.0).map(|now| format!("--now-at: {:.2}%", 100.0 * now / axis));
     let is_large = size != "small";
@@ -60,8 +80,9 @@ pub fn JobTimeline(JobTimelineProps { schedule, earlier, now, is_large, least_ax
             <div class="job-run" data-underway={style.is_some().then_some("")} {style}>
                 <Chart schedule={schedule.clone()} {axis} title={if earlier.is_some() { JobText::After } else { JobText::ThisJob }} {is_large} />
             </div>
-            if let Some((name, sign)) = toggle {
-                <button type="button" class="quiet square" aria-label={page.say(name.clone())} title={page.say(name)} onclick={move |_| is_enlarged.set(!*is_enlarged)}>{ sign }</button>
+            { button }
+            if let Some(run) = diagnosed.clone().filter(|_| size == "large enlarged") {
+                <Suspects {run} />
             }
         </section>
     }

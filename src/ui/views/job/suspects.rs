@@ -35,7 +35,7 @@ pub fn Suspects(SuspectsProps { run }: &SuspectsProps) -> Html {
                 if let Some((suspect, finding)) = chosen.and_then(|suspect| Some((suspect, suspect.check(run)?))) {
                     <p data-guilty={finding.is_guilty.then_some("")}>{ page.prose(&finding.evidence) }</p>
                     if let Some((name, setting, value)) = finding.fix {
-                        <button type="button" class="primary" onclick={page.single_click(Action::Change(Change::Setting(setting, value)))}>{ page.say(name) }</button>
+                        <button type="button" class="primary" onclick={page.single_click(Action::TakeAdvice(Change::Setting(setting, value)))}>{ page.say(name) }</button>
                     }
                     <a class="button" target="_blank" href={format!("#example={}&lang={}", suspect.miniature(), page.language.code())}>
                         { page.say(Diagnosis::Miniature) }{ " ↗" }

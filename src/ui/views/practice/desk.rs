@@ -27,10 +27,10 @@ pub struct DeskViewProps {
 pub fn DeskView(DeskViewProps { replayed, automatic }: &DeskViewProps) -> Html {
     let (page, places) = (use_page(), use_mut_ref(Vec::new));
     use_effect_with((replayed.clone(), *automatic), move |_| _ = places.replace_with(|before| glide(before)));
-    let automatic = automatic.and_then(|at| replayed.0.automatic.get(at)).map(|shown| &shown.desk);
+    let automatic = automatic.and_then(|at| replayed.0.automatic.get(at));
     let (open, finished) = (replayed.0.open.as_ref().filter(|_| automatic.is_none()), &replayed.1);
-    let desk = automatic.or(open.map(|open| &open.prompt.desk)).unwrap_or(finished);
-    let drawing = DeskDrawing { page: &page, open };
+    let desk = automatic.map(|it| &it.prompt).or(open.map(|it| &it.prompt)).map_or(finished, |prompt| &prompt.desk);
+    let drawing = DeskDrawing { page: &page, open, answer: automatic.map(|it| it.answer) };
     // The finished desk is counted too, so that the text keeps its size as the boxes fill.
     let lines = desk.lines().max(finished.lines()).max(desk.result.as_ref().map_or(0, |rows| rows.len() + 4));
     let style = format!("--lines: {lines}; --columns: {}", desk.columns.len() + usize::from(desk.result.is_some()));
@@ -59,6 +59,8 @@ pub fn DeskView(DeskViewProps { replayed, automatic }: &DeskViewProps) -> Html {
 struct DeskDrawing<'a> {
     page: &'a PageContext,
     open: Option<&'a OpenDecision>,
+    /// The automatic move that is being shown.
+    answer: Option<Spot>,
 }
 
 impl DeskDrawing<'_> {
@@ -135,6 +137,7 @@ impl DeskDrawing<'_> {
                 aria-current={(look == TileLook::Now).then_some("true")}
                 data-done={(look == TileLook::Done).then_some("")}
                 data-wrong={is_wrong.then_some("")}
+                data-answer={(spot.is_some() && spot == self.answer).then_some("")}
                 data-move={at.map(|at| at.to_string())}
                 data-tint={data.tint}
                 data-row={data.row}

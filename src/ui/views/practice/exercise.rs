@@ -4,7 +4,7 @@ use super::desk::DeskView;
 use super::{act, feedback, new_tables, watch_link, way_on};
 use crate::app::practice::PracticeAction;
 use crate::study::practice::desk::Spot;
-use crate::study::practice::examiner::{Fault, Harm, OpenDecision, Standing};
+use crate::study::practice::examiner::{AutomaticMove, Fault, Harm, OpenDecision, Standing};
 use crate::study::practice::{PASS_MARK, PracticeProblem};
 use crate::text::{Phrase, PracticeText, grouped};
 use crate::ui::context::{PageContext, use_page};
@@ -19,7 +19,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 /// The time that a series of automatic moves takes, unless it has very few or very many.
-const AUTOMATIC_MILLISECONDS: u32 = 4_000;
+const AUTOMATIC_MILLISECONDS: u32 = 6_000;
 
 #[function_component]
 pub fn Performing(StateProps { state }: &StateProps) -> Html {
@@ -40,7 +40,7 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
     use_effect_with((showing, practice.work.moves.len()), {
         let page = page.clone();
         move |&(showing, _)| {
-            let pause = (AUTOMATIC_MILLISECONDS / automatic_moves.max(1) as u32).clamp(500, 1_100);
+            let pause = (AUTOMATIC_MILLISECONDS / automatic_moves.max(1) as u32).clamp(700, 2_000);
             let next = |at: usize| act(PracticeAction::ShowAutomatic(Some(at + 1)));
             let timer = showing.map(next).map(|action| Timeout::new(pause, move || page.dispatch(action)));
             move || drop(timer)
@@ -53,9 +53,11 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
     let (desk, fault) = (open.map_or(&replayed.1, |open| &open.prompt.desk), open.and_then(OpenDecision::last_fault));
     let automatic = practice.shown_automatic_move();
     let (desk, question) = match automatic {
-        Some(automatic) => (&automatic.desk, automatic.name.as_ref()),
+        Some(automatic) => (&automatic.prompt.desk, Some(&automatic.prompt.question)),
         None => (desk, open.map(|open| &open.prompt.question)),
     };
+    // In a lab the score itself counts, and not whether it is a pass.
+    let is_in_lab = state.labs.sitting.is_some();
     let (verdict, said) = match (open, fault) {
         _ if automatic.is_some() => {
             let number = showing.unwrap_or(0) + 1;
@@ -65,8 +67,8 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
             (None, PracticeText::HintIs { rule: open.rule.clone().phrase() }.phrase())
         }
         (_, Some(fault)) => (Some("wrong"), wrong(fault)),
-        (None, _) => (attempt.is_passed.then_some("right"), finished(standing)),
-        _ => ((standing.made > 0 && standing.revealed.is_none()).then_some("right"), progress(standing)),
+        (None, _) => (attempt.is_passed.then_some("right"), finished(standing, is_in_lab)),
+        _ => ((standing.made > 0 && standing.revealed.is_none()).then_some("right"), progress(standing, is_in_lab)),
     };
     html! {
         <>
@@ -83,8 +85,8 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
             <div class="lower">
                 { feedback(&page, verdict, &said, question) }
                 <div class="moves">
-                    if automatic.is_some() {
-                        <p />
+                    if let Some(automatic) = automatic {
+                        <p class="automatic">{ page.prose(&answer_of(automatic)) }</p>
                         <button type="button" id="skip" class="link" onclick={page.click(act(PracticeAction::ShowAutomatic(None)))}>{ page.say(PracticeText::Skip) }</button>
                     } else if let Some(open) = open {
                         { buttons(&page, open) }
@@ -99,6 +101,11 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
             </div>
         </>
     }
+}
+
+fn answer_of(AutomaticMove { prompt, answer }: &AutomaticMove) -> Phrase {
+    let button = if let &Spot::Button(at) = answer { prompt.buttons.get(at).cloned() } else { None };
+    button.map_or(PracticeText::AnswerIsMarked, |name| PracticeText::AnswerIs { name }).phrase()
 }
 
 fn buttons(page: &PageContext, open: &OpenDecision) -> Html {
@@ -135,9 +142,10 @@ fn wrong(Fault { mistake, reason, harm }: &Fault) -> Phrase {
     )
 }
 
-fn progress(standing: &Standing) -> Phrase {
+fn progress(standing: &Standing, is_in_lab: bool) -> Phrase {
     let last = match &standing.revealed {
         Some(rule) => rule.clone().phrase(),
+        None if standing.made == 0 && is_in_lab => PracticeText::BeginInLab.phrase(),
         None if standing.made == 0 => PracticeText::Begin { mark: PASS_MARK }.phrase(),
         None => PracticeText::Right.phrase(),
     };
@@ -146,7 +154,7 @@ fn progress(standing: &Standing) -> Phrase {
     Phrase::sentences([last].into_iter().chain(automatic))
 }
 
-fn finished(standing: &Standing) -> Phrase {
+fn finished(standing: &Standing, is_in_lab: bool) -> Phrase {
     let (right, moves, score) = (standing.right, standing.total, standing.score());
     let mut mistakes: Vec<Phrase> = Vec::new();
     for mistake in standing.mistakes.iter().map(|mistake| mistake.clone().phrase()) {
@@ -154,6 +162,7 @@ fn finished(standing: &Standing) -> Phrase {
     }
     let verdict = match score {
         _ if standing.revealed.is_some() => return PracticeText::Complete.phrase(),
+        ..100 if is_in_lab => PracticeText::ScoreInLab { right, moves, score },
         PASS_MARK.. => PracticeText::Passed { right, moves, score },
         _ => PracticeText::NotPassed { right, moves, score, mark: PASS_MARK },
     };

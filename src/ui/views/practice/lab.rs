@@ -5,7 +5,7 @@ use crate::app::labs::LabAction;
 use crate::app::state::labs::LabWork;
 use crate::app::{Action, State};
 use crate::study::practice::labs::{Lab, LabTask, MOST_ID_CHARACTERS, mean};
-use crate::text::{Course, LabText, PracticeText, Ui};
+use crate::text::{Course, LabText, Phrase, PracticeText, Ui};
 use crate::ui::browser;
 use crate::ui::context::{PageContext, use_page};
 use crate::ui::views::StateProps;
@@ -120,6 +120,9 @@ fn TaskList(TaskListProps { lab, work }: &TaskListProps) -> Html {
             </li>
         }
     };
+    let scoring = [(true, LabText::ScoreOfExercise), (false, LabText::ScoreOfChallenge)]
+        .into_iter()
+        .filter(|&(is_exercise, _)| lab.tasks.iter().any(|task| task.activity.is_exercise() == is_exercise));
     let (save, saved) = (work.clone(), use_state(|| false));
     let is_saved = *saved;
     let onclick = move |_| {
@@ -138,7 +141,7 @@ fn TaskList(TaskListProps { lab, work }: &TaskListProps) -> Html {
                 <button type="button" class={next.is_none().then_some("primary")} {onclick}>{ page.say(LabText::SaveHandIn) }</button>
                 <p role="status">{ page.prose(&if is_saved { LabText::HandInSaved { file: hand_in.file_name() } } else { LabText::HandInHint }.phrase()) }</p>
             </div>
-            <p class="muted">{ page.say(LabText::HowItIsScored) }</p>
+            <p class="muted">{ page.say(Phrase::sentences(scoring.map(|(_, rule)| rule.phrase()))) }</p>
         </>
     }
 }

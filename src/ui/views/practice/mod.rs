@@ -63,6 +63,8 @@ fn heading(page: &PageContext, state: &State, attempt: &Attempt) -> Html {
             .then(|| PracticeText::Mistakes { mistakes: standing.mistakes.len() }.phrase());
         Phrase::join([place].into_iter().chain(mistakes), " · ")
     });
+    // A lab's header already leads to the list of tasks.
+    let is_last_task = matches!(state.after_practice(), Some(Action::Lab(LabAction::Open(None))));
     html! {
         <div class="toolbar practice-bar">
             <h2>{ page.say(if is_exercise { PracticeText::YourTurn } else { PracticeText::Challenge }) }</h2>
@@ -78,7 +80,7 @@ fn heading(page: &PageContext, state: &State, attempt: &Attempt) -> Html {
                 </button>
                 { new_tables(page, state, false) }
             }
-            if !state.layout.is_presenting && !practice.is_over() {
+            if !state.layout.is_presenting && !practice.is_over() && !is_last_task {
                 { way_on(page, state, false) }
             }
         </div>

@@ -16,7 +16,18 @@ use yew::prelude::*;
 /// If a database has more tables than this, each table shows only its heading until the user expands it.
 const UNFOLDED_TABLES: usize = 6;
 
-pub fn ways_to_add(page: &PageContext, query: &Query, run: Option<&Run>) -> Html {
+pub fn ways_to_import(page: &PageContext) -> Html {
+    html! {
+        <>
+            <button type="button" id="paste" onclick={page.click(Action::Import(ImportAction::Paste(None, String::new())))}>
+                { page.say(Data::Paste) }
+            </button>
+            <FileButton />
+        </>
+    }
+}
+
+pub fn ways_to_define(page: &PageContext, query: &Query, run: Option<&Run>) -> Html {
     let has_run =
         run.and_then(Run::query).is_some_and(|run| run.outcome.is_some() && run.planned.query.sql == query.sql);
     let from = if has_run { Some(query.sql.clone()) } else { query.tables.first().map(|it| databases::select_all(it)) };
@@ -24,17 +35,13 @@ pub fn ways_to_add(page: &PageContext, query: &Query, run: Option<&Run>) -> Html
     let add_stated = page.click(Action::query(QueryChange::AddStatedTable));
     html! {
         <>
-            <button type="button" id="paste" onclick={page.click(Action::Import(ImportAction::Paste(None, String::new())))}>
-                { page.say(Data::Paste) }
-            </button>
-            <FileButton />
             <button type="button" disabled={query.tables.len() == limits::TABLES} onclick={add_stated}>{ page.say(Querying::AddStated) }</button>
             <button type="button" disabled={query.insert.is_some()} onclick={add_insert}>{ page.say(Stored::AddInsert) }</button>
         </>
     }
 }
 
-pub fn cards(page: &PageContext, query: &Query) -> Html {
+pub fn cards(page: &PageContext, query: &Query, shows_storage: bool) -> Html {
     html! {
         <>
             <div class="toolbar" role="group" aria-label={page.say(Querying::Samples)}>
@@ -44,7 +51,7 @@ pub fn cards(page: &PageContext, query: &Query) -> Html {
             </div>
             { query.insert.as_ref().map(|insert| insert_card::card(page, insert)) }
             for (at, table) in query.tables.iter().enumerate() {
-                <TableCard {at} table={table.clone()} can_fold={query.tables.len() > UNFOLDED_TABLES} />
+                <TableCard {at} table={table.clone()} can_fold={query.tables.len() > UNFOLDED_TABLES} {shows_storage} />
             }
         </>
     }

@@ -19,7 +19,7 @@ pub mod rows;
 mod table_card;
 mod tree;
 
-pub use data::{cards, ways_to_add};
+pub use data::{cards, ways_to_define, ways_to_import};
 pub use lower::big_number;
 pub use tree::silhouette;
 

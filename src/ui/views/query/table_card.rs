@@ -21,6 +21,7 @@ pub struct QueryTableCardProps {
     pub at: usize,
     pub table: Rc<NamedTable>,
     pub can_fold: bool,
+    pub shows_storage: bool,
 }
 
 fn edit(at: usize, edit: TableEdit) -> Action {
@@ -28,7 +29,7 @@ fn edit(at: usize, edit: TableEdit) -> Action {
 }
 
 #[function_component]
-pub fn TableCard(&QueryTableCardProps { at, ref table, can_fold }: &QueryTableCardProps) -> Html {
+pub fn TableCard(&QueryTableCardProps { at, ref table, can_fold, shows_storage }: &QueryTableCardProps) -> Html {
     let (page, is_unfolded) = (use_page(), use_state(|| false));
     let toggle = {
         let is_unfolded = is_unfolded.clone();
@@ -53,53 +54,18 @@ pub fn TableCard(&QueryTableCardProps { at, ref table, can_fold }: &QueryTableCa
                 />
             </div>
             if *is_unfolded || !can_fold {
-                { contents(&page, at, table) }
+                { contents(&page, at, table, shows_storage) }
             }
         </section>
     }
 }
 
-fn contents(page: &PageContext, at: usize, table: &NamedTable) -> Html {
-    let (rows, id) = (table.row_count(), |what: &str| format!("table-{at}-{what}"));
+fn contents(page: &PageContext, at: usize, table: &NamedTable, shows_storage: bool) -> Html {
     html! {
         <>
-            <div class="fields">
-                if !matches!(table.contents(), Contents::Rows(_)) {
-                    <LabelledNumber<i64>
-                        id={id("rows")}
-                        label={page.say(Data::Rows)}
-                        value={rows as i64}
-                        range={0..=limits::STATED_ROWS as i64}
-                        action={move |rows| edit(at, TableEdit::Rows(rows as u64))}
-                    />
-                }
-                <LabelledNumber
-                    id={id("rows-a-page")}
-                    label={page.say(Ui::RowsPerPage)}
-                    value={table.rows_per_page}
-                    range={1..=limits::ROWS}
-                    action={move |rows| edit(at, TableEdit::RowsPerPage(rows))}
-                />
-                if matches!(table.contents(), Contents::Statistics { .. }) {
-                    <LabelledNumber<i64>
-                        id={id("pages")}
-                        label={page.say(SheetText::Pages)}
-                        value={rows.div_ceil(table.rows_per_page.into()) as i64}
-                        range={rows.div_ceil(limits::ROWS.into()).max(1) as i64..=rows.max(1) as i64}
-                        action={move |pages| edit(at, TableEdit::RowsPerPage(rows.div_ceil(pages as u64).max(1) as u32))}
-                    />
-                }
-                { storage(page, at, table, "table") }
-                if let Some(index) = table.indexes.first() {
-                    <LabelledNumber
-                        id={id("fanout")}
-                        label={page.say(Querying::Fanout)}
-                        value={index.fanout}
-                        range={2..=limits::ROWS}
-                        action={move |fanout| edit(at, TableEdit::Fanout(fanout))}
-                    />
-                }
-            </div>
+            if shows_storage || !matches!(table.contents(), Contents::Rows(_)) {
+                { sizes_and_storage(page, at, table) }
+            }
             for notice in (0..table.width()).filter_map(|column| table.odd_cell_notice(column)) {
                 <p class="warning">{ page.prose(&notice) }</p>
             }
@@ -108,6 +74,49 @@ fn contents(page: &PageContext, at: usize, table: &NamedTable) -> Html {
                 <EditableGrid table={EditedTable::OfQuery(at)} {grid} />
             }
         </>
+    }
+}
+
+fn sizes_and_storage(page: &PageContext, at: usize, table: &NamedTable) -> Html {
+    let (rows, id) = (table.row_count(), |what: &str| format!("table-{at}-{what}"));
+    html! {
+        <div class="fields">
+            if !matches!(table.contents(), Contents::Rows(_)) {
+                <LabelledNumber<i64>
+                    id={id("rows")}
+                    label={page.say(Data::Rows)}
+                    value={rows as i64}
+                    range={0..=limits::STATED_ROWS as i64}
+                    action={move |rows| edit(at, TableEdit::Rows(rows as u64))}
+                />
+            }
+            <LabelledNumber
+                id={id("rows-a-page")}
+                label={page.say(Ui::RowsPerPage)}
+                value={table.rows_per_page}
+                range={1..=limits::ROWS}
+                action={move |rows| edit(at, TableEdit::RowsPerPage(rows))}
+            />
+            if matches!(table.contents(), Contents::Statistics { .. }) {
+                <LabelledNumber<i64>
+                    id={id("pages")}
+                    label={page.say(SheetText::Pages)}
+                    value={rows.div_ceil(table.rows_per_page.into()) as i64}
+                    range={rows.div_ceil(limits::ROWS.into()).max(1) as i64..=rows.max(1) as i64}
+                    action={move |pages| edit(at, TableEdit::RowsPerPage(rows.div_ceil(pages as u64).max(1) as u32))}
+                />
+            }
+            { storage(page, at, table, "table") }
+            if let Some(index) = table.indexes.first() {
+                <LabelledNumber
+                    id={id("fanout")}
+                    label={page.say(Querying::Fanout)}
+                    value={index.fanout}
+                    range={2..=limits::ROWS}
+                    action={move |fanout| edit(at, TableEdit::Fanout(fanout))}
+                />
+            }
+        </div>
     }
 }
 

@@ -47,7 +47,9 @@ pub fn Preparing(StateProps { state }: &StateProps) -> Html {
                         { page.say(name) }
                     </button>
                 }
-                <lessons::FileOpener state={state.clone()} />
+                if teaching.tool != Tool::Sheets {
+                    <lessons::FileOpener state={state.clone()} />
+                }
             </div>
             if let Some(problem) = problem {
                 <p class="warning" role="alert">{ page.prose(&problem) }</p>

@@ -155,18 +155,16 @@ fn entry(
     let (entry, is_open) = (&playlist.entries[at], editing.open_slide == Some(at));
     let title = entry.title();
     // The fields belong to a position in the list, so they close when the list changes.
-    let tool = |path, name: Teach, click: Callback<MouseEvent>, taken_out: Option<(usize, Entry)>| {
-        let editing = editing.clone();
-        let onclick = move |event: MouseEvent| {
+    let remove = {
+        let (editing, taken_out) = (editing.setter(), Some((at, entry.clone())));
+        let click = page.single_click(changed(playlist, |playlist| _ = playlist.entries.remove(at)));
+        move |event: MouseEvent| {
             if event.detail() < 2 {
-                editing.set(Editing { open_slide: None, taken_out: taken_out.clone().or(editing.taken_out.clone()) });
+                editing.set(Editing { open_slide: None, taken_out: taken_out.clone() });
             }
             click.emit(event);
-        };
-        html! { <IconButton {path} name={page.say(name)} is_quiet=true {onclick} /> }
+        }
     };
-    let swap = |other: usize| page.click(changed(playlist, |playlist| playlist.entries.swap(at, other)));
-    let remove = page.single_click(changed(playlist, |playlist| _ = playlist.entries.remove(at)));
     let toggle = {
         let editing = editing.clone();
         move |_| editing.set(Editing { open_slide: (!is_open).then_some(at), ..(*editing).clone() })
@@ -196,17 +194,7 @@ fn entry(
                     { page.say(Teach::Edit) }
                 </button>
             }
-            if at > 0 {
-                { tool(icon::UP, Teach::Earlier { title: title.clone() }, swap(at - 1), None) }
-            } else {
-                <span class="square" />
-            }
-            if at + 1 < playlist.entries.len() {
-                { tool(icon::DOWN, Teach::Later { title: title.clone() }, swap(at + 1), None) }
-            } else {
-                <span class="square" />
-            }
-            { tool(icon::CLOSE, Teach::TakeOut { title }, remove, Some((at, entry.clone()))) }
+            <IconButton path={icon::CLOSE} name={page.say(Teach::TakeOut { title })} is_quiet=true onclick={remove} />
             if let Some(slide) = entry.slide().filter(|_| is_open) {
                 { slide_editor::fields(page, state, slide, save) }
             }

@@ -3,10 +3,11 @@
 use super::running_line::use_running_line;
 use crate::data::Shared;
 use crate::export::Target;
-use crate::export::script::{self, Line};
+use crate::export::script::{self, Code, Line};
 use crate::replay::JoinRun;
-use crate::text::RealCode;
+use crate::text::{RealCode, Ui};
 use crate::ui::context::use_page;
+use crate::ui::widgets::CopyButton;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -27,16 +28,23 @@ pub fn RealCodeLines(&RealCodeProps { ref run, target, step }: &RealCodeProps) -
         Ok(code) => code.lines.iter().enumerate().collect::<Vec<_>>(),
         Err(refusal) => return html! { <p class="muted">{ page.say(refusal.message.clone()) }</p> },
     };
+    let text = {
+        let code = code.clone();
+        move |()| code.as_ref().as_ref().map(Code::text).unwrap_or_default()
+    };
     html! {
-        <div ref={scroller} class="code-lines" tabindex="0" role="group" aria-label={target.language_name()}>
-            for group in lines.chunk_by(|(_, one), (_, next)| !one.is_shown && !next.is_shown) {
-                if group[0].1.is_shown {
-                    { line(group[0].1, running == Some(group[0].0)) }
-                } else {
-                    <div class="omitted" title={page.say(RealCode::Omitted)}>{ "⋯" }</div>
+        <>
+            <CopyButton name={page.say(Ui::CopySnippet)} class="link" {text} />
+            <div ref={scroller} class="code-lines" tabindex="0" role="group" aria-label={target.language_name()}>
+                for group in lines.chunk_by(|(_, one), (_, next)| !one.is_shown && !next.is_shown) {
+                    if group[0].1.is_shown {
+                        { line(group[0].1, running == Some(group[0].0)) }
+                    } else {
+                        <div class="omitted" title={page.say(RealCode::Omitted)}>{ "⋯" }</div>
+                    }
                 }
-            }
-        </div>
+            </div>
+        </>
     }
 }
 
