@@ -92,9 +92,9 @@
       const own = wordsOf(lesson.dataset.text);
       return words.filter((word) => own.some((ownWord) => ownWord.startsWith(word.replace(/(...)s$/, "$1")))).length;
     };
-    // If no lesson has every word, the lessons with the most words are shown, as long as they have more than half.
+    // If no lesson has every word, the lessons with the most words are shown, as long as they have at least half.
     const best = Math.max(...[...screen.querySelectorAll(".lesson")].map(score));
-    const matches = (lesson) => words.length === 0 || (score(lesson) === best && 2 * best > words.length);
+    const matches = (lesson) => words.length === 0 || (score(lesson) === best && 2 * best >= words.length);
     screen.toggleAttribute("data-searching", words.length > 0);
     for (const group of screen.querySelectorAll(".tracks, .track-card, li")) {
       group.hidden = ![...group.querySelectorAll(".lesson")].some(matches);

@@ -4,7 +4,8 @@
 onmessage = async ({ data: [program, core, request] }) => {
   let failure = "missing";
   try {
-    const { load } = await import(program.files.loader);
+    // The loader imports the bindings too. Asking for both at once saves a round trip.
+    const [{ load }] = await Promise.all([import(program.files.loader), import(program.files.bindings)]);
     const { exports } = await load({ ...program, core }, () => (failure = "missing"));
     failure = "failed";
     exports.work(request);

@@ -124,10 +124,14 @@ impl Change {
                 }
             }
             Change::Setting(name, value) => {
+                let was_scaled = scenario.cluster.is_scaled();
                 // A setting that is back at its default is removed from the scenario.
                 scenario.reset(name);
                 if !scenario.settings().iter().any(|setting| setting.name == name && setting.value() == value) {
                     scenario.state(name, value);
+                }
+                if scenario.cluster.is_scaled() && !was_scaled {
+                    scenario = scenario.with_real_size_settings();
                 }
             }
             Change::UsualPlacements => (scenario.tables.left.placement, scenario.tables.right.placement) = (None, None),

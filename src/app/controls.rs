@@ -136,6 +136,12 @@ pub fn shown(scenario: &JoinScenario, lesson: Option<&Lesson>, shows_more: bool)
     });
     let is_telling = |at: usize, control: Control| match lesson {
         Some(lesson) => control.name().is_some_and(|name| lesson.settings.contains(&name)),
+        // At real size, the scale takes the place of the broadcast threshold.
+        None if scenario.cluster.is_scaled() => match control {
+            Control::Setting("scale") => true,
+            Control::Setting("broadcast_threshold") => false,
+            _ => at < always_shown(scenario),
+        },
         None => at < always_shown(scenario),
     };
     let is_shown =

@@ -189,9 +189,12 @@ pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
     let (before, lesson) = (state.session.scenario.clone(), state.session.lesson());
     let (keeps_data, position) =
         (matches!(reach, Reach::Settings | Reach::Sql), position_after(state, &scenario, reach));
-    let total_before = state.session.total_io().or(state.session.total_before).filter(|_| reach == Reach::Settings);
+    // A job of another size is not the same job with one setting changed.
+    let scale = |scenario: &Scenario| scenario.join().map(|join| join.cluster.scale);
+    let is_comparable = reach == Reach::Settings && scale(&before) == scale(&scenario);
+    let total_before = state.session.total_io().or(state.session.total_before).filter(|_| is_comparable);
     let earlier_schedule =
-        state.session.schedule.clone().or(state.session.earlier_schedule.clone()).filter(|_| reach == Reach::Settings);
+        state.session.schedule.clone().or(state.session.earlier_schedule.clone()).filter(|_| is_comparable);
     let leaves_lesson = !keeps_data && lesson.is_some() && state.teaching.writing.is_none();
     // The user's own tables use their textbook's convention, unless one of its switches has been changed.
     if let (true, Scenario::Join(join)) = (leaves_lesson, &mut scenario)
@@ -207,7 +210,10 @@ pub fn replace(state: &mut State, mut scenario: Scenario, reach: Reach) {
         let is_only_copy = reach.discards(old) && state.library.holds_alone(old);
         (is_named || is_only_copy) && !tables.iter().any(|new| new.extends(old))
     };
-    let starts_entry = !keeps_data && (!is_own || before.sources().iter().any(is_lost));
+    let is_own_query =
+        reach == Reach::Sql && lesson.is_none() && before.query().is_some_and(|it| !databases::has_only_ours(it));
+    let starts_entry =
+        if keeps_data { is_own_query && !is_own } else { !is_own || before.sources().iter().any(is_lost) };
     let saving = match reach {
         Reach::Cell(..) | Reach::Rows if starts_entry => Saving::Began,
         _ if starts_entry || !is_own => Saving::Kept,

@@ -58,6 +58,7 @@ impl State {
             let task = sitting.task.map(|at| sitting.lab.tasks[at].id.clone());
             return Address {
                 lab: Some(sitting.packed.clone()),
+                book: self.book_for_link(),
                 task,
                 language: Some(self.language),
                 ..Address::default()
@@ -70,6 +71,7 @@ impl State {
         if let Some(shown) = &self.lecture.shown {
             return Address {
                 slide: Some(shown.at + 1),
+                book: self.book_for_link(),
                 part: self.part(),
                 slides: self.teaching.shows_slides,
                 language: Some(self.language),

@@ -77,7 +77,7 @@ pub(super) fn open(state: &mut State, entry: Entry, part: u32) {
 pub(super) fn show(state: &mut State, at: usize, slide: Rc<PlaylistSlide>, part: u32) {
     state.show(View::Watch);
     state.layout.shows_data = false;
-    let pair = (slide.kind == SlideKind::SideBySide).then(|| side_by_side::of_slide(&slide)).transpose();
+    let pair = (slide.kind == SlideKind::SideBySide).then(|| side_by_side::of_slide(&slide, state.book)).transpose();
     state.side_by_side = pair.clone().ok().flatten();
     state.lecture.shown = Some(ShownSlide { at, slide, shows_answer: false, problem: pair.err() });
     state.show_part(part);
@@ -87,7 +87,7 @@ pub(super) fn show(state: &mut State, at: usize, slide: Rc<PlaylistSlide>, part:
 pub(super) fn open_variant(state: &mut State, variant: Variant) {
     let join = state.lecture.shown.as_ref().and_then(|shown| shown.slide.runs.first()?.scenario.join());
     if let Some(scenario) = join.map(|join| variant.of(join)) {
-        editing::open(state, scenario.into(), None, Position::START);
+        editing::open(state, scenario.with_notation(state.book).into(), None, Position::START);
     }
 }
 
@@ -103,6 +103,10 @@ pub(super) fn settle(state: &mut State) {
             Some(now) => show(state, at, now.clone(), 0),
             None => state.show(View::Watch),
         }
+    }
+    if std::mem::replace(&mut state.lecture.book, Some(state.book)) != Some(state.book) {
+        state.effects.stop(WorkerSlot::Slides);
+        state.lecture.measured.clear();
     }
     while !state.is_measuring_slides()
         && let Some(slide) = next_to_measure(state)
@@ -121,7 +125,8 @@ fn next_to_measure(state: &State) -> Option<Rc<PlaylistSlide>> {
 
 fn measure(state: &mut State, slide: &PlaylistSlide) {
     let (scenario, on_cluster) = (slide.runs[0].scenario.clone(), slide.kind == SlideKind::ClusterCosts);
-    let join = scenario.join().expect("a chart or a table is about a join");
+    let lettered = scenario.clone().with_notation(state.book);
+    let join = lettered.join().expect("a chart or a table is about a join");
     let comparing = engine::prepare(join).map_err(|refusal| refusal.message).map(|tables| {
         let mut comparing = Comparing { on_cluster, slot: WorkerSlot::Slides, ..Comparing::default() };
         comparing.measure_join(join, TableSizes::of(&tables), &mut state.effects);

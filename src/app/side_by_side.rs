@@ -8,7 +8,7 @@ use super::{editing, history};
 use crate::data::Shared;
 use crate::narration::names;
 use crate::replay::{QueryView, Run, RunPair, SharedClock};
-use crate::scenario::Scenario;
+use crate::scenario::{Book, Scenario};
 use crate::study::compare::Variant;
 use crate::study::lessons::{Lesson, PlaylistSlide, pace};
 use crate::text::{LectureText, Phrase};
@@ -49,9 +49,13 @@ pub(super) fn show(state: &mut State, other: Scenario, position: u32) {
     }
 }
 
-pub fn of_slide(slide: &PlaylistSlide) -> Result<SideBySide, Phrase> {
+pub fn of_slide(slide: &PlaylistSlide, book: Book) -> Result<SideBySide, Phrase> {
     let runs = [&slide.runs[0], &slide.runs[1]];
-    let mut pair = pair(runs.map(|run| run.scenario.clone()), runs.map(|run| run.view), runs[1].lesson.as_deref())?;
+    let mut pair = pair(
+        runs.map(|run| run.scenario.clone().with_notation(book)),
+        runs.map(|run| run.view),
+        runs[1].lesson.as_deref(),
+    )?;
     for (name, run) in pair.names.iter_mut().zip(runs).filter(|(_, run)| !run.name.is_empty()) {
         *name = run.name.phrase();
     }

@@ -214,8 +214,11 @@ fn change_setting(state: &mut State, change: Change) {
 /// Sets the textbook.
 /// A lesson takes the textbook's notation, but keeps the counting convention that its text describes.
 fn choose_book(state: &mut State, book: Book) {
-    state.book = book;
+    (state.book, state.teaching.brief.book) = (book, book);
     state.effects.push(Effect::Remember(BOOK_KEY, book.word().into()));
+    if let Some(shown) = state.lecture.shown.clone() {
+        return lecture::show(state, shown.at, shown.slide, state.part());
+    }
     let Some(own) = state.session.join().map(|join| join.convention) else { return };
     let is_taught = matches!(state.session.lesson_state(), Some(LessonState::Original | LessonState::Experiment))
         && state.teaching.writing.is_none();

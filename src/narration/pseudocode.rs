@@ -58,7 +58,7 @@ impl Dialect {
         shown.map(|&(line, template)| (if line == CodeLine::Meet { CodeLine::Emit } else { line }, template))
     }
 
-    fn values(self) -> [(std::borrow::Cow<'static, str>, Phrase); 4] {
+    fn values(self) -> [(std::borrow::Cow<'static, str>, Phrase); 5] {
         let test = if self.has_key && !self.has_condition { Code::KeysEqual } else { Code::OnHolds };
         let (emit, unmatched) = match self.kind {
             JoinKind::Inner => (Code::Emit, Code::EmitPadded),
@@ -67,8 +67,20 @@ impl Dialect {
             JoinKind::Anti => (Code::FlagLeft, Code::EmitLeft),
         };
         let emit_in_full = if emit == Code::FlagAndEmit { Code::FlagAndEmitInFull } else { emit.clone() };
-        [("test", test), ("emit", emit), ("emit_in_full", emit_in_full), ("unmatched", unmatched)]
-            .map(|(slot, words)| (slot.into(), words.phrase()))
+        let null_keys = match Side::BOTH.map(|side| self.kind.preserves(side) && self.kind != JoinKind::Semi) {
+            [false, false] => Code::DropNulls,
+            [true, false] => Code::DropNullsOf { table: "S" },
+            [false, true] => Code::DropNullsOf { table: "R" },
+            [true, true] => Code::KeepNulls,
+        };
+        [
+            ("null_keys", null_keys),
+            ("test", test),
+            ("emit", emit),
+            ("emit_in_full", emit_in_full),
+            ("unmatched", unmatched),
+        ]
+        .map(|(slot, words)| (slot.into(), words.phrase()))
     }
 }
 

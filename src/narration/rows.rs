@@ -246,6 +246,9 @@ pub fn mistake(trace: &Trace, mistake: &Mistake) -> Phrase {
             comparison: comparison.clone(),
             test: if *is_equality { "IS NULL" } else { "IS NOT NULL" },
         },
+        &MistakeKind::CountsPaddedRow { group, padded } => {
+            Say::CountsPaddedRow { group: trace.row_name(group), table: trace.table_name(padded) }
+        }
         MistakeKind::NotInWithNull => Say::NotInWithNull,
         &MistakeKind::CrossProduct { syntax: JoinSyntax::Natural, left, right } => Say::NaturalProduct { left, right },
         &MistakeKind::CrossProduct { left, right, .. } => Say::CommaProduct { left, right },

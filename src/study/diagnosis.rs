@@ -10,9 +10,13 @@ use crate::replay::JoinRun;
 use crate::scenario::{Options, SparkOptions, Strategy, limits};
 use crate::text::{Diagnosis, Phrase};
 use serde_json::Value;
+use std::cmp::Reverse;
 
 /// A task is called skewed if it has this many times the mean input of its stage's busy tasks.
 const SKEWED: f64 = 2.5;
+/// A skewed task holds its stage up if the stage takes this many times as long as it would with evenly shared work.
+const HELD_UP: f64 = 1.1;
+const NAMED_KEYS: usize = 2;
 /// Spark's tuning guide recommends two or three tasks per core.
 const TASKS_PER_CORE: u32 = 3;
 /// The salts that are offered if adaptive execution leaves a task skewed. More partitions cannot divide one key.
@@ -33,6 +37,12 @@ pub struct Finding {
     pub evidence: Phrase,
     /// A change of one setting that addresses the cause, with its name.
     pub fix: Option<(Diagnosis, &'static str, Value)>,
+}
+
+struct HotKey {
+    side: Side,
+    key: Key,
+    rows: u32,
 }
 
 struct Case<'a> {
@@ -103,39 +113,65 @@ impl Case<'_> {
 
     fn skew(&self) -> Finding {
         let loads = || self.stage.tasks.iter().map(|task| task.work.input_rows).filter(|&rows| rows > 0);
-        let (most, all) = (loads().max().unwrap_or(0), loads().sum::<u64>().max(1));
-        let (percent, tasks) = (100 * most / all, loads().count());
-        // A large task holds the job up only if it has more than one core's share of the stage.
-        let is_skewed =
-            most as f64 * tasks as f64 > SKEWED * all as f64 && most * u64::from(self.schedule.cluster.slots()) > all;
-        if !is_skewed {
-            return innocent(Diagnosis::IsEven { percent, tasks });
+        let tasks = loads().count();
+        let mean = loads().sum::<u64>().max(1) as f64 / tasks.max(1) as f64;
+        let ratio = loads().max().unwrap_or(0) as f64 / mean;
+        let times = format!("{ratio:.1}");
+        let if_even = self.busy_seconds() / f64::from(self.schedule.cluster.slots());
+        if ratio <= SKEWED {
+            return innocent(Diagnosis::IsEven { times, tasks });
         }
+        let hot_keys = self.hot_keys(SKEWED * mean);
+        let keys = Phrase::join(hot_keys.iter().map(|hot| self.describe(hot)), "; ");
+        let named = (!keys.is_empty()).then_some(Diagnosis::HotKeys { keys });
+        if self.stage.end - self.stage.start <= HELD_UP * if_even {
+            let evidence = named.into_iter().fold(Diagnosis::IsHarmless { times }.phrase(), Phrase::then);
+            return Finding { is_guilty: false, evidence, fix: None };
+        }
+        let has_null = hot_keys.iter().any(|hot| hot.key == NULL_KEY);
+        let can_salt = hot_keys.iter().any(|hot| hot.key != NULL_KEY);
         let fix = match self.options {
             SparkOptions { adaptive: false, .. } => Some((Diagnosis::UseAdaptive, "adaptive", true.into())),
-            SparkOptions { salts: 1, .. } => Some((Diagnosis::UseSalts { salts: SALTS }, "salts", SALTS.into())),
+            SparkOptions { salts: 1, .. } if can_salt => {
+                Some((Diagnosis::UseSalts { salts: SALTS }, "salts", SALTS.into()))
+            }
             _ => None,
         };
         let is_unsplit = self.options.adaptive && self.run.outcome.details.splits().is_empty();
-        let sentences =
-            [Some(Diagnosis::IsSkewed { percent, tasks }), self.hot_key(), is_unsplit.then_some(Diagnosis::NotSplit)];
+        let sentences = [
+            Some(Diagnosis::IsSkewed { times, tasks }),
+            named,
+            has_null.then_some(Diagnosis::SetNullsAside),
+            is_unsplit.then_some(Diagnosis::NotSplit),
+        ];
         Finding { is_guilty: true, evidence: Phrase::sentences(sentences.into_iter().flatten().map(Phrase::from)), fix }
     }
 
-    /// Names the key that has the most rows in one table. A NULL key is shuffled only from a preserved table.
-    fn hot_key(&self) -> Option<Diagnosis> {
+    fn busy_seconds(&self) -> f64 {
+        self.stage.tasks.iter().map(|task| task.duration()).sum()
+    }
+
+    /// The most frequent keys that send more than `least_rows` rows to one task. A NULL key is shuffled only from a preserved table.
+    fn hot_keys(&self, least_rows: f64) -> Vec<HotKey> {
+        let (tables, salting) = (&self.run.tables, self.run.outcome.details.salting());
+        let of_side = |side| (0..).zip(&tables[side].key_counts).map(move |(key, &rows)| HotKey { side, key, rows });
+        let is_hot = |hot: &HotKey| {
+            let tasks = salting.filter(|salting| salting.key == hot.key).map_or(1, |salting| salting.salts.len());
+            f64::from(hot.rows) / tasks as f64 > least_rows && (hot.key != NULL_KEY || tables.kind.preserves(hot.side))
+        };
+        let mut keys: Vec<HotKey> = Side::BOTH.into_iter().flat_map(of_side).filter(is_hot).collect();
+        keys.sort_by_key(|hot| Reverse(hot.rows));
+        keys.truncate(NAMED_KEYS);
+        keys
+    }
+
+    fn describe(&self, &HotKey { side, key, rows }: &HotKey) -> Phrase {
         let tables = &self.run.tables;
-        let counts = Side::BOTH.into_iter().flat_map(|side| {
-            let is_shuffled = move |&(key, _): &(Key, _)| key != NULL_KEY || tables.kind.preserves(side);
-            (0..).zip(&tables[side].key_counts).filter(is_shuffled).map(move |(key, &rows)| (side, key, rows))
-        });
-        let (side, key, rows) = counts.max_by_key(|&(.., rows)| rows)?;
-        let row = tables[side].keys.iter().position(|&own| own == key)?;
-        Some(Diagnosis::HotKey {
-            key: condition::key(self.run, RowId::of(side, row as u32)),
-            percent: 100 * u64::from(rows) / u64::from(tables[side].selected_count().max(1)),
-            table: names::cut(tables.name(side)),
-        })
+        let row = tables[side].keys.iter().position(|&own| own == key).unwrap_or(0);
+        let key =
+            if key == NULL_KEY { "NULL".to_owned() } else { condition::key(self.run, RowId::of(side, row as u32)) };
+        let percent = (100.0 * f64::from(rows) / f64::from(tables[side].selected_count())).round() as u64;
+        Diagnosis::KeyShare { key, percent, table: names::cut(tables.name(side)) }.phrase()
     }
 
     fn spill(&self) -> Finding {
@@ -162,9 +198,8 @@ impl Case<'_> {
 
     fn many_partitions(&self) -> Finding {
         let (tasks, cores) = (self.stage.tasks.len(), self.schedule.cluster.slots());
-        let busy: f64 = self.stage.tasks.iter().map(|task| task.duration()).sum();
         let starting = seconds(UnitCosts::of(&self.schedule.cluster).startup) * tasks as f64;
-        let percent = (100.0 * starting / busy.max(f64::MIN_POSITIVE)).round() as u64;
+        let percent = (100.0 * starting / self.busy_seconds().max(f64::MIN_POSITIVE)).round() as u64;
         if percent < 20 || tasks <= (TASKS_PER_CORE * cores) as usize {
             return innocent(Diagnosis::StartUpIsSmall { percent, tasks });
         }
@@ -193,7 +228,9 @@ impl Case<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scenario::{JoinScenario, NoFiles};
     use crate::study::lessons;
+    use crate::text::Language;
     use serde_json::json;
 
     fn run(options: Value) -> JoinRun {
@@ -213,12 +250,35 @@ mod tests {
     }
 
     #[test]
-    fn skew_names_the_most_frequent_key() {
-        let slow = run(json!({}));
-        let crate::scenario::RowSource::Generated(orders) = slow.scenario.tables.left.source else { panic!() };
-        let percent = orders.key_column().iter().filter(|&&key| key == 1000).count() / 16;
-        let evidence = Suspect::Skew.check(&slow).unwrap().evidence.plain(crate::text::Language::English);
-        assert!(evidence.ends_with(&format!("key is 1000, in {percent}% of the rows of orders.")), "{evidence}");
+    fn a_sample_at_real_size_has_its_hot_keys_named_and_each_fix_makes_it_quicker() {
+        let user = |row: u32| match row % 20 {
+            ..7 => json!([42]),
+            7..11 => json!([null]),
+            _ => json!([100 + row % 997]),
+        };
+        let sample = json!({"algorithm": "spark", "frames": 3, "join": "left", "options": {"partitions": 200},
+            "left": {"name": "events", "columns": ["user"], "key": "user", "rows": Vec::from_iter((0..4_000).map(user))},
+            "right": {"generate": {"rows": 1_200}}});
+        let mut scenario = JoinScenario::from_value(&sample, &NoFiles).unwrap();
+        scenario.state("scale", scenario.typical_scale().into());
+        let slow = scenario.with_real_size_settings();
+        let with = |name, value| {
+            let mut changed = slow.clone();
+            changed.state(name, value);
+            JoinRun::new(changed).unwrap()
+        };
+        let evidence = |run| Suspect::Skew.check(&run).unwrap().evidence.plain(Language::English);
+        assert!(evidence(with("salts", 1.into())).contains("42 (35% of events); NULL (20% of events)."));
+        let salted = evidence(with("salts", 64.into()));
+        assert!(salted.starts_with("Yes.") && salted.contains("keys: NULL (20% of events)."), "{salted}");
+
+        let time = |run: &JoinRun| run.outcome.time.as_ref().unwrap().total;
+        let before = with("salts", 1.into());
+        let fixes: Vec<_> = Suspect::ALL.into_iter().filter_map(|it| it.check(&before).unwrap().fix).collect();
+        assert!(!fixes.is_empty());
+        for (_, name, value) in fixes {
+            assert!(time(&with(name, value)) < time(&before), "{name}");
+        }
     }
 
     #[test]

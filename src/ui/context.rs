@@ -25,12 +25,7 @@ pub fn use_page() -> PageContext {
 impl PageContext {
     pub fn new(store: &Store) -> PageContext {
         let state = store.state();
-        PageContext {
-            language: state.language,
-            notation: state.session.scenario.notation(),
-            opened: state.opened,
-            store: store.clone(),
-        }
+        PageContext { language: state.language, notation: state.notation(), opened: state.opened, store: store.clone() }
     }
 
     pub fn say(&self, words: impl Into<Phrase>) -> AttrValue {
@@ -42,7 +37,7 @@ impl PageContext {
         html! {
             for spans in phrase.clone().with_notation(self.notation).spans(self.language).chunk_by(|one, next| one.strong == next.strong) {
                 <@{if spans[0].strong { "strong" } else { "span" }}>
-                    { spans.iter().map(|span| &*span.text).collect::<String>() }
+                    { self.lettered(&spans.iter().map(|span| &*span.text).collect::<String>()) }
                 </@>
             }
         }
@@ -58,8 +53,18 @@ impl PageContext {
                     tabindex={passage.meaning.is_some().then_some("0")}
                     aria-description={passage.meaning.clone().map(|meaning| self.say(meaning))}
                 >
-                    { passage.text }
+                    { self.lettered(&passage.text) }
                 </@>
+            }
+        }
+    }
+
+    /// Renders a text, with a subscript in each of the textbook's letters that has one.
+    fn lettered(&self, text: &str) -> Html {
+        match self.notation.find_subscript(text) {
+            None => text.into(),
+            Some(at) => {
+                html! { <>{ &text[..at] }<sub>{ &text[at + 1..at + 2] }</sub>{ self.lettered(&text[at + 2..]) }</> }
             }
         }
     }

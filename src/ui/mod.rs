@@ -21,6 +21,7 @@ pub mod worker;
 use crate::app::State;
 use crate::app::state::labs::{LABS_KEY, WORK_KEY};
 use crate::app::state::{library, progress};
+use crate::study::sheets::Brief;
 use gloo::utils::document;
 use root::{App, AppProps};
 use store::Store;
@@ -37,7 +38,7 @@ pub fn page(program: JsValue) {
         &browser::stored(library::KEY),
         &browser::stored(progress::KEY),
     );
-    state.teaching.brief = browser::stored_brief().unwrap_or_default();
+    state.teaching.brief = browser::stored_brief().unwrap_or(Brief { book: state.book, ..Brief::default() });
     (state.labs.stored_labs, state.labs.stored_work) =
         (browser::stored(LABS_KEY).into(), browser::stored(WORK_KEY).into());
     crash::install(&state);

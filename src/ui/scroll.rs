@@ -6,7 +6,8 @@ use gloo::utils::window;
 use web_sys::Element;
 
 /// The elements that a step or an exercise marks, each with how much it matters that a student sees it.
-const MARKED: [(&str, f64); 11] = [
+const MARKED: [(&str, f64); 12] = [
+    (".database :is([data-wrong], [data-tint=trouble])", 6.0),
     (".desk :is(.harm, [aria-current], [data-answer])", 6.0),
     (".desk [data-move]", 2.0),
     (".outline [aria-current=true], .passes", 20.0),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import * as suite from "node:test";
 import { test } from "node:test";
-import { click, clickOn, example, press, reload, run, seek, site } from "./harness.js";
+import { click, clickOn, example, load, press, reload, run, seek, site } from "./harness.js";
 
 const open = site(suite);
 const rightEdge = (page, run) =>
@@ -41,4 +41,16 @@ test("a number of mappers that equal splits cannot give is explained", async (t)
   await press(page, "Enter");
   await page.waitForSelector(".settings [role=status]");
   assert.notEqual(await page.inputValue("#mappers"), "10");
+});
+
+test("a Spark join of the user's own tables is diagnosed at real size, and Back returns to the sample", async (t) => {
+  const page = await open(t, "#example=rewind");
+  const left = { name: "events", generate: { keys: "zipf", rows: 600, distinct: 100, skew: 1.5 } };
+  await load(page, { algorithm: "spark", frames: 3, left, right: { generate: { rows: 100 } }, options: { partitions: 40 } });
+  await click(page, "Why is this job slow?");
+  assert.equal(await page.inputValue("#scale"), "1,000,000");
+  await click(page, "Skew");
+  assert.match(await page.innerText(".finding"), /^Yes\..*Hot keys: 0 \(\d+% of events\)/);
+  await page.goBack();
+  await page.waitForSelector("#picture svg");
 });

@@ -49,9 +49,11 @@ test("a lab with a task on the lecturer's tables is set, done, and graded from d
   await go(lecturer, "#");
   await reload(lecturer);
   await drop(lecturer, [{ name: "notes.docx", text: "PK" }, handIn]);
-  await lecturer.waitForSelector(".marks");
+  await lecturer.waitForSelector(".gradebook");
+  const [marks, heading] = await Promise.all([".gradebook", ".grading h3"].map((part) => lecturer.locator(part).boundingBox()));
+  assert.ok(marks.y > heading.y && marks.height > 60 && marks.y + marks.height < 720, "the marks are in view");
   assert.match(await lecturer.innerText(".problems"), /^notes\.docx: This file is damaged/);
-  assert.equal(await lecturer.locator(".marks i").count(), 0);
+  assert.equal(await lecturer.locator(".gradebook i").count(), 0);
   assert.match((await saved(lecturer, "Save the gradebook (CSV)")).text, /\r\n"007","'=<i>김<\/i>",100,\d+,\d+,".*","hand-in-007.json"\r\n/);
 });
 
@@ -74,4 +76,14 @@ test("a student's work survives a reload, Back and a second tab", async (t) => {
   await drawn(page);
   assert.match(await page.locator(".tasks li").first().innerText(), /\d+ of 100/);
   assert.doesNotMatch(await page.locator(".tasks li").first().innerText(), /Not/);
+});
+
+test("a move that is made for the student stays until they continue", async (t) => {
+  const page = await open(t, "#view=predict&task=merge-join&seed=1");
+  while (!(await page.locator("#skip").count())) await clickOn(page.locator("[data-move]:not([data-wrong])").first());
+  await page.waitForSelector("#skip.primary");
+  assert.match(await page.innerText(".automatic"), /^JoinScope chooses: \w/);
+  assert.equal(await page.locator("[data-move]").count(), 0);
+  await click(page, "Continue");
+  assert.ok(await page.locator("[data-move]").count());
 });

@@ -137,3 +137,11 @@ test("a whole lecture prints, with its charts measured and nothing cut off", asy
   const overflowing = (boxes) => boxes.filter((box) => box.scrollHeight > box.clientHeight + 2).map((box) => box.innerText);
   assert.deepEqual(await page.locator(".deck-page, .deck-page .text-slide").evaluateAll(overflowing), []);
 });
+
+test("a ready lecture is printed in the chosen textbook's letters, with their subscripts", async (t) => {
+  const page = await open(t, "#lecture=join-algorithms&slides&book=silberschatz");
+  await page.waitForSelector(".deck button.primary:enabled");
+  const text = await page.innerText("main");
+  assert.match(text, /br \+ ⌈br\/\(M − 2\)⌉·bs/);
+  assert.doesNotMatch(text, /b_[rs]|\bB\b(?!\+)|M \+ N/);
+});

@@ -9,9 +9,8 @@ export const LAB = `#lab=${deflateRawSync(JSON.stringify({ version: 1, id: "week
 /** @param {import("playwright-core").Page} page @param {"click" | "tap" | "keyboard"} how */
 export async function skipAutomatic(page, how) {
   if (!(await page.locator("#skip").count())) return;
-  // The moves may end by themselves first, so the click does not wait for the button.
   if (how === "keyboard") await page.keyboard.press("ArrowRight");
-  else await page.evaluate(() => document.querySelector("#skip")?.click());
+  else await page.locator("#skip")[how === "tap" ? "tap" : "click"]();
   await page.locator("#skip").waitFor({ state: "detached" });
 }
 

@@ -122,7 +122,7 @@ async function runLab() {
   const [file] = await Promise.all([student.waitForEvent("download"), click(student, "Save my hand-in file")]);
   const buffer = await readFile(await file.path());
   await page.setInputFiles("#hand-ins", { name: file.suggestedFilename(), mimeType: "application/json", buffer });
-  await page.locator(".marks").evaluate((marks) => marks.scrollIntoView());
+  await page.locator(".gradebook").evaluate((marks) => marks.scrollIntoView());
   await save(page, "lab-marks");
 }
 

@@ -43,7 +43,9 @@ test("a search finds an extension under its main lesson, and is still there afte
   await staged(page);
   await page.goBack();
   assert.equal(await page.inputValue("#search"), "Late MATERIALIZATION");
-  await page.fill("#search", "<b>zzz");
+  await page.fill("#search", "my left join loses rows");
+  assert.ok((await shownIds(page)).includes("on-or-where"));
+  await page.fill("#search", "<zzz>");
   assert.deepEqual(await shownIds(page), []);
   assert.ok(await page.isVisible(".nothing-found"));
 });

@@ -3,7 +3,7 @@
 use super::comparing::Comparing;
 use crate::data::Shared;
 use crate::replay::RunPair;
-use crate::scenario::Scenario;
+use crate::scenario::{Book, Scenario};
 use crate::study::compare::Comparison;
 use crate::study::lessons::{PlaylistSlide, SlideKind};
 use crate::text::Phrase;
@@ -15,6 +15,8 @@ pub struct Lecture {
     pub shown: Option<ShownSlide>,
     /// The measurements for the slides' charts and tables. Only the last one can still be under way.
     pub measured: Vec<MeasuredSlide>,
+    /// The textbook whose letters those measurements have.
+    pub book: Option<Book>,
 }
 
 #[derive(Clone)]

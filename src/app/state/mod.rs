@@ -21,9 +21,9 @@ use super::work::WorkerSlot;
 use crate::data::Shared;
 use crate::narration::operators;
 use crate::replay::{History, QueryView};
-use crate::scenario::Book;
-use crate::study::lessons::{self, Headline};
-use crate::text::{Language, Phrase, Querying, Ui};
+use crate::scenario::{Book, Convention};
+use crate::study::lessons::{self, Document, Headline};
+use crate::text::{Language, Notation, Phrase, Querying, Ui};
 use calculator::Calculator;
 use comparing::Comparing;
 use imports::Imports;
@@ -186,6 +186,22 @@ impl State {
     pub fn is_in_rows(&self) -> bool {
         let is_wanted = self.query_view == QueryView::Rows && self.view != View::Compare;
         is_wanted && self.session.query().is_some() && !self.session.is_too_large_for_rows
+    }
+
+    /// Returns the letters for the page's text. What covers the session is in the letters of the user's textbook.
+    pub fn notation(&self) -> Notation {
+        let prints_playlist = self.teaching.shows_slides && matches!(self.document(), Some(Document::Playlist(_)));
+        let is_covered = self.lecture.shown.is_some() || self.labs.sitting.is_some() || self.shows_start;
+        if is_covered || prints_playlist {
+            Notation { letters: Convention::of(self.book).notation().letters, ..Notation::default() }
+        } else {
+            self.session.scenario.notation()
+        }
+    }
+
+    /// Returns the user's textbook as a link names it. A link leaves out the default one.
+    pub fn book_for_link(&self) -> Option<Book> {
+        Some(self.book).filter(|&book| book != Book::Cmu)
     }
 
     /// Whether a worker is measuring costs for Compare.

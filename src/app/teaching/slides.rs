@@ -6,6 +6,7 @@ use crate::app::state::session::{LessonState, Session};
 use crate::data::Shared;
 use crate::narration::names;
 use crate::replay::{JoinRun, Run};
+use crate::scenario::{Book, Scenario};
 use crate::study::lessons::{self, Headline, Lesson};
 use crate::text::{Course, Phrase, Querying, Teach, Ui};
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub struct SlideSource {
     pub lesson: Option<Rc<Lesson>>,
     /// The run on the page, if it belongs to this lesson.
     run: Option<Run>,
+    book: Book,
 }
 
 pub struct Deck {
@@ -42,7 +44,11 @@ pub enum SlideContent {
 impl State {
     /// Returns the source of a lesson's slides, or of the slides of a run that belongs to no lesson.
     pub fn slide_source(&self, lesson: Option<Rc<Lesson>>) -> SlideSource {
-        SlideSource { run: self.session.settled_run().cloned().filter(|_| lesson == self.taught_as_written()), lesson }
+        SlideSource {
+            run: self.session.settled_run().cloned().filter(|_| lesson == self.taught_as_written()),
+            lesson,
+            book: self.book,
+        }
     }
 
     /// The lesson on the page, unless its scenario has been changed.
@@ -62,6 +68,15 @@ impl SlideSource {
         Headline::under(self.lesson.as_deref(), &run.scenario)
     }
 
+    /// A built-in lesson has the letters of the user's textbook. Any other lesson names its own textbook.
+    fn lettered(&self, scenario: Scenario) -> Scenario {
+        if self.lesson.as_ref().is_some_and(|it| it.is_built_in()) {
+            scenario.with_notation(self.book)
+        } else {
+            scenario
+        }
+    }
+
     pub fn deck(&self) -> Option<Deck> {
         let words = self.lesson.as_ref().map(|lesson| &lesson.words);
         let title = match (words, &self.run) {
@@ -72,7 +87,11 @@ impl SlideSource {
         };
         let question = words.map(|words| words.question.clone()).filter(|question| !question.is_empty());
         let run = self.run.clone().map_or_else(
-            || self.lesson.as_ref().and_then(|it| Session::run_if_quick(it.scenario(), it.view).transpose()),
+            || {
+                self.lesson
+                    .as_ref()
+                    .and_then(|it| Session::run_if_quick(self.lettered(it.scenario()), it.view).transpose())
+            },
             |run| Some(Ok(run)),
         );
         let plain = |shown| DeckPage { note: None, shown };
@@ -84,7 +103,9 @@ impl SlideSource {
                 [Teach::TooLargeForDeck.phrase()].into_iter().chain(notes).map(SlideContent::Words).map(plain).collect()
             }
         };
-        pages.extend(self.lesson.iter().filter(|lesson| lesson.has_try()).flat_map(tried));
+        pages.extend(
+            self.lesson.iter().filter(|lesson| lesson.has_try()).flat_map(|it| tried(it, self.lettered(it.tried()))),
+        );
         let takeaway = words.map(|words| words.takeaway.clone()).filter(|takeaway| !takeaway.is_empty());
         pages.extend(takeaway.map(|takeaway| plain(SlideContent::Takeaway(takeaway))));
         Some(Deck { title, pages })
@@ -111,7 +132,7 @@ fn moments(run: &Run, notes: &[(u32, Phrase)], question: Option<Phrase>) -> Vec<
 
 /// Returns the experiment's two slides: the question and the answer. For a query, the answer shows the step before the
 /// last, because the last step is only a list of rows. A run that is refused or too long gets slides with only text.
-fn tried(lesson: &Rc<Lesson>) -> [DeckPage; 2] {
+fn tried(lesson: &Lesson, scenario: Scenario) -> [DeckPage; 2] {
     let (change, note) = (lesson.words.to_try(), lesson.words.tried.clone());
     let (label, has_note) = (Ui::Try { change: change.clone() }.phrase().strong(), !note.is_empty());
     let question = Course::WhatWillChange { change }.phrase();
@@ -119,7 +140,7 @@ fn tried(lesson: &Rc<Lesson>) -> [DeckPage; 2] {
     let in_words = |answer| {
         [page(None, SlideContent::Words(question.clone())), page(Some(label.clone()), SlideContent::Words(answer))]
     };
-    match Session::run_if_quick(lesson.tried(), lesson.view) {
+    match Session::run_if_quick(scenario, lesson.view) {
         Ok(Some(run)) => {
             let last = run.last_step() - u32::from(run.query().is_some());
             let answer = if has_note { note } else { label.clone() };

@@ -4,6 +4,7 @@ use crate::app::teaching::{Purpose, TeachAction};
 use crate::data::Choice;
 use crate::replay::SharedClock;
 use crate::scenario::Algorithm;
+use crate::scenario::{Book, Convention};
 use crate::study::compare::Variant;
 use crate::study::lessons::{self, Document, Entry, EventSource, Playlist, PlaylistSlide, SlideKind, lectures};
 
@@ -135,8 +136,11 @@ fn every_text_of_a_ready_lecture_is_in_both_languages() {
             let [english, korean] = Language::ALL.map(|language| text.written_in(language));
             assert!(!english.is_empty() && korean.contains(|letter| ('가'..='힣').contains(&letter)), "{english}");
             // Markdown does not end an emphasis between a bracket and a letter, which Korean particles invite.
-            let markup = format!("{:?}", [english, korean].map(crate::study::markdown::read));
-            assert!(!markup.contains("Text(\"*") && !markup.contains('$'), "{markup}");
+            for &book in Book::ALL {
+                let lettered = [english, korean].map(|text| Convention::of(book).notation().fill(text));
+                let markup = format!("{:?}", lettered.map(|text| crate::study::markdown::read(&text)));
+                assert!(!markup.contains("Text(\"*") && !markup.contains('$'), "{markup}");
+            }
         }
     }
 }
@@ -252,5 +256,17 @@ fn a_note_takes_the_place_of_the_steps_sentence() {
             note.plain(Language::English)
         );
         assert!(tab.act(Action::Seek(step - 1)).state.narration().is_none());
+    }
+}
+
+#[test]
+fn a_slide_and_its_measured_formulas_have_the_letters_of_the_chosen_textbook_after_a_reload_too() {
+    let mut tab = BrowserTab::at("#lecture=join-algorithms");
+    let is_formulas = |entry: &Entry| entry.slide().is_some_and(|slide| slide.kind == SlideKind::Formulas);
+    let entry = tab.state.entries().into_iter().find(is_formulas).unwrap();
+    tab.act(Action::Entry(entry.clone())).finish_any(WorkerSlot::Slides).act(Action::Book(Book::Silberschatz));
+    for tab in [tab.wait().reloaded(), tab] {
+        let comparison = tab.state.lecture.comparison(entry.slide().unwrap()).unwrap().unwrap();
+        assert_eq!([tab.state.notation(), comparison.base.notation()].map(|it| it.letters.frames), ["M"; 2]);
     }
 }

@@ -109,3 +109,12 @@ fn the_practice_of_an_own_query_has_its_type_of_join() {
         assert_eq!(tab.state.practice.attempt.as_ref().unwrap().activity.id, exercise);
     }
 }
+
+#[test]
+fn a_query_that_is_typed_on_own_tables_is_saved() {
+    let mut tab = BrowserTab::at("#open=data");
+    tab.type_cell(0, "7").act(Action::QueryTables);
+    tab.change(Change::Query(QueryChange::TypedSql("SELECT name FROM customers".into()))).wait();
+    let later = BrowserTab::with_storage("#open=data", &tab.storage);
+    assert_eq!(later.state.session.query().unwrap().sql, "SELECT name FROM customers");
+}

@@ -31,6 +31,11 @@ pub enum MistakeKind {
         condition: String,
         rows: usize,
     },
+    /// COUNT(*) is 1 for a group whose only row an outer join padded.
+    CountsPaddedRow {
+        group: RowRef,
+        padded: TableId,
+    },
     NotInWithNull,
     /// A condition uses `=` or `<>` with the literal NULL.
     ComparedWithNull {
@@ -50,7 +55,11 @@ impl Trace {
         let in_table = |&table: &TableId| {
             let kind = match &self[table].making {
                 Making::Group { input, aggregates, groups, .. } => {
-                    aggregates.iter().find_map(|(_, call)| self.inflated_sum(*input, call, groups))
+                    let mut calls = aggregates.iter().map(|(_, call)| call);
+                    calls.find_map(|call| {
+                        self.inflated_sum(*input, call, groups)
+                            .or_else(|| self.counts_padded_row(table, *input, call, groups))
+                    })
                 }
                 Making::Keep { input, by: Keeper::Condition { clause, predicates, .. }, verdicts, .. } => self
                     .compared_with_null(predicates)
@@ -105,6 +114,27 @@ impl Trace {
                 value,
                 once,
             })
+        })
+    }
+
+    /// The count is probably meant as a count of matches only if each padded row is a group of its own, and some row is not padded.
+    fn counts_padded_row(
+        &self,
+        table: TableId,
+        input: TableId,
+        call: &Expr,
+        groups: &[Vec<u32>],
+    ) -> Option<MistakeKind> {
+        if !matches!(call, Expr::Call(Op::Aggregate { function: Aggregate::Count, .. }, operands) if operands.is_empty())
+        {
+            return None;
+        }
+        self.leaves(input).into_iter().find_map(|padded| {
+            let is_padded = |&row: &u32| self.row_in(RowRef { table: input, row }, padded).is_none();
+            let with_padding: Vec<usize> = (0..groups.len()).filter(|&at| groups[at].iter().any(is_padded)).collect();
+            let is_mistaken = with_padding.len() < groups.len() && with_padding.iter().all(|&at| groups[at].len() == 1);
+            let group = RowRef { table, row: *with_padding.first().filter(|_| is_mistaken)? as u32 };
+            Some(MistakeKind::CountsPaddedRow { group, padded })
         })
     }
 

@@ -275,7 +275,7 @@ listings! {
     }
     Exchange {
         Start => "Scan: for each row",
-        Map => "  Filter: drop NULL keys",
+        Map => "  Filter: {null_keys}",
         Route => "  Exchange: p ← hash(key) mod n",
         Sort => "group the rows by p",
         Write => "write a shuffle block for each p",

@@ -34,7 +34,7 @@ messages! {
         WinsPartitioning => "Writing the partitions and reading them again costs less than sorting or repeated scans.",
         WinsHybrid => "This join partitions the tables like GRACE hash join, but keeps one partition in memory and never writes it to disk.",
         WinsPool => "The pages that the join scans repeatedly stay in the buffer pool.",
-        ClusterVerdict { least_io: Phrase, least_sent: Phrase, quickest: Phrase } => "Among the joins, *{least_io}* has the lowest disk I/O, *{least_sent}* sends the fewest records over the network, and *{quickest}* finishes first in modelled time.",
+        ClusterVerdict { least_io: Phrase, least_sent: Phrase, quickest: Phrase } => "Among the joins, none has less disk I/O than *{least_io}*, and none sends fewer records than *{least_sent}*. *{quickest}* finishes first in modelled time.",
         Join => "Join",
         DiskIo => "Disk I/O (pages)",
         Network => "Network (records)",

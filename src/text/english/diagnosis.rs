@@ -1,3 +1,5 @@
+use crate::text::Phrase;
+
 messages! {
     /// Why a Spark job is slow.
     Diagnosis {
@@ -13,8 +15,6 @@ messages! {
         UseAdaptive => "Turn on adaptive execution",
         UseBroadcast => "Add a broadcast hint",
         IsBroadcast => "*No.* This is a broadcast join, so it has no shuffle and no sort.",
-        IsEven { percent: u64, tasks: usize } => "*No.* The largest of the {tasks} join tasks with rows has {percent}% of them.",
-        IsSkewed { percent: u64, tasks: usize } => "*Yes.* Of the {tasks} join tasks with rows, one has {percent}% of them, and the stage waits for it.",
         NotSplit => "Adaptive execution splits only a partition of over five times the median size, and only if several mappers wrote it.",
         NothingSpills => "*No.* Every sort fits in its task’s memory.",
         SkewedTaskSpills { size: String } => "*Yes.* The skewed task spills {size}, so cure the skew first.",
@@ -27,6 +27,11 @@ messages! {
         TooLargeToBroadcast { table: String, size: String } => "*No.* {table} has {size}, which is too large to copy to every task.",
         CouldBroadcast { table: String, size: String, shuffled: String } => "*Yes.* {table} has only {size} and fits in a task’s memory, but the job shuffles {shuffled}.",
         UseSalts { salts: u32 } => "Give the hot key {salts} salts",
-        HotKey { key: String, percent: u64, table: String } => "The most frequent key is {key}, in {percent}% of the rows of {table}.",
+        IsEven { times: String, tasks: usize } => "*No.* The largest of the {tasks} join tasks with rows has only {times} times their mean number of rows.",
+        IsHarmless { times: String } => "*No.* One join task has {times} times the mean number of rows, but the other cores have work while it runs.",
+        IsSkewed { times: String, tasks: usize } => "*Yes.* One of the {tasks} join tasks has {times} times the mean number of rows, and the stage waits for it.",
+        HotKeys { keys: Phrase } => "Hot keys: {keys}.",
+        KeyShare { key: String, percent: u64, table: String } => "*{key}* ({percent}% of {table})",
+        SetNullsAside => "A NULL key cannot match, so you can also filter those rows out before the join, and add them back with UNION ALL.",
     }
 }

@@ -84,7 +84,7 @@ messages! {
     /// The labels and the rules on an exercise's desk.
     DeskLabel {
         Result => "Result",
-        Io => "I/Os so far",
+        Io => "I/O so far",
         Sent => "Records sent",
         OrdersRead => "Pages of orders read",
         Page { page: u32 } => "page {page}",
@@ -161,7 +161,7 @@ messages! {
         IndexLookup => "A lookup requests the root, then one leaf, and then the data page that the leaf’s entry names, if there is an entry.",
         Lru => "LRU evicts the page with the oldest request. It cannot evict a pinned page, such as the outer page whose rows are being joined.",
         Merge => "If the keys are equal, output the pair. If r has moved to another row with the marked key, rewind s. Otherwise advance the smaller key.",
-        FirstPass => "Pass 0 fills all B frames, sorts their rows from the smallest key to the largest, and writes them as one run.",
+        FirstPass => "Pass 0 fills all the frames, sorts their rows from the smallest key to the largest, and writes them as one run.",
         MergePass => "Output the smallest key in the input frames. When a frame is empty, refill it from the same run.",
         Build => "Divide by the number of buckets. The remainder is the bucket.",
         Probe => "A probe uses the same hash function as the build. Rows in one bucket can have different keys, so compare the keys.",

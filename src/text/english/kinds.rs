@@ -78,5 +78,8 @@ messages! {
         EmitLeft => "emit r",
         FlagLeft => "set r’s flag",
         EmitPadded => "emit (r, NULL)",
+        DropNulls => "drop NULL keys",
+        DropNullsOf { table: &'static str } => "drop NULL keys of {table}",
+        KeepNulls => "keep NULL keys",
     }
 }

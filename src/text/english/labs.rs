@@ -64,7 +64,7 @@ messages! {
         RepeatedTask { id: String } => "An earlier task also has the id “{id}”. Give each task its own id.",
         NoSuchActivity { id: String } => "No exercise or challenge has the id “{id}”.",
         Damaged => "This file is damaged, or is not a hand-in. Ask for the hand-in file to be saved again.",
-        OtherLab => "This hand-in is for another lab.",
+        OtherLab => "This hand-in is for another lab, even if that lab has the same tasks. Use the lab file or the link from which the student worked.",
         ImpossibleMove { number: usize } => "Task {number} has a move that is not possible on this student’s tables, so the file was probably edited. Such moves earn nothing.",
         Duplicate { student: String, other: String, counted: String } => "This is a duplicate: {other} also has the ID {student}. The best of them counts, which is {counted}.",
         NoLabToGrade => "The lab of these hand-ins is not saved in this browser. Open the lab file here, or open the lab’s link, and then drop the hand-ins again.",

@@ -55,12 +55,13 @@ messages! {
         OnlyLeftRows { clause: String } => "The {clause} returns only rows of its left table.",
         RemovedBy { clause: String, reason: Phrase } => "{clause} removed the row ({reason}).",
         InflatedSum { sum: String, row: String, table: String, times: usize, value: String, once: String } => "The join repeated the row “{row}” of {table}, so *{sum} adds it {times:time/times}* and gives {value}. With each row added once, the sum is {once}.",
-        CancelledOuterJoin { join: String, condition: String, rows: usize } => "*WHERE cancels the {join}.* The join added {rows:row/rows} with NULLs, but {condition} is never TRUE for NULL. To keep such rows, move the condition to ON.",
+        CancelledOuterJoin { join: String, condition: String, rows: usize } => "*WHERE cancels the {join}.* The join added {rows:row/rows} with NULLs, but {condition} is never TRUE for NULL. To keep such rows, add the condition to ON with AND instead.",
         NotInWithNull => "*The list of NOT IN has a NULL*, so NOT IN is never TRUE. Use NOT EXISTS, or remove the NULLs from the list.",
         NaturalProduct { left: u32, right: u32 } => "*This NATURAL JOIN is a cross product* of {left} × {right} rows, because the tables have no column name in common. Write JOIN with ON instead.",
         CommaProduct { left: u32, right: u32 } => "*This join is a cross product* of {left} × {right} rows, because no condition connects its tables. Add a join condition, or write CROSS JOIN if you want every pair.",
         TooLarge { inputs: u64, work: u64 } => "This query is too large for the Rows view, so its plan is shown. Rows can show {inputs} input rows, and about {work} rows in all clauses. Use a sample of the tables.",
         ComparedWithNull { comparison: String, test: &'static str } => "*{comparison} is never TRUE*, because a comparison with NULL is UNKNOWN. Write {test} instead.",
+        CountsPaddedRow { group: String, table: String } => "COUNT(*) gives 1 for “{group}”, *which has no match* in {table}. To get 0, count a column of that table.",
     }
 }
 

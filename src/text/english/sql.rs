@@ -21,7 +21,7 @@ messages! {
         Window { function: String } => "*{function} … OVER* is a window function, and window functions are not supported. Use GROUP BY or a correlated subquery.",
         CastType { name: String } => "CAST to *{name}* is not supported. Use a number, text, date, time or boolean type.",
         AliasColumns { found: usize, wanted: usize } => "The alias lists {wanted:column name/column names}, but the table has only {found:column/columns}. Remove the extra names.",
-        OneOperand { function: String } => "{function} needs exactly one argument.",
+        OneOperand { function: String } => "{function} needs exactly one argument, such as a column.",
         NoColumns => "This SELECT returns no columns. Add at least one column after SELECT.",
         NoTable { name: String } => "There is no table called *{name}*. Use the name of a table in the database.",
         NotInFrom { name: String } => "No table or alias called *{name}* is available here. Check the FROM clause.",

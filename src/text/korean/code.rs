@@ -275,7 +275,7 @@ listings! {
     }
     Exchange {
         Start => "Scan: 행마다",
-        Map => "  Filter: NULL 키 버리기",
+        Map => "  Filter: {null_keys}",
         Route => "  Exchange: p ← hash(키) mod n",
         Sort => "행을 p별로 묶기",
         Write => "p마다 셔플 블록 쓰기",

@@ -13,8 +13,6 @@ translation! {
         UseAdaptive => "적응형 실행 켜기",
         UseBroadcast => "브로드캐스트 힌트 추가",
         IsBroadcast => "*아닙니다.* 브로드캐스트 조인이라 셔플도 정렬도 없습니다.",
-        IsEven { percent, tasks } => "*아닙니다.* 행이 있는 조인 태스크 {tasks}개 중 가장 큰 태스크가 행의 {percent}%를 가집니다.",
-        IsSkewed { percent, tasks } => "*맞습니다.* 조인 태스크 {tasks}개 중 하나가 행의 {percent}%를 가지며, 스테이지가 이 태스크를 기다립니다.",
         NotSplit => "적응형 실행은 중앙값의 5배가 넘고 여러 매퍼가 기록한 파티션만 나눕니다.",
         NothingSpills => "*아닙니다.* 모든 정렬이 태스크 메모리 안에서 끝납니다.",
         SkewedTaskSpills { size } => "*맞습니다.* 치우친 태스크가 {size}만큼 스필하므로 스큐부터 해결하세요.",
@@ -27,6 +25,11 @@ translation! {
         TooLargeToBroadcast { table, size } => "*아닙니다.* {table} 테이블은 모든 태스크에 복사하기에는 너무 큽니다({size}).",
         CouldBroadcast { table, size, shuffled } => "*맞습니다.* {table} 테이블은 {size}뿐이라 태스크 메모리에 들어가는데, 이 작업은 {shuffled}만큼 셔플합니다.",
         UseSalts { salts } => "핫 키에 솔트 {salts}개 붙이기",
-        HotKey { key, percent, table } => "가장 많은 키는 {key}이며, {table} 행의 {percent}%를 차지합니다.",
+        IsEven { times, tasks } => "*아닙니다.* 행이 있는 조인 태스크 {tasks}개 중 가장 큰 태스크의 행 수가 평균의 {times}배에 불과합니다.",
+        IsHarmless { times } => "*아닙니다.* 한 조인 태스크의 행 수가 평균의 {times}배이지만, 그동안 다른 코어에도 할 일이 있습니다.",
+        IsSkewed { times, tasks } => "*맞습니다.* 조인 태스크 {tasks}개 중 하나의 행 수가 평균의 {times}배이며, 스테이지가 이 태스크를 기다립니다.",
+        HotKeys { keys } => "핫 키: {keys}.",
+        KeyShare { key, percent, table } => "*{key}*({table}의 {percent}%)",
+        SetNullsAside => "NULL 키는 매칭될 수 없으므로, 그 행을 조인 전에 걸러 냈다가 UNION ALL로 다시 합쳐도 됩니다.",
     }
 }

@@ -76,5 +76,8 @@ translation! {
         EmitLeft => "r 출력",
         FlagLeft => "r의 플래그 설정",
         EmitPadded => "(r, NULL) 출력",
+        DropNulls => "NULL 키 버리기",
+        DropNullsOf { table } => "{table}의 NULL 키 버리기",
+        KeepNulls => "NULL 키도 남기기",
     }
 }

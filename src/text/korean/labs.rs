@@ -62,7 +62,7 @@ translation! {
         RepeatedTask { id } => "앞의 과제도 id가 “{id}”입니다. 과제마다 다른 id를 지정하세요.",
         NoSuchActivity { id } => "id가 “{id}”인 연습 문제나 도전 과제가 없습니다.",
         Damaged => "파일이 손상되었거나 제출 파일이 아닙니다. 제출 파일을 다시 저장해야 합니다.",
-        OtherLab => "다른 실습의 제출 파일입니다.",
+        OtherLab => "과제가 같더라도 다른 실습의 제출 파일입니다. 학생이 사용한 실습 파일이나 링크를 사용하세요.",
         ImpossibleMove { number } => "과제 {number}에 이 학생의 테이블에서는 불가능한 동작이 있어, 파일이 수정된 것 같습니다. 그런 동작은 점수가 없습니다.",
         Duplicate { student, other, counted } => "중복 제출입니다. {other}의 학번도 {student}입니다. 점수가 가장 높은 {counted} 파일을 반영합니다.",
         NoLabToGrade => "이 제출 파일의 실습이 브라우저에 저장되어 있지 않습니다. 여기서 실습 파일을 열거나 실습 링크를 연 뒤, 제출 파일을 다시 끌어다 놓으세요.",

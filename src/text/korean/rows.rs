@@ -53,12 +53,13 @@ translation! {
         OnlyLeftRows { clause } => "{clause}{clause~은/는} 왼쪽 테이블의 행만 반환합니다.",
         RemovedBy { clause, reason } => "{clause} 연산이 이 행을 제거했습니다({reason}).",
         InflatedSum { sum, row, table, times, value, once } => "조인이 {table}의 “{row}” 행을 반복해서 *{sum}에 {times}번 더해져* {value}{value~이/가} 됩니다. 각 행을 한 번씩만 더하면 {once}입니다.",
-        CancelledOuterJoin { join, condition, rows } => "*WHERE가 {join}의 효과를 없앱니다.* 조인이 NULL로 채운 {rows}개 행에서는 {condition} 조건이 TRUE가 될 수 없습니다. 이 행을 남기려면 조건을 ON으로 옮기세요.",
+        CancelledOuterJoin { join, condition, rows } => "*WHERE가 {join}의 효과를 없앱니다.* 조인이 NULL로 채운 {rows}개 행에서는 {condition} 조건이 TRUE가 될 수 없습니다. 이 행을 남기려면 조건을 AND로 이어 ON에 넣으세요.",
         NotInWithNull => "*NOT IN의 목록에 NULL이 있어* NOT IN은 TRUE가 될 수 없습니다. NOT EXISTS를 사용하거나 목록에서 NULL을 제외하세요.",
         NaturalProduct { left, right } => "두 테이블에 이름이 같은 열이 없어 *이 NATURAL JOIN은 {left} × {right}행의 카티션 곱*입니다. JOIN과 ON으로 작성하세요.",
         CommaProduct { left, right } => "두 테이블을 연결하는 조건이 없어 *이 조인은 {left} × {right}행의 카티션 곱*입니다. 조인 조건을 추가하세요. 모든 쌍이 필요하면 CROSS JOIN으로 작성하세요.",
         TooLarge { inputs, work } => "이 쿼리는 너무 커서 행 보기 대신 실행 계획을 보여 줍니다. 행 보기는 입력 {inputs}행, 모든 절을 합쳐 약 {work}행까지 보여 줍니다. 테이블의 일부만 사용하세요.",
         ComparedWithNull { comparison, test } => "NULL과의 비교는 UNKNOWN이므로 *{comparison} 조건은 TRUE가 될 수 없습니다*. 대신 {test} 조건을 사용하세요.",
+        CountsPaddedRow { group, table } => "{table}에 *매칭되는 행이 없는* “{group}”에서도 COUNT(*)는 1입니다. 0을 얻으려면 그 테이블의 열을 세세요.",
     }
 }
 

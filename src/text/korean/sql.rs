@@ -19,7 +19,7 @@ translation! {
         Window { function } => "*{function} … OVER* 같은 윈도 함수(window function)는 지원하지 않습니다. GROUP BY나 상관 서브쿼리를 사용하세요.",
         CastType { name } => "*{name}* 타입으로는 CAST할 수 없습니다. 숫자, 텍스트, 날짜, 시각, 불리언 타입을 사용하세요.",
         AliasColumns { found, wanted } => "별칭에 열 이름이 {wanted}개 있지만 테이블의 열은 {found}개뿐입니다. 남는 이름을 삭제하세요.",
-        OneOperand { function } => "{function}에는 인수가 정확히 하나 필요합니다.",
+        OneOperand { function } => "{function}에는 열과 같은 인수가 정확히 하나 필요합니다.",
         NoColumns => "이 SELECT에는 열이 없습니다. SELECT 뒤에 열을 하나 이상 적으세요.",
         NoTable { name } => "*{name}* 테이블이 없습니다. 데이터베이스에 있는 테이블의 이름을 사용하세요.",
         NotInFrom { name } => "여기서는 *{name}*{name~이라는/라는} 테이블이나 별칭을 사용할 수 없습니다. FROM 절을 확인하세요.",

@@ -119,7 +119,7 @@ export async function* freeze(lab) {
     const intoQuery = async (page) => `${await opening(page, QUERY_LESSON, table, "dialog table")} to preview; ${await clicks(page, ["Use this table", ...ON_ONE_TABLE])}`;
     yield [`${name}, in a query`, await watched(intoQuery)];
   }
-  for (const rows of [2_000, 200_000]) {
+  for (const rows of [2_000, 236_000]) {
     const insert = (_, row) => `INSERT INTO customers VALUES (${customer(_, row).map((cell) => (cell.length ? `'${cell}'` : cell))});`;
     const create = "CREATE TABLE customers (id INT PRIMARY KEY, name TEXT, amount NUMERIC(7,2), city TEXT);";
     writeFileSync(table, [create, ...Array.from({ length: rows }, insert)].join("\n"));

@@ -50,7 +50,7 @@ async function onPage(page, [lab, ...texts]) {
       texts.forEach((text, at) => dataTransfer.items.add(new File([text], `${at}.json`)));
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }, texts);
-    await page.waitForSelector(".marks", { timeout: 60_000 });
+    await page.waitForSelector(".gradebook", { timeout: 60_000 });
     time = performance.now() - started;
   });
   return `${ms(time)}, with a longest freeze of ${ms(freeze)}`;

@@ -309,5 +309,10 @@ fn run(scenario: &Scenario, measure: Measure) -> Result<TuningTrial, Refusal> {
     let textbook = engine::textbook(join, &TableSizes::of(&tables), FormulaRules::of(join));
     let why =
         textbook.map(|it| PracticeText::Formula { io: it.total(), symbols: it.symbols, numbers: it.numbers }.phrase());
+    let differences = outcome.formula.iter().flat_map(|formula| &formula.differences);
+    let reasons =
+        Phrase::join(differences.map(|&(cause, io)| names::cause(cause, join.join).noting(names::signed(io))), ", ");
+    let why =
+        why.map(|formula| if reasons.is_empty() { formula } else { formula.then(PracticeText::Differs { reasons }) });
     Ok(TuningTrial::Ran { score, why, schedule: outcome.time.filter(|_| measure == Measure::Time).map(Shared::new) })
 }

@@ -22,7 +22,7 @@ pub fn Share(StateProps { state }: &StateProps) -> Html {
     let (page, is_at_this_step) = (use_page(), use_state(|| false));
     let address = match state.address() {
         Address { own, lecture, language, .. } if (own.is_some() || lecture.is_some()) && !*is_at_this_step => {
-            Address { own, lecture, language, ..Address::default() }
+            Address { own, lecture, language, book: state.book_for_link(), ..Address::default() }
         }
         here => Address { from: None, moves: None, present: false, ..here },
     };

@@ -3,11 +3,12 @@
 mod chart;
 mod suspects;
 
-use crate::app::State;
+use crate::app::change::Change;
 use crate::app::state::session::LessonState;
+use crate::app::{Action, State};
 use crate::data::Shared;
 use crate::engine::cluster::time::Schedule;
-use crate::replay::JoinRun;
+use crate::scenario::Algorithm;
 use crate::text::{Diagnosis, JobText};
 use crate::ui::context::use_page;
 use chart::Chart;
@@ -21,11 +22,12 @@ pub fn timeline(state: &State) -> Html {
     let is_underway = (1..run.last_step()).contains(&session.step);
     let now = is_underway.then(|| run.seconds_at(session.step));
     let real_size = session.join_run().filter(|_| schedule.cluster.is_scaled());
-    let is_own = matches!(session.lesson_state(), None | Some(LessonState::Changed));
-    let diagnosed = session.join_run().filter(|run| is_own && run.outcome.details.spark_plan().is_some()).cloned();
+    let is_own = matches!(session.lesson_state(), None | Some(LessonState::Changed)) && !state.layout.is_bare();
+    let sample = session.join().filter(|join| is_own && join.algorithm() == Algorithm::Spark && real_size.is_none());
+    let diagnosis_scale = sample.map(|join| join.typical_scale());
     html! {
         <>
-            <JobTimeline {schedule} earlier={session.earlier_schedule.clone()} {now} is_large={real_size.is_some()} {diagnosed} />
+            <JobTimeline {schedule} earlier={session.earlier_schedule.clone()} {now} is_large={real_size.is_some()} {diagnosis_scale} />
             if let Some(run) = real_size.filter(|_| !state.layout.is_presenting) {
                 <Suspects run={run.clone()} />
             }
@@ -43,32 +45,21 @@ pub struct JobTimelineProps {
     /// The least seconds that the axis stands for, so that another timeline can have the same scale.
     #[prop_or_default]
     pub least_axis: f64,
-    /// A Spark join whose possible causes of slowness are offered when the timeline is enlarged.
+    /// For a Spark join of the user's own tables, the scale at which a button offers to look for causes of slowness.
     #[prop_or_default]
-    pub diagnosed: Option<Shared<JoinRun>>,
+    pub diagnosis_scale: Option<u32>,
 }
 
 #[function_component]
 pub fn JobTimeline(
-    JobTimelineProps { schedule, earlier, now, is_large, least_axis, diagnosed }: &JobTimelineProps,
+    JobTimelineProps { schedule, earlier, now, is_large, least_axis, diagnosis_scale }: &JobTimelineProps,
 ) -> Html {
     let (page, is_enlarged) = (use_page(), use_state(|| false));
     let axis = earlier.iter().fold(schedule.total.max(*least_axis), |axis, earlier| axis.max(earlier.total));
-    let toggle = {
-        let is_enlarged = is_enlarged.clone();
-        Callback::from(move |_| is_enlarged.set(!*is_enlarged))
-    };
-    let sign = |name: JobText, sign: &'static str| {
-        html! { <button type="button" class="quiet square" aria-label={page.say(name.clone())} title={page.say(name)} onclick={&toggle}>{ sign }</button> }
-    };
-    let (size, button) = match (*is_large, *is_enlarged, diagnosed) {
-        (true, ..) => ("large", Html::default()),
-        (false, true, _) => ("large enlarged", sign(JobText::Shrink, "✕")),
-        (false, false, None) => ("small", sign(JobText::Enlarge, "⤢")),
-        (false, false, Some(_)) => (
-            "small",
-            html! { <button type="button" class="why" onclick={&toggle}>{ page.say(Diagnosis::Question) }</button> },
-        ),
+    let (size, toggle) = match (*is_large, *is_enlarged) {
+        (true, _) => ("large", None),
+        (false, true) => ("large enlarged", Some((JobText::Shrink, "✕"))),
+        (false, false) => ("small", Some((JobText::Enlarge, "⤢"))),
     };
     let style = now.filter(|_| axis > 0.0).map(|now| format!("--now-at: {:.2}%", 100.0 * now / axis));
     let is_large = size != "small";
@@ -80,9 +71,13 @@ pub fn JobTimeline(
             <div class="job-run" data-underway={style.is_some().then_some("")} {style}>
                 <Chart schedule={schedule.clone()} {axis} title={if earlier.is_some() { JobText::After } else { JobText::ThisJob }} {is_large} />
             </div>
-            { button }
-            if let Some(run) = diagnosed.clone().filter(|_| size == "large enlarged") {
-                <Suspects {run} />
+            if let Some(scale) = diagnosis_scale.filter(|_| !is_large) {
+                <button type="button" class="why" onclick={page.click(Action::TakeAdvice(Change::Setting("scale", scale.into())))}>
+                    { page.say(Diagnosis::Question) }
+                </button>
+            }
+            if let Some((name, sign)) = toggle {
+                <button type="button" class="quiet square" aria-label={page.say(name.clone())} title={page.say(name)} onclick={move |_| is_enlarged.set(!*is_enlarged)}>{ sign }</button>
             }
         </section>
     }

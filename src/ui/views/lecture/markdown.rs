@@ -1,11 +1,13 @@
 //! Renders a slide's Markdown.
 
 use crate::study::markdown::{self, Markup};
+use crate::ui::context::PageContext;
+use crate::ui::widgets::subscripted;
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
 
-pub fn view(text: &str) -> Html {
-    html! { <div class="markdown">{ for markdown::read(text).into_iter().map(node) }</div> }
+pub fn view(page: &PageContext, text: &str) -> Html {
+    html! { <div class="markdown">{ for markdown::read(&page.notation.fill(text)).into_iter().map(node) }</div> }
 }
 
 fn node(markup: Markup) -> Html {
@@ -13,7 +15,7 @@ fn node(markup: Markup) -> Html {
         Markup::Text(text) => text.into(),
         Markup::Formula { text, stands_alone } => html! {
             <span class={classes!("math", stands_alone.then_some("alone"))}>
-                for (tag, piece) in markdown::scripts(&text) { <@{tag}>{ piece }</@> }
+                for (tag, piece) in markdown::scripts(&text) { <@{tag}>{ subscripted(piece) }</@> }
             </span>
         },
         Markup::Element { tag, attribute, children } => {

@@ -6,7 +6,7 @@ use crate::diagram::Room;
 use crate::study::compare::{Comparison, chart};
 use crate::study::lessons::{PlaylistSlide, SlideKind, Wording};
 use crate::text::{CompareText, LectureText, Phrase};
-use crate::ui::context::PageContext;
+use crate::ui::context::{PageContext, use_page};
 use crate::ui::views::compare::costs;
 use crate::ui::widgets::Svg;
 use gloo::events::EventListener;
@@ -55,7 +55,7 @@ pub fn view(
 pub fn caption(page: &PageContext, words: Option<&Wording>, sentence: Option<Phrase>) -> Html {
     html! {
         if let Some(words) = words.filter(|words| !words.is_empty()) {
-            <div class="caption note" aria-live="polite">{ markdown::view(words.shown_in(page.language)) }</div>
+            <div class="caption note" aria-live="polite">{ markdown::view(page, words.shown_in(page.language)) }</div>
         } else if let Some(sentence) = sentence {
             <div class="caption" aria-live="polite"><p id="caption">{ page.prose(&sentence) }</p></div>
         }
@@ -95,7 +95,7 @@ struct TextSlideProps {
 /// The answer keeps its room while it is hidden, so that the question does not move when the answer appears.
 #[function_component]
 fn TextSlide(TextSlideProps { title, text, answer, question, shows_answer }: &TextSlideProps) -> Html {
-    let element = use_node_ref();
+    let (page, element) = (&use_page(), use_node_ref());
     use_effect({
         let element = element.clone();
         move || {
@@ -108,9 +108,9 @@ fn TextSlide(TextSlideProps { title, text, answer, question, shows_answer }: &Te
         <section ref={element} class="card text-slide" aria-live="polite">
             if let Some(label) = question { <p class="question-label">{ label }</p> }
             if !title.is_empty() { <h2>{ title }</h2> }
-            { markdown::view(text) }
+            { markdown::view(page, text) }
             if question.is_some() && !answer.is_empty() {
-                <div class="answer" data-hidden={(!shows_answer).then_some("")}>{ markdown::view(answer) }</div>
+                <div class="answer" data-hidden={(!shows_answer).then_some("")}>{ markdown::view(page, answer) }</div>
             }
         </section>
     }

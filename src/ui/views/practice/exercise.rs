@@ -19,7 +19,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 /// The time that a series of automatic moves takes, unless it has very few or very many.
-const AUTOMATIC_MILLISECONDS: u32 = 6_000;
+const AUTOMATIC_MILLISECONDS: u32 = 10_000;
 
 #[function_component]
 pub fn Performing(StateProps { state }: &StateProps) -> Html {
@@ -40,9 +40,11 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
     use_effect_with((showing, practice.work.moves.len()), {
         let page = page.clone();
         move |&(showing, _)| {
-            let pause = (AUTOMATIC_MILLISECONDS / automatic_moves.max(1) as u32).clamp(700, 2_000);
-            let next = |at: usize| act(PracticeAction::ShowAutomatic(Some(at + 1)));
-            let timer = showing.map(next).map(|action| Timeout::new(pause, move || page.dispatch(action)));
+            let pause = (AUTOMATIC_MILLISECONDS / automatic_moves.max(1) as u32).clamp(1_000, 2_500);
+            // The last one waits for a click. Otherwise a late tap on it would become a move on a desk that was not seen.
+            let next = showing.map(|at| at + 1).filter(|&next| next < automatic_moves);
+            let timer = next
+                .map(|next| Timeout::new(pause, move || page.dispatch(act(PracticeAction::ShowAutomatic(Some(next))))));
             move || drop(timer)
         }
     });
@@ -56,6 +58,7 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
         Some(automatic) => (&automatic.prompt.desk, Some(&automatic.prompt.question)),
         None => (desk, open.map(|open| &open.prompt.question)),
     };
+    let is_last_shown = showing.is_some_and(|at| at + 1 == automatic_moves);
     // In a lab the score itself counts, and not whether it is a pass.
     let is_in_lab = state.labs.sitting.is_some();
     let (verdict, said) = match (open, fault) {
@@ -87,7 +90,9 @@ pub fn Performing(StateProps { state }: &StateProps) -> Html {
                 <div class="moves">
                     if let Some(automatic) = automatic {
                         <p class="automatic">{ page.prose(&answer_of(automatic)) }</p>
-                        <button type="button" id="skip" class="link" onclick={page.click(act(PracticeAction::ShowAutomatic(None)))}>{ page.say(PracticeText::Skip) }</button>
+                        <button type="button" id="skip" class={is_last_shown.then_some("primary")} onclick={page.single_click(act(PracticeAction::ShowAutomatic(None)))}>
+                            { page.say(if is_last_shown { PracticeText::Continue } else { PracticeText::Skip }) }
+                        </button>
                     } else if let Some(open) = open {
                         { buttons(&page, open) }
                     } else {
@@ -143,15 +148,16 @@ fn wrong(Fault { mistake, reason, harm }: &Fault) -> Phrase {
 }
 
 fn progress(standing: &Standing, is_in_lab: bool) -> Phrase {
-    let last = match &standing.revealed {
+    let moves = standing.automatic.len();
+    match &standing.revealed {
+        // A presenter's move is not followed by the automatic moves, so the class is told of them.
+        Some(rule) if moves > 0 => rule.clone().phrase().then(PracticeText::Automatic { moves }),
         Some(rule) => rule.clone().phrase(),
         None if standing.made == 0 && is_in_lab => PracticeText::BeginInLab.phrase(),
         None if standing.made == 0 => PracticeText::Begin { mark: PASS_MARK }.phrase(),
+        None if moves > 0 => PracticeText::YourTurnAgain.phrase(),
         None => PracticeText::Right.phrase(),
-    };
-    let moves = standing.automatic.len();
-    let automatic = (moves > 0).then(|| PracticeText::Automatic { moves }.phrase());
-    Phrase::sentences([last].into_iter().chain(automatic))
+    }
 }
 
 fn finished(standing: &Standing, is_in_lab: bool) -> Phrase {

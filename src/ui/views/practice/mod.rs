@@ -78,7 +78,10 @@ fn heading(page: &PageContext, state: &State, attempt: &Attempt) -> Html {
                 <button type="button" aria-pressed={practice.shows_hint.to_string()} onclick={page.click(act(PracticeAction::ToggleHint))}>
                     { page.say(PracticeText::Hint) }
                 </button>
-                { new_tables(page, state, false) }
+                // In a lab, a tap on this button ends an attempt, so it is offered only once the attempt has a mistake.
+                if state.labs.sitting.is_none() || practice.standing().is_some_and(|it| !it.mistakes.is_empty()) {
+                    { new_tables(page, state, false) }
+                }
             }
             if !state.layout.is_presenting && !practice.is_over() && !is_last_task {
                 { way_on(page, state, false) }

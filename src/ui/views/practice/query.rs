@@ -9,11 +9,13 @@ use crate::study::practice::PracticeProblem;
 use crate::study::practice::challenges::queries::{Mismatch, QueryProblem, TestDatabase};
 use crate::text::{Phrase, PracticeText, Querying};
 use crate::ui::context::{PageContext, use_page};
+use crate::ui::scroll;
 use crate::ui::views::StateProps;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 const MOST_EXTRA_ROWS: usize = 6;
+const MOST_LINES: usize = 12;
 
 /// A query's first mismatch with the position of its database, and the number of databases on which it is right.
 struct Checked {
@@ -28,6 +30,10 @@ pub fn QueryWriting(StateProps { state }: &StateProps) -> Html {
     let checked = use_memo((problem.clone(), work.moves.last().cloned()), |(problem, sql)| match problem.as_deref() {
         Some(PracticeProblem::Query(problem)) => sql.as_ref().map(|sql| check(problem, sql)),
         _ => None,
+    });
+    use_effect_with(work.moves.last().cloned(), |_| {
+        let timers = scroll::show_the_step();
+        move || drop(timers)
     });
     let Some(PracticeProblem::Query(problem)) = problem.as_deref() else { return html! {} };
     let sql = work.draft.as_ref().or(work.moves.last()).map_or(problem.start(), String::as_str).to_owned();
@@ -55,8 +61,8 @@ pub fn QueryWriting(StateProps { state }: &StateProps) -> Html {
                 <section class="card">
                     <p class="story">{ page.glossed(problem.story()) }</p>
                     <p class="goal">{ page.prose(&PracticeText::QueryGoal { hidden: databases - 1, databases }.phrase()) }</p>
-                    <textarea id="answer" aria-label={page.say(Querying::Editor)} spellcheck="false" autocapitalize="off" autocomplete="off" value={sql.clone()} {oninput} {onkeydown} />
-                    <button type="button" id="run" class={(!state.practice.is_over()).then_some("primary")} disabled={sql.trim().is_empty()} onclick={page.click(submit)}>
+                    <textarea id="answer" rows={(sql.lines().count() + 3).min(MOST_LINES).to_string()} aria-label={page.say(Querying::Editor)} spellcheck="false" autocapitalize="off" autocomplete="off" value={sql.clone()} {oninput} {onkeydown} />
+                    <button type="button" id="run" title="Ctrl+Enter" class={(!state.practice.is_over()).then_some("primary")} disabled={sql.trim().is_empty()} onclick={page.click(submit)}>
                         { page.say(PracticeText::Check) }
                     </button>
                 </section>

@@ -49,12 +49,12 @@ pub fn view(page: &PageContext, state: &State, tuning: &Tuning) -> Html {
                     <h3>{ page.say(PracticeText::YourRuns) }</h3>
                     { tries(page, tuning, &work.moves) }
                     if !tuning.formulas.is_empty() {
-                        <details class="formulas">
+                        <details class="formula-hint" ontoggle={|event: Event| event.target_unchecked_into::<web_sys::Element>().scroll_into_view()}>
                             <summary>{ page.say(PracticeText::Formulas) }</summary>
                             for (algorithm, symbols) in &tuning.formulas {
                                 <p><span>{ page.say(names::algorithm(*algorithm)) }</span><b>{ subscripted(&page.say(symbols.clone())) }</b></p>
                             }
-                            <p class="muted">{ page.say(PracticeText::Letters) }</p>
+                            <p class="muted">{ page.prose(&PracticeText::Letters.phrase()) }</p>
                         </details>
                     }
                 </section>

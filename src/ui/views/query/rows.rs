@@ -37,7 +37,9 @@ pub fn tables(page: &PageContext, state: &State, run: &Shared<RowsRun>) -> Html 
     let (step, asked) = (state.session.step, state.session.asked.clone());
     let fit = if state.layout.is_presenting { Fit::PresentedPlan } else { Fit::Tables };
     let hides_result = state.layout.is_presenting || step == 0 && state.narration().is_some();
-    html! { <><RowsPicture run={run.clone()} {step} {asked} {fit} {hides_result} />{ mistakes(page, run, step) }</> }
+    // The first step shows the result, unless a lesson asks about it, so it also shows the result's mistakes.
+    let warned_step = if step == 0 && !hides_result { run.last_step() } else { step };
+    html! { <><RowsPicture run={run.clone()} {step} {asked} {fit} {hides_result} />{ mistakes(page, run, warned_step) }</> }
 }
 
 pub fn switch(page: &PageContext, shown: QueryView) -> Html {

@@ -63,7 +63,7 @@ fn marks(page: &PageContext, gradebook: &Rc<Gradebook>) -> Html {
                 <h3>{ page.say(LabText::Mistakes) }</h3>
                 <ol>for mistake in &mistakes { <li>{ page.prose(mistake) }</li> }</ol>
             }
-            <div class="marks" tabindex="0" role="group" aria-label={page.say(LabText::Gradebook)}>
+            <div class="gradebook" tabindex="0" role="group" aria-label={page.say(LabText::Gradebook)}>
                 <table>
                     <tr>
                         <th>{ page.say(LabText::StudentId) }</th><th>{ page.say(LabText::Name) }</th>

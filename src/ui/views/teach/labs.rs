@@ -1,10 +1,11 @@
 //! The lab editor, with the lab's link and its marks.
 
 use super::gradebook::Grading;
+use crate::app::address::Address;
 use crate::app::labs::LabAction;
 use crate::app::state::labs::LabHeading;
 use crate::app::{Action, State};
-use crate::scenario::{Scenario, link};
+use crate::scenario::{Book, Scenario, link};
 use crate::study::practice::Activity;
 use crate::study::practice::labs::{Lab, LabTask, MOST_TASKS, table_names};
 use crate::text::{LabText, Phrase, Teach, Ui};
@@ -49,7 +50,7 @@ pub fn LabEditor(StateProps { state }: &StateProps) -> Html {
                     if lab.tasks.len() < MOST_TASKS {
                         <TaskAdder {lab} scenario={state.session.scenario.clone()} has_own={has_own_tables(state)} />
                     }
-                    { sharing(&page, lab) }
+                    { sharing(&page, lab, state.book_for_link()) }
                 </section>
                 if !lab.tasks.is_empty() { <Grading state={state.clone()} /> }
             }
@@ -135,9 +136,9 @@ fn TaskAdder(TaskAdderProps { lab, scenario, has_own }: &TaskAdderProps) -> Html
     }
 }
 
-fn sharing(page: &PageContext, lab: &Rc<Lab>) -> Html {
+fn sharing(page: &PageContext, lab: &Rc<Lab>, book: Option<Book>) -> Html {
     let json = lab.to_json();
-    let address = format!("{}#lab={}", browser::site(), link::pack_json(&json).unwrap_or_default());
+    let address = browser::site() + &Address { lab: link::pack_json(&json), book, ..Address::default() }.fragment();
     html! {
         <div class="share">
             if address.len() > LONGEST_LINK {

@@ -7,6 +7,7 @@ use crate::data::{Choice, Shared};
 use crate::study::lessons::{Document, Entry, Playlist, PlaylistSlide, SlideKind, lectures};
 use crate::text::{LectureText, Teach};
 use crate::ui::context::{PageContext, use_page};
+use crate::ui::views::convention::BookChooser;
 use crate::ui::widgets::{DeleteButton, Field, IconButton, Labelled, Select, When, icon};
 use std::rc::Rc;
 use yew::prelude::*;
@@ -23,6 +24,7 @@ pub fn playlists(page: &PageContext, state: &Shared<State>) -> Html {
             <p class="muted">{ page.say(Teach::PlaylistHint) }</p>
             <div class="toolbar">
                 { button(page, Teach::NewPlaylist, TeachAction::NewPlaylist) }
+                <BookChooser id="playlist-book" book={state.book} />
                 if playlists.len() > 1 {
                     <Select
                         name={page.say(Teach::Playlists)}

@@ -66,7 +66,7 @@ pub fn fields(
                 if let Some(lesson) = slide.runs.get(1).filter(|run| run.name.is_empty()).and_then(|run| run.lesson.as_ref().filter(|it| it.tried() == run.scenario)) {
                     <p class="muted">{ page.say(LectureText::Before) }{ " | " }{ page.say(LectureText::AfterTrying { change: lesson.words.to_try() }) }</p>
                 }
-                for text in [&slide.text, &slide.answer] { { markdown::view(text.shown_in(page.language)) } }
+                for text in [&slide.text, &slide.answer] { { markdown::view(page, text.shown_in(page.language)) } }
             </div>
         </div>
     }

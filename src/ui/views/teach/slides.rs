@@ -6,6 +6,7 @@ use crate::app::teaching::slides::{Deck, DeckPage, SlideContent, SlideSource};
 use crate::app::{Action, State, side_by_side};
 use crate::narration;
 use crate::replay::Run;
+use crate::scenario::Book;
 use crate::study::lessons::{Document, Entry, PlaylistSlide, SlideKind};
 use crate::text::{Course, LectureText, Phrase, Teach, Ui};
 use crate::ui::context::{PageContext, use_page};
@@ -58,7 +59,7 @@ pub fn Slides(StateProps { state }: &StateProps) -> Html {
             </div>
             for entry in entries.into_iter().take(if is_running { 0 } else { *drawn }) {
                 { match entry {
-                    Some(Entry::Slide(slide)) if slide.kind == SlideKind::SideBySide => html! { <PairSlides {slide} /> },
+                    Some(Entry::Slide(slide)) if slide.kind == SlideKind::SideBySide => html! { <PairSlides {slide} book={state.book} /> },
                     Some(Entry::Slide(slide)) => playlist_slide(&page, state, &slide),
                     entry => html! { <LessonSlides source={state.slide_source(entry.and_then(|it| it.lesson().cloned()))} /> },
                 } }
@@ -80,13 +81,14 @@ fn playlist_slide(page: &PageContext, state: &State, slide: &PlaylistSlide) -> H
 #[derive(Properties, PartialEq)]
 struct PairSlidesProps {
     slide: Rc<PlaylistSlide>,
+    book: Book,
 }
 
 /// Two runs are printed at their start, when the first of them ends, and when both have ended.
 #[function_component]
-fn PairSlides(PairSlidesProps { slide }: &PairSlidesProps) -> Html {
+fn PairSlides(PairSlidesProps { slide, book }: &PairSlidesProps) -> Html {
     let page = use_page();
-    let pair = match side_by_side::of_slide(slide) {
+    let pair = match side_by_side::of_slide(slide, *book) {
         Ok(pair) => pair,
         Err(problem) => {
             return html! { <div class="deck-page">{ lecture::slide::view(&page, &Default::default(), slide, false, Some(&problem)) }</div> };

@@ -3,7 +3,7 @@
 use super::running_line::use_running_line;
 use crate::data::Shared;
 use crate::export::Target;
-use crate::export::script::{self, Code, Line};
+use crate::export::script::{self, Line};
 use crate::replay::JoinRun;
 use crate::text::{RealCode, Ui};
 use crate::ui::context::use_page;
@@ -28,13 +28,11 @@ pub fn RealCodeLines(&RealCodeProps { ref run, target, step }: &RealCodeProps) -
         Ok(code) => code.lines.iter().enumerate().collect::<Vec<_>>(),
         Err(refusal) => return html! { <p class="muted">{ page.say(refusal.message.clone()) }</p> },
     };
-    let text = {
-        let code = code.clone();
-        move |()| code.as_ref().as_ref().map(Code::text).unwrap_or_default()
-    };
+    let shown: Vec<&str> = lines.iter().filter(|(_, line)| line.is_shown).map(|(_, line)| &*line.text).collect();
+    let shown = shown.join("\n");
     html! {
         <>
-            <CopyButton name={page.say(Ui::CopySnippet)} class="link" {text} />
+            <CopyButton name={page.say(Ui::CopySnippet)} class="link" text={move |()| shown.clone()} />
             <div ref={scroller} class="code-lines" tabindex="0" role="group" aria-label={target.language_name()}>
                 for group in lines.chunk_by(|(_, one), (_, next)| !one.is_shown && !next.is_shown) {
                     if group[0].1.is_shown {
