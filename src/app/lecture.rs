@@ -104,7 +104,7 @@ pub(super) fn settle(state: &mut State) {
             None => state.show(View::Watch),
         }
     }
-    if std::mem::replace(&mut state.lecture.book, Some(state.book)) != Some(state.book) {
+    if state.lecture.book.replace(state.book) != Some(state.book) {
         state.effects.stop(WorkerSlot::Slides);
         state.lecture.measured.clear();
     }

@@ -158,9 +158,13 @@ fn open_subject(state: &mut State, address: &Address, has_saved_document: bool) 
     let own = own.or(ready.map(OpenDocument::new));
     let listed = own.as_ref().map(|own| own.document.lessons()).unwrap_or_default();
     let find = |id: &str| listed.iter().find(|lesson| lesson.id == id).cloned().or_else(|| lessons::find(id));
+    let at_slide = own
+        .as_ref()
+        .zip(address.slide)
+        .and_then(|(own, number)| own.document.entries().get(number - 1)?.lesson().cloned());
     let as_taught = |lesson: Rc<Lesson>| (lesson.scenario(), Some(lesson), None);
     let (mut scenario, lesson, saved_as) = match &address.subject {
-        Subject::Opening => as_taught(listed.first().cloned().unwrap_or_else(lessons::opening)),
+        Subject::Opening => as_taught(at_slide.or(listed.first().cloned()).unwrap_or_else(lessons::opening)),
         Subject::Example(id) => {
             as_taught(find(id).ok_or_else(|| Refusal::new("example", Problem::NoSuchExample { id: names::cut(id) }))?)
         }

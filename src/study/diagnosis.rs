@@ -151,7 +151,8 @@ impl Case<'_> {
         self.stage.tasks.iter().map(|task| task.duration()).sum()
     }
 
-    /// The most frequent keys that send more than `least_rows` rows to one task. A NULL key is shuffled only from a preserved table.
+    /// The most frequent keys that send more than `least_rows` rows to one task. A NULL key is shuffled only
+    /// from a preserved table.
     fn hot_keys(&self, least_rows: f64) -> Vec<HotKey> {
         let (tables, salting) = (&self.run.tables, self.run.outcome.details.salting());
         let of_side = |side| (0..).zip(&tables[side].key_counts).map(move |(key, &rows)| HotKey { side, key, rows });

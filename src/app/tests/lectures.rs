@@ -270,3 +270,11 @@ fn a_slide_and_its_measured_formulas_have_the_letters_of_the_chosen_textbook_aft
         assert_eq!([tab.state.notation(), comparison.base.notation()].map(|it| it.letters.frames), ["M"; 2]);
     }
 }
+
+#[test]
+fn a_position_in_a_link_opens_a_lesson_too() {
+    let entries = BrowserTab::at("#lecture=sql-joins").state.entries();
+    let last = entries.iter().rposition(|entry| entry.lesson().is_some()).unwrap();
+    let tab = BrowserTab::at(&format!("#lecture=sql-joins&slide={}", last + 1));
+    assert!(tab.state.session.lesson().as_ref() == entries[last].lesson());
+}

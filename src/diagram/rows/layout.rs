@@ -22,8 +22,8 @@ const GAPS: (i32, i32) = (22, 70);
 const FONT_SIZES: [i32; 4] = [20, 18, 16, 14];
 /// A table with at most this many columns is shown whole, if the zones then still fit side by side.
 const SMALL_TABLE_COLUMNS: usize = 6;
-/// Tables that want up to this percentage of the width can be put side by side, by leaving out details.
-const MOST_SQUEEZED_PERCENT: i32 = 115;
+/// The most width that the inputs and the work give up, by leaving out details, so that all three zones fit side by side.
+const MOST_SQUEEZED_PERCENT: i32 = 15;
 /// A phone shows at most this many rows of a table.
 const PHONE_ROWS: i32 = 7;
 
@@ -93,9 +93,11 @@ impl Arrangement {
         let (height, all_rows) = (area.h - PANEL_GAP - CALLOUT - 2 * (2 * MARGIN + HEAD), rows[0] + lower_rows);
         // Narrow tables that show all their rows are better than wide ones that hide some.
         if all_rows * least_pitch(smallest) > height && side_rows * least_pitch(smallest) <= side_height {
-            let widths = widths(smallest, 0);
-            if widths.iter().sum::<i32>() + 2 * PANEL_GAP <= area.w * MOST_SQUEEZED_PERCENT / 100 {
-                let panels = Some(side_by_side(area, widths));
+            let [inputs, work, result] = widths(smallest, 0);
+            let excess = (inputs + work + result + 2 * PANEL_GAP - area.w).max(0);
+            if excess <= (inputs + work) * MOST_SQUEEZED_PERCENT / 100 {
+                let from_inputs = excess * inputs / (inputs + work);
+                let panels = Some(side_by_side(area, [inputs - from_inputs, work - (excess - from_inputs), result]));
                 return Arrangement { room, font: smallest, pitch: pitch(side_height, side_rows, smallest), panels };
             }
         }

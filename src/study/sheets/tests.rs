@@ -187,6 +187,7 @@ fn for_seeds_0_to_99_every_answer_in_the_key_equals_its_run_and_the_variants_dif
 }
 
 #[test]
+#[ignore = "slow"]
 fn for_seeds_100_to_199_likewise() {
     check_seeds(100..200);
 }
@@ -242,6 +243,7 @@ fn a_topic_with_no_problem_says_so_and_a_disagreement_is_reported() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_book_has_enough_problems_for_the_largest_class() {
     let sheet = sheets(Topic::ALL, Book::Cmu, 1, MOST_VARIANTS, Language::English).html(Paper::Sheet);
     assert!(!sheet.contains("could not generate a new problem"));

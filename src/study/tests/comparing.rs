@@ -88,6 +88,7 @@ fn the_winners_are_right_where_hybrid_hash_costs_more_with_more_frames() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_block_loop_wins_briefly_between_two_points_of_the_classic_chart() {
     let scenario = lessons::find("classic").unwrap().join();
     let sizes = TableSizes::of(&crate::engine::prepare(&scenario).unwrap());

@@ -1,6 +1,6 @@
 // The engine's own time in the worker, against plain JavaScript and against itself on ten times the rows.
 
-import { classic, seeded } from "../harness.js";
+import { classic, load, seeded } from "../harness.js";
 import { mb, median, memoryOf, ms, times } from "./laboratory.js";
 
 const REPEATS = 3;
@@ -123,13 +123,33 @@ function scaledQuery(orders, customers) {
 
 export async function* scale(lab) {
   const joins = Object.entries(SCALED).map(([name, needs]) => [name, scaledJoin(name, needs)]);
-  for (const [name, withRows] of [...joins, ["a query of three tables", scaledQuery]]) {
+  const onSpark = (...rows) => ({ ...scaledQuery(...rows), options: { engine: "spark", broadcast_threshold: -1 } });
+  for (const [name, withRows] of [...joins, ["a query of three tables", scaledQuery], ["that query on Spark", onSpark]]) {
     const [small, large] = [
       await measure(lab, "run", withRows(25_000, 10_000)),
       await measure(lab, "run", withRows(250_000, 100_000)),
     ];
-    const [time, memory] = [large.time / small.time, large.added / small.added];
-    const measured = `time ${times(time)} of ${ms(small.time)}, memory ${times(memory)} of ${mb(small.added)}`;
-    yield [`ten times 35,000 rows: ${name}`, measured];
+    yield [`ten times 35,000 rows: ${name}`, growth(small, large)];
   }
+  yield ["ten times 17,500 rows: that query's Rows view", growth(await rowsView(lab, 12_500, 5_000), await rowsView(lab, 125_000, 50_000))];
+}
+
+function growth(small, large) {
+  const [time, memory] = [large.time / small.time, large.added / small.added];
+  return `time ${times(time)} of ${ms(small.time)}, memory ${times(memory)} of ${mb(small.added)}`;
+}
+
+/** From a click on Rows until its tables are drawn. The page does this work itself, so the time is also a freeze. */
+function rowsView(lab, ...rows) {
+  return lab.inPage(async (page) => {
+    const idle = await memoryOf(page);
+    await load(page, scaledQuery(...rows));
+    const time = await page.evaluate(async () => {
+      const started = performance.now();
+      document.querySelector("#show-rows").click();
+      await drawn();
+      return document.querySelector(".rows-view") ? performance.now() - started : NaN;
+    });
+    return { time, added: (await memoryOf(page)).total - idle.total };
+  });
 }

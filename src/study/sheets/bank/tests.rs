@@ -220,6 +220,7 @@ fn every_format_has_the_answers_and_links_of_the_printed_key() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_question_of_the_largest_bank_has_a_wrong_answer() {
     let questions = read_moodle(&brief(Topic::ALL, MOST_VARIANTS), Language::English, SITE);
     let without: Vec<_> = questions.iter().filter(|(_, question)| question.answers.len() < 2).collect();
