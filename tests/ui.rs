@@ -47,7 +47,7 @@ fn program() -> JsValue {
         "data:text/javascript,export async function load({{ core }}) {{ const exports = await import('{bindings}'); \
          await exports.default({{ module_or_path: core }}); return {{ exports }}; }}"
     );
-    JSON::parse(&json!({ "files": { "loader": loader } }).to_string()).unwrap()
+    JSON::parse(&json!({ "files": { "loader": loader, "bindings": bindings } }).to_string()).unwrap()
 }
 
 /// A block nested-loop join with 10 rows per page and 12 frames. Each right row matches one left row.
