@@ -6,7 +6,7 @@ use crate::engine::tables::Tables;
 use crate::engine::{self, Outcome};
 use crate::export::download::{self, Download};
 use crate::query::run::{self, QueryOutcome};
-use crate::query::{self, Planned};
+use crate::query::{self, Planned, trace};
 use crate::replay::RunIndex;
 use crate::scenario::{JoinScenario, Query, Refusal, Scenario, limits};
 use crate::study::calculator::Stated;
@@ -147,6 +147,10 @@ impl Request {
             }
             (&Work::Run { is_recorded }, _, Some(planned)) => send(Reply::Queried(match planned {
                 Ok(planned) if planned.unrunnable_table().is_some() => Ok(None),
+                // Of the page's views, only Rows needs every row of the result.
+                Ok(planned) if is_recorded && planned.catalog.input_rows() > trace::MOST_INPUT_ROWS => {
+                    execute(planned, true)?.map(|outcome| Some(Box::new(outcome.without_unlisted_rows())))
+                }
                 Ok(planned) => execute(planned, is_recorded)?.map(|outcome| Some(Box::new(outcome))),
                 Err(unplanned) => Err(unplanned.refusal.clone()),
             })),

@@ -93,6 +93,11 @@ impl Index<ColumnId> for Catalog {
 }
 
 impl Catalog {
+    /// The rows of all the tables. A table counts once for each time that the query names it.
+    pub fn input_rows(&self) -> u64 {
+        self.sources.iter().map(|source| source.table.row_count()).sum()
+    }
+
     /// Adds a mention of a table and returns its index. If a subquery has already used the alias, a number is appended.
     pub fn add_source(&mut self, alias: &str, table: Rc<NamedTable>) -> usize {
         let source = self.sources.len();

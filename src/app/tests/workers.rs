@@ -140,3 +140,17 @@ fn a_long_table_is_sent_in_several_parts() {
     let table = json!({"columns": ["k", "v"], "key": "k", "rows": rows});
     assert_eq!(check_sending(written(json!({"algorithm": "hash", "frames": 9, "left": table, "right": table}))), 5);
 }
+
+#[test]
+fn the_page_gets_only_the_first_rows_of_a_very_large_query_and_a_report_gets_them_all() {
+    let table = json!({"name": "r", "rows_per_page": 100, "generate": {"rows": 200_001, "columns": {"k": {"distinct": 200_001}}}});
+    let json = json!({"sql": "SELECT k, k + 1 FROM r WHERE k >= 200", "frames": 5, "tables": [table]});
+    let scenario = Scenario::from_value(&json, &crate::scenario::NoFiles).unwrap();
+    let [for_page, for_report] = [true, false].map(|is_recorded| {
+        let last = std::cell::RefCell::new(None);
+        Request::new(scenario.clone(), Work::Run { is_recorded }).perform(|reply| *last.borrow_mut() = Some(reply));
+        last.take().unwrap().queried().unwrap().unwrap()
+    });
+    assert_eq!([for_page.row_count(), for_report.rows().count() as u32], [199_801; 2]);
+    assert!(for_page.rows().eq(for_report.rows().take(100)));
+}

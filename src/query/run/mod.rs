@@ -37,6 +37,10 @@ use output::OutputRecorder;
 use serde::{Deserialize, Serialize};
 use spark::Job;
 use std::mem::take;
+use std::rc::Rc;
+
+/// The rows of a result that the page lists.
+pub const LISTED_ROWS: usize = 100;
 
 /// The result of running a plan, with each operator's measured rows and I/O.
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,6 +52,7 @@ pub struct QueryOutcome {
     pub output: Option<Output>,
     /// The modelled time of a query on Spark.
     pub time: Option<Schedule>,
+    row_count: u32,
     result: Relation,
     columns: Vec<ColumnId>,
 }
@@ -117,7 +122,7 @@ pub fn execute_if_small(
     most_rows: u64,
     most_pairs: u64,
 ) -> Option<Result<QueryOutcome, Refusal>> {
-    if planned.catalog.sources.iter().map(|source| source.table.row_count()).sum::<u64>() > most_rows {
+    if planned.catalog.input_rows() > most_rows {
         return None;
     }
     let mut runner = Runner { most_pairs, ..Runner::new(planned, keeps_opened_joins, &|_| ()) };
@@ -182,7 +187,14 @@ impl QueryOutcome {
     }
 
     pub fn row_count(&self) -> u32 {
-        self.result.len
+        self.row_count
+    }
+
+    /// Drops the rows that the page does not list, so that a worker need not send them. `row_count` stays the same.
+    pub fn without_unlisted_rows(self) -> QueryOutcome {
+        let len = self.row_count.min(LISTED_ROWS as u32);
+        let listed = |&id: &ColumnId| (id, Rc::new((0..len).map(self.result.column(id)).cloned().collect()));
+        QueryOutcome { result: Relation::of(len, self.columns.iter().map(listed).collect()), ..self }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Vec<&Value>> {
@@ -217,7 +229,15 @@ impl<'a> Runner<'a> {
         let result = self.collect(&self.planned.plan)?.keeping(&columns);
         let (counted, notices) = (take(&mut self.counted), take(&mut self.notices));
         let time = self.is_on_spark().then(|| take(&mut self.job).schedule(self.planned.query.options.cluster));
-        Ok(QueryOutcome { counted, notices, output: self.recorder.take(), time, result, columns })
+        Ok(QueryOutcome {
+            counted,
+            notices,
+            output: self.recorder.take(),
+            time,
+            row_count: result.len,
+            result,
+            columns,
+        })
     }
 
     /// A correlated subquery runs inside one task, so its operators run as they do on one machine.

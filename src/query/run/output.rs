@@ -36,7 +36,7 @@ pub(super) struct OutputRecorder {
 
 impl OutputRecorder {
     pub fn new(planned: &Planned) -> OutputRecorder {
-        let rows: u64 = planned.catalog.sources.iter().map(|source| source.table.row_count()).sum();
+        let rows = planned.catalog.input_rows();
         let is_on = rows <= MOST_TABLE_ROWS && planned.query.options.engine == Engine::Course;
         OutputRecorder { outputs: is_on.then(Vec::new), origins: None, join: None, recorded_rows: 0 }
     }

@@ -38,7 +38,7 @@ impl Trace {
 
     /// Evaluates a query that `sql::bind_with_clauses` has bound. It needs no plan.
     pub fn of_bound(BoundQuery { catalog, root, .. }: BoundQuery, sql: &str) -> Result<Trace, TooLarge> {
-        if catalog.sources.iter().map(|source| source.table.row_count()).sum::<u64>() > MOST_INPUT_ROWS {
+        if catalog.input_rows() > MOST_INPUT_ROWS {
             return Err(TooLarge);
         }
         let input = |source: &TableMention| TracedTable {

@@ -3,20 +3,19 @@
 use crate::app::Action;
 use crate::export::download::Download;
 use crate::narration::query;
-use crate::query::run::QueryOutcome;
+use crate::query::run::{LISTED_ROWS, QueryOutcome};
 use crate::query::{Planned, shortened};
 use crate::text::{Plan, Querying, Ui};
 use crate::ui::context::PageContext;
 use yew::prelude::*;
 
-const MOST_ROWS: usize = 100;
 const MOST_COLUMNS: usize = 40;
 
 pub fn result(page: &PageContext, planned: &Planned, outcome: &QueryOutcome, can_open: bool) -> Html {
     let last_join = outcome.last_opened_join();
     let last_join = last_join.map(|at| (at, shortened(planned.catalog.aliases(planned.plan.bottom_up()[at].sources))));
     let size = match outcome.row_count() {
-        rows if rows as usize > MOST_ROWS => page.say(Querying::FirstRows { shown: MOST_ROWS, rows }),
+        rows if rows as usize > LISTED_ROWS => page.say(Querying::FirstRows { shown: LISTED_ROWS, rows }),
         rows => page.say(Plan::Rows { rows: rows.into() }),
     };
     html! {
@@ -42,7 +41,7 @@ pub fn result(page: &PageContext, planned: &Planned, outcome: &QueryOutcome, can
                 <table>
                     <thead><tr>for name in planned.columns.iter().take(MOST_COLUMNS) { <th>{ name }</th> }</tr></thead>
                     <tbody>
-                        for row in outcome.rows().take(MOST_ROWS) {
+                        for row in outcome.rows().take(LISTED_ROWS) {
                             <tr>
                                 for value in row.into_iter().take(MOST_COLUMNS) {
                                     <td class={value.is_null().then_some("null")}>{ shortened(value.to_cell().shown()) }</td>
